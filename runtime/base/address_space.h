@@ -1,0 +1,21 @@
+// What lies at an address in this process.
+//
+// Nothing here takes the lock that the dynamic loader holds while it runs constructors and destructors, so these
+// functions are safe in a thread that a `dlclose` is waiting for.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "runtime/base/bytes.h"
+
+namespace hfb {
+
+// The file of the program or shared library that `address` lies in.
+std::optional<std::filesystem::path> owning_module(const void* address);
+
+// The readable bytes from `address` on: to the end of its loaded segment or, outside any module, of the adjoining
+// readable mappings. It bounds data that arrives as a pointer with no length. Empty if `address` cannot be read.
+Bytes readable_from(const void* address);
+
+}  // namespace hfb

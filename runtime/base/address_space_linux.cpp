@@ -1,0 +1,74 @@
+#include <link.h>
+
+#include <cinttypes>
+#include <cstdio>
+#include <limits>
+#include <memory>
+
+#include "runtime/base/address_space.h"
+
+namespace hfb {
+namespace {
+
+struct Segment {
+  std::string module;  // empty for the main program
+  std::uintptr_t end;
+};
+
+std::optional<Segment> find_segment(std::uintptr_t address) {
+  struct Search {
+    std::uintptr_t address;
+    std::optional<Segment> found;
+  } search{address, {}};
+  dl_iterate_phdr(
+      [](dl_phdr_info* module, std::size_t, void* data) {
+        auto& search = *static_cast<Search*>(data);
+        for (const auto& header : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+          const std::uintptr_t start = module->dlpi_addr + header.p_vaddr;
+          if (header.p_type == PT_LOAD && search.address - start < header.p_memsz) {
+            search.found = {module->dlpi_name, start + header.p_memsz};
+            return 1;
+          }
+        }
+        return 0;
+      },
+      &search);
+  return search.found;
+}
+
+// One buffer can span several lines of the map, for instance where part of it is locked.
+std::uintptr_t end_of_readable_mappings(std::uintptr_t address) {
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> maps(std::fopen("/proc/self/maps", "re"));
+  if (!maps) return std::numeric_limits<std::ptrdiff_t>::max();  // with no bound to be had, refuse nothing
+
+  std::uintptr_t reach = address;
+  std::uintptr_t start = 0;
+  std::uintptr_t end = 0;
+  char readable = 0;
+  while (std::fscanf(maps.get(), "%" SCNxPTR "-%" SCNxPTR " %c%*[^\n]", &start, &end, &readable) == 3) {
+    if (start > reach) break;
+    if (end > reach && readable == 'r') reach = end;
+  }
+  return reach;
+}
+
+}  // namespace
+
+std::optional<std::filesystem::path> owning_module(const void* address) {
+  const std::optional<Segment> segment = find_segment(address_of(address));
+  if (!segment) return std::nullopt;
+  if (!segment->module.empty()) return segment->module;
+  std::error_code error;
+  std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", error);
+  return error ? std::nullopt : std::optional(std::move(program));
+}
+
+Bytes readable_from(const void* address) {
+  const std::uintptr_t start = address_of(address);
+  const std::optional<Segment> segment = find_segment(start);
+  const std::uintptr_t end = segment ? segment->end : end_of_readable_mappings(start);
+  return {static_cast<const std::byte*>(address), end > start ? end - start : 0};
+}
+
+}  // namespace hfb

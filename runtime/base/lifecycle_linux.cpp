@@ -1,0 +1,57 @@
+#include <cxxabi.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "runtime/base/lifecycle.h"
+
+namespace hfb {
+namespace {
+
+constinit std::atomic<Stage> stage = Stage::running;
+
+void advance_to(Stage next) {
+  Stage now = stage.load();
+  while (now < next && !stage.compare_exchange_weak(now, next)) {
+  }
+}
+
+// Its address stands in for a module handle, so that __cxa_finalize takes out our handler and nothing else.
+constinit std::mutex rearm_mutex;
+constinit thread_local bool rearming = false;
+
+void on_exit_begun(void*) {
+  if (!rearming) advance_to(Stage::exiting);
+}
+
+// A handler registered before `main` is older than the one that runs every library's destructors, so it comes too late.
+// The main thread's thread-local objects are destroyed ahead of all handlers, and only by `exit`.
+struct MainThreadSentinel {
+  ~MainThreadSentinel() { advance_to(Stage::exiting); }
+};
+
+}  // namespace
+
+Stage process_stage() { return stage.load(std::memory_order_relaxed); }
+
+void watch_for_exit() {
+  const std::lock_guard lock(rearm_mutex);
+  rearming = true;
+  abi::__cxa_finalize(&rearm_mutex);
+  rearming = false;
+  abi::__cxa_atexit(on_exit_begun, nullptr, &rearm_mutex);
+}
+
+void watch_driver() {
+  abi::__cxa_atexit([](void*) { advance_to(Stage::driver_gone); }, nullptr, nullptr);
+  pthread_atfork(nullptr, nullptr, [] { advance_to(Stage::forked); });
+  if (gettid() == getpid()) {
+    thread_local const MainThreadSentinel sentinel;
+  }
+}
+
+void hold_across_fork(void (*lock)(), void (*unlock)()) { pthread_atfork(lock, unlock, unlock); }
+
+}  // namespace hfb

@@ -1,0 +1,34 @@
+#include "runtime/base/log.h"
+
+#include <cstdio>
+
+#include "runtime/base/settings.h"
+
+namespace hfb {
+namespace {
+
+LogLevel configured_level() {
+  const std::string name = setting("HIP_FATBIN_LOG").value_or("");
+  if (name == "off") return LogLevel::off;
+  if (name == "info") return LogLevel::info;
+  if (name == "debug") return LogLevel::debug;
+  if (!name.empty() && name != "error") {
+    write_log(concat("HIP_FATBIN_LOG=", printable(name), " is not one of off, error, info and debug; using error"));
+  }
+  return LogLevel::error;
+}
+
+}  // namespace
+
+bool log_enabled(LogLevel level) {
+  static const LogLevel configured = configured_level();
+  return level <= configured;
+}
+
+void write_log(std::string_view message) {
+  // One write, so that lines from several threads do not mix.
+  const std::string line = concat("hip-fatbin: ", message, '\n');
+  std::fwrite(line.data(), 1, line.size(), stderr);
+}
+
+}  // namespace hfb

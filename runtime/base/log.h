@@ -1,0 +1,19 @@
+// Lines on standard error, filtered by HIP_FATBIN_LOG.
+#pragma once
+
+#include <string_view>
+
+#include "runtime/base/text.h"
+
+namespace hfb {
+
+enum class LogLevel { off, error, info, debug };
+
+bool log_enabled(LogLevel level);
+void write_log(std::string_view message);
+
+void log(LogLevel level, const auto&... message) {
+  if (log_enabled(level)) write_log(concat(message...));
+}
+
+}  // namespace hfb

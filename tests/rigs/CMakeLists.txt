@@ -1,0 +1,1 @@
+# Stand-ins for hardware. They are built for tests and benchmarks, and never installed.

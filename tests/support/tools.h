@@ -1,0 +1,33 @@
+// The outside tools that tests need.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "tests/support/files.h"
+
+namespace hfb::test {
+
+// A tool of one LLVM release, such as llvm_tool(19, "clang++"). It is called where it is installed, so that it finds
+// its own linker and bundler.
+Path llvm_tool(int version, const std::string& name);
+
+// Whether a file exists or, for a bare name, a program is on PATH.
+bool is_installed(const Path& tool);
+
+bool running_in_ci();
+
+}  // namespace hfb::test
+
+// Leaves the test unless `condition` holds: skipped for users, failed under CI=true.
+#define REQUIRE_THAT(condition, reason)                     \
+  do {                                                      \
+    if (!(condition)) {                                     \
+      if (::hfb::test::running_in_ci()) FAIL() << (reason); \
+      GTEST_SKIP() << (reason);                             \
+    }                                                       \
+  } while (false)
+
+#define REQUIRE_TOOL(tool) \
+  REQUIRE_THAT(::hfb::test::is_installed(tool), ::hfb::test::Path(tool).string() + " is not installed")
