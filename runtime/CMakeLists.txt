@@ -1,2 +1,5 @@
 # One static library per folder. Each links only the layers below it.
 add_subdirectory(base)
+add_subdirectory(format)
+add_subdirectory(store)
+add_subdirectory(device)

@@ -1,0 +1,2 @@
+add_library(hfb_device STATIC platform.cpp)
+target_link_libraries(hfb_device PUBLIC hfb_store)

@@ -1,0 +1,68 @@
+// One device of a backend.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "runtime/device/device_info.h"
+#include "runtime/device/queue.h"
+
+namespace hfb {
+
+enum class MemoryKind {
+  device,   // for this device; the host cannot touch it
+  pinned,   // host memory that every device can use at the same address
+  managed,  // the same promise, but the driver may move the pages
+};
+
+// Frees itself. Its owner makes sure first that no work still uses it. Managed memory can also be freed right after
+// a module that used it, under the same rules as that module's destructor.
+class Memory {
+ public:
+  explicit Memory(MutableBytes bytes) : bytes_(bytes) {}
+  virtual ~Memory() = default;
+
+  // As devices address it.
+  MutableBytes bytes() const { return bytes_; }
+
+ private:
+  MutableBytes bytes_;
+};
+
+struct ModuleSource {
+  Architecture architecture;
+  Bytes code;  // valid while the module is in use
+
+  // Fetches the SPIR-V image of the same fat binary, for native formats that do not describe their own kernels. Empty
+  // if there is none. Valid during the load, and the bytes as long as `code`.
+  std::function<Result<Bytes>()> portable_twin;
+};
+
+// Safe from any thread. It lives as long as its backend.
+class Device {
+ public:
+  explicit Device(DeviceInfo info) : info_(std::move(info)) {}
+  virtual ~Device() = default;
+
+  const DeviceInfo& info() const { return info_; }
+
+  // Errc::image_rejected and Errc::damaged let the next image be tried. Their message is shown beside the image's
+  // target as the reason that it lost, so it reads like "code object v3, which is too old".
+  virtual Result<std::unique_ptr<Module>> load(const ModuleSource& source) = 0;
+
+  virtual Result<std::unique_ptr<Queue>> create_queue() = 0;
+
+  // `size` is above 0. The memory is aligned to at least 256 bytes.
+  virtual Result<std::unique_ptr<Memory>> allocate(MemoryKind kind, std::size_t size) = 0;
+
+  // Lets every device use existing host memory, perhaps at another address. Errc::unsupported if the driver cannot.
+  virtual Result<std::unique_ptr<Memory>> pin(MutableBytes host) = 0;
+
+  // Writes to a module's variable and waits, without queueing behind the program's own work.
+  virtual Status write_now(MutableBytes to, Bytes from) = 0;
+
+ private:
+  DeviceInfo info_;
+};
+
+}  // namespace hfb

@@ -1,0 +1,56 @@
+// The facts about a device that do not change.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/format/target_id.h"
+
+namespace hfb {
+
+// What a device can run. It is all that the choice of an image depends on.
+struct DeviceTargets {
+  // Best first, and never empty. An entry with no processor leaves the judgement to the driver.
+  std::vector<TargetId> accepted;
+
+  // The newest AMD code object version that the driver is known to load. Newer images are still offered to it, but
+  // advice never names them.
+  std::optional<unsigned> newest_code_object;
+};
+
+enum class DeviceKind { amd_gpu, intel_gpu, cpu };
+
+// A figure that the driver does not report is 0.
+struct DeviceInfo {
+  DeviceKind kind;
+  std::string name;
+  DeviceTargets targets;
+  std::array<char, 16> uuid{};
+
+  std::uint32_t warp_size = 0;
+  std::uint32_t max_block_size = 0;
+  std::array<std::uint32_t, 3> max_block{};
+  std::array<std::uint64_t, 3> max_grid{};  // in threads
+  std::uint32_t shared_memory_per_block = 0;
+
+  std::uint32_t compute_units = 0;
+  std::uint32_t max_threads_per_unit = 0;
+  std::uint32_t registers_per_unit = 0;  // 32-bit
+  std::uint32_t clock_khz = 0;
+
+  std::uint64_t total_memory = 0;
+  std::uint32_t memory_clock_khz = 0;
+  std::uint32_t memory_bus_width = 0;
+  std::uint32_t l2_cache_size = 0;
+  bool integrated = false;
+  bool has_doubles = false;
+
+  std::uint32_t pci_domain = 0;
+  std::uint32_t pci_bus = 0;
+  std::uint32_t pci_device = 0;
+};
+
+}  // namespace hfb

@@ -1,0 +1,129 @@
+#include "runtime/device/platform.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "runtime/base/lifecycle.h"
+#include "runtime/base/log.h"
+#include "runtime/base/settings.h"
+
+namespace hfb {
+namespace {
+
+constinit std::atomic<const Result<Platform>*> settled = nullptr;
+constinit std::atomic<const char*> default_backend = nullptr;
+constinit thread_local bool opening = false;
+
+std::string backend_names() {
+  std::vector<std::string> names;
+  for (const BackendEntry& entry : backend_list()) names.emplace_back(entry.name);
+  return join(names, ", ");
+}
+
+Result<Platform> open_backend(const BackendEntry& entry) {
+  HFB_TRY(std::unique_ptr<Backend> backend, entry.open());
+  std::vector<Device*> devices = backend->devices();
+  return Platform{entry.name, std::move(backend), std::move(devices)};
+}
+
+Result<Platform> open_first_backend() {
+  const std::string forced = setting("HIP_FATBIN_BACKEND").value_or("");
+  const char* preset = default_backend.load();
+  const std::string_view only = !forced.empty() ? std::string_view(forced) : preset ? preset : "";
+
+  std::string reasons;
+  for (const BackendEntry& entry : backend_list()) {
+    if (!only.empty() && entry.name != only) continue;
+    Result<Platform> opened = open_backend(entry);
+    if (opened) return opened;
+    log(LogLevel::debug, entry.name, ": ", opened.error().message);
+    reasons += concat("\n  ", entry.name, ": ", opened.error().message);
+  }
+  if (reasons.empty()) {
+    return fail(Errc::no_device, "HIP_FATBIN_BACKEND=", printable(only), " is not one of ", backend_names());
+  }
+  if (!forced.empty()) {
+    reasons += concat("\n  HIP_FATBIN_BACKEND=", forced, " rules out the other backends.");
+  } else if (preset) {
+    reasons += concat("\n  A program linked to libamdhip64 tries only ", preset, ". HIP_FATBIN_BACKEND picks another.");
+  }
+  return fail(Errc::no_device, "no device was found", reasons);
+}
+
+Result<Platform> open_platform() {
+  HFB_TRY(Platform opened, open_first_backend());
+  // AMD's runtime also takes an empty list to mean all devices.
+  if (const std::string list = setting("HIP_VISIBLE_DEVICES").value_or(""); !list.empty()) {
+    opened.devices = visible_devices(opened.devices, list);
+    if (opened.devices.empty()) {
+      return fail(Errc::no_device, "HIP_VISIBLE_DEVICES=", printable(list), " hides every device");
+    }
+  }
+  return opened;
+}
+
+// A driver's start-up loads libraries, and so takes the loader's lock, which a thread inside a library's constructor
+// already holds. A lock of our own around it would deadlock the two, so threads race instead and the first one wins.
+const Result<Platform>* settle() {
+  struct Opening {
+    Opening() { opening = true; }
+    ~Opening() { opening = false; }
+  } const scope;
+  auto mine = std::make_unique<const Result<Platform>>(open_platform());
+  const Result<Platform>* winner = nullptr;
+  if (!settled.compare_exchange_strong(winner, mine.get())) return winner;
+  if (*mine) {
+    watch_driver();
+    log(LogLevel::info, "using the ", (*mine)->backend_name, " backend with ", (*mine)->devices.size(), " device(s)");
+  }
+  return mine.release();
+}
+
+}  // namespace
+
+int Platform::ordinal_of(const Device& device) const {
+  return static_cast<int>(std::ranges::find(devices, &device) - devices.begin());
+}
+
+Result<const Platform*> platform() {
+  const Stage stage = process_stage();
+  if (stage == Stage::driver_gone) return fail(Errc::shut_down, "the process is exiting and the driver has shut down");
+  if (stage == Stage::forked) {
+    return fail(Errc::forked, "this process was forked after its parent had opened the device, and a driver does not ",
+                "survive that. Fork before the first HIP call, or exec in the child.");
+  }
+  const Result<Platform>* outcome = settled.load(std::memory_order_acquire);
+  if (!outcome) {
+    if (opening) return fail(Errc::no_device, "a library made a HIP call while the driver was loading it");
+    outcome = settle();
+  }
+  if (!*outcome) return outcome->error();
+  return &**outcome;
+}
+
+const Platform* platform_if_open() {
+  const Result<Platform>* outcome = settled.load(std::memory_order_acquire);
+  return outcome && *outcome ? &**outcome : nullptr;
+}
+
+void set_default_backend(const char* name) { default_backend = name; }
+
+std::vector<Device*> visible_devices(const std::vector<Device*>& all, std::string_view list) {
+  std::vector<Device*> visible;
+  for (std::string_view entry : split(list, ',')) {
+    entry.remove_prefix(std::min(entry.find_first_not_of(' '), entry.size()));
+    entry = entry.substr(0, entry.find_last_not_of(' ') + 1);
+    Device* named = nullptr;
+    for (std::size_t index = 0; index < all.size(); ++index) {
+      const auto& uuid = all[index]->info().uuid;
+      if (entry == std::to_string(index) || entry == concat("GPU-", std::string_view(uuid.data(), uuid.size()))) {
+        named = all[index];
+      }
+    }
+    if (!named) break;
+    if (std::ranges::find(visible, named) == visible.end()) visible.push_back(named);
+  }
+  return visible;
+}
+
+}  // namespace hfb

@@ -1,0 +1,55 @@
+#include "runtime/format/container.h"
+
+#include "runtime/format/code_object.h"
+
+namespace hfb {
+namespace {
+
+Error unrecognised(Bytes bytes) {
+  if (bytes.empty()) return fail(Errc::damaged, "there are no readable bytes");
+  std::vector<std::string> start;
+  for (const std::byte byte : bytes.first(std::min<std::size_t>(bytes.size(), 4))) {
+    start.push_back(hex(std::to_integer<unsigned>(byte)));
+  }
+  return fail(Errc::damaged, "not a bundle, a compressed bundle or a device image (it starts ", join(start, " "), ")");
+}
+
+}  // namespace
+
+Container::Container(Bytes bytes, std::optional<CompressedBundle> compressed, std::vector<Image> images)
+    : bytes_(bytes), compressed_(compressed), images_(std::move(images)) {
+  std::erase_if(images_, [](const Image& image) { return image.size == 0; });
+}
+
+Result<Container> Container::open(Bytes bytes) {
+  if (starts_with(bytes, kBundleMagic)) {
+    MemoryStream stream(bytes);
+    HFB_TRY(auto images, parse_bundle(stream, bytes.size()));
+    return Container(bytes, std::nullopt, std::move(images));
+  }
+  if (starts_with(bytes, kCompressedBundleMagic)) {
+    HFB_TRY(const CompressedBundle compressed, parse_compressed_bundle(bytes));
+    HFB_TRY(const auto stream, Inflater::open(compressed.method, compressed.payload));
+    HFB_TRY(auto images, parse_bundle(*stream, compressed.inflated_size));
+    return Container(bytes, compressed, std::move(images));
+  }
+  if (is_code_object(bytes)) {
+    HFB_TRY(const CodeObjectHeader header, parse_code_object_header(bytes));
+    return Container(bytes, std::nullopt, {Image{"", header.target, 0, header.size}});
+  }
+  return unrecognised(bytes);
+}
+
+Status Container::extract(const Image& image, MutableBytes out) const {
+  if (!compressed_) {
+    std::ranges::copy(in_place(image), out.begin());
+    return {};
+  }
+  HFB_TRY(const auto stream, Inflater::open(compressed_->method, compressed_->payload));
+  HFB_CHECK(stream->skip(image.offset, "the start of the image"));
+  HFB_CHECK(stream->read(out, "the end of the image"));
+  // zlib ends with a checksum. The bundler's zstd frames have none, so reading on would prove nothing.
+  return compressed_->method == Compression::zlib ? stream->finish() : Status();
+}
+
+}  // namespace hfb

@@ -1,0 +1,29 @@
+// libelf over bytes in memory.
+#pragma once
+
+#include <gelf.h>
+
+#include <memory>
+#include <optional>
+
+#include "runtime/base/bytes.h"
+
+namespace hfb {
+
+// It borrows the bytes and never writes to them. Not safe for use by two threads at once.
+class ElfFile {
+ public:
+  static Result<ElfFile> open(Bytes bytes);
+
+  // The content of the first note with this owner and type, in the borrowed bytes.
+  std::optional<Bytes> find_note(std::string_view owner, std::uint32_t type) const;
+
+ private:
+  using Handle = std::unique_ptr<Elf, decltype(&elf_end)>;
+  ElfFile(Bytes bytes, Handle elf) : bytes_(bytes), elf_(std::move(elf)) {}
+
+  Bytes bytes_;
+  Handle elf_;
+};
+
+}  // namespace hfb

@@ -1,0 +1,28 @@
+// Decompression as a stream: only what is asked for is produced, and nothing is kept.
+#pragma once
+
+#include <memory>
+
+#include "runtime/format/byte_stream.h"
+
+namespace hfb {
+
+enum class Compression { none, zlib, zstd };
+
+class Inflater : public ByteStream {
+ public:
+  // It borrows `packed`, which may go on past the end of the compressed data.
+  static Result<std::unique_ptr<Inflater>> open(Compression method, Bytes packed);
+
+  Status read(MutableBytes out, std::string_view what) final;
+  Status skip(std::uint64_t count, std::string_view what);
+
+  // Runs to the end of the data, which is where its checksum is, if it has one.
+  Status finish();
+
+ private:
+  // Fills as much of `out` as it can. Less than all of it means that the data has ended.
+  virtual Result<std::size_t> produce(MutableBytes out) = 0;
+};
+
+}  // namespace hfb
