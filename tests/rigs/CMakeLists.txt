@@ -1,1 +1,2 @@
 # Stand-ins for hardware. They are built for tests and benchmarks, and never installed.
+add_subdirectory(amd_gpu)
