@@ -18,6 +18,14 @@ enum class Errc {
   invalid_direction,      // of a copy
   already_registered,     // host memory
   not_registered,         // host memory
+  invalid_pitch,
+  invalid_context,
+  missing_configuration,  // a launch that no configuration was pushed for
+  unsupported_limit,
+  no_peer_access,
+  peer_already_enabled,
+  peer_not_enabled,
+  not_ready,  // the answer to a query, and no failure
   out_of_memory,
   no_device,
   unsupported,

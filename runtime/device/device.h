@@ -46,6 +46,10 @@ class Device {
 
   const DeviceInfo& info() const { return info_; }
 
+  // The number by which the program knows it. Set once, before the device is handed out.
+  int ordinal() const { return ordinal_; }
+  void set_ordinal(int ordinal) { ordinal_ = ordinal; }
+
   // Errc::image_rejected and Errc::damaged let the next image be tried. Their message is shown beside the image's
   // target as the reason that it lost, so it reads like "code object v3, which is too old".
   virtual Result<std::unique_ptr<Module>> load(const ModuleSource& source) = 0;
@@ -61,8 +65,16 @@ class Device {
   // Writes to a module's variable and waits, without queueing behind the program's own work.
   virtual Status write_now(MutableBytes to, Bytes from) = 0;
 
+  // Absent if the driver does not tell.
+  virtual std::optional<std::uint64_t> free_memory() { return std::nullopt; }
+
+  // Whether this device's kernels can be given the memory of another, and the call that gives it.
+  virtual bool can_access(const Device& /*owner*/) { return false; }
+  virtual Status map_peer_memory(Memory& /*memory*/) { return fail(Errc::no_peer_access, "no peer access"); }
+
  private:
   DeviceInfo info_;
+  int ordinal_ = 0;
 };
 
 }  // namespace hfb

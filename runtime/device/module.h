@@ -49,6 +49,10 @@ class Module {
   virtual Result<Kernel*> kernel(const std::string& name) = 0;
   virtual Result<MutableBytes> variable(const std::string& name) = 0;  // device memory
 
+  // The __managed__ variables that the image itself names. Each is a pointer `name` and a first value `name.managed`.
+  // Only a module that no registration describes is asked.
+  virtual Result<std::vector<std::string>> managed_variables() { return std::vector<std::string>(); }
+
   // Runs the device constructors and waits for them. Called once, after the managed variables are set.
   virtual Status initialize() = 0;
 

@@ -59,6 +59,7 @@ Result<Platform> open_platform() {
       return fail(Errc::no_device, "HIP_VISIBLE_DEVICES=", printable(list), " hides every device");
     }
   }
+  for (int ordinal = 0; Device * device : opened.devices) device->set_ordinal(ordinal++);
   return opened;
 }
 
@@ -80,10 +81,6 @@ const Result<Platform>* settle() {
 }
 
 }  // namespace
-
-int Platform::ordinal_of(const Device& device) const {
-  return static_cast<int>(std::ranges::find(devices, &device) - devices.begin());
-}
 
 Result<const Platform*> platform() {
   const Stage stage = process_stage();

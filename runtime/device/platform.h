@@ -9,9 +9,6 @@ struct Platform {
   std::string_view backend_name;
   std::unique_ptr<Backend> backend;
   std::vector<Device*> devices;  // never empty; in the order of HIP_VISIBLE_DEVICES
-
-  // The number by which the program knows one of `devices`.
-  int ordinal_of(const Device& device) const;
 };
 
 // Opens the first backend that has a device. The outcome, good or bad, holds for the life of the process.

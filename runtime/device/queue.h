@@ -15,6 +15,7 @@ struct Launch {
   std::array<std::uint32_t, 3> block;
   std::uint32_t dynamic_shared_size = 0;
   std::span<const void* const> arguments;  // the address of each parameter's value, valid for the call only
+  std::uint32_t stack_size = 1024;         // for each thread of a kernel whose own need is unknown, as with recursion
 };
 
 // One point in a queue. It completes once, when all the work before it has, and then the host can see that work's

@@ -1,0 +1,107 @@
+#include "runtime/registry/program.h"
+
+#include "runtime/base/address_space.h"
+#include "runtime/base/lifecycle.h"
+#include "runtime/registry/explain.h"
+
+namespace hfb {
+namespace {
+
+Status bind_all(LoadedImage& image, Device& device, std::span<const ManagedVariables::value_type> variables) {
+  for (const auto& variable : variables) {
+    HFB_CHECK(variable->device_access);
+    HFB_CHECK(bind_managed_variable(*image.module, device, variable->name, variable->storage));
+    image.module->retain(variable);
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Loaded<Kernel*>> Program::kernel(Device& device, const std::string& name, const ManagedVariables& managed) {
+  return find(device, name, managed, &Module::kernel, Errc::unknown_kernel);
+}
+
+Result<Loaded<MutableBytes>> Program::variable(Device& device, const std::string& name,
+                                               const ManagedVariables& managed) {
+  return find(device, name, managed, &Module::variable, Errc::unknown_variable);
+}
+
+template <class T>
+Result<Loaded<T>> Program::find(Device& device, const std::string& name, const ManagedVariables& managed,
+                                Result<T> (Module::*lookup)(const std::string&), Errc if_absent) {
+  if (holder_ == std::this_thread::get_id()) {
+    return fail(Errc::driver, demangle(name), " was asked for from inside the driver call that is loading it");
+  }
+  const std::lock_guard lock(mutex_);
+  const struct Holding {
+    std::atomic<std::thread::id>& holder;
+    ~Holding() { holder = std::thread::id(); }
+  } holding{holder_};
+  holder_ = std::this_thread::get_id();
+
+  if (closed_) return fail(if_absent, "the library that held ", demangle(name), " has been unloaded");
+  Slot& slot = slots_[&device];
+  HFB_CHECK(prepare(slot, device, name, managed));
+  const Result<T> found = (*slot.image->module.*lookup)(name);
+  if (found) return Loaded<T>{*found, slot.image};
+  if (found.error().code != Errc::not_found) {
+    return fail(found.error().code, demangle(name), " of ", describe_owner(address_), " cannot be used on ",
+                describe(device), ": ", found.error().message);
+  }
+  return fail(if_absent, describe_owner(address_), " registers ", demangle(name), ", but its image for ",
+              printable(slot.image->target), " does not define it");
+}
+
+Status Program::prepare(Slot& slot, Device& device, const std::string& needed_by, const ManagedVariables& managed) {
+  if (slot.failure) return slot.failure->explain(describe_owner(address_), needed_by);
+  if (slot.image) {
+    // Under -fgpu-rdc, more files can register after a constructor has already launched something.
+    if (managed.size() > slot.managed_bound) {
+      HFB_CHECK(bind_all(*slot.image, device, std::span(managed).subspan(slot.managed_bound)));
+      slot.managed_bound = managed.size();
+    }
+    return {};
+  }
+
+  watch_for_exit();
+  LoadOutcome outcome = load(device);
+  if (const auto* failure = std::get_if<LoadFailure>(&outcome)) {
+    if (failure->is_lasting()) slot.failure = *failure;
+    return failure->explain(describe_owner(address_), needed_by);
+  }
+  auto image = std::make_shared<LoadedImage>(std::get<LoadedImage>(std::move(outcome)));
+  HFB_CHECK(bind_all(*image, device, managed));
+  if (const Status started = image->module->initialize(); !started) {
+    return fail(started.error().code, "the device constructors of ", describe_owner(address_), " failed on ",
+                describe(device), ": ", started.error().message);
+  }
+  slot = {std::move(image), std::nullopt, managed.size()};
+  return {};
+}
+
+LoadOutcome Program::load(Device& device) const {
+  if (wrapper_.magic != HFB_WRAPPER_MAGIC || wrapper_.version != HFB_WRAPPER_VERSION) {
+    return LoadFailure{Errc::damaged, "has a fat binary of an unknown kind",
+                       concat("\n  its wrapper has magic ", hex(wrapper_.magic), " and version ", wrapper_.version,
+                              ", where HIP's has ", hex(HFB_WRAPPER_MAGIC), " and ", HFB_WRAPPER_VERSION)};
+  }
+  return load_best_image(readable_from(wrapper_.binary), Residence::lasting, device, describe_owner(address_));
+}
+
+// In both of these the modules go after the lock is released, since destroying one waits for the device.
+
+void Program::unload(Device& device) {
+  decltype(slots_)::node_type dropped;
+  const std::lock_guard lock(mutex_);
+  dropped = slots_.extract(&device);
+}
+
+void Program::close() {
+  decltype(slots_) dropped;
+  const std::lock_guard lock(mutex_);
+  dropped.swap(slots_);
+  closed_ = true;
+}
+
+}  // namespace hfb

@@ -1,0 +1,175 @@
+#include "runtime/registry/registry.h"
+
+#include <algorithm>
+
+#include "runtime/base/address_space.h"
+#include "runtime/base/counters.h"
+#include "runtime/base/lifecycle.h"
+#include "runtime/registry/explain.h"
+
+namespace hfb {
+namespace {
+
+Error not_registered(Errc code, std::string_view what, HostSymbol symbol) {
+  const auto* address = reinterpret_cast<const void*>(symbol);
+  if (!owning_module(address)) {
+    return fail(code, hex(address), " is not a registered ", what, ", and lies in no loaded program or library");
+  }
+  return fail(
+      code, hex(address), " in ", describe_owner(address), " is not a registered ", what,
+      "\n  A file's global constructors run before it is registered, and its destructors after it is "
+      "unregistered.\n  With the new offload driver, an archive of -fgpu-rdc objects may need --whole-archive.");
+}
+
+}  // namespace
+
+Registry& registry() {
+  static Registry& instance = []() -> Registry& {
+    hold_across_fork([] { registry().lock(); }, [] { registry().unlock(); });
+    return *new Registry;
+  }();
+  return instance;
+}
+
+Registry::FatBinary* Registry::find(const hfb_wrapper* wrapper) {
+  if (!latest_ || latest_->first != wrapper) {
+    const auto found = fat_binaries_.find(wrapper);
+    if (found == fat_binaries_.end()) return nullptr;
+    latest_ = &*found;
+  }
+  return &latest_->second;
+}
+
+void Registry::add_reference(const hfb_wrapper* wrapper) {
+  const auto [entry, is_new] = fat_binaries_.try_emplace(wrapper, wrapper, next_sequence_++);
+  ++entry->second.references;
+  ++counters().register_calls;
+  if (is_new) ++counters().fat_binaries_registered;
+}
+
+void Registry::add_fat_binary(const hfb_wrapper* wrapper) {
+  const std::lock_guard lock(mutex_);
+  add_reference(wrapper);
+}
+
+void Registry::add_guarded(hfb_guard& guard, void** handle) {
+  const std::lock_guard lock(mutex_);
+  const std::atomic_ref word(guard.handle);
+  if (word.load()) return;
+  add_reference(&guard.wrapper);
+  word.store(handle);
+}
+
+void Registry::add_kernel(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name) {
+  const std::lock_guard lock(mutex_);
+  if (FatBinary* binary = find(wrapper)) binary->kernels.add(symbol, name);
+}
+
+void Registry::add_variable(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name) {
+  const std::lock_guard lock(mutex_);
+  if (FatBinary* binary = find(wrapper)) binary->variables.add(symbol, name);
+}
+
+void Registry::add_managed_variable(const hfb_wrapper* wrapper, std::shared_ptr<const ManagedVariable> variable) {
+  const std::lock_guard lock(mutex_);
+  if (FatBinary* binary = find(wrapper)) binary->managed.push_back(std::move(variable));
+}
+
+void Registry::remove_fat_binary(const hfb_wrapper* wrapper) {
+  FatBinaries::node_type removed;
+  {
+    const std::lock_guard lock(mutex_);
+    FatBinary* binary = find(wrapper);
+    if (!binary || --binary->references > 0) return;
+    ++counters().fat_binaries_unregistered;
+    // A kernel that another fat binary also has is looked up again at its next launch.
+    if (binary->program) binary->kernels.for_each_symbol([this](HostSymbol symbol) { known_kernels_.erase(symbol); });
+    latest_ = nullptr;
+    removed = fat_binaries_.extract(wrapper);
+    // Static destructors may still read managed variables, and the device may be busy or gone.
+    if (process_stage() != Stage::running) return abandoned_.push_back(std::move(removed));
+  }
+  if (removed.mapped().program) removed.mapped().program->close();
+}
+
+std::vector<Registry::Owner> Registry::owners_of(HostSymbol symbol, SymbolLog FatBinary::* log) {
+  std::vector<Owner> owners;
+  const std::lock_guard lock(mutex_);
+  for (auto& [address, binary] : fat_binaries_) {
+    const char* name = (binary.*log).find(symbol);
+    if (!name) continue;
+    if (!binary.program) binary.program = std::make_shared<Program>(address, binary.wrapper);
+    owners.push_back({address, binary.sequence, binary.program, name, binary.managed});
+  }
+  std::ranges::sort(owners, {}, &Owner::sequence);
+  return owners;
+}
+
+const Loaded<Kernel*>* Registry::known_kernel(HostSymbol symbol, const Device& device) const {
+  const auto entry = known_kernels_.find(symbol);
+  if (entry == known_kernels_.end()) return nullptr;
+  const auto known = std::ranges::find(entry->second, &device, &KnownKernel::device);
+  return known == entry->second.end() ? nullptr : &known->kernel;
+}
+
+Result<Loaded<Kernel*>> Registry::kernel(HostSymbol symbol, Device& device) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto* known = known_kernel(symbol, device)) return *known;
+  }
+  return resolve_kernel(symbol, device);
+}
+
+Result<Loaded<Kernel*>> Registry::resolve_kernel(HostSymbol symbol, Device& device) {
+  std::optional<Error> first_error;
+  for (const Owner& owner : owners_of(symbol, &FatBinary::kernels)) {
+    Result<Loaded<Kernel*>> kernel = owner.program->kernel(device, owner.name, owner.managed);
+    if (!kernel) {
+      if (!first_error) first_error = kernel.error();
+      continue;
+    }
+    const std::lock_guard lock(mutex_);
+    const FatBinary* binary = find(owner.address);
+    if (binary && binary->sequence == owner.sequence && !known_kernel(symbol, device)) {
+      known_kernels_[symbol].push_back({&device, *kernel});
+    }
+    return *kernel;
+  }
+  return first_error ? *first_error : not_registered(Errc::unknown_kernel, "kernel", symbol);
+}
+
+Result<Loaded<MutableBytes>> Registry::variable(HostSymbol symbol, Device& device) {
+  std::optional<Error> first_error;
+  for (const Owner& owner : owners_of(symbol, &FatBinary::variables)) {
+    Result<Loaded<MutableBytes>> variable = owner.program->variable(device, owner.name, owner.managed);
+    if (variable) return variable;
+    if (!first_error) first_error = variable.error();
+  }
+  return first_error ? *first_error : not_registered(Errc::unknown_variable, "device variable", symbol);
+}
+
+std::shared_ptr<const ManagedVariable> Registry::managed_variable(HostSymbol symbol) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [address, binary] : fat_binaries_) {
+    for (const auto& variable : binary.managed) {
+      if (variable->pointer == symbol || host_symbol(variable->storage.data()) == symbol) return variable;
+    }
+  }
+  return nullptr;
+}
+
+void Registry::reset(Device& device) {
+  std::vector<std::shared_ptr<Program>> programs;
+  decltype(known_kernels_) forgotten;
+  {
+    const std::lock_guard lock(mutex_);
+    forgotten.swap(known_kernels_);
+    for (const auto& [address, binary] : fat_binaries_) {
+      if (binary.program) programs.push_back(binary.program);
+    }
+  }
+  forgotten.clear();
+  for (const auto& program : programs) program->unload(device);
+}
+
+}  // namespace hfb

@@ -1,0 +1,91 @@
+// What is registered in this process, and the way from a host address to something on a device.
+#pragma once
+
+#include <unordered_map>
+
+#include "runtime/registry/program.h"
+
+namespace hfb {
+
+// Safe from any thread. Its lock is never held across a call to a driver.
+//
+// One symbol can be registered by several fat binaries, as template kernels and inline variables are. The earliest
+// registration that can serve the device wins.
+class Registry {
+ public:
+  // These only record. The wrapper's address identifies a fat binary, and adding it again counts a reference.
+  // Symbols for a fat binary that is not registered are ignored.
+  void add_fat_binary(const hfb_wrapper* wrapper);
+  void add_kernel(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name);
+  void add_variable(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name);
+  void add_managed_variable(const hfb_wrapper* wrapper, std::shared_ptr<const ManagedVariable> variable);
+
+  // Adds the guard's wrapper unless the guard is already set, and sets it to `handle`, as one step.
+  void add_guarded(hfb_guard& guard, void** handle);
+
+  // Drops a reference. The last one unloads the fat binary from every device, unless the process is ending.
+  void remove_fat_binary(const hfb_wrapper* wrapper);
+
+  // These load an image if they must. A kernel that has been found once costs one lookup and no allocation.
+  Result<Loaded<Kernel*>> kernel(HostSymbol symbol, Device& device);
+  Result<Loaded<MutableBytes>> variable(HostSymbol symbol, Device& device);
+
+  // By its pointer or by its storage. Null if there is none.
+  std::shared_ptr<const ManagedVariable> managed_variable(HostSymbol symbol);
+
+  // Unloads every image from a device, so that its variables start afresh.
+  void reset(Device& device);
+
+  // For a fork, so that the child gets the tables in one piece.
+  void lock() { mutex_.lock(); }
+  void unlock() { mutex_.unlock(); }
+
+ private:
+  struct FatBinary {
+    FatBinary(const hfb_wrapper* address, std::uint64_t sequence)
+        : wrapper(*address), sequence(sequence), kernels(address), variables(address) {}
+
+    hfb_wrapper wrapper;
+    std::uint64_t sequence;
+    std::uint64_t references = 0;
+    SymbolLog kernels;
+    SymbolLog variables;
+    ManagedVariables managed;
+    std::shared_ptr<Program> program;  // null until one of its symbols is asked for
+  };
+  using FatBinaries = std::unordered_map<const hfb_wrapper*, FatBinary>;
+
+  // What a lookup needs from a fat binary, copied so that it stays valid without the lock.
+  struct Owner {
+    const hfb_wrapper* address;
+    std::uint64_t sequence;
+    std::shared_ptr<Program> program;
+    std::string name;
+    ManagedVariables managed;
+  };
+
+  struct KnownKernel {
+    const Device* device;
+    Loaded<Kernel*> kernel;
+  };
+
+  // These three need the lock held.
+  void add_reference(const hfb_wrapper* wrapper);
+  FatBinary* find(const hfb_wrapper* wrapper);
+  const Loaded<Kernel*>* known_kernel(HostSymbol symbol, const Device& device) const;
+
+  std::vector<Owner> owners_of(HostSymbol symbol, SymbolLog FatBinary::* log);
+  Result<Loaded<Kernel*>> resolve_kernel(HostSymbol symbol, Device& device);
+
+  std::mutex mutex_;
+  FatBinaries fat_binaries_;
+  FatBinaries::value_type* latest_ = nullptr;  // symbols arrive in long runs for one fat binary
+  std::uint64_t next_sequence_ = 0;
+  std::unordered_map<HostSymbol, std::vector<KnownKernel>> known_kernels_;
+  std::vector<FatBinaries::node_type> abandoned_;  // unregistered at exit or in a forked child, and never destroyed
+};
+
+// The one that the entry points use. It is never destroyed, since static destructors still call in.
+Registry& registry();
+
+}  // namespace hfb
