@@ -5,6 +5,7 @@
 #include "detail/api_types.h"
 #include "detail/device_attributes.h"
 #include "detail/device_properties.h"
+#include "detail/per_thread_stream.h"
 
 #ifdef __cplusplus
 #define HIP_DEFAULT(value) = value
@@ -222,5 +223,7 @@ hipError_t hipModuleOccupancyMaxPotentialBlockSizeWithFlags(int* grid_size, int*
 }
 #endif
 #undef HIP_DEFAULT
+
+#include "detail/api_overloads.h"
 
 #endif

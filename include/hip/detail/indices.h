@@ -1,0 +1,42 @@
+// threadIdx, blockIdx, blockDim and gridDim.
+#ifndef HIP_DETAIL_INDICES_H
+#define HIP_DETAIL_INDICES_H
+
+#include "api_types.h"
+#include "target.h"
+#include "vector_types.h"
+
+// Each field is a property, so that reading it is a call and the object itself is never touched.
+#define __HFB_INDEX(variable, read)                                       \
+  struct __hfb_##variable {                                               \
+    __declspec(property(get = __x)) unsigned x;                           \
+    __declspec(property(get = __y)) unsigned y;                           \
+    __declspec(property(get = __z)) unsigned z;                           \
+    static __HFB_DEVICE unsigned __x() { return __hfb::read(0); }         \
+    static __HFB_DEVICE unsigned __y() { return __hfb::read(1); }         \
+    static __HFB_DEVICE unsigned __z() { return __hfb::read(2); }         \
+    __HFB_DEVICE operator dim3() const { return {__x(), __y(), __z()}; }  \
+    __HFB_DEVICE operator uint3() const { return {__x(), __y(), __z()}; } \
+  };                                                                      \
+  static constexpr __hfb_##variable variable {}
+
+__HFB_INDEX(threadIdx, thread_index);
+__HFB_INDEX(blockIdx, block_index);
+__HFB_INDEX(blockDim, block_size);
+__HFB_INDEX(gridDim, grid_size);
+#undef __HFB_INDEX
+
+#define hipThreadIdx_x (threadIdx.x)
+#define hipThreadIdx_y (threadIdx.y)
+#define hipThreadIdx_z (threadIdx.z)
+#define hipBlockIdx_x (blockIdx.x)
+#define hipBlockIdx_y (blockIdx.y)
+#define hipBlockIdx_z (blockIdx.z)
+#define hipBlockDim_x (blockDim.x)
+#define hipBlockDim_y (blockDim.y)
+#define hipBlockDim_z (blockDim.z)
+#define hipGridDim_x (gridDim.x)
+#define hipGridDim_y (gridDim.y)
+#define hipGridDim_z (gridDim.z)
+
+#endif

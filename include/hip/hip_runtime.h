@@ -1,0 +1,25 @@
+/* All of HIP: the host API and, when compiled as HIP, what kernels can use on AMD and SPIR-V targets. */
+#ifndef HIP_HIP_RUNTIME_H
+#define HIP_HIP_RUNTIME_H
+
+#include "detail/keywords.h"
+#include "hip_runtime_api.h"
+
+#ifdef __cplusplus
+#include "detail/vector_types.h"
+#endif
+
+#ifdef __HIP__
+#include "detail/atomics.h"
+#include "detail/conversions.h"
+#include "detail/indices.h"
+#include "detail/integers.h"
+#include "detail/launch.h"
+#include "detail/maths.h"
+#include "detail/memory.h"
+#include "detail/output.h"
+#include "detail/synchronization.h"
+#include "detail/warp.h"
+#endif
+
+#endif
