@@ -12,7 +12,7 @@
 namespace hfb::sim {
 namespace {
 
-constexpr u32 kPacketsPerTurn = 64;
+constexpr u32 kPacketsPerTurn = 64;  // where they are not executed
 constexpr u32 kPm4Format = 1;
 
 u32 packet_type(u16 header) { return bits(header, HSA_PACKET_HEADER_TYPE, HSA_PACKET_HEADER_WIDTH_TYPE); }
@@ -51,8 +51,6 @@ Queue::Queue(Node node, amd_queue_t& shared)
       watches_kernargs_(settings_.execute || settings_.delay_ns != 0),
       memory_(node) {}
 
-Queue::~Queue() = default;
-
 bool Queue::advance() {
   memory_.refresh();
   if (stopped_ || paused_) return false;
@@ -60,8 +58,9 @@ bool Queue::advance() {
   if (watches_kernargs_ || next_ == announced_) read_doorbell();
   if (watches_kernargs_) fingerprint_new_packets();
 
+  const u32 limit = executes_ ? 1 : kPacketsPerTurn;
   u32 retired = 0;
-  for (; retired < kPacketsPerTurn && next_ < announced_; ++retired) {
+  for (; retired < limit && next_ < announced_; ++retired) {
     Packet& packet = slot(next_);
     const u16 header = load_acquire(packet.header);
     if (packet_type(header) == HSA_PACKET_TYPE_INVALID || (watches_kernargs_ && fingerprints_.empty())) break;
@@ -69,7 +68,7 @@ bool Queue::advance() {
     if (!delay_has_passed() || !process(packet, header)) break;
     retire(packet);
   }
-  return retired > 0;
+  return retired > 0 || launch_.has_value();
 }
 
 Queue::Packet& Queue::slot(u64 index) const {
@@ -128,20 +127,32 @@ bool Queue::process_dispatch(const Packet& packet) {
       run_rocr_kernel(dispatch, memory_);
       return true;
     }
-    if (packet.group_segment_size > kLdsSize) {
-      report("%s asks for %u bytes of LDS, and there are %u", kernel_name(packet.kernel_object, memory_).c_str(),
-             packet.group_segment_size, kLdsSize);
-      stopped_ = true;
-      ask_rocr(Request::kTooMuchLds);
-      return false;
+    if (!launch_) {
+      if (!admit(dispatch)) return false;
+      if (settings_.trace) trace_dispatch(dispatch, node_, memory_, *settings_.trace);
+      if (!executes_) return true;
+      const gfx9::Origin origin{reinterpret_cast<Address>(&shared_), reinterpret_cast<Address>(&packet), next_};
+      launch_.emplace(dispatch, origin, settings_.gpu(node_), memory_);
     }
-    if (!has_scratch_for(dispatch)) return false;
-    if (settings_.trace) trace_dispatch(dispatch, node_, memory_, *settings_.trace);
+    if (!launch_->advance()) return false;
+    launch_.reset();
+    check_kernarg_intact(dispatch);
     return true;
   } catch (const MemoryFault& fault) {
     stop_on_fault(dispatch, fault);
-    return false;
+  } catch (const gfx9::Trap&) {
+    report("%s trapped on GPU %u", kernel_name(packet.kernel_object, memory_).c_str(), node_ - 1);
+    stop_on_error(Request::kTrap);
   }
+  return false;
+}
+
+bool Queue::admit(const Dispatch& dispatch) {
+  if (dispatch.packet.group_segment_size <= kLdsSize) return has_scratch_for(dispatch);
+  report("%s asks for %u bytes of LDS, and there are %u", kernel_name(dispatch.packet.kernel_object, memory_).c_str(),
+         dispatch.packet.group_segment_size, kLdsSize);
+  stop_on_error(Request::kTooMuchLds);
+  return false;
 }
 
 bool Queue::process_vendor_packet(const Packet& packet) {
@@ -206,12 +217,19 @@ void Queue::ask_rocr(Request request) {
                        [request](volatile i64& value) { store_release(value, static_cast<i64>(request)); });
 }
 
+void Queue::stop_on_error(Request error) {
+  stopped_ = true;
+  launch_.reset();
+  ask_rocr(error);
+}
+
 void Queue::stop_on_fault(const Dispatch& dispatch, const MemoryFault& fault) {
   const std::string kernel =
       is_rocr_kernel(dispatch) ? "ROCr's copy or fill" : kernel_name(dispatch.packet.kernel_object, memory_);
   report("memory fault on GPU %u: %s %s %#lx, which %s", node_ - 1, kernel.c_str(),
          fault.access == Access::kRead ? "reads" : "writes", fault.address, fault.reason);
   stopped_ = true;
+  launch_.reset();
   the<Events>().raise_memory_fault(node_, fault.address);
 }
 

@@ -4,9 +4,10 @@
 #include <hsa/amd_hsa_queue.h>
 
 #include <deque>
-#include <memory>
+#include <optional>
 
 #include "tests/rigs/amd_gpu/dispatch.h"
+#include "tests/rigs/amd_gpu/gfx9/launch.h"
 #include "tests/rigs/amd_gpu/settings.h"
 
 namespace hfb::sim {
@@ -16,7 +17,6 @@ class Queue {
  public:
   // Borrows `shared`, which ROCr keeps until it has destroyed the queue.
   Queue(Node node, amd_queue_t& shared);
-  ~Queue();
 
   u64* doorbell() { return &doorbell_; }
   void set_paused(bool paused) { paused_ = paused; }
@@ -47,9 +47,12 @@ class Queue {
   bool process_vendor_packet(const Packet& packet);
   bool barrier_is_open(const Packet& packet, bool needs_all);
 
+  // False if the kernel cannot start, for now or for good.
+  bool admit(const Dispatch& dispatch);
   bool has_scratch_for(const Dispatch& dispatch);
   void retire(Packet& packet);
   void ask_rocr(Request request);
+  void stop_on_error(Request error);
   void stop_on_fault(const Dispatch& dispatch, const MemoryFault& fault);
 
   alignas(64) u64 doorbell_ = ~u64{0};
@@ -66,7 +69,8 @@ class Queue {
   u64 announced_ = 0;  // the write index when the doorbell last rang
   // For the packets from next_ on, a hash of the kernarg block as it was when the packet was first seen.
   std::deque<std::size_t> fingerprints_;
-  u64 started_ns_ = 0;  // when the present packet's turn came, if that matters
+  u64 started_ns_ = 0;                  // when the present packet's turn came, if that matters
+  std::optional<gfx9::Launch> launch_;  // the present packet, once it is executing
   bool paused_ = false;
   bool stopped_ = false;
 };

@@ -1,0 +1,106 @@
+// Kernels for instructions_test.cpp. All but `coordinates` run in workgroups of 128.
+#include "computations.h"
+#include "device.h"
+
+using namespace computations;
+
+#if __clang_major__ >= 22
+// Debian's device libraries still ask for this, and the compiler no longer links it in.
+extern "C" __attribute__((constant, used)) const bool __oclc_daz_opt = false;
+#endif
+
+constexpr unsigned kGroup = 128;
+#define ITEM (BLOCK * kGroup + THREAD)
+
+struct Recorder {
+  template <class T>
+  DEVICE void exact(const char*, T value) {
+    *next++ = bits_of(value);
+  }
+  DEVICE void close(const char*, double value) { *next++ = bits_of(value); }
+
+  uint64_t* next;
+};
+
+DEVICE void barrier() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+  __builtin_amdgcn_s_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
+
+KERNEL void per_thread(const Input* in, uint64_t* results) {
+  Recorder out{results + ITEM * kMaxResults};
+  everything(Input(in[ITEM]), out);
+}
+
+// All lanes have the same input, so the compiler uses the scalar unit where it can.
+KERNEL void per_block(const Input* __restrict in, uint64_t* __restrict results) {
+  Recorder out{results + BLOCK * kMaxResults};
+  everything(Input(in[BLOCK]), out);
+}
+
+KERNEL void reverse_through_lds(int16_t* values) {
+  SHARED int8_t low[kGroup];
+  extern SHARED int64_t high[];
+  low[THREAD] = int8_t(values[ITEM]);
+  high[THREAD] = values[ITEM] >> 8;
+  barrier();
+  values[ITEM] = int16_t(high[kGroup - 1 - THREAD] * 256 + uint8_t(low[kGroup - 1 - THREAD]));
+}
+
+DEVICE __attribute__((always_inline)) inline void add_to(Totals& totals, const Totals& part) {
+  __atomic_fetch_add(&totals.wide_sum, part.wide_sum, __ATOMIC_RELAXED);
+  __atomic_fetch_add(&totals.double_sum, part.double_sum, __ATOMIC_RELAXED);
+  __atomic_fetch_add(&totals.sum, part.sum, __ATOMIC_RELAXED);
+  __atomic_fetch_min(&totals.lowest, part.lowest, __ATOMIC_RELAXED);
+  __atomic_fetch_or(&totals.seen_bits, part.seen_bits, __ATOMIC_RELAXED);
+  __atomic_fetch_add(&totals.float_sum, part.float_sum, __ATOMIC_RELAXED);
+}
+
+KERNEL void add_up(Totals* totals) {
+  SHARED Totals group;
+  if (THREAD == 0) group = {};
+  barrier();
+  add_to(group, {uint64_t{ITEM} << 30, ITEM * 0.5, ITEM, -int32_t(ITEM), 1U << ITEM % 20, float(ITEM)});
+  barrier();
+  if (THREAD == 0) add_to(*totals, group);
+}
+
+KERNEL void across_lanes(uint64_t* out) {
+  const int item = ITEM;
+  out += 4 * item;
+  out[0] = __builtin_amdgcn_ds_bpermute((item + 5) * 4, item);
+  out[1] = __builtin_amdgcn_uicmp(item % 3, 0, 32);                          // a ballot of item % 3 == 0
+  out[2] = __builtin_amdgcn_update_dpp(1000, item, 0x111, 0xf, 0xf, false);  // row_shr:1
+  out[3] = __builtin_amdgcn_ds_swizzle(item, 0x041f);                        // swaps neighbours
+}
+
+KERNEL void by_value(ByValue p) { p.out[ITEM] = p.tag + int32_t(p.scale * ITEM) + p.bias[ITEM % 3]; }
+
+// Being a real function, it has to reach each address space through a flat pointer.
+DEVICE __attribute__((noinline)) void add_fibonacci(uint32_t* to, uint32_t n) {
+  if (n < 2) {
+    *to += n;
+    return;
+  }
+  uint32_t part = 0;
+  add_fibonacci(&part, n - 1);
+  add_fibonacci(&part, n - 2);
+  *to += part;
+}
+
+KERNEL void call_functions(uint32_t* out) {
+  SHARED uint32_t in_lds[kGroup];
+  in_lds[THREAD] = 1000;
+  add_fibonacci(&in_lds[THREAD], THREAD % 8);
+  out[ITEM] = in_lds[THREAD];
+  add_fibonacci(&out[ITEM], 6);
+}
+
+// For a grid of 10 x 7 x 3 work-items in workgroups of 4 x 3 x 2.
+KERNEL void coordinates(uint32_t* out) {
+  const uint32_t x = BLOCK * 4 + THREAD;
+  const uint32_t y = __builtin_amdgcn_workgroup_id_y() * 3 + __builtin_amdgcn_workitem_id_y();
+  const uint32_t z = __builtin_amdgcn_workgroup_id_z() * 2 + __builtin_amdgcn_workitem_id_z();
+  out[(z * 7 + y) * 10 + x] += 1 + x + 100 * y + 10000 * z;
+}
