@@ -27,6 +27,7 @@ struct Table : OpcodeTable<Operation, 256> {
     add_family<u32, i32, float>(0);
     add_family<u64, i64, double>(64);
     add_atomic<float>(21, "ds_add_f32", std::plus{});
+    add_atomic<double>(92, "ds_add_f64", std::plus{});
     add(30, "ds_write_b8", {Transfer::store(1)});
     add(31, "ds_write_b16", {Transfer::store(2)});
     add(57, "ds_read_i8", {Transfer::load_signed(1)});
@@ -111,7 +112,8 @@ void exchange(Wave& wave, u32 opcode, const Lanes& address, u32 offset, Transfer
 void execute_ds(Wave& wave, u32 word) {
   const u32 second = wave.fetch_word();
   const bool is_global_data_share = bits(word, 16, 1) != 0;
-  if (is_global_data_share) throw UnknownInstruction{};
+  const bool uses_agprs = bits(word, 25, 1) != 0;
+  if (is_global_data_share || uses_agprs) throw UnknownInstruction{};
   const u32 opcode = bits(word, 17, 8);
   const Lanes& address = wave.vgpr[bits(second, 0, 8)];
   TransferRegisters registers{bits(second, 8, 8), bits(second, 16, 8), bits(second, 24, 8)};

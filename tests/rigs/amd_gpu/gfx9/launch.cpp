@@ -64,6 +64,7 @@ Launch::Workgroup Launch::start_workgroup() {
   for (u32 index = 0; index < wave_count; ++index) {
     Wave& wave = *workgroup.waves.emplace_back(std::make_unique<Wave>(memory_, workgroup.lds));
     wave.pc = packet_.kernel_object + to_bits(descriptor_.entry_offset);
+    wave.is_gfx90a = is_gfx90a_;
     wave.mode = bits(descriptor_.rsrc1, 12, 8);
     wave.private_memory.assign(round_up(packet_.private_segment_size, kPrivateGranule) * kLanes, kGarbageByte);
     set_scalar_registers(wave, index, wave_count);

@@ -24,6 +24,11 @@ constexpr u32 kFmaMixHigh = 930;
 constexpr std::array<u32, 19> kPacked{517, 297, 670, 671, 298, 299, 300, 304, 306, 516,
                                       294, 295, 303, 305, 518, 287, 290, 302, 301};
 
+// The same for gfx90a's v_pk_* opcodes on pairs of registers.
+constexpr u32 kFirstPaired = 944;
+constexpr std::array<u32, 4> kPaired{459, 261, 257, 321};
+constexpr u32 kPairedMove = 947;
+
 struct Table : VectorTable {
   Table() {
     add_integer_operations(*this);
@@ -36,7 +41,9 @@ bool flag(u32 word, u32 position) { return bits(word, position, 1) != 0; }
 
 Select half(bool high) { return high ? Select::kHighHalf : Select::kLowHalf; }
 
-const VectorOperation& look_up(u32 opcode, bool clamp) {
+const VectorOperation& look_up(const Wave& wave, u32 opcode, bool clamp) {
+  constexpr u32 kMulLegacy = 260;
+  if (opcode == kMulLegacy && wave.is_gfx90a) opcode = kFmacF64;
   const VectorOperation& operation = the<Table>()[opcode];
   const bool is_integer = operation.result.kind == Type::kUnsigned || operation.result.kind == Type::kSigned;
   return clamp && is_integer ? the<Table>()[kClamped + opcode] : operation;
@@ -115,7 +122,7 @@ void execute_vop3p(Wave& wave, u32 opcode, u32 word, u32 second, VectorInstructi
   const u32 high_negations = bits(word, 8, 3);
 
   if (opcode - kVop3p < kPacked.size()) {
-    const VectorOperation& operation = look_up(kPacked[opcode - kVop3p], instruction.clamp);
+    const VectorOperation& operation = look_up(wave, kPacked[opcode - kVop3p], instruction.clamp);
     VectorInstruction high = instruction;
     for (u32 i = 0; i < kMaxSources; ++i) {
       instruction.sources[i].select = half(flag(low_selects, i));
@@ -128,6 +135,26 @@ void execute_vop3p(Wave& wave, u32 opcode, u32 word, u32 second, VectorInstructi
     compute(wave, operation, high, high_results);
     for (u32 lane = 0; lane < kLanes; ++lane) results.low[lane] |= high_results.low[lane] << 16;
     return write_back(wave, operation, instruction, results, wave.exec());
+  }
+
+  if (opcode - kFirstPaired < kPaired.size()) {
+    const VectorOperation& operation = look_up(wave, kPaired[opcode - kFirstPaired], instruction.clamp);
+    VectorInstruction high = instruction;
+    ++high.destination;
+    for (u32 i = 0; i < kMaxSources; ++i) {
+      const u32 code = instruction.sources[i].code;
+      const bool is_register = code <= kExec || code >= kFirstVgpr;
+      if (is_register) instruction.sources[i].code += bits(low_selects, i, 1);
+      if (is_register) high.sources[i].code += bits(high_selects, i, 1);
+      high.sources[i].negate = flag(high_negations, i);
+    }
+    if (opcode == kPairedMove) high.sources[0] = instruction.sources[1];
+    LaneResults results;
+    LaneResults high_results;
+    compute(wave, operation, instruction, results);
+    compute(wave, operation, high, high_results);
+    write_back(wave, operation, instruction, results, wave.exec());
+    return write_back(wave, operation, high, high_results, wave.exec());
   }
 
   // The mixed-precision opcodes give the second set another meaning: which sources are halves, and absolute value.
@@ -143,7 +170,7 @@ void execute_vop3p(Wave& wave, u32 opcode, u32 word, u32 second, VectorInstructi
   } else if (low_selects != 0 || high_selects != 0b111) {
     throw UnknownInstruction{};
   }
-  execute(wave, look_up(opcode, instruction.clamp), instruction);
+  execute(wave, look_up(wave, opcode, instruction.clamp), instruction);
 }
 
 }  // namespace
@@ -170,7 +197,7 @@ void execute_vop32(Wave& wave, u32 word) {
   }
   if (execute_irregular(wave, opcode, instruction)) return;
 
-  const VectorOperation& operation = look_up(opcode, instruction.clamp);
+  const VectorOperation& operation = look_up(wave, opcode, instruction.clamp);
   if (operation.form == Form::kLiteralSecond || operation.form == Form::kLiteralThird) {
     if (instruction.sources[0].code != kLiteral) wave.literal = wave.fetch_word();
     instruction.sources[2].code = kLiteral;
@@ -192,7 +219,7 @@ void execute_vop3(Wave& wave, u32 word) {
   if (opcode >= kVop3p) return execute_vop3p(wave, opcode, word, second, instruction);
   if (execute_irregular(wave, opcode, instruction)) return;
 
-  const VectorOperation& operation = look_up(opcode, instruction.clamp);
+  const VectorOperation& operation = look_up(wave, opcode, instruction.clamp);
   const bool is_comparison = operation.result.kind == Type::kNone;
   instruction.output_modifier = bits(second, 27, 2);
   if (operation.has_flags) instruction.flag_destination = bits(word, is_comparison ? 0 : 8, 7);

@@ -118,6 +118,7 @@ void add_single(VectorTable& t) {
 }
 
 void add_double(VectorTable& t) {
+  constexpr auto kFused = [](double a, double b, double c) { return std::fma(a, b, c); };
   t.add(343, "v_trunc_f64", [](double a) { return std::trunc(a); });
   t.add(344, "v_ceil_f64", [](double a) { return std::ceil(a); });
   t.add(345, "v_rndne_f64", [](double a) { return std::nearbyint(a); });
@@ -128,13 +129,14 @@ void add_double(VectorTable& t) {
   t.add(368, "v_frexp_exp_i32_f64", [](double a) { return exponent(a); });
   t.add(369, "v_frexp_mant_f64", [](double a) { return mantissa(a); });
   t.add(370, "v_fract_f64", [](double a) { return fraction(a); });
-  t.add(460, "v_fma_f64", [](double a, double b, double c) { return std::fma(a, b, c); });
+  t.add(460, "v_fma_f64", kFused);
   t.add(640, "v_add_f64", [](double a, double b) { return a + b; });
   t.add(641, "v_mul_f64", [](double a, double b) { return a * b; });
   t.add(642, "v_min_f64", [](double a, double b) { return minimum(a, b); });
   t.add(643, "v_max_f64", [](double a, double b) { return maximum(a, b); });
   t.add(644, "v_ldexp_f64", [](double a, i32 b) { return std::ldexp(a, b); });
   t.add(658, "v_trig_preop_f64", [](double a, u32 b) { return two_over_pi_segment(a, b); });
+  t.add(kFmacF64, "v_fmac_f64", {kFused, Form::kAccumulates});
   add_division<double>(t, 1);
 }
 

@@ -35,6 +35,8 @@ struct Table : OpcodeTable<Transfer, 128> {
     add(37, "load_short_d16_hi", Transfer::load(2, kHighHalf));
     add_atomics<u32, i32>(64);
     add_atomics<u64, i64>(96);
+    add(77, "atomic_add_f32", Transfer::atomic<float>(std::plus{}));
+    add(79, "atomic_add_f64", Transfer::atomic<double>(std::plus{}));
   }
 
   template <class Unsigned, class Signed>
@@ -56,6 +58,9 @@ struct Table : OpcodeTable<Transfer, 128> {
   }
 };
 
+// On gfx90a this bit selects the accumulation registers.
+bool uses_agprs(u32 second_word) { return bits(second_word, 23, 1) != 0; }
+
 u8* flat_pointer(Wave& wave, u32 lane, Address address, const Transfer& transfer) {
   const auto offset = static_cast<u32>(address);
   if (address - offset == kLdsAperture) return lds_pointer(wave, offset, transfer);
@@ -73,7 +78,7 @@ void execute_flat(Wave& wave, u32 word) {
   const u32 second = wave.fetch_word();
   const Transfer& transfer = the<Table>()[bits(word, 18, 7)];
   const bool loads_into_lds = bits(word, 13, 1) != 0;
-  if (loads_into_lds) throw UnknownInstruction{};
+  if (loads_into_lds || uses_agprs(second)) throw UnknownInstruction{};
   const u32 segment = bits(word, 14, 2);
   const u64 offset = segment == kFlat ? bits(word, 0, 12) : to_bits(bit_field<i64>(word, 0, 13));
   const u32 scalar = bits(second, 16, 7);
@@ -99,18 +104,18 @@ void execute_flat(Wave& wave, u32 word) {
 
 // Compilers use buffers only for private memory, so that is the only kind simulated.
 void execute_mubuf(Wave& wave, u32 word) {
-  constexpr u32 kInvalidateCache = 62;
-  constexpr u32 kInvalidateVolatile = 63;
+  // buffer_wbl2, buffer_invl2, buffer_wbinvl1 and buffer_wbinvl1_vol
+  constexpr std::array<u32, 4> kCacheOpcodes{40, 41, 62, 63};
 
   const u32 second = wave.fetch_word();
   const u32 opcode = bits(word, 18, 7);
-  if (opcode == kInvalidateCache || opcode == kInvalidateVolatile) return;
+  if (std::ranges::count(kCacheOpcodes, opcode) != 0) return;
   const Transfer& transfer = the<Table>()[opcode];
   const u32 resource = bits(second, 16, 5) * 4;
   const bool is_swizzled = bits(wave.sgpr[resource + 1], 31, 1) != 0;
   const bool is_indexed = bits(word, 13, 1) != 0;
   const bool loads_into_lds = bits(word, 16, 1) != 0;
-  if (!is_swizzled || is_indexed || loads_into_lds) throw UnknownInstruction{};
+  if (!is_swizzled || is_indexed || loads_into_lds || uses_agprs(second)) throw UnknownInstruction{};
 
   // The base and the scalar offset, which is the stack pointer, count the bytes of all lanes together.
   const u32 wave_offset = wave.sgpr[resource] + static_cast<u32>(wave.scalar(bits(second, 24, 8), kTypeOf<u32>));

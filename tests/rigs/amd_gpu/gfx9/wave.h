@@ -66,6 +66,7 @@ struct Wave {
   State state = State::kRunning;
   u32 literal = 0;  // of the present instruction
   u32 mode = 0;     // the MODE hardware register
+  bool is_gfx90a = false;
   bool scc = false;
   bool indexes_vgprs = false;  // between s_set_gpr_idx_on and s_set_gpr_idx_off
 

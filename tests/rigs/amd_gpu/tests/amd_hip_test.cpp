@@ -8,7 +8,7 @@ namespace hfb::test {
 namespace {
 
 // One test, since compiling is what takes the time.
-TEST(SimulatorUnderAmdHip, RunsPrintfAssertAndRocrand) {
+TEST(SimulatorUnderAmdHip, RunsCopiesPrintfAssertAndRocrand) {
   REQUIRE_TOOL("hipcc");
   REQUIRE_TOOL("/usr/include/rocrand/rocrand.h");
   REQUIRE_TOOL("/usr/include/Random123/philox.h");
@@ -20,6 +20,7 @@ TEST(SimulatorUnderAmdHip, RunsPrintfAssertAndRocrand) {
 
   EXPECT_EQ(must_run({program, "printf"}, on_simulator),
             "thread 40 says 1.50 and hello\nthread 41 says 1.50 and hello\n");
+  EXPECT_EQ(must_run({program, "copy"}, on_simulator), "xxx----xxx-----\n");
   EXPECT_EQ(must_run({program, "philox"}, on_simulator), "4096 of 4096 equal\n");
   EXPECT_EQ(must_run({program, "xorwow"}, on_simulator), "4096 of 4096 equal\n");
 

@@ -39,9 +39,22 @@ void compare(rocrand_rng_type type, Expected expected) {
   std::printf("%u of %u equal\n", equal, kCount);
 }
 
+// AMD's runtime does both with kernels of its own.
+void fill_and_copy() {
+  char* device = nullptr;
+  char text[16] = {};
+  if (hipMalloc(&device, 32) == hipSuccess && hipMemset(device, '-', 32) == hipSuccess &&
+      hipMemset(device, 'x', 3) == hipSuccess &&
+      hipMemcpy(device + 7, device, 5, hipMemcpyDeviceToDevice) == hipSuccess &&
+      hipMemcpy(text, device, 15, hipMemcpyDeviceToHost) == hipSuccess) {
+    std::puts(text);
+  }
+}
+
 int main(int, char** argv) {
   const std::string_view job = argv[1];
   if (job == "printf") greet<<<1, 2>>>(40);
+  if (job == "copy") fill_and_copy();
   if (job == "assert") insist<<<1, 1>>>(2);
   if (job == "philox") {
     compare(ROCRAND_RNG_PSEUDO_PHILOX4_32_10, [](unsigned i) { return philox4x32({{i / 4}}, {{kSeed}}).v[i % 4]; });

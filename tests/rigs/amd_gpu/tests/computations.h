@@ -112,6 +112,9 @@ SHARED_CODE void bit_tricks(const Input& in, Out& out) {
   using Shorts = uint16_t __attribute__((vector_size(4)));
   const Shorts p{uint16_t(a), uint16_t(a >> 16)}, q{uint16_t(b >> 16), uint16_t(b)};
   EXACT(p * q - (p >> 3));
+  using Floats = float __attribute__((vector_size(8)));
+  const Floats u{float(in.x), float(in.y)}, v{u[1], 3};
+  EXACT(u * v - u + 2);
 
   // Indexing by a variable goes through M0 for the small array, and through private memory for the large one.
   uint32_t small[8];

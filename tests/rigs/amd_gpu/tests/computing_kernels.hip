@@ -104,3 +104,15 @@ KERNEL void coordinates(uint32_t* out) {
   const uint32_t z = __builtin_amdgcn_workgroup_id_z() * 2 + __builtin_amdgcn_workitem_id_z();
   out[(z * 7 + y) * 10 + x] += 1 + x + 100 * y + 10000 * z;
 }
+
+// Clang 15 crashes on a device constructor.
+#if __clang_major__ > 15
+DEVICE volatile uint32_t seed = 41;
+struct Constructed {
+  DEVICE Constructed() : value(seed + 1) {}
+  uint32_t value;
+};
+DEVICE Constructed constructed;
+
+KERNEL void read_constructed(uint32_t* out) { *out = constructed.value; }
+#endif

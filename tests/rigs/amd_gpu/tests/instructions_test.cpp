@@ -121,10 +121,18 @@ void check_partial_workgroups(Machine& machine) {
   }
 }
 
+void check_constructor(Machine& machine) {
+  uint32_t& value = machine.shared<uint32_t>(1)[0];
+  ASSERT_TRUE(machine.run(machine.packet("amdgcn.device.init")));
+  ASSERT_TRUE(machine.run(machine.packet("read_constructed", &value)));
+  EXPECT_EQ(value, 42U);
+}
+
 struct Build {
   int clang;
   int code_object_version;
   int optimisation;
+  const char* gpu = "gfx906";
 };
 
 class SimulatedInstructions : public testing::TestWithParam<Build> {};
@@ -135,10 +143,12 @@ TEST_P(SimulatedInstructions, ComputeWhatTheHostDoes) {
   const Build build = GetParam();
   REQUIRE_TOOL(llvm_tool(build.clang, "clang++"));
   REQUIRE_TOOL(device_libraries / "ocml.bc");
-  Machine machine(compile_kernels(
-      "computing_kernels.hip", build.clang,
-      {"-O" + std::to_string(build.optimisation), "-mcode-object-version=" + std::to_string(build.code_object_version),
-       "--rocm-path=/usr", "--rocm-device-lib-path=" + device_libraries.string()}));
+  Machine machine(
+      compile_kernels("computing_kernels.hip", build.clang, build.gpu,
+                      {"-O" + std::to_string(build.optimisation),
+                       "-mcode-object-version=" + std::to_string(build.code_object_version), "-fgpu-allow-device-init",
+                       "--rocm-path=/usr", "--rocm-device-lib-path=" + device_libraries.string()}),
+      {{"SIM_GPUS", build.gpu}});
   check_expressions(machine, "per_thread", kGroup);
   check_expressions(machine, "per_block", 1);
   check_lds_and_barriers(machine);
@@ -147,14 +157,16 @@ TEST_P(SimulatedInstructions, ComputeWhatTheHostDoes) {
   check_struct_by_value(machine);
   check_recursive_calls(machine);
   check_partial_workgroups(machine);
+  if (build.clang > 15) check_constructor(machine);
 }
 
 INSTANTIATE_TEST_SUITE_P(Clang, SimulatedInstructions,
-                         testing::Values(Build{15, 4, 2}, Build{19, 5, 2}, Build{22, 5, 2}, Build{19, 4, 0}),
+                         testing::Values(Build{15, 4, 2}, Build{19, 5, 2}, Build{22, 5, 2}, Build{19, 4, 0},
+                                         Build{19, 5, 2, "gfx900"}, Build{19, 5, 2, "gfx90a"}),
                          [](const testing::TestParamInfo<Build>& test) {
                            return std::to_string(test.param.clang) + "_v" +
                                   std::to_string(test.param.code_object_version) + "_O" +
-                                  std::to_string(test.param.optimisation);
+                                  std::to_string(test.param.optimisation) + "_" + test.param.gpu;
                          });
 
 }  // namespace

@@ -22,10 +22,10 @@ hsa_amd_memory_pool_t first_pool(hsa_agent_t agent) {
 
 }  // namespace
 
-std::string compile_kernels(const std::string& file, int clang, const Command& flags) {
+std::string compile_kernels(const std::string& file, int clang, const std::string& gpu, const Command& flags) {
   const TempDir folder;
   must_run(Command{llvm_tool(clang, "clang++"), "-x", "hip", "-std=c++17", "--cuda-device-only",
-                   "--no-gpu-bundle-output", "--offload-arch=gfx906", "-nogpuinc", "-ffp-contract=off", "-o",
+                   "--no-gpu-bundle-output", "--offload-arch=" + gpu, "-nogpuinc", "-ffp-contract=off", "-o",
                    folder / "kernels", source_path("tests/rigs/amd_gpu/tests") / file} +
            flags);
   return read_file(folder / "kernels");

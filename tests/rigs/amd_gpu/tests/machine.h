@@ -13,8 +13,8 @@
 
 namespace hfb::test {
 
-// Compiles a file of this folder for gfx906, and returns the code object.
-std::string compile_kernels(const std::string& file, int clang, const Command& flags);
+// Compiles a file of this folder for one GPU, and returns the code object.
+std::string compile_kernels(const std::string& file, int clang, const std::string& gpu, const Command& flags);
 
 // Throws unless the status is success.
 void check(hsa_status_t status);

@@ -98,5 +98,18 @@ TEST_F(SimulatedQueue, LargeBarLetsTheHostAndPeersReachVram) {
   EXPECT_EQ(*remote, 4U);
 }
 
+TEST(SimulatedTopology, EmptyListLeavesOnlyTheCpu) {
+  setenv("SIM_GPUS", "", 1);
+  check(hsa_init());
+  int agents = 0;
+  const auto count = [](hsa_agent_t, void* total) {
+    ++*static_cast<int*>(total);
+    return HSA_STATUS_SUCCESS;
+  };
+  check(hsa_iterate_agents(count, &agents));
+  check(hsa_shut_down());
+  EXPECT_EQ(agents, 1);
+}
+
 }  // namespace
 }  // namespace hfb::test

@@ -10,7 +10,7 @@ class WithSmallKernels : public testing::Test {
  protected:
   void SetUp() override {
     REQUIRE_TOOL(llvm_tool(19, "clang++"));
-    kernels = compile_kernels("small_kernels.hip", 19, {"-O2", "-nogpulib", "-mcode-object-version=4"});
+    kernels = compile_kernels("small_kernels.hip", 19, "gfx906", {"-O2", "-nogpulib", "-mcode-object-version=4"});
   }
 
   std::string kernels;
