@@ -1,0 +1,21 @@
+# Only the headers are needed: ROCr is opened at run time.
+find_path(HSA_INCLUDE_DIR hsa/hsa_ext_amd.h PATHS /opt/rocm/include REQUIRED)
+
+add_library(hfb_hsa STATIC
+  api.cpp
+  backend.cpp
+  device.cpp
+  device_heap.cpp
+  device_printf.cpp
+  hostcall.cpp
+  kernel.cpp
+  memory.cpp
+  module.cpp
+  queue.cpp
+  ring.cpp
+  signal.cpp
+  staging.cpp
+  topology.cpp
+  transfer.cpp)
+target_include_directories(hfb_hsa SYSTEM PUBLIC ${HSA_INCLUDE_DIR})
+target_link_libraries(hfb_hsa PUBLIC hfb_device hfb_format_elf)

@@ -1,0 +1,102 @@
+// The ROCr functions that we call, listed once.
+#pragma once
+
+#include <hsa/hsa.h>
+#include <hsa/hsa_ext_amd.h>
+
+#include <atomic>
+#include <utility>
+
+#include "runtime/base/result.h"
+
+#define HFB_HSA_FUNCTIONS(X)               \
+  X(init)                                  \
+  X(shut_down)                             \
+  X(status_string)                         \
+  X(system_get_info)                       \
+  X(iterate_agents)                        \
+  X(agent_get_info)                        \
+  X(agent_iterate_isas)                    \
+  X(isa_get_info_alt)                      \
+  X(signal_create)                         \
+  X(signal_destroy)                        \
+  X(signal_load_scacquire)                 \
+  X(signal_store_relaxed)                  \
+  X(signal_store_screlease)                \
+  X(signal_exchange_scacq_screl)           \
+  X(signal_wait_scacquire)                 \
+  X(queue_create)                          \
+  X(queue_destroy)                         \
+  X(queue_load_read_index_scacquire)       \
+  X(queue_store_write_index_relaxed)       \
+  X(code_object_reader_create_from_memory) \
+  X(code_object_reader_destroy)            \
+  X(executable_create_alt)                 \
+  X(executable_destroy)                    \
+  X(executable_load_agent_code_object)     \
+  X(executable_freeze)                     \
+  X(executable_get_symbol_by_name)         \
+  X(executable_iterate_agent_symbols)      \
+  X(executable_symbol_get_info)            \
+  X(amd_agent_iterate_memory_pools)        \
+  X(amd_agent_memory_pool_get_info)        \
+  X(amd_agents_allow_access)               \
+  X(amd_memory_pool_get_info)              \
+  X(amd_memory_pool_allocate)              \
+  X(amd_memory_pool_free)                  \
+  X(amd_memory_lock_to_pool)               \
+  X(amd_memory_unlock)                     \
+  X(amd_memory_fill)                       \
+  X(amd_memory_async_copy)                 \
+  X(amd_pointer_info)                      \
+  X(amd_profiling_set_profiler_enabled)    \
+  X(amd_profiling_get_dispatch_time)       \
+  X(amd_register_system_event_handler)     \
+  X(amd_signal_async_handler)
+
+namespace hfb::hsa {
+
+// Each member is the function of that name without its "hsa_".
+struct Api {
+#define HFB_DECLARE(name) decltype(&::hsa_##name) name;
+  HFB_HSA_FUNCTIONS(HFB_DECLARE)
+#undef HFB_DECLARE
+};
+
+// Opens ROCr's library. Safe from any thread, any number of times.
+Status load_api();
+
+extern constinit std::atomic<const Api*> loaded_api;
+
+// Only after load_api() has succeeded.
+inline const Api& api() { return *loaded_api.load(std::memory_order_acquire); }
+
+// ROCr's name for a status, without its long description.
+std::string status_name(hsa_status_t status);
+
+// `doing` continues "ROCr failed to ".
+Status check(hsa_status_t status, std::string_view doing);
+
+// Owns a handle of the kind {uint64_t handle}.
+template <class Handle, hsa_status_t (*Api::*destroy)(Handle)>
+class Owned {
+ public:
+  Owned() = default;
+  Owned(Owned&& other) noexcept : handle_(other.release()) {}
+  Owned& operator=(Owned&& other) noexcept {
+    std::swap(handle_, other.handle_);
+    return *this;
+  }
+  ~Owned() {
+    if (handle_.handle) (api().*destroy)(handle_);
+  }
+
+  Handle get() const { return handle_; }
+  Handle* out() { return &handle_; }
+  Handle release() { return std::exchange(handle_, {}); }
+
+ private:
+  Handle handle_{};
+};
+
+}  // namespace hfb::hsa

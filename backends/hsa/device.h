@@ -1,0 +1,60 @@
+// One AMD GPU.
+#pragma once
+
+#include <functional>
+
+#include "backends/hsa/device_heap.h"
+#include "backends/hsa/ring.h"
+#include "backends/hsa/staging.h"
+
+namespace hfb::hsa {
+
+class HsaDevice final : public Device {
+ public:
+  // Making one touches no hardware. `on_first_use` is called before the GPU is given any work.
+  HsaDevice(const Topology& topology, const Gpu& gpu, std::function<void()> on_first_use);
+
+  Result<std::unique_ptr<Module>> load(const ModuleSource& source) override;
+  Result<std::unique_ptr<Queue>> create_queue() override;
+  Result<std::unique_ptr<Memory>> allocate(MemoryKind kind, std::size_t size) override;
+  Result<std::unique_ptr<Memory>> pin(MutableBytes host) override;
+  Status write_now(MutableBytes to, Bytes from) override;
+  std::optional<std::uint64_t> free_memory() override;
+  bool can_access(const Device& owner) override;
+  Status map_peer_memory(Memory& memory) override;
+
+  const Topology& topology() const { return topology_; }
+  const Gpu& gpu() const { return gpu_; }
+  Health& health() { return health_; }
+  SignalPool& signals() { return signals_; }
+  StagingPool& staging() { return staging_; }
+  DeviceHeap& heap() { return heap_; }
+
+  // For the runtime's own work, which must not queue behind the program's.
+  Result<Ring*> service_ring();
+
+  // Waits for the work on those of `rings` that exist.
+  Status drain(RingSet rings);
+
+ private:
+  // A GPU has a few dozen hardware queues for all processes, and slows down when it has to swap them. Streams beyond
+  // this many share rings.
+  static constexpr std::size_t kStreamRings = 4;
+  static constexpr std::size_t kServiceRing = kStreamRings;
+
+  // Needs the lock held.
+  Result<std::shared_ptr<Ring>> ring(std::size_t index);
+
+  const Topology& topology_;
+  const Gpu& gpu_;
+  std::function<void()> on_first_use_;
+  Health health_;
+  SignalPool signals_;
+  StagingPool staging_;
+  DeviceHeap heap_;
+
+  std::mutex mutex_;
+  std::array<std::shared_ptr<Ring>, kStreamRings + 1> rings_;  // each made when first needed, and then kept
+};
+
+}  // namespace hfb::hsa

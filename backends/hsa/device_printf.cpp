@@ -1,0 +1,134 @@
+#include "backends/hsa/device_printf.h"
+
+#include <bit>
+#include <cstdio>
+#include <optional>
+
+#include "runtime/base/bytes.h"
+
+namespace hfb::hsa {
+namespace {
+
+// The first word of every slot describes the other seven.
+constexpr std::uint64_t kBegins = 1;
+constexpr std::uint64_t kEnds = 2;
+constexpr unsigned kLengthShift = 5;
+constexpr std::uint64_t kLengthMask = 7;
+constexpr unsigned kIdShift = 8;
+
+constexpr std::uint64_t kToStandardError = 1;
+
+class Arguments {
+ public:
+  explicit Arguments(std::span<const std::uint64_t> words) : words_(words) {}
+
+  std::optional<std::uint64_t> number() {
+    if (words_.empty()) return std::nullopt;
+    return std::exchange(words_, words_.subspan(1)).front();
+  }
+
+  std::optional<std::string> text() {
+    if (words_.empty()) return std::nullopt;
+    const std::string_view all = as_text(std::as_bytes(words_));
+    const std::string text(all.substr(0, all.find('\0')));
+    words_ = words_.subspan(std::min(words_.size(), text.size() / sizeof(std::uint64_t) + 1));
+    return text;
+  }
+
+ private:
+  std::span<const std::uint64_t> words_;
+};
+
+std::string print(const std::string& specification, auto value) {
+  const int size = std::snprintf(nullptr, 0, specification.c_str(), value);
+  std::string text(static_cast<std::size_t>(std::max(size, 0)), '\0');
+  std::snprintf(text.data(), text.size() + 1, specification.c_str(), value);
+  return text;
+}
+
+// Flags, width and precision, with each star replaced by its argument. Only what is safe to hand to the C library.
+std::optional<std::string> read_options(std::string_view& format, Arguments& arguments) {
+  std::string options = "%";
+  for (; !format.empty() && std::string_view("-+ #0123456789.*").find(format[0]) != std::string_view::npos;
+       format.remove_prefix(1)) {
+    if (format[0] != '*') {
+      options += format[0];
+      continue;
+    }
+    const auto star = arguments.number();
+    if (!star) return std::nullopt;
+    if (const auto value = static_cast<int>(*star); value < 0 && options.ends_with('.')) {
+      options.pop_back();  // a negative precision means none
+    } else {
+      options += std::to_string(value);
+    }
+  }
+  return options;
+}
+
+// `format` starts just after the percent sign, and is advanced past the conversion.
+std::optional<std::string> convert(std::string_view& format, Arguments& arguments) {
+  const std::optional<std::string> options = read_options(format, arguments);
+  const std::size_t end = format.find_first_not_of("hljztL");
+  if (!options || end == std::string_view::npos) return std::nullopt;
+  const std::string_view length = format.substr(0, end);
+  const char conversion = format[end];
+  format.remove_prefix(end + 1);
+  const auto is_one_of = [conversion](std::string_view set) { return set.find(conversion) != std::string_view::npos; };
+
+  if (conversion == '%') return "%";
+  if (conversion == 's') {
+    const auto text = arguments.text();
+    return text ? std::optional(print(*options + 's', text->c_str())) : std::nullopt;
+  }
+  const auto word = arguments.number();
+  if (!word) return std::nullopt;
+  if (conversion == 'n') return "";
+  if (conversion == 'c') return print(*options + 'c', static_cast<int>(*word));
+  if (conversion == 'p') return print(*options + 'p', reinterpret_cast<const void*>(*word));
+  if (is_one_of("fFeEgGaA")) return print(*options + conversion, std::bit_cast<double>(*word));
+  if (!is_one_of("diouxX")) return std::nullopt;
+  if (length.empty() || length == "h" || length == "hh") {
+    return print(concat(*options, length, conversion), static_cast<unsigned>(*word));
+  }
+  return print(concat(*options, "ll", conversion), static_cast<unsigned long long>(*word));
+}
+
+}  // namespace
+
+std::string format_device_printf(std::span<const std::uint64_t> words) {
+  Arguments arguments(words);
+  const std::string whole_format = arguments.text().value_or("");
+  std::string_view format = whole_format;
+  std::string out;
+  for (;;) {
+    const std::size_t percent = format.find('%');
+    out += format.substr(0, percent);
+    if (percent == std::string_view::npos) return out;
+    format.remove_prefix(percent + 1);
+    const std::optional<std::string> converted = convert(format, arguments);
+    if (!converted) return out;
+    out += *converted;
+  }
+}
+
+void PrintfService::serve(HostcallSlot& slot) {
+  const std::uint64_t descriptor = slot[0];
+  const std::uint64_t id = descriptor & kBegins ? next_id_++ : descriptor >> kIdShift;
+  std::vector<std::uint64_t>& words = unfinished_[id];
+  const auto part = std::span(slot).subspan(1, descriptor >> kLengthShift & kLengthMask);
+  words.insert(words.end(), part.begin(), part.end());
+  // The lane passes this back with its next part.
+  slot[0] = id << kIdShift;
+  if (!(descriptor & kEnds)) return;
+
+  if (!words.empty()) {
+    const std::string text = format_device_printf(std::span(words).subspan(1));
+    std::FILE* stream = words[0] & kToStandardError ? stderr : stdout;
+    std::fwrite(text.data(), 1, text.size(), stream);
+    slot[0] = text.size();
+  }
+  unfinished_.erase(id);
+}
+
+}  // namespace hfb::hsa

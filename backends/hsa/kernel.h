@@ -1,0 +1,77 @@
+// One kernel of a loaded code object, and the layout of its arguments.
+#pragma once
+
+#include <atomic>
+
+#include "backends/hsa/api.h"
+#include "runtime/device/queue.h"
+#include "runtime/format/code_object_metadata.h"
+
+namespace hfb::hsa {
+
+// One bit for each of a device's rings.
+using RingSet = std::uint32_t;
+
+// What hidden arguments can ask of the ring that a kernel runs on.
+struct RingResources {
+  const hsa_queue_t* queue;
+  const std::byte* hostcall_buffer;
+  const std::byte* heap;
+};
+
+// Immutable, and independent of the image's bytes.
+class HsaKernel final : public Kernel {
+ public:
+  // `descriptor` is the kernel's address on the device. `rings_used` is its module's record of where it has run.
+  static Result<std::unique_ptr<HsaKernel>> create(const KernelMetadata& metadata, std::uint64_t descriptor,
+                                                   std::atomic<RingSet>& rings_used);
+
+  std::uint32_t kernarg_size() const { return kernarg_size_; }
+  std::uint32_t kernarg_alignment() const { return kernarg_alignment_; }
+  bool needs_hostcall() const { return needs_hostcall_; }
+  bool needs_heap() const { return needs_heap_; }
+
+  // `block` has kernarg_size() bytes.
+  void write_arguments(MutableBytes block, const Launch& launch, const RingResources& ring) const;
+
+  // All but the header.
+  hsa_kernel_dispatch_packet_t make_packet(const Launch& launch, MutableBytes arguments) const;
+
+  void note_use(RingSet ring) const {
+    if (!(rings_used_.load(std::memory_order_relaxed) & ring)) rings_used_ |= ring;
+  }
+
+  // The hidden arguments that are not simply zero.
+  enum class Hidden {
+    block_count,
+    group_size,
+    remainder,
+    grid_dims,
+    dynamic_lds_size,
+    hostcall_buffer,
+    heap,
+    queue,
+    private_base,
+    shared_base,
+  };
+
+ private:
+  struct HiddenArgument {
+    Hidden kind;
+    std::size_t axis;
+    Parameter place;
+  };
+
+  HsaKernel(const KernelMetadata& metadata, std::uint64_t descriptor, std::atomic<RingSet>& rings_used);
+
+  std::uint64_t descriptor_;
+  std::atomic<RingSet>& rings_used_;
+  std::uint32_t kernarg_size_;
+  std::uint32_t kernarg_alignment_;
+  bool uses_dynamic_stack_;
+  bool needs_hostcall_ = false;
+  bool needs_heap_ = false;
+  std::vector<HiddenArgument> hidden_;
+};
+
+}  // namespace hfb::hsa

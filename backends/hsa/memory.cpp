@@ -1,0 +1,58 @@
+#include "backends/hsa/memory.h"
+
+#include <algorithm>
+
+namespace hfb::hsa {
+namespace {
+
+class LockedMemory final : public Memory {
+ public:
+  LockedMemory(std::byte* host, MutableBytes alias) : Memory(alias), host_(host) {}
+  ~LockedMemory() override { api().amd_memory_unlock(host_); }
+
+ private:
+  std::byte* host_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<PoolMemory>> PoolMemory::allocate(hsa_amd_memory_pool_t pool, std::size_t size,
+                                                         std::vector<hsa_agent_t> users) {
+  void* address = nullptr;
+  if (const hsa_status_t status = api().amd_memory_pool_allocate(pool, size, 0, &address)) {
+    return check(status, concat("allocate ", size, " bytes")).error();
+  }
+  std::unique_ptr<PoolMemory> memory(new PoolMemory({static_cast<std::byte*>(address), size}));
+  if (!users.empty()) HFB_CHECK(memory->allow(std::move(users)));
+  return memory;
+}
+
+PoolMemory::~PoolMemory() { api().amd_memory_pool_free(bytes().data()); }
+
+Status PoolMemory::add_user(hsa_agent_t agent) {
+  const std::lock_guard lock(mutex_);
+  if (std::ranges::count(users_, agent.handle, &hsa_agent_t::handle) > 0) return {};
+  std::vector<hsa_agent_t> users = users_;
+  users.push_back(agent);
+  return allow(std::move(users));
+}
+
+// The list replaces the one before, so it always names every user.
+Status PoolMemory::allow(std::vector<hsa_agent_t> users) {
+  HFB_CHECK(check(
+      api().amd_agents_allow_access(static_cast<std::uint32_t>(users.size()), users.data(), nullptr, bytes().data()),
+      "map memory for a GPU"));
+  users_ = std::move(users);
+  return {};
+}
+
+Result<std::unique_ptr<Memory>> lock_host_memory(const Topology& topology, MutableBytes host) {
+  std::vector<hsa_agent_t> agents = topology.gpu_agents();
+  void* alias = nullptr;
+  HFB_CHECK(check(api().amd_memory_lock_to_pool(host.data(), host.size(), agents.data(),
+                                                static_cast<int>(agents.size()), topology.host_memory, 0, &alias),
+                  "lock host memory"));
+  return std::make_unique<LockedMemory>(host.data(), MutableBytes(static_cast<std::byte*>(alias), host.size()));
+}
+
+}  // namespace hfb::hsa

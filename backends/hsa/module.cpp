@@ -1,0 +1,175 @@
+#include "backends/hsa/module.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "runtime/base/log.h"
+#include "runtime/format/code_object.h"
+
+namespace hfb::hsa {
+namespace {
+
+template <class T>
+Result<T> symbol_info(hsa_executable_symbol_t symbol, hsa_executable_symbol_info_t attribute) {
+  T value{};
+  HFB_CHECK(check(api().executable_symbol_get_info(symbol, attribute, &value), "describe a symbol"));
+  return value;
+}
+
+Result<std::string> symbol_name(hsa_executable_symbol_t symbol) {
+  HFB_TRY(const auto length, symbol_info<std::uint32_t>(symbol, HSA_EXECUTABLE_SYMBOL_INFO_NAME_LENGTH));
+  std::string name(length, '\0');
+  HFB_CHECK(
+      check(api().executable_symbol_get_info(symbol, HSA_EXECUTABLE_SYMBOL_INFO_NAME, name.data()), "name a symbol"));
+  return name;
+}
+
+Error explain_refusal(hsa_status_t status, const CodeObjectHeader& header, const DeviceTargets& targets) {
+  if (status == HSA_STATUS_ERROR_OUT_OF_RESOURCES) return check(status, "load a code object").error();
+  if (header.version > targets.newest_code_object) {
+    return fail(Errc::image_rejected, "code object v", header.version, ", which this driver rejects");
+  }
+  if (status == HSA_STATUS_ERROR_INCOMPATIBLE_ARGUMENTS) {
+    return fail(Errc::image_rejected, "holds code for ", to_string(header.target), ", which the driver rejects");
+  }
+  return fail(Errc::image_rejected, "the driver rejects it (", status_name(status), ")");
+}
+
+class HsaModule final : public Module {
+ public:
+  HsaModule(HsaDevice& device, std::vector<KernelMetadata> metadata) : device_(device), metadata_(std::move(metadata)) {
+    std::ranges::sort(metadata_, {}, &KernelMetadata::name);
+  }
+
+  ~HsaModule() override {
+    Status finished = device_.drain(rings_used_);
+    if (finished) finished = run_all(destructors_);
+    if (finished) return;
+    // The device may still be running this code.
+    log(LogLevel::info, "a module stays loaded: ", finished.error().message);
+    executable_.release();
+    reader_.release();
+  }
+
+  Status load(Bytes code, const CodeObjectHeader& header) {
+    HFB_CHECK(check(api().code_object_reader_create_from_memory(code.data(), code.size(), reader_.out()),
+                    "read a code object"));
+    HFB_CHECK(check(api().executable_create_alt(HSA_PROFILE_FULL, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, nullptr,
+                                                executable_.out()),
+                    "create an executable"));
+    hsa_status_t status = api().executable_load_agent_code_object(executable_.get(), device_.gpu().agent, reader_.get(),
+                                                                  nullptr, nullptr);
+    if (status == HSA_STATUS_SUCCESS) status = api().executable_freeze(executable_.get(), nullptr);
+    return status == HSA_STATUS_SUCCESS ? Status() : explain_refusal(status, header, device_.info().targets);
+  }
+
+  Result<Kernel*> kernel(const std::string& name) override {
+    const auto found = std::ranges::lower_bound(metadata_, name, {}, &KernelMetadata::name);
+    if (found == metadata_.end() || found->name != name) return fail(Errc::not_found, "no kernel ", printable(name));
+    HFB_TRY(HsaKernel * kernel, kernel_for(*found));
+    return kernel;
+  }
+
+  Result<MutableBytes> variable(const std::string& name) override {
+    HFB_TRY(const auto symbol, find_symbol(name, HSA_SYMBOL_KIND_VARIABLE));
+    HFB_TRY(auto* address, symbol_info<std::byte*>(symbol, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS));
+    HFB_TRY(const auto size, symbol_info<std::uint32_t>(symbol, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_SIZE));
+    rings_used_ = ~RingSet{0};  // any copy or kernel may use the address from now on
+    return MutableBytes(address, size);
+  }
+
+  Result<std::vector<std::string>> managed_variables() override {
+    std::vector<hsa_executable_symbol_t> symbols;
+    const auto add = [](hsa_executable_t, hsa_agent_t, hsa_executable_symbol_t symbol, void* list) {
+      static_cast<decltype(symbols)*>(list)->push_back(symbol);
+      return HSA_STATUS_SUCCESS;
+    };
+    HFB_CHECK(check(api().executable_iterate_agent_symbols(executable_.get(), device_.gpu().agent, add, &symbols),
+                    "list a module's symbols"));
+    std::vector<std::string> names;
+    for (const hsa_executable_symbol_t symbol : symbols) {
+      HFB_TRY(const std::string name, symbol_name(symbol));
+      if (name.ends_with(kManagedSuffix)) names.push_back(name.substr(0, name.size() - kManagedSuffix.size()));
+    }
+    return names;
+  }
+
+  // No registration call mentions these kernels, and ROCr does not run them.
+  Status initialize() override {
+    HFB_TRY(const auto constructors, kernels_with(KernelRole::constructor));
+    HFB_TRY(auto destructors, kernels_with(KernelRole::destructor));
+    HFB_CHECK(run_all(constructors));
+    destructors_ = std::move(destructors);
+    return {};
+  }
+
+ private:
+  Result<hsa_executable_symbol_t> find_symbol(const std::string& name, hsa_symbol_kind_t kind) {
+    hsa_executable_symbol_t symbol{};
+    const hsa_status_t status =
+        api().executable_get_symbol_by_name(executable_.get(), name.c_str(), &device_.gpu().agent, &symbol);
+    if (status != HSA_STATUS_ERROR_INVALID_SYMBOL_NAME) {
+      HFB_CHECK(check(status, "look up a symbol"));
+      HFB_TRY(const auto actual, symbol_info<hsa_symbol_kind_t>(symbol, HSA_EXECUTABLE_SYMBOL_INFO_TYPE));
+      if (actual == kind) return symbol;
+    }
+    return fail(Errc::not_found, kind == HSA_SYMBOL_KIND_KERNEL ? "no kernel " : "no variable ", printable(name));
+  }
+
+  Result<HsaKernel*> kernel_for(const KernelMetadata& metadata) {
+    std::unique_ptr<HsaKernel>& kernel = kernels_[&metadata];
+    if (!kernel) {
+      HFB_TRY(const auto symbol, find_symbol(std::string(metadata.descriptor_symbol), HSA_SYMBOL_KIND_KERNEL));
+      HFB_TRY(const auto descriptor, symbol_info<std::uint64_t>(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT));
+      HFB_TRY(kernel, HsaKernel::create(metadata, descriptor, rings_used_));
+    }
+    return kernel.get();
+  }
+
+  Result<std::vector<const HsaKernel*>> kernels_with(KernelRole role) {
+    std::vector<const HsaKernel*> found;
+    for (const KernelMetadata& metadata : metadata_) {
+      if (metadata.role != role) continue;
+      HFB_TRY(const HsaKernel* kernel, kernel_for(metadata));
+      if (!kernel->info().parameters.empty()) return fail(Errc::damaged, printable(metadata.name), " takes arguments");
+      found.push_back(kernel);
+    }
+    return found;
+  }
+
+  Status run_all(const std::vector<const HsaKernel*>& kernels) {
+    for (const HsaKernel* kernel : kernels) {
+      HFB_TRY(Ring * ring, device_.service_ring());
+      HFB_CHECK(ring->dispatch(*kernel, Launch{{1, 1, 1}, {1, 1, 1}}));
+      HFB_CHECK(ring->synchronize());
+    }
+    return {};
+  }
+
+  HsaDevice& device_;
+  std::vector<KernelMetadata> metadata_;  // by name
+  Owned<hsa_code_object_reader_t, &Api::code_object_reader_destroy> reader_;
+  Owned<hsa_executable_t, &Api::executable_destroy> executable_;  // goes before its reader
+  std::atomic<RingSet> rings_used_ = 0;
+  std::unordered_map<const KernelMetadata*, std::unique_ptr<HsaKernel>> kernels_;
+  std::vector<const HsaKernel*> destructors_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Module>> load_module(HsaDevice& device, Bytes code) {
+  // ROCr uploads code with a kernel of its own, and would wait for ever on a lost device.
+  HFB_CHECK(device.health().status());
+  // It also trusts the file's offsets, so we read them first.
+  HFB_TRY(const CodeObjectHeader header, parse_code_object_header(code));
+  if (header.version < kOldestCodeObjectVersion) {
+    return fail(Errc::image_rejected, "code object v", header.version, ", which is too old: v",
+                kOldestCodeObjectVersion, " is the oldest that runs here");
+  }
+  HFB_TRY(auto metadata, parse_code_object_metadata(code));
+  auto module = std::make_unique<HsaModule>(device, std::move(metadata));
+  HFB_CHECK(module->load(code, header));
+  return module;
+}
+
+}  // namespace hfb::hsa

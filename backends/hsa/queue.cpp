@@ -1,0 +1,86 @@
+#include "backends/hsa/queue.h"
+
+#include "backends/hsa/device.h"
+#include "backends/hsa/transfer.h"
+
+namespace hfb::hsa {
+namespace {
+
+class HsaEvent final : public Event {
+ public:
+  HsaEvent(HsaDevice& device, SignalRef signal) : device_(device), signal_(std::move(signal)) {}
+
+  const SignalRef& signal() const { return signal_; }
+
+  Result<bool> is_complete() override {
+    HFB_CHECK(device_.health().status());
+    return is_done(*signal_);
+  }
+
+  Status wait() override { return device_.health().wait(*signal_); }
+
+  Result<std::chrono::nanoseconds> timestamp() override {
+    hsa_amd_profiling_dispatch_time_t time{};
+    HFB_CHECK(check(api().amd_profiling_get_dispatch_time(device_.gpu().agent, signal_->get(), &time),
+                    "read an event's time"));
+    const std::uint64_t rate = device_.topology().ticks_per_second;
+    return std::chrono::seconds(time.end / rate) + std::chrono::nanoseconds(time.end % rate * std::nano::den / rate);
+  }
+
+ private:
+  HsaDevice& device_;
+  SignalRef signal_;
+};
+
+class HsaGate final : public Gate {
+ public:
+  explicit HsaGate(SignalRef signal) : signal_(std::move(signal)) {}
+  ~HsaGate() override { api().signal_store_screlease(signal_->get(), 0); }
+
+ private:
+  SignalRef signal_;
+};
+
+class HsaQueue final : public Queue {
+ public:
+  HsaQueue(HsaDevice& device, std::shared_ptr<Ring> ring) : device_(device), ring_(std::move(ring)) {}
+
+  Status launch(Kernel& kernel, const Launch& launch) override {
+    return ring_->dispatch(static_cast<const HsaKernel&>(kernel), launch);
+  }
+
+  Status copy(MutableBytes to, Bytes from) override { return copy_memory(device_, *ring_, to, from); }
+  Status fill(MutableBytes to, Bytes pattern) override { return fill_memory(device_, *ring_, to, pattern); }
+
+  Result<std::shared_ptr<Event>> record() override {
+    HFB_TRY(SignalRef signal, ring_->barrier());
+    return std::make_shared<HsaEvent>(device_, std::move(signal));
+  }
+
+  Status wait_for(const std::shared_ptr<Event>& event) override {
+    HFB_CHECK(event->is_complete());  // a lost device would never complete it
+    HFB_CHECK(ring_->barrier(static_cast<const HsaEvent&>(*event).signal()));
+    return {};
+  }
+
+  Result<std::unique_ptr<Gate>> hold() override {
+    HFB_TRY(const SignalRef signal, device_.signals().take_pending());
+    auto gate = std::make_unique<HsaGate>(signal);
+    HFB_CHECK(ring_->barrier(signal));
+    return gate;
+  }
+
+  Status synchronize() override { return ring_->synchronize(); }
+
+ private:
+  HsaDevice& device_;
+  std::shared_ptr<Ring> ring_;
+};
+
+}  // namespace
+
+std::unique_ptr<Queue> make_queue(HsaDevice& device, std::shared_ptr<Ring> ring) {
+  return std::make_unique<HsaQueue>(device, std::move(ring));
+}
+
+}  // namespace hfb::hsa

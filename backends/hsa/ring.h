@@ -1,0 +1,79 @@
+// One hardware queue, and the memory from which its kernels read their arguments.
+//
+// Two things must outlive the packet that names them, and the read index proves neither, since it moves when a packet
+// is fetched and not when it completes. Argument blocks are therefore handed out in chunks, each closed by a barrier
+// whose signal says when the chunk is free again. Signals and staging memory stay with a barrier in the same way.
+#pragma once
+
+#include <array>
+#include <deque>
+
+#include "backends/hsa/hostcall.h"
+#include "backends/hsa/kernel.h"
+#include "backends/hsa/memory.h"
+#include "backends/hsa/signal.h"
+
+namespace hfb::hsa {
+
+class HsaDevice;
+
+// Packets run one after another. Safe from any thread; several streams can share it.
+class Ring {
+ public:
+  // `id` is its bit in a RingSet.
+  static Result<std::unique_ptr<Ring>> create(HsaDevice& device, RingSet id);
+  ~Ring();
+
+  Status dispatch(const HsaKernel& kernel, const Launch& launch);
+
+  // Adds a barrier that waits for `dependency`, if there is one, and returns its signal. `resource` is held until the
+  // barrier has completed. After it, the host, the copy engines and this GPU all see one another's writes.
+  Result<SignalRef> barrier(SignalRef dependency = nullptr, std::shared_ptr<const void> resource = nullptr);
+
+  // A signal for all the work so far. It adds a barrier only if the last packet is not one.
+  Result<SignalRef> tail();
+
+  Status synchronize();
+
+ private:
+  static constexpr std::size_t kChunkSize = std::size_t{64} << 10;
+  static constexpr std::size_t kChunkCount = 8;
+
+  struct PendingBarrier {
+    SignalRef done;
+    SignalRef dependency;
+    std::shared_ptr<const void> resource;
+  };
+
+  Ring(HsaDevice& device, RingSet id);
+
+  // These need the lock held.
+  Status wait_for_room();
+  void publish(std::uint16_t header, Bytes packet);
+  Status add_barrier(const Signal& done, const Signal* dependency, hsa_fence_scope_t scope);
+  Result<MutableBytes> take_kernarg_block(std::size_t size, std::size_t alignment);
+  Status prepare_services(const HsaKernel& kernel);
+  void retire_barriers();
+
+  HsaDevice& device_;
+  Health& health_;
+  const RingSet id_;
+  hsa_queue_t* queue_ = nullptr;
+
+  std::mutex mutex_;
+  std::uint64_t write_index_ = 0;
+  std::uint64_t read_index_ = 0;  // as last seen; reading the real one costs a cache miss
+
+  std::unique_ptr<Memory> kernargs_;
+  std::array<Signal, kChunkCount> chunk_free_;
+  std::size_t chunk_ = 0;
+  std::size_t chunk_used_ = 0;
+
+  std::deque<PendingBarrier> pending_;
+  SignalRef tail_;  // null once a dispatch has followed it
+
+  std::unique_ptr<Hostcall> hostcall_;
+  RingResources resources_{};
+};
+
+}  // namespace hfb::hsa

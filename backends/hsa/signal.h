@@ -1,0 +1,54 @@
+// Completion signals, and waiting for them on a GPU that can fail.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "backends/hsa/api.h"
+
+namespace hfb::hsa {
+
+// 1 while its work is pending, and 0 or less once that is done.
+using Signal = Owned<hsa_signal_t, &Api::signal_destroy>;
+Result<Signal> create_signal(hsa_signal_value_t value);
+
+inline bool is_done(const Signal& signal) { return api().signal_load_scacquire(signal.get()) < 1; }
+
+// A packet that names a signal holds one of these until the packet has retired. A signal that went back to the pool
+// any sooner could be pending again by the time that the packet looks at it.
+using SignalRef = std::shared_ptr<const Signal>;
+
+// Each signal costs a system call, so they are reused. Safe from any thread, and outlives its signals.
+class SignalPool {
+ public:
+  Result<SignalRef> take_pending();
+
+ private:
+  std::mutex mutex_;
+  std::vector<Signal> idle_;
+};
+
+// Whether a GPU still works. The first failure stands for the life of the process, because the driver stops the
+// queues and their signals never complete. Safe from any thread.
+class Health {
+ public:
+  explicit Health(std::uint64_t ticks_per_second) : ticks_per_second_(ticks_per_second) {}
+  ~Health() { delete failure_.load(); }
+
+  void report(Error error);
+
+  Status status() const {
+    const Error* failure = failure_.load(std::memory_order_acquire);
+    return failure ? *failure : Status();
+  }
+
+  // Returns when the signal is done or the GPU has failed.
+  Status wait(const Signal& signal) const;
+
+ private:
+  std::uint64_t ticks_per_second_;
+  std::atomic<const Error*> failure_ = nullptr;
+};
+
+}  // namespace hfb::hsa

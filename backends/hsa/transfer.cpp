@@ -1,0 +1,154 @@
+#include "backends/hsa/transfer.h"
+
+#include <algorithm>
+
+#include "backends/hsa/device.h"
+
+namespace hfb::hsa {
+namespace {
+
+constexpr std::size_t kStep = StagingPool::kBlockSize;
+
+// How much of a fill the host writes. The rest is made by doubling that on the device.
+constexpr std::size_t kFillSeedSize = std::size_t{64} << 10;
+
+// One end of a copy, as a GPU addresses it.
+struct Place {
+  std::byte* address;
+  std::optional<hsa_agent_t> gpu;  // whose memory it is; absent for host memory
+
+  Place operator+(std::size_t offset) const { return {address + offset, gpu}; }
+};
+
+// Absent for ordinary host memory, which no GPU can see.
+std::optional<Place> locate(const Topology& topology, Bytes range) {
+  auto* address = const_cast<std::byte*>(range.data());
+  hsa_amd_pointer_info_t info{};
+  info.size = sizeof info;
+  if (api().amd_pointer_info(address, &info, nullptr, nullptr, nullptr) != HSA_STATUS_SUCCESS ||
+      info.type == HSA_EXT_POINTER_TYPE_UNKNOWN) {
+    return std::nullopt;
+  }
+  if (info.type != HSA_EXT_POINTER_TYPE_LOCKED) {
+    return Place{address, topology.is_gpu(info.agentOwner) ? std::optional(info.agentOwner) : std::nullopt};
+  }
+  // Locked memory has one address for the host and another for GPUs, and either may be given.
+  for (const void* base : {info.hostBaseAddress, info.agentBaseAddress}) {
+    const std::uintptr_t offset = address_of(address) - address_of(base);
+    if (fits(offset, range.size(), info.sizeInBytes)) {
+      return Place{static_cast<std::byte*>(info.agentBaseAddress) + offset};
+    }
+  }
+  return std::nullopt;
+}
+
+class Transfer {
+ public:
+  Transfer(HsaDevice& device, Ring& ring) : device_(device), ring_(ring) {}
+
+  Status copy(MutableBytes to, Bytes from) {
+    const std::optional<Place> target = locate(device_.topology(), to);
+    const std::optional<Place> source = locate(device_.topology(), from);
+    if (target && source) {
+      const bool two_gpus = target->gpu && source->gpu && target->gpu->handle != source->gpu->handle;
+      if (two_gpus) return relay(*target, *source, to.size());
+      HFB_CHECK(enqueue(*target, *source, to.size()));
+      return {};
+    }
+    if (target) return upload(*target, from);
+    if (source) return download(to, *source);
+    HFB_CHECK(ring_.synchronize());
+    std::memmove(to.data(), from.data(), to.size());
+    return {};
+  }
+
+  Status fill(MutableBytes to, Bytes pattern) {
+    const std::optional<Place> target = locate(device_.topology(), to);
+    if (!target) return fail(Errc::invalid_argument, hex(to.data()), " is not memory that a device can write");
+    HFB_TRY(const StagingBuffer seed, stage(std::min(to.size(), kFillSeedSize)));
+    for (std::size_t at = 0; at < seed.bytes.size(); ++at) seed.bytes[at] = pattern[at & (pattern.size() - 1)];
+    HFB_CHECK(enqueue(*target, {seed.bytes.data()}, seed.bytes.size(), seed.block));
+    for (std::size_t filled = seed.bytes.size(); filled < to.size(); filled *= 2) {
+      HFB_CHECK(enqueue(*target + filled, *target, std::min(filled, to.size() - filled)));
+    }
+    return {};
+  }
+
+ private:
+  // Returns the signal of the barrier behind the copy.
+  Result<SignalRef> enqueue(Place to, Place from, std::size_t size, std::shared_ptr<const void> staging = nullptr) {
+    HFB_CHECK(device_.health().status());
+    HFB_TRY(const SignalRef before, ring_.tail());
+    HFB_TRY(SignalRef copied, device_.signals().take_pending());
+    auto held = std::make_shared<std::pair<SignalRef, std::shared_ptr<const void>>>(before, std::move(staging));
+    // The agents choose the engine. Naming the CPU twice would have ROCr start a thread, so a GPU does that copy too.
+    const hsa_agent_t host = to.gpu || from.gpu ? device_.topology().cpu : device_.gpu().agent;
+    const hsa_signal_t dependency = before->get();
+    HFB_CHECK(check(api().amd_memory_async_copy(to.address, to.gpu.value_or(host), from.address,
+                                                from.gpu.value_or(host), size, 1, &dependency, copied->get()),
+                    "start a copy"));
+    Result<SignalRef> after = ring_.barrier(copied, held);
+    // The copy is under way with nothing to hold its signals and its buffer.
+    if (!after) HFB_CHECK(device_.health().wait(*copied));
+    return after;
+  }
+
+  Result<StagingBuffer> stage(std::size_t size) {
+    if (device_.staging().is_crowded()) HFB_CHECK(ring_.synchronize());
+    return device_.staging().take(size);
+  }
+
+  Status upload(Place to, Bytes from) {
+    for (std::size_t at = 0; at < from.size(); at += kStep) {
+      HFB_TRY(const StagingBuffer buffer, stage(std::min(kStep, from.size() - at)));
+      std::memcpy(buffer.bytes.data(), from.data() + at, buffer.bytes.size());
+      HFB_CHECK(enqueue(to + at, {buffer.bytes.data()}, buffer.bytes.size(), buffer.block));
+    }
+    return {};
+  }
+
+  // The device fills one buffer while the host empties the one before.
+  Status download(MutableBytes to, Place from) {
+    StagingBuffer earlier;
+    SignalRef earlier_done;
+    const auto collect = [&](std::size_t end) -> Status {
+      if (!earlier_done) return {};
+      HFB_CHECK(device_.health().wait(*earlier_done));
+      std::memcpy(to.data() + end - earlier.bytes.size(), earlier.bytes.data(), earlier.bytes.size());
+      return {};
+    };
+    for (std::size_t at = 0; at < to.size(); at += kStep) {
+      HFB_TRY(StagingBuffer buffer, stage(std::min(kStep, to.size() - at)));
+      HFB_TRY(SignalRef done, enqueue({buffer.bytes.data()}, from + at, buffer.bytes.size(), buffer.block));
+      HFB_CHECK(collect(at));
+      earlier = std::move(buffer);
+      earlier_done = std::move(done);
+    }
+    return collect(to.size());
+  }
+
+  // Two GPUs need not be able to see each other's memory, but both can see the host's.
+  Status relay(Place to, Place from, std::size_t size) {
+    for (std::size_t at = 0; at < size; at += kStep) {
+      HFB_TRY(const StagingBuffer buffer, stage(std::min(kStep, size - at)));
+      HFB_CHECK(enqueue({buffer.bytes.data()}, from + at, buffer.bytes.size(), buffer.block));
+      HFB_CHECK(enqueue(to + at, {buffer.bytes.data()}, buffer.bytes.size(), buffer.block));
+    }
+    return {};
+  }
+
+  HsaDevice& device_;
+  Ring& ring_;
+};
+
+}  // namespace
+
+Status copy_memory(HsaDevice& device, Ring& ring, MutableBytes to, Bytes from) {
+  return Transfer(device, ring).copy(to, from);
+}
+
+Status fill_memory(HsaDevice& device, Ring& ring, MutableBytes to, Bytes pattern) {
+  return Transfer(device, ring).fill(to, pattern);
+}
+
+}  // namespace hfb::hsa
