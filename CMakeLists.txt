@@ -20,6 +20,8 @@ if(HIP_FATBIN_DEVELOPER)
 endif()
 
 add_subdirectory(runtime)
+add_subdirectory(backends)
+include(cmake/libraries.cmake)
 
 if(HIP_FATBIN_DEVELOPER)
   enable_testing()

@@ -9,6 +9,9 @@
 
 namespace hfb {
 
+// A __managed__ variable `x` is two symbols in an image: a pointer `x`, and its first value in `x.managed`.
+inline constexpr std::string_view kManagedSuffix = ".managed";
+
 // One parameter as the kernel's source declares it, placed as it would be in a C struct of them all.
 struct Parameter {
   std::uint32_t offset;
@@ -49,7 +52,7 @@ class Module {
   virtual Result<Kernel*> kernel(const std::string& name) = 0;
   virtual Result<MutableBytes> variable(const std::string& name) = 0;  // device memory
 
-  // The __managed__ variables that the image itself names. Each is a pointer `name` and a first value `name.managed`.
+  // The __managed__ variables that the image itself names.
   // Only a module that no registration describes is asked.
   virtual Result<std::vector<std::string>> managed_variables() { return std::vector<std::string>(); }
 

@@ -1,0 +1,33 @@
+include(${PROJECT_SOURCE_DIR}/cmake/exports.cmake)
+hfb_write_unsupported_calls(${CMAKE_CURRENT_BINARY_DIR}/unsupported_calls.inc)
+
+add_library(hfb_hip OBJECT
+  compatibility.cpp
+  contexts.cpp
+  copies.cpp
+  devices.cpp
+  entry.cpp
+  errors.cpp
+  events.cpp
+  kernel_queries.cpp
+  launch.cpp
+  launcher.cpp
+  memory.cpp
+  modules.cpp
+  per_thread.cpp
+  pointers.cpp
+  properties.cpp
+  registration.cpp
+  state/allocations.cpp
+  state/context.cpp
+  state/host_calls.cpp
+  state/release.cpp
+  state/session.cpp
+  state/stream.cpp
+  state/thread_state.cpp
+  streams.cpp
+  symbols.cpp
+  transfers.cpp
+  unsupported.cpp)
+target_include_directories(hfb_hip PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(hfb_hip PUBLIC hfb_registry)

@@ -1,0 +1,159 @@
+// Choosing a device, and its settings.
+
+#include "runtime/hip/entry.h"
+
+using namespace hfb;
+using namespace hfb::hip;
+
+namespace {
+
+// The most that AMD's runtime lets a thread have.
+constexpr std::size_t kMaxStackSize = 16 * 1024;
+
+// The newest version whose calls each library exports, as major * 10^7 + minor * 10^5.
+int reported_version() {
+  switch (release()) {
+    case Release::v7: return 70'100'000;
+    case Release::v6: return 60'300'000;
+    default: return 50'200'000;
+  }
+}
+
+Error unsupported_limit(hipLimit_t limit) {
+  return fail(Errc::unsupported_limit, "limit ", static_cast<int>(limit), " cannot be used that way");
+}
+
+Result<Context*> peer_of(Session& session, int ordinal) {
+  HFB_TRY(Context * peer, session.context(ordinal));
+  if (peer == &session.current()) return fail(Errc::invalid_device, "a device is not its own peer");
+  return peer;
+}
+
+}  // namespace
+
+hipError_t hipInit(unsigned flags) {
+  return entry(__func__, [&](Session&) { return require(flags == 0, "the flags must be 0"); });
+}
+
+hipError_t hipDriverGetVersion(int* version) {
+  return entry(__func__, [&] { return store(version, reported_version()); });
+}
+
+hipError_t hipRuntimeGetVersion(int* version) {
+  return entry(__func__, [&] { return store(version, reported_version()); });
+}
+
+hipError_t hipGetDeviceCount(int* count) {
+  if (count) *count = 0;
+  return entry(__func__, [&](Session& session) { return store(count, session.device_count()); });
+}
+
+hipError_t hipGetDevice(int* device) {
+  return entry(__func__, [&](Session&) { return store(device, thread_state().device); });
+}
+
+hipError_t hipSetDevice(int device) {
+  return cleanup_entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(session.context(device));
+    thread_state().device = device;
+    return {};
+  });
+}
+
+hipError_t hipDeviceGet(hipDevice_t* device, int ordinal) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(session.context(ordinal));
+    return store(device, ordinal);
+  });
+}
+
+hipError_t hipGetDeviceFlags(unsigned* flags) {
+  return entry(__func__, [&](Session& session) { return store(flags, session.current().flags()); });
+}
+
+hipError_t hipSetDeviceFlags(unsigned flags) {
+  return entry(__func__, [&](Session& session) { return session.current().set_flags(flags); });
+}
+
+hipError_t hipDeviceSynchronize() {
+  return cleanup_entry(__func__, [](Session& session) { return session.current().synchronize(); });
+}
+
+hipError_t hipDeviceReset() {
+  return cleanup_entry(__func__, [](Session& session) { return session.reset(session.current()); });
+}
+
+hipError_t hipDeviceGetLimit(size_t* value, hipLimit_t limit) {
+  return entry(__func__, [&](Session& session) -> Status {
+    const Context& context = session.current();
+    if (limit == hipLimitStackSize) return store(value, context.stack_size);
+    if (limit == hipLimitMallocHeapSize) return store(value, context.device().info().total_memory);
+    return unsupported_limit(limit);
+  });
+}
+
+hipError_t hipDeviceSetLimit(hipLimit_t limit, size_t value) {
+  return entry(__func__, [&](Session& session) -> Status {
+    Context& context = session.current();
+    // The heap grows as it is used, so any size that fits the device is already met.
+    if (limit == hipLimitMallocHeapSize) {
+      return require(value <= context.device().info().total_memory, "the heap cannot be larger than the device");
+    }
+    if (limit != hipLimitStackSize) return unsupported_limit(limit);
+    HFB_CHECK(require(value <= kMaxStackSize, concat("a stack can have at most ", kMaxStackSize, " bytes")));
+    context.stack_size = static_cast<std::uint32_t>(align_up(value, 16));
+    return {};
+  });
+}
+
+// No device that we drive can trade cache for shared memory or change its bank size. The setters are hints.
+
+hipError_t hipDeviceGetCacheConfig(hipFuncCache_t* config) {
+  return entry(__func__, [&](Session&) { return store(config, hipFuncCachePreferNone); });
+}
+
+hipError_t hipDeviceSetCacheConfig(hipFuncCache_t config) {
+  return entry(__func__, [&](Session&) { return require(config <= hipFuncCachePreferEqual, "unknown configuration"); });
+}
+
+hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig* config) {
+  return entry(__func__, [&](Session&) { return store(config, hipSharedMemBankSizeFourByte); });
+}
+
+hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig config) {
+  return entry(__func__,
+               [&](Session&) { return require(config <= hipSharedMemBankSizeEightByte, "unknown bank size"); });
+}
+
+hipError_t hipDeviceCanAccessPeer(int* can_access, int device, int peer) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_TRY(const Context* user, session.context(device));
+    HFB_TRY(const Context* owner, session.context(peer));
+    return store(can_access, user != owner && user->device().can_access(owner->device()));
+  });
+}
+
+hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(require(flags == 0, "the flags must be 0"));
+    HFB_TRY(Context * owner, peer_of(session, peer));
+    Device& user = session.current().device();
+    if (!user.can_access(owner->device())) {
+      return fail(Errc::no_peer_access, "device ", user.ordinal(), " cannot reach the memory of device ", peer);
+    }
+    if (!owner->add_peer(user)) return fail(Errc::peer_already_enabled, "access is already enabled");
+    for (const Allocation& allocation : session.allocations.owned_by(owner->device())) {
+      if (allocation.origin == Origin::device) HFB_CHECK(user.map_peer_memory(*allocation.memory));
+    }
+    return {};
+  });
+}
+
+// What is mapped stays mapped. Only later allocations are kept from the device.
+hipError_t hipDeviceDisablePeerAccess(int peer) {
+  return cleanup_entry(__func__, [&](Session& session) -> Status {
+    HFB_TRY(Context * owner, peer_of(session, peer));
+    if (!owner->remove_peer(session.current().device())) return fail(Errc::peer_not_enabled, "access is not enabled");
+    return {};
+  });
+}

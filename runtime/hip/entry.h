@@ -1,0 +1,70 @@
+// The C boundary. Every entry point runs its body through one of these, so that no exception crosses it and every
+// failure is recorded and told in the same way.
+#pragma once
+
+#include <new>
+
+#include "runtime/hip/state/release.h"
+#include "runtime/hip/state/session.h"
+#include "runtime/hip/state/thread_state.h"
+
+// For entry points that the public headers do not declare.
+#define HFB_EXPORT extern "C" __attribute__((visibility("default")))
+
+namespace hfb::hip {
+
+hipError_t to_hip_error(Errc code);
+
+// Both update the thread's last error and return the call's result. `call` names the entry point.
+hipError_t succeeded() noexcept;
+hipError_t failed(const char* call, const Error& error) noexcept;
+
+// Keeps the text for hfb_last_error and logs it.
+void explain(const char* call, const Error& error);
+
+// `body` returns a Status. It takes the Session if it needs a device, and nothing otherwise.
+template <class Body>
+Status guarded(Body&& body) {
+  try {
+    if constexpr (std::invocable<Body>) {
+      return body();
+    } else {
+      HFB_TRY(Session * session, open_session());
+      return body(*session);
+    }
+  } catch (const std::bad_alloc&) {
+    return Error{Errc::out_of_memory, "no host memory"};  // short enough to need none
+  } catch (const std::exception& error) {
+    return Error{Errc::driver, error.what()};
+  }
+}
+
+hipError_t entry(const char* call, auto&& body) {
+  const Status status = guarded(body);
+  return status ? succeeded() : failed(call, status.error());
+}
+
+// For calls that release or wait. Static destructors make them and check the result, and once the driver has shut down
+// there is nothing left for them to do.
+hipError_t cleanup_entry(const char* call, auto&& body) {
+  const Status status = guarded(body);
+  return status || status.error().code == Errc::shut_down ? succeeded() : failed(call, status.error());
+}
+
+inline Status require(bool condition, std::string_view complaint) {
+  return condition ? Status() : fail(Errc::invalid_argument, complaint);
+}
+
+inline Status require_outputs(const auto*... pointers) {
+  return require((... && pointers), "a pointer for a result is null");
+}
+
+// Writes a call's one result.
+template <class T>
+Status store(T* output, const std::type_identity_t<T>& value) {
+  HFB_CHECK(require_outputs(output));
+  *output = value;
+  return {};
+}
+
+}  // namespace hfb::hip

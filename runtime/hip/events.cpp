@@ -1,0 +1,86 @@
+// The event calls.
+
+#include <bit>
+
+#include "runtime/hip/entry.h"
+
+using namespace hfb;
+using namespace hfb::hip;
+
+namespace {
+
+// An event that was never recorded counts as complete.
+Status require_complete(const std::shared_ptr<Event>& event) {
+  if (!event) return {};
+  HFB_TRY(const bool complete, event->is_complete());
+  return complete ? Status() : Error{Errc::not_ready};
+}
+
+Result<EventSlot::Recording> timed_recording(Session& session, hipEvent_t handle) {
+  HFB_TRY(const auto slot, session.events.find(handle));
+  if (slot->flags & hipEventDisableTiming) return fail(Errc::invalid_handle, "an event was created without timing");
+  EventSlot::Recording recording = slot->get();
+  if (!recording.event) return fail(Errc::invalid_handle, "an event has not been recorded");
+  return recording;
+}
+
+}  // namespace
+
+hipError_t hipEventCreate(hipEvent_t* event) { return hipEventCreateWithFlags(event, hipEventDefault); }
+
+// Every event releases to the whole system, which meets the weaker scopes too.
+hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags) {
+  return entry(__func__, [&](Session& session) -> Status {
+    constexpr unsigned kScopes = hipEventDisableSystemFence | hipEventReleaseToDevice | hipEventReleaseToSystem;
+    constexpr unsigned kKnown = kScopes | hipEventBlockingSync | hipEventDisableTiming | hipEventInterprocess;
+    HFB_CHECK(require_outputs(event));
+    HFB_CHECK(require(!(flags & ~kKnown) && std::popcount(flags & kScopes) <= 1, "unknown or conflicting flags"));
+    HFB_CHECK(require(!(flags & hipEventInterprocess) || (flags & hipEventDisableTiming),
+                      "an interprocess event cannot be timed"));
+    return store(event, session.events.add(std::make_shared<EventSlot>(session.current().device(), flags)));
+  });
+}
+
+hipError_t hipEventDestroy(hipEvent_t event) {
+  return cleanup_entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(session.events.remove(event));
+    return {};
+  });
+}
+
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_TRY(const auto slot, session.events.find(event));
+    HFB_TRY(const auto target, session.stream(stream));
+    return slot->record(*target);
+  });
+}
+
+hipError_t hipEventQuery(hipEvent_t event) {
+  return cleanup_entry(__func__, [&](Session& session) -> Status {
+    HFB_TRY(const auto slot, session.events.find(event));
+    return require_complete(slot->get().event);
+  });
+}
+
+hipError_t hipEventSynchronize(hipEvent_t event) {
+  return cleanup_entry(__func__, [&](Session& session) -> Status {
+    HFB_TRY(const auto slot, session.events.find(event));
+    const std::shared_ptr<Event> recorded = slot->get().event;
+    return recorded ? recorded->wait() : Status();
+  });
+}
+
+hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t stop) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(require_outputs(milliseconds));
+    HFB_TRY(const auto first, timed_recording(session, start));
+    HFB_TRY(const auto second, timed_recording(session, stop));
+    if (first.device != second.device) return fail(Errc::invalid_handle, "the events were recorded on two devices");
+    HFB_CHECK(require_complete(first.event));
+    HFB_CHECK(require_complete(second.event));
+    HFB_TRY(const auto from, first.event->timestamp());
+    HFB_TRY(const auto to, second.event->timestamp());
+    return store(milliseconds, std::chrono::duration<float, std::milli>(to - from).count());
+  });
+}

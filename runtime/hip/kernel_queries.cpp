@@ -1,0 +1,163 @@
+// What a program can ask about a kernel: its attributes, its name and its occupancy.
+
+#include "runtime/hip/launcher.h"
+
+using namespace hfb;
+using namespace hfb::hip;
+
+namespace {
+
+// Registers are handed to a wave in groups of this many for each thread.
+constexpr std::uint64_t kRegisterGranule = 4;
+
+hipError_t on_kernel(const char* call, const void* handle, auto body) {
+  return entry(call, [&](Session& session) -> Status {
+    Device& device = session.current().device();
+    HFB_TRY(const Loaded<Kernel*> kernel, find_kernel(session, handle, device));
+    return body(kernel.value->info(), device.info());
+  });
+}
+
+hipFuncAttributes attributes_of(const KernelInfo& kernel, const DeviceInfo& device) {
+  hipFuncAttributes attributes{};
+  attributes.localSizeBytes = kernel.private_size;
+  attributes.sharedSizeBytes = kernel.static_shared_size;
+  attributes.maxDynamicSharedSizeBytes = static_cast<int>(
+      device.shared_memory_per_block - std::min(kernel.static_shared_size, device.shared_memory_per_block));
+  attributes.maxThreadsPerBlock = static_cast<int>(max_block_size(kernel, device));
+  attributes.numRegs = static_cast<int>(kernel.registers);
+  return attributes;
+}
+
+// How many blocks fit one compute unit, by its threads, its registers and its shared memory. 0 if none can launch.
+int resident_blocks(const KernelInfo& kernel, const DeviceInfo& device, std::uint64_t block_size, size_t shared_size) {
+  if (block_size > max_block_size(kernel, device)) return 0;
+  if (!fits(kernel.static_shared_size, shared_size, device.shared_memory_per_block)) return 0;
+  const std::uint64_t threads = align_up(block_size, std::max(device.warp_size, 1U));
+  std::uint64_t blocks = device.max_threads_per_unit / threads;
+  if (kernel.registers && device.registers_per_unit) {
+    blocks = std::min(blocks, device.registers_per_unit / (threads * align_up(kernel.registers, kRegisterGranule)));
+  }
+  if (const std::uint64_t shared = kernel.static_shared_size + shared_size) {
+    blocks = std::min(blocks, device.shared_memory_per_block / shared);
+  }
+  return static_cast<int>(std::max<std::uint64_t>(blocks, 1));
+}
+
+hipError_t active_blocks(const char* call, int* blocks, const void* handle, int block_size, size_t shared_size) {
+  return on_kernel(call, handle, [&](const KernelInfo& kernel, const DeviceInfo& device) -> Status {
+    HFB_CHECK(require(block_size > 0, "the block size must be above 0"));
+    return store(blocks, resident_blocks(kernel, device, static_cast<std::uint64_t>(block_size), shared_size));
+  });
+}
+
+// The largest of the block sizes that keep the most threads resident.
+hipError_t best_block(const char* call, int* grid_size, int* block_size, const void* handle, size_t shared_size,
+                      int limit) {
+  return on_kernel(call, handle, [&](const KernelInfo& kernel, const DeviceInfo& device) -> Status {
+    HFB_CHECK(require_outputs(grid_size, block_size));
+    const int most = static_cast<int>(max_block_size(kernel, device));
+    const int warp = std::max(static_cast<int>(device.warp_size), 1);
+    int best_blocks = 0;
+    *block_size = 0;
+    for (int size = limit > 0 ? std::min(limit, most) : most; size > 0; size = (size - 1) / warp * warp) {
+      const int blocks = resident_blocks(kernel, device, static_cast<std::uint64_t>(size), shared_size);
+      if (blocks * size > best_blocks * *block_size) std::tie(best_blocks, *block_size) = std::pair(blocks, size);
+    }
+    return store(grid_size, best_blocks * static_cast<int>(device.compute_units));
+  });
+}
+
+Status accept_hint(const KernelInfo&, const DeviceInfo&) { return {}; }
+
+}  // namespace
+
+hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, const void* kernel) {
+  return on_kernel(__func__, kernel, [&](const KernelInfo& info, const DeviceInfo& device) {
+    return store(attributes, attributes_of(info, device));
+  });
+}
+
+hipError_t hipFuncGetAttribute(int* value, hipFunction_attribute attribute, hipFunction_t function) {
+  return on_kernel(__func__, function, [&](const KernelInfo& info, const DeviceInfo& device) -> Status {
+    const hipFuncAttributes all = attributes_of(info, device);
+    switch (attribute) {
+      case HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return store(value, all.maxThreadsPerBlock);
+      case HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: return store(value, static_cast<int>(all.sharedSizeBytes));
+      case HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: return store(value, static_cast<int>(all.localSizeBytes));
+      case HIP_FUNC_ATTRIBUTE_NUM_REGS: return store(value, all.numRegs);
+      case HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return store(value, all.maxDynamicSharedSizeBytes);
+      case HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES:
+      case HIP_FUNC_ATTRIBUTE_PTX_VERSION:
+      case HIP_FUNC_ATTRIBUTE_BINARY_VERSION:
+      case HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA:
+      case HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return store(value, 0);
+    }
+    return fail(Errc::invalid_argument, "unknown attribute");
+  });
+}
+
+// A kernel can always have all the shared memory there is, so there is only something to check.
+hipError_t hipFuncSetAttribute(const void* kernel, hipFuncAttribute attribute, int value) {
+  return on_kernel(__func__, kernel, [&](const KernelInfo& info, const DeviceInfo& device) {
+    if (attribute == hipFuncAttributeMaxDynamicSharedMemorySize) {
+      return require(value >= 0 && value <= attributes_of(info, device).maxDynamicSharedSizeBytes,
+                     "the device does not have that much shared memory");
+    }
+    return require(attribute == hipFuncAttributePreferredSharedMemoryCarveout, "unknown attribute");
+  });
+}
+
+hipError_t hipFuncSetCacheConfig(const void* kernel, hipFuncCache_t) {
+  return on_kernel(__func__, kernel, accept_hint);
+}
+
+hipError_t hipFuncSetSharedMemConfig(const void* kernel, hipSharedMemConfig) {
+  return on_kernel(__func__, kernel, accept_hint);
+}
+
+HFB_EXPORT const char* hipKernelNameRef(hipFunction_t function) {
+  const char* name = nullptr;
+  on_kernel(__func__, function,
+            [&](const KernelInfo& info, const DeviceInfo&) { return store(&name, info.name.c_str()); });
+  return name;
+}
+
+HFB_EXPORT const char* hipKernelNameRefByPtr(const void* kernel, hipStream_t) {
+  return hipKernelNameRef(static_cast<hipFunction_t>(const_cast<void*>(kernel)));
+}
+
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int block_size,
+                                                        size_t shared_size) {
+  return active_blocks(__func__, blocks, kernel, block_size, shared_size);
+}
+
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int block_size,
+                                                                 size_t shared_size, unsigned) {
+  return active_blocks(__func__, blocks, kernel, block_size, shared_size);
+}
+
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFunction_t function, int block_size,
+                                                              size_t shared_size) {
+  return active_blocks(__func__, blocks, function, block_size, shared_size);
+}
+
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, hipFunction_t function,
+                                                                       int block_size, size_t shared_size, unsigned) {
+  return active_blocks(__func__, blocks, function, block_size, shared_size);
+}
+
+hipError_t hipOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, const void* kernel, size_t shared_size,
+                                             int block_size_limit) {
+  return best_block(__func__, grid_size, block_size, kernel, shared_size, block_size_limit);
+}
+
+hipError_t hipModuleOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, hipFunction_t function,
+                                                   size_t shared_size, int block_size_limit) {
+  return best_block(__func__, grid_size, block_size, function, shared_size, block_size_limit);
+}
+
+hipError_t hipModuleOccupancyMaxPotentialBlockSizeWithFlags(int* grid_size, int* block_size, hipFunction_t function,
+                                                            size_t shared_size, int block_size_limit, unsigned) {
+  return best_block(__func__, grid_size, block_size, function, shared_size, block_size_limit);
+}

@@ -1,0 +1,97 @@
+#include "runtime/hip/launcher.h"
+
+#include "runtime/registry/explain.h"
+#include "runtime/registry/registry.h"
+
+namespace hfb::hip {
+namespace {
+
+std::string describe_size(const auto& size) { return concat(size[0], 'x', size[1], 'x', size[2]); }
+
+Status check_sizes(const Launch& launch, std::size_t shared_size, const KernelInfo& kernel, const DeviceInfo& device) {
+  const auto refuse = [&](Errc code, const auto&... why) { return fail(code, demangle(kernel.name), ": ", why...); };
+  std::uint64_t threads = 1;
+  for (std::size_t axis = 0; axis < launch.block.size(); ++axis) {
+    if (launch.block[axis] == 0 || launch.block[axis] > device.max_block[axis]) {
+      return refuse(Errc::invalid_configuration, "a block of ", describe_size(launch.block),
+                    " threads is not between 1x1x1 and ", describe_size(device.max_block));
+    }
+    if (launch.grid[axis] == 0 || launch.grid[axis] > device.max_grid[axis]) {
+      return refuse(Errc::invalid_configuration, "a grid of ", describe_size(launch.grid),
+                    " threads is not between 1x1x1 and ", describe_size(device.max_grid));
+    }
+    threads *= launch.block[axis];
+  }
+  if (const std::uint32_t limit = max_block_size(kernel, device); threads > limit) {
+    return refuse(Errc::invalid_configuration, "a block of ", threads, " threads is above the ",
+                  limit < device.max_block_size ? "kernel's" : "device's", " limit of ", limit);
+  }
+  if (!fits(kernel.static_shared_size, shared_size, device.shared_memory_per_block)) {
+    return refuse(Errc::invalid_argument, kernel.static_shared_size, " static and ", shared_size,
+                  " dynamic bytes of shared memory are above the device's ", device.shared_memory_per_block);
+  }
+  return {};
+}
+
+// `storage` is used only for packed arguments, so an ordinary launch allocates nothing.
+Result<std::span<const void* const>> locate_arguments(const Arguments& arguments, const KernelInfo& kernel,
+                                                      std::vector<const void*>& storage) {
+  const std::size_t count = kernel.parameters.size();
+  if (const Bytes* packed = std::get_if<Bytes>(&arguments)) {
+    for (const Parameter& parameter : kernel.parameters) {
+      if (!fits(parameter.offset, parameter.size, packed->size())) {
+        return fail(Errc::invalid_argument, demangle(kernel.name), " has an argument that ends at byte ",
+                    parameter.offset + parameter.size, ", and only ", packed->size(), " bytes were given");
+      }
+      storage.push_back(packed->data() + parameter.offset);
+    }
+    return std::span<const void* const>(storage);
+  }
+  const void* const* pointers = std::get<void**>(arguments);
+  if (count > 0 && (!pointers || std::find(pointers, pointers + count, nullptr) != pointers + count)) {
+    return fail(Errc::invalid_argument, demangle(kernel.name), " takes ", count, " arguments, and not all were given");
+  }
+  return std::span(pointers, count);
+}
+
+Result<std::shared_ptr<EventSlot>> optional_event(Session& session, hipEvent_t handle) {
+  return handle ? session.events.find(handle) : std::shared_ptr<EventSlot>();
+}
+
+}  // namespace
+
+Result<Loaded<Kernel*>> find_kernel(Session& session, const void* kernel, Device& device) {
+  if (!is_handle(kernel)) return registry().kernel(host_symbol(kernel), device);
+  HFB_TRY(const auto function, session.functions.find(static_cast<hipFunction_t>(const_cast<void*>(kernel))));
+  if (&function->device != &device) {
+    return fail(Errc::invalid_handle, demangle(function->kernel.value->info().name), " was loaded on ",
+                describe(function->device), ", and cannot be used on ", describe(device));
+  }
+  return function->kernel;
+}
+
+std::uint32_t max_block_size(const KernelInfo& kernel, const DeviceInfo& device) {
+  return kernel.max_block_size ? std::min(kernel.max_block_size, device.max_block_size) : device.max_block_size;
+}
+
+Status launch(Session& session, const void* handle, const LaunchRequest& request) {
+  HFB_TRY(const std::shared_ptr<Stream> stream, session.stream(request.stream));
+  Context& context = stream->context();
+  HFB_TRY(const Loaded<Kernel*> kernel, find_kernel(session, handle, context.device()));
+  const KernelInfo& info = kernel.value->info();
+
+  Launch launch{request.grid, {request.block.x, request.block.y, request.block.z}};
+  HFB_CHECK(check_sizes(launch, request.shared_size, info, context.device().info()));
+  launch.dynamic_shared_size = static_cast<std::uint32_t>(request.shared_size);
+  launch.stack_size = context.stack_size.load(std::memory_order_relaxed);
+  std::vector<const void*> storage;
+  HFB_TRY(launch.arguments, locate_arguments(request.arguments, info, storage));
+
+  HFB_TRY(const auto start, optional_event(session, request.start));
+  HFB_TRY(const auto stop, optional_event(session, request.stop));
+  if (start) HFB_CHECK(start->record(*stream));
+  HFB_CHECK(stream->submit([&](Queue& queue) { return queue.launch(*kernel.value, launch); }));
+  return stop ? stop->record(*stream) : Status();
+}
+
+}  // namespace hfb::hip

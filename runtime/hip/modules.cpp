@@ -1,0 +1,123 @@
+// Modules that a program loads by hand.
+
+#include "runtime/base/address_space.h"
+#include "runtime/base/mapped_file.h"
+#include "runtime/hip/launcher.h"
+
+using namespace hfb;
+using namespace hfb::hip;
+
+namespace {
+
+// No registration describes this module, so its managed variables get their storage here.
+Status create_managed_variables(Session& session, ModuleSlot& slot) {
+  Module& module = *slot.image->module;
+  HFB_TRY(const std::vector<std::string> names, module.managed_variables());
+  if (names.empty()) return {};
+  HFB_TRY(const std::unique_ptr<Queue> queue, slot.device.create_queue());
+  for (const std::string& name : names) {
+    HFB_TRY(const MutableBytes first_value, module.variable(concat(name, kManagedSuffix)));
+    if (first_value.empty()) continue;
+    HFB_TRY(const std::shared_ptr<Memory> memory, slot.device.allocate(MemoryKind::managed, first_value.size()));
+    const MutableBytes storage = memory->bytes().first(first_value.size());
+    module.retain(memory);
+    HFB_CHECK(queue->copy(storage, first_value));
+    HFB_CHECK(queue->synchronize());
+    HFB_CHECK(bind_managed_variable(module, slot.device, name, storage));
+    session.allocations.lend(storage, Origin::managed, slot.device, memory);
+    slot.managed[name] = storage;
+  }
+  return {};
+}
+
+// `file` holds the bytes if they are a mapped file. Otherwise they are the caller's, and the chosen image is copied.
+Status load(Session& session, hipModule_t* handle, Bytes bytes, std::string_view name,
+            std::shared_ptr<const MappedFile> file) {
+  HFB_CHECK(require_outputs(handle));
+  Device& device = session.current().device();
+  LoadOutcome outcome = load_best_image(bytes, file ? Residence::lasting : Residence::transient, device, name);
+  if (const auto* failure = std::get_if<LoadFailure>(&outcome)) return failure->explain(name, "");
+
+  const auto slot = std::make_shared<ModuleSlot>(device, std::get<LoadedImage>(std::move(outcome)));
+  slot->image->module->retain(std::move(file));
+  HFB_CHECK(create_managed_variables(session, *slot));
+  HFB_CHECK(slot->image->module->initialize());
+  return store(handle, session.modules.add(slot));
+}
+
+hipError_t load_data(const char* call, hipModule_t* module, const void* image) {
+  return entry(call, [&](Session& session) -> Status {
+    HFB_CHECK(require(image, "the image is null"));
+    return load(session, module, readable_from(image), concat("the module at ", hex(image)), nullptr);
+  });
+}
+
+}  // namespace
+
+hipError_t hipModuleLoad(hipModule_t* module, const char* path) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(require(path && *path, "the path is null or empty"));
+    HFB_TRY(const auto file, MappedFile::open(path));
+    return load(session, module, file->bytes(), printable(path), file);
+  });
+}
+
+hipError_t hipModuleLoadData(hipModule_t* module, const void* image) { return load_data(__func__, module, image); }
+
+hipError_t hipModuleLoadDataEx(hipModule_t* module, const void* image, unsigned, hipJitOption*, void**) {
+  return load_data(__func__, module, image);
+}
+
+hipError_t hipModuleLoadFatBinary(hipModule_t* module, const void* fat_binary) {
+  return load_data(__func__, module, fat_binary);
+}
+
+hipError_t hipModuleUnload(hipModule_t module) {
+  return cleanup_entry(__func__, [&](Session& session) -> Status {
+    HFB_TRY(const auto slot, session.modules.remove(module));
+    const std::lock_guard lock(slot->mutex);
+    slot->unloaded = true;
+    for (const auto& [name, function] : slot->functions) std::ignore = session.functions.remove(function);
+    return {};
+  });
+}
+
+hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char* name) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(require(function && name, "the name or the pointer for the result is null"));
+    HFB_TRY(const auto slot, session.modules.find(module));
+    const std::lock_guard lock(slot->mutex);
+    if (slot->unloaded) return fail(Errc::invalid_handle, "the module has been unloaded");
+    HFB_TRY(Kernel * kernel, slot->image->module->kernel(name));
+    hipFunction_t& handle = slot->functions[name];
+    if (!handle)
+      handle = session.functions.add(std::make_shared<Function>(Function{slot->device, {kernel, slot->image}}));
+    return store(function, handle);
+  });
+}
+
+hipError_t hipModuleGetGlobal(hipDeviceptr_t* pointer, size_t* size, hipModule_t module, const char* name) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(require(name, "the name is null"));
+    HFB_TRY(const auto slot, session.modules.find(module));
+    MutableBytes variable;
+    if (const auto managed = slot->managed.find(name); managed != slot->managed.end()) {
+      variable = managed->second;
+    } else {
+      const std::lock_guard lock(slot->mutex);
+      HFB_TRY(variable, slot->image->module->variable(name));
+      session.allocations.lend(variable, Origin::device, slot->device, slot->image);
+    }
+    if (pointer) *pointer = variable.data();
+    if (size) *size = variable.size();
+    return {};
+  });
+}
+
+// A registered kernel's own address serves as its handle, on every device and for as long as it is registered.
+hipError_t hipGetFuncBySymbol(hipFunction_t* function, const void* kernel) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(find_kernel(session, kernel, session.current().device()));
+    return store(function, static_cast<hipFunction_t>(const_cast<void*>(kernel)));
+  });
+}

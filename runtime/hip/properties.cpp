@@ -1,0 +1,252 @@
+// What a program can ask about a device.
+
+#include <charconv>
+#include <climits>
+#include <cstdio>
+
+#include "runtime/hip/entry.h"
+#include "runtime/hip/properties_r0600.h"
+
+using namespace hfb;
+using namespace hfb::hip;
+
+namespace {
+
+int to_int(std::uint64_t value) { return static_cast<int>(std::min<std::uint64_t>(value, INT_MAX)); }
+
+void copy_text(std::span<char> field, std::string_view text) { field[text.copy(field.data(), field.size() - 1)] = 0; }
+
+// gfx1030 is 10.3.0. The last two characters are hexadecimal digits.
+std::array<int, 3> version_of(const TargetId& target) {
+  std::array<int, 3> version{};
+  const std::string& name = target.processor;
+  if (target.architecture != Architecture::amdgcn || name.size() < std::size("gfx90")) return version;
+  const char* last_two = name.data() + name.size() - 2;
+  std::from_chars(name.data() + 3, last_two, version[0]);
+  std::from_chars(last_two, last_two + 1, version[1], 16);
+  std::from_chars(last_two + 1, last_two + 2, version[2], 16);
+  return version;
+}
+
+// The first that has a name. A Level Zero device leaves the naming of its native target to the driver.
+const TargetId& main_target(const DeviceInfo& info) {
+  const TargetId& first = info.targets.accepted.front();
+  return first.processor.empty() ? info.targets.accepted.back() : first;
+}
+
+hipDeviceArch_t features_of(const DeviceInfo& info) {
+  hipDeviceArch_t arch{};
+  arch.hasGlobalInt32Atomics = arch.hasSharedInt32Atomics = 1;
+  arch.hasGlobalInt64Atomics = arch.hasSharedInt64Atomics = 1;
+  arch.hasGlobalFloatAtomicExch = arch.hasSharedFloatAtomicExch = arch.hasFloatAtomicAdd = 1;
+  arch.hasWarpVote = arch.hasWarpBallot = arch.hasWarpShuffle = 1;
+  arch.hasThreadFenceSystem = arch.has3dGrid = 1;
+  arch.hasDoubles = info.has_doubles;
+  return arch;
+}
+
+// The fields that both layouts have.
+template <class Properties>
+Properties common_properties(const DeviceInfo& info) {
+  Properties out{};
+  copy_text(out.name, info.name);
+  copy_text(out.gcnArchName, to_string(main_target(info)));
+  out.major = version_of(main_target(info))[0];
+  out.minor = version_of(main_target(info))[1];
+  out.totalGlobalMem = info.total_memory;
+  out.totalConstMem = out.memPitch = std::min<std::uint64_t>(info.total_memory, INT_MAX);
+  out.sharedMemPerBlock = out.maxSharedMemoryPerMultiProcessor = info.shared_memory_per_block;
+  out.regsPerBlock = to_int(info.registers_per_unit);
+  out.warpSize = to_int(info.warp_size);
+  out.maxThreadsPerBlock = to_int(info.max_block_size);
+  std::ranges::transform(info.max_block, out.maxThreadsDim, to_int);
+  std::ranges::transform(info.max_grid, out.maxGridSize, to_int);
+  out.clockRate = out.clockInstructionRate = to_int(info.clock_khz);
+  out.memoryClockRate = to_int(info.memory_clock_khz);
+  out.memoryBusWidth = to_int(info.memory_bus_width);
+  out.multiProcessorCount = to_int(info.compute_units);
+  out.maxThreadsPerMultiProcessor = to_int(info.max_threads_per_unit);
+  out.l2CacheSize = to_int(info.l2_cache_size);
+  out.pciDomainID = to_int(info.pci_domain);
+  out.pciBusID = to_int(info.pci_bus);
+  out.pciDeviceID = to_int(info.pci_device);
+  out.integrated = info.integrated;
+  out.textureAlignment = out.texturePitchAlignment = kPitchAlignment;
+  out.concurrentKernels = out.canMapHostMemory = out.managedMemory = 1;
+  out.arch = features_of(info);
+  return out;
+}
+
+hipDeviceProp_t old_properties(const DeviceInfo& info) {
+  auto out = common_properties<hipDeviceProp_t>(info);
+  out.gcnArch = out.major * 100 + out.minor * 10 + version_of(main_target(info))[2];
+  return out;
+}
+
+PropertiesR0600 new_properties(const DeviceInfo& info) {
+  auto out = common_properties<PropertiesR0600>(info);
+  std::ranges::copy(info.uuid, out.uuid.bytes);
+  out.sharedMemPerMultiprocessor = out.sharedMemPerBlockOptin = info.shared_memory_per_block;
+  out.regsPerMultiprocessor = out.regsPerBlock;
+  out.maxBlocksPerMultiProcessor = out.warpSize ? out.maxThreadsPerMultiProcessor / out.warpSize : 0;
+  out.deviceOverlap = out.asyncEngineCount = out.unifiedAddressing = out.hostRegisterSupported = 1;
+  return out;
+}
+
+// Whatever is not named here is a feature that we lack, and reads as 0.
+int attribute_of(const PropertiesR0600& device, hipDeviceAttribute_t attribute) {
+  switch (attribute) {
+    case hipDeviceAttributeAsyncEngineCount: return device.asyncEngineCount;
+    case hipDeviceAttributeCanMapHostMemory: return device.canMapHostMemory;
+    case hipDeviceAttributeClockRate: return device.clockRate;
+    case hipDeviceAttributeClockInstructionRate: return device.clockInstructionRate;
+    case hipDeviceAttributeComputeCapabilityMajor: return device.major;
+    case hipDeviceAttributeComputeCapabilityMinor: return device.minor;
+    case hipDeviceAttributeConcurrentKernels: return device.concurrentKernels;
+    case hipDeviceAttributeDeviceOverlap: return device.deviceOverlap;
+    case hipDeviceAttributeIntegrated: return device.integrated;
+    case hipDeviceAttributeL2CacheSize: return device.l2CacheSize;
+    case hipDeviceAttributeManagedMemory: return device.managedMemory;
+    case hipDeviceAttributeMaxBlocksPerMultiProcessor: return device.maxBlocksPerMultiProcessor;
+    case hipDeviceAttributeMaxBlockDimX: return device.maxThreadsDim[0];
+    case hipDeviceAttributeMaxBlockDimY: return device.maxThreadsDim[1];
+    case hipDeviceAttributeMaxBlockDimZ: return device.maxThreadsDim[2];
+    case hipDeviceAttributeMaxGridDimX: return device.maxGridSize[0];
+    case hipDeviceAttributeMaxGridDimY: return device.maxGridSize[1];
+    case hipDeviceAttributeMaxGridDimZ: return device.maxGridSize[2];
+    case hipDeviceAttributeMaxPitch: return to_int(device.memPitch);
+    case hipDeviceAttributeMaxRegistersPerBlock: return device.regsPerBlock;
+    case hipDeviceAttributeMaxRegistersPerMultiprocessor: return device.regsPerMultiprocessor;
+    case hipDeviceAttributeMaxThreadsPerBlock: return device.maxThreadsPerBlock;
+    case hipDeviceAttributeMaxThreadsPerMultiProcessor: return device.maxThreadsPerMultiProcessor;
+    case hipDeviceAttributeMemoryBusWidth: return device.memoryBusWidth;
+    case hipDeviceAttributeMemoryClockRate: return device.memoryClockRate;
+    case hipDeviceAttributeMultiprocessorCount:
+    case hipDeviceAttributePhysicalMultiProcessorCount: return device.multiProcessorCount;
+    case hipDeviceAttributePciBusId: return device.pciBusID;
+    case hipDeviceAttributePciDeviceId: return device.pciDeviceID;
+    case hipDeviceAttributePciDomainID: return device.pciDomainID;
+    case hipDeviceAttributeMaxSharedMemoryPerBlock:
+    case hipDeviceAttributeSharedMemPerBlockOptin: return to_int(device.sharedMemPerBlock);
+    case hipDeviceAttributeSharedMemPerMultiprocessor:
+    case hipDeviceAttributeMaxSharedMemoryPerMultiprocessor: return to_int(device.sharedMemPerMultiprocessor);
+    case hipDeviceAttributeTextureAlignment: return to_int(device.textureAlignment);
+    case hipDeviceAttributeTexturePitchAlignment: return to_int(device.texturePitchAlignment);
+    case hipDeviceAttributeTotalConstantMemory: return to_int(device.totalConstMem);
+    case hipDeviceAttributeTotalGlobalMem: return to_int(device.totalGlobalMem);
+    case hipDeviceAttributeUnifiedAddressing: return device.unifiedAddressing;
+    case hipDeviceAttributeWarpSize: return device.warpSize;
+    default: return 0;
+  }
+}
+
+// Each block of numbers has room for what later releases added.
+bool is_attribute(int number) {
+  constexpr int kRoom = 32;
+  return (number >= 0 && number < hipDeviceAttributeMemoryPoolsSupported + kRoom) ||
+         (number >= hipDeviceAttributeClockInstructionRate && number < hipDeviceAttributeFineGrainSupport + kRoom);
+}
+
+hipError_t query(const char* call, int device, auto answer) {
+  return entry(call, [&](Session& session) -> Status {
+    HFB_TRY(const Context* context, session.context(device));
+    return answer(context->device().info());
+  });
+}
+
+Status store_text(char* out, int length, std::string_view text) {
+  HFB_CHECK(require(out && length > 0, "there is no room for the text"));
+  copy_text({out, static_cast<std::size_t>(length)}, text);
+  return {};
+}
+
+// The first device that meets the most of the wishes.
+template <class Properties>
+Status choose_device(Session& session, int* chosen, const Properties* wanted) {
+  HFB_CHECK(require(wanted, "the wanted properties are null"));
+  const auto wishes_met = [wanted](const Device* device) {
+    const auto actual = common_properties<Properties>(device->info());
+    return (std::pair(actual.major, actual.minor) >= std::pair(wanted->major, wanted->minor)) +
+           (actual.totalGlobalMem >= wanted->totalGlobalMem) + (actual.sharedMemPerBlock >= wanted->sharedMemPerBlock) +
+           (actual.multiProcessorCount >= wanted->multiProcessorCount) +
+           (actual.maxThreadsPerBlock >= wanted->maxThreadsPerBlock) + (actual.clockRate >= wanted->clockRate);
+  };
+  return store(chosen, std::ranges::max(session.platform.devices, {}, wishes_met)->ordinal());
+}
+
+}  // namespace
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
+  return query(__func__, device, [&](const DeviceInfo& info) { return store(properties, old_properties(info)); });
+}
+
+HFB_EXPORT hipError_t hipGetDevicePropertiesR0000(hipDeviceProp_t* properties, int device) {
+  return hipGetDeviceProperties(properties, device);
+}
+
+HFB_EXPORT hipError_t hipGetDevicePropertiesR0600(PropertiesR0600* properties, int device) {
+  return query(__func__, device, [&](const DeviceInfo& info) { return store(properties, new_properties(info)); });
+}
+
+hipError_t hipChooseDevice(int* device, const hipDeviceProp_t* wanted) {
+  return entry(__func__, [&](Session& session) { return choose_device(session, device, wanted); });
+}
+
+HFB_EXPORT hipError_t hipChooseDeviceR0000(int* device, const hipDeviceProp_t* wanted) {
+  return hipChooseDevice(device, wanted);
+}
+
+HFB_EXPORT hipError_t hipChooseDeviceR0600(int* device, const PropertiesR0600* wanted) {
+  return entry(__func__, [&](Session& session) { return choose_device(session, device, wanted); });
+}
+
+hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
+  return query(__func__, device, [&](const DeviceInfo& info) -> Status {
+    HFB_CHECK(require(is_attribute(attribute), "unknown attribute"));
+    return store(value, attribute_of(new_properties(info), attribute));
+  });
+}
+
+hipError_t hipDeviceGetName(char* name, int length, hipDevice_t device) {
+  return query(__func__, device, [&](const DeviceInfo& info) { return store_text(name, length, info.name); });
+}
+
+hipError_t hipDeviceGetUuid(hipUUID* uuid, hipDevice_t device) {
+  return query(__func__, device, [&](const DeviceInfo& info) { return store(uuid, new_properties(info).uuid); });
+}
+
+hipError_t hipDeviceTotalMem(size_t* size, hipDevice_t device) {
+  return query(__func__, device, [&](const DeviceInfo& info) { return store(size, info.total_memory); });
+}
+
+hipError_t hipDeviceComputeCapability(int* major, int* minor, hipDevice_t device) {
+  return query(__func__, device, [&](const DeviceInfo& info) -> Status {
+    const std::array<int, 3> version = version_of(main_target(info));
+    HFB_CHECK(store(major, version[0]));
+    return store(minor, version[1]);
+  });
+}
+
+hipError_t hipDeviceGetPCIBusId(char* id, int length, int device) {
+  return query(__func__, device, [&](const DeviceInfo& info) {
+    std::array<char, 32> text{};
+    std::snprintf(text.data(), text.size(), "%04x:%02x:%02x.0", info.pci_domain, info.pci_bus, info.pci_device);
+    return store_text(id, length, text.data());
+  });
+}
+
+hipError_t hipDeviceGetByPCIBusId(int* device, const char* id) {
+  return entry(__func__, [&](Session& session) -> Status {
+    unsigned domain = 0;
+    unsigned bus = 0;
+    unsigned slot = 0;
+    HFB_CHECK(require(id && std::sscanf(id, "%x:%x:%x", &domain, &bus, &slot) == 3, "the ID is not domain:bus:device"));
+    for (const Device* candidate : session.platform.devices) {
+      const DeviceInfo& info = candidate->info();
+      if (info.pci_domain == domain && info.pci_bus == bus && info.pci_device == slot) {
+        return store(device, candidate->ordinal());
+      }
+    }
+    return fail(Errc::invalid_argument, "no device is at ", printable(id));
+  });
+}

@@ -1,0 +1,116 @@
+// What a compiler's module constructor calls. A handle is the wrapper's own address, which the registry looks up and
+// never follows, so a stale handle is harmless.
+
+#include "runtime/base/log.h"
+#include "runtime/hip/entry.h"
+#include "runtime/registry/registry.h"
+
+using namespace hfb;
+using namespace hfb::hip;
+
+namespace {
+
+const hfb_wrapper* wrapper_of(void** handle) { return reinterpret_cast<const hfb_wrapper*>(handle); }
+void** handle_of(const void* wrapper) { return static_cast<void**>(const_cast<void*>(wrapper)); }
+
+// Generated code has no way to hear of a failure, and none of these calls touches the last error.
+bool record(const char* call, auto&& step) {
+  try {
+    step();
+    return true;
+  } catch (const std::exception& error) {
+    if (log_enabled(LogLevel::error)) std::fprintf(stderr, "hip-fatbin: %s: %s\n", call, error.what());
+    return false;
+  }
+}
+
+void record_variable(const char* call, void** handle, const void* variable, const char* name) {
+  if (variable && name) record(call, [&] { registry().add_variable(wrapper_of(handle), host_symbol(variable), name); });
+}
+
+std::byte* first_aligned(std::byte* block, std::size_t alignment) {
+  return block + (align_up(address_of(block), alignment) - address_of(block));
+}
+
+Status place_in_managed_memory(ManagedVariable& variable, std::size_t size, std::size_t alignment) {
+  HFB_TRY(Session * session, open_session());
+  Device& device = *session->platform.devices.front();
+  HFB_TRY(const std::shared_ptr<Memory> memory, device.allocate(MemoryKind::managed, size + alignment));
+  variable.storage = {first_aligned(memory->bytes().data(), alignment), size};
+  variable.owner = memory;
+  session->allocations.lend(variable.storage, Origin::managed, device, memory);
+  return {};
+}
+
+// Host code reads a managed variable with no HIP call, so it gets storage even where there is no device.
+std::shared_ptr<const ManagedVariable> create_managed(void** pointer, Bytes first_value, const char* name,
+                                                      std::size_t alignment) {
+  auto variable = std::make_shared<ManagedVariable>(ManagedVariable{host_symbol(pointer), name});
+  if (const Status placed = place_in_managed_memory(*variable, first_value.size(), alignment); !placed) {
+    auto block = std::make_shared<std::vector<std::byte>>(first_value.size() + alignment);
+    variable->storage = {first_aligned(block->data(), alignment), first_value.size()};
+    variable->owner = std::move(block);
+    variable->device_access = fail(placed.error().code, "the managed variable ", demangle(name),
+                                   " is in memory that no device can see, because ", placed.error().message);
+  }
+  if (first_value.data()) std::ranges::copy(first_value, variable->storage.begin());
+  return variable;
+}
+
+}  // namespace
+
+void** __hipRegisterFatBinary(const void* wrapper) {
+  const auto add = [&] { registry().add_fat_binary(static_cast<const hfb_wrapper*>(wrapper)); };
+  return wrapper && record(__func__, add) ? handle_of(wrapper) : nullptr;
+}
+
+HFB_EXPORT void** __hipRegisterFatbinary(const void* wrapper) { return __hipRegisterFatBinary(wrapper); }
+
+void __hipUnregisterFatBinary(void** handle) {
+  record(__func__, [&] { registry().remove_fat_binary(wrapper_of(handle)); });
+}
+
+int __hipRegisterFunction(void** handle, const void* kernel, const char*, const char* name, int, void*, void*, void*,
+                          void*, int*) {
+  if (kernel && name) record(__func__, [&] { registry().add_kernel(wrapper_of(handle), host_symbol(kernel), name); });
+  return 0;
+}
+
+// The size is taken from the image, which cannot be wrong about it.
+void __hipRegisterVar(void** handle, void* variable, const char*, const char* name, int, size_t, int, int) {
+  record_variable(__func__, handle, variable, name);
+}
+
+// On the device these two are variables. The calls that would bind them to memory are unsupported.
+HFB_EXPORT void __hipRegisterTexture(void** handle, void* texture, const char*, const char* name, int, int, int) {
+  record_variable(__func__, handle, texture, name);
+}
+
+HFB_EXPORT void __hipRegisterSurface(void** handle, void* surface, const char*, const char* name, int, int) {
+  record_variable(__func__, handle, surface, name);
+}
+
+HFB_EXPORT void __hipRegisterManagedVar(void** handle, void** pointer, const void* first_value, const char* name,
+                                        size_t size, unsigned alignment) {
+  if (!pointer || !name) return;
+  record(__func__, [&] {
+    // An inline variable comes once from each file that defines it.
+    auto variable = *pointer ? registry().managed_variable(host_symbol(pointer)) : nullptr;
+    if (!variable) {
+      variable =
+          create_managed(pointer, {static_cast<const std::byte*>(first_value), size}, name, std::max(alignment, 1U));
+    }
+    *pointer = variable->storage.data();
+    registry().add_managed_variable(wrapper_of(handle), std::move(variable));
+  });
+}
+
+void** hfb_guard_acquire(hfb_guard* guard) {
+  const std::atomic_ref handle(guard->handle);
+  if (!handle.load()) record(__func__, [&] { registry().add_guarded(*guard, handle_of(&guard->wrapper)); });
+  return handle.load();
+}
+
+void hfb_guard_release(hfb_guard* guard) {
+  if (void** handle = std::atomic_ref(guard->handle).exchange(nullptr)) __hipUnregisterFatBinary(handle);
+}

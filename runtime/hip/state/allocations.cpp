@@ -1,0 +1,79 @@
+#include "runtime/hip/state/allocations.h"
+
+namespace hfb::hip {
+namespace {
+
+// The entry that starts last at or before `pointer`, or null.
+template <class Entry>
+const Entry* at_or_before(const std::map<std::uintptr_t, Entry>& ranges, const void* pointer) {
+  const auto after = ranges.upper_bound(address_of(pointer));
+  return after == ranges.begin() ? nullptr : &std::prev(after)->second;
+}
+
+}  // namespace
+
+std::byte* Allocation::device_address(const void* pointer) const {
+  if (origin == Origin::registered && !memory) return nullptr;
+  return (memory ? memory->bytes() : bytes).data() + (address_of(pointer) - address_of(bytes.data()));
+}
+
+Status Allocations::add(Allocation allocation) {
+  const MutableBytes bytes = allocation.bytes;
+  const std::lock_guard lock(mutex_);
+  if (const Allocation* before = at_or_before(owned_, &bytes.back());
+      before && &before->bytes.back() >= bytes.data() && allocation.origin == Origin::registered) {
+    return fail(Errc::already_registered, "the range at ", hex(bytes.data()), " overlaps the one at ",
+                hex(before->bytes.data()));
+  }
+  // A program can free memory that it forgot to unregister, and the driver then reuse the address. The swap leaves the
+  // old entry in the parameter, which goes after the lock.
+  std::swap(owned_[address_of(bytes.data())], allocation);
+  return {};
+}
+
+void Allocations::lend(MutableBytes bytes, Origin origin, Device& device, const std::shared_ptr<const void>& owner) {
+  const std::lock_guard lock(mutex_);
+  if (lent_.size() >= sweep_at_) {
+    std::erase_if(lent_, [](const auto& entry) { return entry.second.owner.expired(); });
+    sweep_at_ = 2 * lent_.size();
+  }
+  // Whatever starts inside the range is left from an earlier module, and would hide this one from a lookup.
+  const std::uintptr_t start = address_of(bytes.data());
+  lent_.erase(lent_.lower_bound(start), lent_.lower_bound(start + bytes.size()));
+  lent_.insert_or_assign(start, Lent{{bytes, origin, &device}, owner});
+}
+
+std::optional<Allocation> Allocations::find(const void* pointer) {
+  const std::lock_guard lock(mutex_);
+  if (const Allocation* owned = at_or_before(owned_, pointer); owned && contains(owned->bytes, pointer)) return *owned;
+  const Lent* lent = at_or_before(lent_, pointer);
+  if (lent && contains(lent->allocation.bytes, pointer) && !lent->owner.expired()) return lent->allocation;
+  return std::nullopt;
+}
+
+std::optional<Allocation> Allocations::find_start(const void* pointer) {
+  const std::lock_guard lock(mutex_);
+  const auto found = owned_.find(address_of(pointer));
+  return found == owned_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Allocation> Allocations::remove(const void* pointer) {
+  const std::lock_guard lock(mutex_);
+  auto node = owned_.extract(address_of(pointer));
+  return node ? std::optional(std::move(node.mapped())) : std::nullopt;
+}
+
+std::vector<Allocation> Allocations::owned_by(const Device& device) {
+  std::vector<Allocation> found;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [start, allocation] : owned_) {
+    if (allocation.device == &device) found.push_back(allocation);
+  }
+  return found;
+}
+
+void Allocations::remove_all(const Device& device) {
+  for (const Allocation& allocation : owned_by(device)) remove(allocation.bytes.data());
+}
+
+}  // namespace hfb::hip

@@ -1,0 +1,60 @@
+// Every range of memory that the program got from us or gave to us.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "runtime/device/device.h"
+
+namespace hfb::hip {
+
+// The alignment of every allocation, and so of a pitch.
+inline constexpr std::size_t kPitchAlignment = 256;
+
+enum class Origin { device, pinned, managed, registered };
+
+struct Allocation {
+  MutableBytes bytes;  // as the program addresses it
+  Origin origin;
+  Device* device;
+  unsigned flags = 0;
+  std::shared_ptr<Memory> memory;  // null for a lent range, and for registered memory that the driver cannot map
+
+  // Where devices see `pointer`, which lies in this range. Null if they do not.
+  std::byte* device_address(const void* pointer) const;
+};
+
+// Safe from any thread. Memory is never freed under its lock.
+class Allocations {
+ public:
+  // Fails only for registered memory that overlaps what is here.
+  Status add(Allocation allocation);
+
+  // A range that belongs to something else, such as a module's variable. It is known for as long as `owner` lives.
+  void lend(MutableBytes bytes, Origin origin, Device& device, const std::shared_ptr<const void>& owner);
+
+  // The one that holds `pointer`.
+  std::optional<Allocation> find(const void* pointer);
+
+  // The one that starts at `pointer`, if it is not lent.
+  std::optional<Allocation> find_start(const void* pointer);
+  std::optional<Allocation> remove(const void* pointer);
+
+  // Neither counts lent ranges.
+  std::vector<Allocation> owned_by(const Device& device);
+  void remove_all(const Device& device);
+
+ private:
+  struct Lent {
+    Allocation allocation;
+    std::weak_ptr<const void> owner;
+  };
+
+  std::mutex mutex_;
+  std::map<std::uintptr_t, Allocation> owned_;
+  std::map<std::uintptr_t, Lent> lent_;
+  std::size_t sweep_at_ = 0;
+};
+
+}  // namespace hfb::hip

@@ -1,0 +1,108 @@
+#include "runtime/hip/state/context.h"
+
+#include <algorithm>
+
+namespace hfb::hip {
+
+Result<Stream*> Context::null_stream() {
+  Stream* stream = null_stream_.load();
+  if (stream) return stream;
+  HFB_TRY(std::unique_ptr<Queue> queue, device_.create_queue());
+  auto mine = std::make_unique<Stream>(*this, std::move(queue), hipStreamDefault);
+  active = true;
+  return null_stream_.compare_exchange_strong(stream, mine.get()) ? mine.release() : stream;
+}
+
+Result<std::shared_ptr<Stream>> Context::create_stream(unsigned flags) {
+  tidy();
+  HFB_TRY(std::unique_ptr<Queue> queue, device_.create_queue());
+  auto stream = std::make_shared<Stream>(*this, std::move(queue), flags);
+  const std::lock_guard lock(mutex_);
+  streams_.push_back(stream);
+  has_streams_ = active = true;
+  return stream;
+}
+
+std::vector<std::shared_ptr<Stream>> Context::streams() {
+  const std::lock_guard lock(mutex_);
+  return streams_;
+}
+
+Status Context::order(Stream& stream) {
+  Stream* null = null_stream_.load();
+  if (&stream != null) return null ? stream.follow(*null, stream.seen_of_null_stream) : Status();
+  if (!has_streams_) return {};
+
+  std::vector<std::shared_ptr<Stream>> busy;
+  {
+    const std::lock_guard lock(mutex_);
+    for (const auto& other : streams_) {
+      if (other->is_blocking() && other->has_work_beyond(other->seen_by_null_stream)) busy.push_back(other);
+    }
+  }
+  for (const auto& other : busy) HFB_CHECK(null->follow(*other, other->seen_by_null_stream));
+  return {};
+}
+
+Status Context::synchronize() {
+  for (const auto& stream : streams()) HFB_CHECK(stream->synchronize());
+  if (Stream* null = null_stream_.load()) HFB_CHECK(null->synchronize());
+  tidy();
+  return {};
+}
+
+void Context::free_after(std::shared_ptr<Event> event, std::shared_ptr<Memory> memory) {
+  const std::lock_guard lock(mutex_);
+  pending_frees_.push_back({std::move(event), std::move(memory)});
+}
+
+void Context::tidy() {
+  std::vector<std::shared_ptr<Stream>> abandoned;
+  std::vector<PendingFree> frees;
+  std::unique_lock lock(mutex_);
+  for (const auto& stream : streams_) {
+    if (stream.use_count() == 1) abandoned.push_back(stream);
+  }
+  frees.swap(pending_frees_);
+  lock.unlock();
+
+  // On a lost device nothing is ever done, and so nothing is released.
+  const auto is_true = [](const Result<bool>& answer) { return answer && *answer; };
+  std::erase_if(abandoned, [&](const auto& stream) { return !is_true(stream->is_idle()); });
+  std::erase_if(frees, [&](const PendingFree& free) { return is_true(free.after->is_complete()); });
+
+  lock.lock();
+  for (const auto& stream : abandoned) std::erase(streams_, stream);
+  has_streams_ = !streams_.empty();
+  std::ranges::move(frees, std::back_inserter(pending_frees_));
+}
+
+bool Context::add_peer(Device& peer) {
+  const std::lock_guard lock(mutex_);
+  return peers_.insert(&peer).second;
+}
+
+bool Context::remove_peer(Device& peer) {
+  const std::lock_guard lock(mutex_);
+  return peers_.erase(&peer) > 0;
+}
+
+std::set<Device*> Context::peers() {
+  const std::lock_guard lock(mutex_);
+  return peers_;
+}
+
+Status Context::set_flags(unsigned flags) {
+  constexpr unsigned kKnownFlags = 0x1f;
+  if (flags & ~kKnownFlags) return fail(Errc::invalid_argument, "unknown device flags ", hex(flags));
+  flags_ = flags;
+  return {};
+}
+
+void Context::reset_settings() {
+  flags_ = 0;
+  stack_size = kDefaultStackSize;
+  active = false;
+}
+
+}  // namespace hfb::hip

@@ -1,0 +1,70 @@
+// The objects behind one kind of HIP handle.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/base/result.h"
+
+namespace hfb::hip {
+
+// A handle is a serial number that is no valid address and is never used twice, so a stale or foreign one is an error
+// and not a crash.
+inline constexpr std::uintptr_t kFirstHandle = std::uintptr_t{1} << 60;
+inline bool is_handle(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer) >= kFirstHandle; }
+
+inline std::uintptr_t next_handle_value() {
+  static constinit std::atomic<std::uintptr_t> next = kFirstHandle;
+  return next += alignof(std::max_align_t);
+}
+
+// Safe from any thread. Objects are never destroyed under its lock.
+template <class Handle, class Object>
+class HandleTable {
+ public:
+  // `kind` names the object in errors.
+  explicit HandleTable(std::string_view kind) : kind_(kind) {}
+
+  Handle add(std::shared_ptr<Object> object) {
+    const auto handle = reinterpret_cast<Handle>(next_handle_value());
+    const std::lock_guard lock(mutex_);
+    objects_.emplace(handle, std::move(object));
+    return handle;
+  }
+
+  Result<std::shared_ptr<Object>> find(Handle handle) {
+    const std::lock_guard lock(mutex_);
+    const auto found = objects_.find(handle);
+    if (found == objects_.end()) return unknown(handle);
+    return found->second;
+  }
+
+  Result<std::shared_ptr<Object>> remove(Handle handle) {
+    const std::lock_guard lock(mutex_);
+    auto node = objects_.extract(handle);
+    if (!node) return unknown(handle);
+    return std::move(node.mapped());
+  }
+
+  void remove_if(auto matches) {
+    std::vector<std::shared_ptr<Object>> removed;
+    const std::lock_guard lock(mutex_);
+    std::erase_if(objects_,
+                  [&](const auto& entry) { return matches(*entry.second) && removed.emplace_back(entry.second); });
+  }
+
+ private:
+  Error unknown(Handle handle) const {
+    return fail(Errc::invalid_handle, hex(handle), " is not a ", kind_, ", or it has been destroyed");
+  }
+
+  std::string_view kind_;
+  std::mutex mutex_;
+  std::unordered_map<Handle, std::shared_ptr<Object>> objects_;
+};
+
+}  // namespace hfb::hip

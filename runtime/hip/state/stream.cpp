@@ -1,0 +1,79 @@
+#include "runtime/hip/state/stream.h"
+
+#include "runtime/hip/state/context.h"
+
+namespace hfb::hip {
+
+Status Stream::order() { return is_blocking() ? context_.order(*this) : Status(); }
+
+Result<std::shared_ptr<Event>> Stream::tail() {
+  const std::uint64_t count = submitted_;
+  {
+    const std::lock_guard lock(mutex_);
+    if (tail_ && tail_covers_ >= count) return tail_;
+  }
+  HFB_TRY(const std::shared_ptr<Event> event, queue_->record());
+  const std::lock_guard lock(mutex_);
+  tail_covers_ = count;
+  return tail_ = event;
+}
+
+Result<std::shared_ptr<Event>> Stream::record() {
+  HFB_CHECK(order());
+  const std::uint64_t before = submitted_;
+  HFB_TRY(const std::shared_ptr<Event> event, queue_->record());
+  // If another thread got a command in meanwhile, there is no telling on which side of the event it lies.
+  const bool alone = ++submitted_ == before + 1;
+  const std::lock_guard lock(mutex_);
+  tail_covers_ = alone ? before + 1 : before;
+  return tail_ = event;
+}
+
+Status Stream::follow(Stream& other, std::atomic<std::uint64_t>& seen) {
+  if (!other.has_work_beyond(seen)) return {};
+  const std::uint64_t count = other.submitted_;
+  HFB_TRY(const std::shared_ptr<Event> event, other.tail());
+  HFB_CHECK(queue_->wait_for(event));
+  ++submitted_;
+  seen = count;
+  return {};
+}
+
+Status Stream::call_on_host(std::function<void(const Status&)> function) {
+  HFB_TRY(std::shared_ptr<Event> after, record());
+  return submit([&](Queue& queue) -> Status {
+    HFB_TRY(std::unique_ptr<Gate> gate, queue.hold());
+    const std::lock_guard lock(mutex_);
+    if (!host_calls_) host_calls_ = std::make_shared<HostCalls>();
+    host_calls_->add({std::move(after), std::move(gate), std::move(function)});
+    return {};
+  });
+}
+
+Status Stream::synchronize() {
+  if (context_.is_null_stream(*this)) HFB_CHECK(order());
+  const std::uint64_t count = submitted_;
+  if (completed_ >= count) return {};
+  HFB_CHECK(queue_->synchronize());
+  completed_ = count;
+  return {};
+}
+
+Result<bool> Stream::is_idle() {
+  if (context_.is_null_stream(*this)) {
+    // Asked one by one, since a wait that was queued only now would not have completed yet.
+    for (const auto& other : context_.streams()) {
+      if (!other->is_blocking()) continue;
+      HFB_TRY(const bool idle, other->is_idle());
+      if (!idle) return false;
+    }
+  }
+  const std::uint64_t count = submitted_;
+  if (completed_ >= count) return true;
+  HFB_TRY(const std::shared_ptr<Event> event, tail());
+  HFB_TRY(const bool complete, event->is_complete());
+  if (complete) completed_ = count;
+  return complete;
+}
+
+}  // namespace hfb::hip

@@ -1,0 +1,139 @@
+// The stream calls.
+
+#include "runtime/hip/entry.h"
+
+using namespace hfb;
+using namespace hfb::hip;
+
+namespace {
+
+hipError_t create(const char* call, hipStream_t* stream, unsigned flags) {
+  return entry(call, [&](Session& session) -> Status {
+    HFB_CHECK(require_outputs(stream));
+    HFB_CHECK(require(flags == hipStreamDefault || flags == hipStreamNonBlocking, "unknown flags"));
+    HFB_TRY(auto created, session.current().create_stream(flags));
+    return store(stream, session.streams.add(std::move(created)));
+  });
+}
+
+// Turns a body that takes a Stream into one that takes the Session.
+auto on_stream(hipStream_t handle, auto body) {
+  return [handle, body](Session& session) -> Status {
+    HFB_TRY(const auto stream, session.stream(handle));
+    return body(*stream);
+  };
+}
+
+}  // namespace
+
+hipError_t hipStreamCreate(hipStream_t* stream) { return create(__func__, stream, hipStreamDefault); }
+hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags) { return create(__func__, stream, flags); }
+
+// There is one priority, and a request is clamped to the range.
+hipError_t hipStreamCreateWithPriority(hipStream_t* stream, unsigned flags, int) {
+  return create(__func__, stream, flags);
+}
+
+hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  return entry(__func__, [&](Session&) {
+    if (least) *least = 0;
+    if (greatest) *greatest = 0;
+    return Status();
+  });
+}
+
+hipError_t hipStreamGetPriority(hipStream_t stream, int* priority) {
+  return entry(__func__, on_stream(stream, [&](Stream&) { return store(priority, 0); }));
+}
+
+hipError_t hipStreamDestroy(hipStream_t stream) {
+  return cleanup_entry(__func__, [&](Session& session) -> Status {
+    HFB_TRY(std::shared_ptr<Stream> removed, session.streams.remove(stream));
+    Context& context = removed->context();
+    removed = nullptr;
+    context.tidy();
+    return {};
+  });
+}
+
+hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags) {
+  return entry(__func__, on_stream(stream, [&](Stream& found) { return store(flags, found.flags()); }));
+}
+
+hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t* device) {
+  return entry(__func__,
+               on_stream(stream, [&](Stream& found) { return store(device, found.context().device().ordinal()); }));
+}
+
+HFB_EXPORT int hipGetStreamDeviceId(hipStream_t stream) {
+  hipDevice_t device = -1;
+  hipStreamGetDevice(stream, &device);
+  return device;
+}
+
+hipError_t hipStreamQuery(hipStream_t stream) {
+  const auto query = [](Stream& found) -> Status {
+    HFB_TRY(const bool idle, found.is_idle());
+    return idle ? Status() : Error{Errc::not_ready};
+  };
+  return cleanup_entry(__func__, on_stream(stream, query));
+}
+
+hipError_t hipStreamSynchronize(hipStream_t stream) {
+  return cleanup_entry(__func__, on_stream(stream, [](Stream& found) { return found.synchronize(); }));
+}
+
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(require(flags == 0, "the flags must be 0"));
+    HFB_TRY(const auto target, session.stream(stream));
+    HFB_TRY(const auto slot, session.events.find(event));
+    const std::shared_ptr<Event> recorded = slot->get().event;
+    return recorded ? target->submit([&](Queue& queue) { return queue.wait_for(recorded); }) : Status();
+  });
+}
+
+hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* data, unsigned flags) {
+  const auto add = [&](Stream& found) -> Status {
+    HFB_CHECK(require(callback && flags == 0, "the callback is null, or the flags are not 0"));
+    return found.call_on_host([stream, callback, data](const Status& reached) {
+      callback(stream, reached ? hipSuccess : to_hip_error(reached.error().code), data);
+    });
+  };
+  return entry(__func__, on_stream(stream, add));
+}
+
+hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* data) {
+  const auto add = [&](Stream& found) -> Status {
+    HFB_CHECK(require(function, "the function is null"));
+    return found.call_on_host([function, data](const Status& reached) {
+      if (reached) function(data);
+    });
+  };
+  return entry(__func__, on_stream(stream, add));
+}
+
+// Libraries ask these before every operation. No capture can begin here, so none is ever under way.
+
+hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus* status) {
+  return entry(__func__, on_stream(stream, [&](Stream&) { return store(status, hipStreamCaptureStatusNone); }));
+}
+
+hipError_t hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStatus* status, unsigned long long* id) {
+  if (id) *id = 0;
+  return hipStreamIsCapturing(stream, status);
+}
+
+// The other results have a meaning only during a capture.
+HFB_EXPORT hipError_t hipStreamGetCaptureInfo_v2(hipStream_t stream, hipStreamCaptureStatus* status,
+                                                 unsigned long long* id, void*, void*, size_t*) {
+  return hipStreamGetCaptureInfo(stream, status, id);
+}
+
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode* mode) {
+  return entry(__func__, [&]() -> Status {
+    HFB_CHECK(require(mode && *mode <= hipStreamCaptureModeRelaxed, "the mode is null or unknown"));
+    std::swap(*mode, thread_state().capture_mode);
+    return {};
+  });
+}

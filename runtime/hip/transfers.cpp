@@ -1,0 +1,70 @@
+#include "runtime/hip/transfers.h"
+
+namespace hfb::hip {
+namespace {
+
+// Returns the allocation that holds the rows, if they lie in one that we know.
+Result<std::optional<Allocation>> check_rows(Session& session, const void* start, std::size_t pitch, Shape shape) {
+  HFB_CHECK(require(start, "a pointer is null"));
+  if (shape.width > pitch) return fail(Errc::invalid_pitch, "rows of ", shape.width, " bytes have a pitch of ", pitch);
+  std::size_t extent = 0;
+  const bool overflows =
+      __builtin_mul_overflow(pitch, shape.height - 1, &extent) || __builtin_add_overflow(extent, shape.width, &extent);
+  HFB_CHECK(require(!overflows && fits(address_of(start), extent, PTRDIFF_MAX), "the size is too large"));
+
+  const std::optional<Allocation> allocation = session.allocations.find(start);
+  // Registered memory is part of something larger, which a copy may well go on into.
+  if (allocation && !contains(allocation->bytes, static_cast<const std::byte*>(start) + extent - 1)) {
+    if (allocation->origin == Origin::registered) return std::optional<Allocation>();
+    return fail(Errc::invalid_argument, extent, " bytes at ", hex(start), " run past the end of the ",
+                allocation->bytes.size(), " at ", hex(allocation->bytes.data()));
+  }
+  return allocation;
+}
+
+// `transfer` takes a queue, a row's number and its size. Rows with no gaps between them count as one.
+Status run_rows(Stream& stream, Shape shape, bool has_gaps, bool waits, auto transfer) {
+  if (!has_gaps) shape = {shape.width * shape.height};
+  HFB_CHECK(stream.submit([&](Queue& queue) -> Status {
+    for (std::size_t row = 0; row < shape.height; ++row) HFB_CHECK(transfer(queue, row, shape.width));
+    return {};
+  }));
+  return waits ? stream.synchronize() : Status();
+}
+
+}  // namespace
+
+Status copy_rows(Session& session, void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                 Shape shape, hipMemcpyKind kind, Schedule schedule) {
+  // hipMemcpyDeviceToDeviceNoCU, of HIP 6.1.
+  constexpr int kWithoutComputeUnits = 1024;
+  if (const int number = kind; (number < 0 || number > hipMemcpyDefault) && number != kWithoutComputeUnits) {
+    return fail(Errc::invalid_direction, number, " is not a direction");
+  }
+  HFB_TRY(const auto stream, session.stream(schedule.stream));
+  if (shape.width == 0 || shape.height == 0) return {};
+  HFB_CHECK(check_rows(session, to, to_pitch, shape));
+  HFB_CHECK(check_rows(session, from, from_pitch, shape));
+  if (to == from && to_pitch == from_pitch) return schedule.waits ? stream->synchronize() : Status();
+
+  const bool has_gaps = to_pitch != shape.width || from_pitch != shape.width;
+  return run_rows(*stream, shape, has_gaps, schedule.waits, [&](Queue& queue, std::size_t row, std::size_t size) {
+    return queue.copy({static_cast<std::byte*>(to) + row * to_pitch, size},
+                      {static_cast<const std::byte*>(from) + row * from_pitch, size});
+  });
+}
+
+Status fill_rows(Session& session, void* to, std::size_t pitch, Bytes pattern, Shape shape, Schedule schedule) {
+  HFB_TRY(const auto stream, session.stream(schedule.stream));
+  if (shape.width == 0 || shape.height == 0) return {};
+  HFB_TRY(const std::optional<Allocation> allocation, check_rows(session, to, pitch, shape));
+  std::byte* start = allocation ? allocation->device_address(to) : nullptr;
+  if (!start) return fail(Errc::invalid_argument, hex(to), " is not memory that a device can write");
+  HFB_CHECK(require(is_aligned(start, pattern.size()), "the pointer is not aligned to the value's size"));
+  return run_rows(*stream, shape, pitch != shape.width, schedule.waits,
+                  [&](Queue& queue, std::size_t row, std::size_t size) {
+                    return queue.fill({start + row * pitch, size}, pattern);
+                  });
+}
+
+}  // namespace hfb::hip
