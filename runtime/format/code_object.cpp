@@ -4,36 +4,12 @@
 #include <array>
 
 #include "runtime/format/amd_processors.h"
+#include "runtime/format/elf_layout.h"
 
 namespace hfb {
 namespace {
 
-struct ElfHeader {
-  std::array<char, 4> magic;
-  std::uint8_t word_size, byte_order, ident_version, os_abi, abi_version;
-  std::array<std::uint8_t, 7> padding;
-  std::uint16_t type, machine;
-  std::uint32_t version;
-  std::uint64_t entry, segment_table, section_table;
-  std::uint32_t flags;
-  std::uint16_t header_size, segment_entry_size, segment_count, section_entry_size, section_count, names_section;
-};
-
-struct SegmentHeader {
-  std::uint32_t type, flags;
-  std::uint64_t offset, address, physical_address, size, memory_size, alignment;
-};
-
-struct SectionHeader {
-  std::uint32_t name, type;
-  std::uint64_t flags, address, offset, size;
-  std::uint32_t link, info;
-  std::uint64_t alignment, entry_size;
-};
-
-constexpr std::string_view kElfMagic = "\177ELF";
 constexpr std::uint16_t kMachineAmdGpu = 224;
-constexpr std::uint32_t kSectionWithoutBytes = 8;
 constexpr unsigned kVersionOfAbiZero = 2;
 constexpr unsigned kXnackShift = 8;
 constexpr unsigned kSrameccShift = 10;

@@ -1,6 +1,8 @@
 #include "runtime/format/container.h"
 
 #include "runtime/format/code_object.h"
+#include "runtime/format/ocloc_image.h"
+#include "runtime/format/spirv_image.h"
 
 namespace hfb {
 namespace {
@@ -36,6 +38,14 @@ Result<Container> Container::open(Bytes bytes) {
   if (is_code_object(bytes)) {
     HFB_TRY(const CodeObjectHeader header, parse_code_object_header(bytes));
     return Container(bytes, std::nullopt, {Image{"", header.target, 0, header.size}});
+  }
+  if (is_spirv(bytes)) {
+    HFB_TRY(const std::uint64_t size, measure_spirv(bytes));
+    return Container(bytes, std::nullopt, {Image{"", {Architecture::spirv}, 0, size}});
+  }
+  if (is_ocloc_image(bytes)) {
+    HFB_TRY(const OclocImage image, parse_ocloc_image(bytes));
+    return Container(bytes, std::nullopt, {Image{"", {Architecture::intel_gpu}, 0, image.size}});
   }
   return unrecognised(bytes);
 }

@@ -1,0 +1,40 @@
+#include "runtime/format/ocloc_image.h"
+
+#include <algorithm>
+
+#include "runtime/format/elf_layout.h"
+
+namespace hfb {
+namespace {
+
+constexpr std::uint16_t kTypeOpenClExecutable = 0xff04;
+constexpr std::uint16_t kTypeZebinExecutable = 0xff12;
+constexpr std::uint16_t kMachineIntelGraphics = 205;
+constexpr std::uint32_t kSectionSpirv = 0xff000009;
+
+}  // namespace
+
+bool is_ocloc_image(Bytes bytes) {
+  if (!starts_with(bytes, kElfMagic)) return false;
+  const auto header = read_at<ElfHeader>(bytes, 0, "the ELF header");
+  return header && (header->type == kTypeOpenClExecutable || header->type == kTypeZebinExecutable ||
+                    header->machine == kMachineIntelGraphics);
+}
+
+Result<OclocImage> parse_ocloc_image(Bytes bytes) {
+  if (!is_ocloc_image(bytes)) return fail(Errc::damaged, "not an image from ocloc");
+  HFB_TRY(const auto header, read_at<ElfHeader>(bytes, 0, "the native image's ELF header"));
+  HFB_TRY(const Bytes table, slice(bytes, header.section_table, header.section_count * sizeof(SectionHeader),
+                                   "the native image's section table"));
+  OclocImage image{std::max<std::uint64_t>(sizeof header, header.section_table + table.size())};
+  for (std::size_t at = 0; at < table.size(); at += sizeof(SectionHeader)) {
+    HFB_TRY(const auto section, read_at<SectionHeader>(table, at, "a section header"));
+    if (section.type == kSectionWithoutBytes) continue;
+    HFB_TRY(const Bytes content, slice(bytes, section.offset, section.size, "a section of the native image"));
+    image.size = std::max(image.size, section.offset + section.size);
+    if (section.type == kSectionSpirv) image.spirv = content;
+  }
+  return image;
+}
+
+}  // namespace hfb

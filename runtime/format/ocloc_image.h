@@ -1,0 +1,18 @@
+// A native image for an Intel GPU, as ocloc writes it: an ELF file of either the older OpenCL kind or the newer zebin.
+#pragma once
+
+#include "runtime/base/bytes.h"
+
+namespace hfb {
+
+struct OclocImage {
+  std::uint64_t size;  // to the end of the last table or section
+  Bytes spirv;         // what it was compiled from; empty if it was made with -exclude_ir
+};
+
+bool is_ocloc_image(Bytes bytes);
+
+// `bytes` may go on past the image. The result borrows them.
+Result<OclocImage> parse_ocloc_image(Bytes bytes);
+
+}  // namespace hfb
