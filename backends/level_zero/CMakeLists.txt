@@ -1,0 +1,15 @@
+# Headers only: the loader is opened on demand.
+find_path(LEVEL_ZERO_INCLUDE_DIR level_zero/ze_api.h REQUIRED)
+
+add_library(hfb_level_zero STATIC
+  api.cpp
+  backend.cpp
+  build.cpp
+  command_chain.cpp
+  device.cpp
+  device_clock.cpp
+  module.cpp
+  queue.cpp
+  signal_pool.cpp)
+target_include_directories(hfb_level_zero SYSTEM PUBLIC ${LEVEL_ZERO_INCLUDE_DIR})
+target_link_libraries(hfb_level_zero PUBLIC hfb_spirv_runtime)

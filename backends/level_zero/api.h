@@ -1,0 +1,126 @@
+// The Level Zero functions that we call, and owners for its handles.
+#pragma once
+
+#include <level_zero/ze_api.h>
+
+#include <memory>
+#include <vector>
+
+#include "runtime/base/result.h"
+
+namespace hfb::level_zero {
+
+// clang-format off
+#define HFB_LEVEL_ZERO_FUNCTIONS(X)          \
+  X(zeCommandListAppendBarrier)              \
+  X(zeCommandListAppendLaunchKernel)         \
+  X(zeCommandListAppendMemoryCopy)           \
+  X(zeCommandListAppendMemoryFill)           \
+  X(zeCommandListAppendWriteGlobalTimestamp) \
+  X(zeCommandListCreateImmediate)            \
+  X(zeCommandListDestroy)                    \
+  X(zeContextCreate)                         \
+  X(zeContextDestroy)                        \
+  X(zeDeviceCanAccessPeer)                   \
+  X(zeDeviceGet)                             \
+  X(zeDeviceGetCommandQueueGroupProperties)  \
+  X(zeDeviceGetComputeProperties)            \
+  X(zeDeviceGetMemoryProperties)             \
+  X(zeDeviceGetModuleProperties)             \
+  X(zeDeviceGetProperties)                   \
+  X(zeDriverGet)                             \
+  X(zeDriverGetApiVersion)                   \
+  X(zeDriverGetProperties)                   \
+  X(zeEventCreate)                           \
+  X(zeEventDestroy)                          \
+  X(zeEventHostReset)                        \
+  X(zeEventHostSignal)                       \
+  X(zeEventHostSynchronize)                  \
+  X(zeEventPoolCreate)                       \
+  X(zeEventPoolDestroy)                      \
+  X(zeInit)                                  \
+  X(zeKernelCreate)                          \
+  X(zeKernelDestroy)                         \
+  X(zeKernelGetProperties)                   \
+  X(zeKernelSetArgumentValue)                \
+  X(zeKernelSetGroupSize)                    \
+  X(zeKernelSetIndirectAccess)               \
+  X(zeMemAllocDevice)                        \
+  X(zeMemAllocHost)                          \
+  X(zeMemFree)                               \
+  X(zeModuleBuildLogDestroy)                 \
+  X(zeModuleBuildLogGetString)               \
+  X(zeModuleCreate)                          \
+  X(zeModuleDestroy)                         \
+  X(zeModuleGetGlobalPointer)                \
+  X(zeModuleGetNativeBinary)
+// clang-format on
+
+struct Api {
+#define HFB_DECLARE(name) decltype(&::name) name;
+  HFB_LEVEL_ZERO_FUNCTIONS(HFB_DECLARE)
+#undef HFB_DECLARE
+};
+
+// Opens the loader. Safe from any thread, and to repeat.
+Status load_api();
+
+// Only after load_api() has succeeded.
+const Api& api();
+
+Error driver_error(ze_result_t code, std::string_view call);
+
+inline Status check(ze_result_t code, std::string_view call) {
+  if (code == ZE_RESULT_SUCCESS) return {};
+  return driver_error(code, call);
+}
+
+// HFB_CHECK(HFB_ZE(zeInit, flags)) calls the function, and names it in the error.
+#define HFB_ZE(function, ...) ::hfb::level_zero::check(::hfb::level_zero::api().function(__VA_ARGS__), #function)
+
+template <auto destroy>
+struct Destroyer {
+  void operator()(auto* handle) const { (api().*destroy)(handle); }
+};
+
+template <class Raw, auto destroy>
+using Handle = std::unique_ptr<std::remove_pointer_t<Raw>, Destroyer<destroy>>;
+
+using BuildLogHandle = Handle<ze_module_build_log_handle_t, &Api::zeModuleBuildLogDestroy>;
+using CommandListHandle = Handle<ze_command_list_handle_t, &Api::zeCommandListDestroy>;
+using ContextHandle = Handle<ze_context_handle_t, &Api::zeContextDestroy>;
+using EventHandle = Handle<ze_event_handle_t, &Api::zeEventDestroy>;
+using EventPoolHandle = Handle<ze_event_pool_handle_t, &Api::zeEventPoolDestroy>;
+using KernelHandle = Handle<ze_kernel_handle_t, &Api::zeKernelDestroy>;
+using ModuleHandle = Handle<ze_module_handle_t, &Api::zeModuleDestroy>;
+
+struct MemoryFreer {
+  ze_context_handle_t context;
+  void operator()(void* memory) const { api().zeMemFree(context, memory); }
+};
+using MemoryHandle = std::unique_ptr<void, MemoryFreer>;
+
+// For the functions that return a handle through their last parameter.
+template <class Owner>
+Result<Owner> create(std::string_view call, auto function, auto... arguments) {
+  typename Owner::pointer handle = nullptr;
+  HFB_CHECK(check(function(arguments..., &handle), call));
+  return Owner(handle);
+}
+#define HFB_ZE_CREATE(Owner, function, ...) \
+  ::hfb::level_zero::create<Owner>(#function, ::hfb::level_zero::api().function, __VA_ARGS__)
+
+// For the functions that are called once for a count and again for the items, which start as `blank`.
+template <class Item>
+Result<std::vector<Item>> list(const Item& blank, std::string_view call, auto function, auto... subject) {
+  std::uint32_t count = 0;
+  HFB_CHECK(check(function(subject..., &count, nullptr), call));
+  std::vector<Item> items(count, blank);
+  if (count > 0) HFB_CHECK(check(function(subject..., &count, items.data()), call));
+  items.resize(count);
+  return items;
+}
+#define HFB_ZE_LIST(blank, function, ...) \
+  ::hfb::level_zero::list(blank, #function, ::hfb::level_zero::api().function __VA_OPT__(, ) __VA_ARGS__)
+
+}  // namespace hfb::level_zero

@@ -1,0 +1,64 @@
+#include "backends/level_zero/backend.h"
+
+#include "backends/level_zero/device.h"
+
+namespace hfb::level_zero {
+namespace {
+
+class GpuBackend final : public Backend {
+ public:
+  GpuBackend(std::unique_ptr<Context> context, std::vector<std::unique_ptr<Device>> devices)
+      : context_(std::move(context)), devices_(std::move(devices)) {}
+
+  std::vector<Device*> devices() override {
+    std::vector<Device*> all;
+    all.reserve(devices_.size());
+    for (const auto& device : devices_) all.push_back(device.get());
+    return all;
+  }
+
+ private:
+  std::unique_ptr<Context> context_;
+  std::vector<std::unique_ptr<Device>> devices_;
+};
+
+Result<std::unique_ptr<Backend>> open_driver(ze_driver_handle_t driver) {
+  ze_api_version_t version{};
+  HFB_CHECK(HFB_ZE(zeDriverGetApiVersion, driver, &version));
+  if (version < ZE_API_VERSION_1_2) return fail(Errc::no_device, "the driver is older than Level Zero 1.2");
+  ze_driver_properties_t properties{ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
+  HFB_CHECK(HFB_ZE(zeDriverGetProperties, driver, &properties));
+  HFB_TRY(const auto handles, HFB_ZE_LIST(ze_device_handle_t{}, zeDeviceGet, driver));
+
+  const ze_context_desc_t description{ZE_STRUCTURE_TYPE_CONTEXT_DESC};
+  HFB_TRY(auto handle, HFB_ZE_CREATE(ContextHandle, zeContextCreate, driver, &description));
+  auto context = std::make_unique<Context>(std::move(handle), properties);
+  std::vector<std::unique_ptr<Device>> devices;
+  Error reason = fail(Errc::no_device, "the driver has no device");
+  for (ze_device_handle_t candidate : handles) {
+    if (auto device = open_device(*context, candidate)) {
+      devices.push_back(*std::move(device));
+    } else {
+      reason = device.error();
+    }
+  }
+  if (devices.empty()) return reason;
+  return std::make_unique<GpuBackend>(std::move(context), std::move(devices));
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Backend>> open_backend() {
+  HFB_CHECK(load_api());
+  HFB_CHECK(HFB_ZE(zeInit, ZE_INIT_FLAG_GPU_ONLY));
+  HFB_TRY(const auto drivers, HFB_ZE_LIST(ze_driver_handle_t{}, zeDriverGet));
+  std::vector<std::string> reasons;
+  for (ze_driver_handle_t driver : drivers) {
+    auto backend = open_driver(driver);
+    if (backend) return backend;
+    reasons.push_back(backend.error().message);
+  }
+  return fail(Errc::no_device, reasons.empty() ? "no Level Zero driver is installed" : join(reasons, "; "));
+}
+
+}  // namespace hfb::level_zero

@@ -1,0 +1,11 @@
+// Intel GPUs, through the Level Zero loader.
+#pragma once
+
+#include "runtime/device/backend.h"
+
+namespace hfb::level_zero {
+
+// The GPUs of the first driver that has any. They share one context, so memory and events work across them.
+Result<std::unique_ptr<Backend>> open_backend();
+
+}  // namespace hfb::level_zero

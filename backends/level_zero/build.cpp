@@ -1,0 +1,75 @@
+#include "backends/level_zero/build.h"
+
+#include "backends/spirv/kernels.h"
+#include "backends/spirv/rewrite.h"
+#include "runtime/base/counters.h"
+#include "runtime/base/log.h"
+#include "runtime/store/disk_cache.h"
+
+namespace hfb::level_zero {
+namespace {
+
+std::string text_of(const BuildLogHandle& log) {
+  std::size_t size = 0;
+  if (!log || !HFB_ZE(zeModuleBuildLogGetString, log.get(), &size, nullptr)) return {};
+  std::string text(size, '\0');
+  return HFB_ZE(zeModuleBuildLogGetString, log.get(), &size, text.data()) ? text : "";
+}
+
+Result<ModuleHandle> create_module(const Gpu& gpu, ze_module_format_t format, Bytes image) {
+  const ze_module_desc_t description{.stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
+                                     .format = format,
+                                     .inputSize = image.size(),
+                                     .pInputModule = reinterpret_cast<const std::uint8_t*>(image.data()),
+                                     .pBuildFlags = spirv::kIntelBuildFlags};
+  ze_module_handle_t module = nullptr;
+  ze_module_build_log_handle_t log = nullptr;
+  const Status created = HFB_ZE(zeModuleCreate, gpu.context.handle.get(), gpu.handle, &description, &module, &log);
+  const BuildLogHandle log_owner(log);
+  if (created) return ModuleHandle(module);
+  if (created.error().code == Errc::out_of_memory) return created.error();
+  return fail(Errc::image_rejected, "refused by the driver: ", created.error().message,
+              spirv::quote_build_log(text_of(log_owner)));
+}
+
+DiskCache::Key cache_key(const Gpu& gpu, Bytes spirv) {
+  const ze_device_properties_t& device = gpu.properties;
+  const ze_driver_properties_t& driver = gpu.context.driver;
+  // The device's UUID carries its revision. The driver's changes from run to run, and so is left out.
+  return DiskCache::key_of({spirv, as_bytes(spirv::kIntelBuildFlags), bytes_of(device.vendorId),
+                            bytes_of(device.deviceId), as_bytes(device.name), bytes_of(device.uuid),
+                            bytes_of(driver.driverVersion)});
+}
+
+Result<std::vector<std::uint8_t>> native_binary(const ModuleHandle& module) {
+  std::size_t size = 0;
+  HFB_CHECK(HFB_ZE(zeModuleGetNativeBinary, module.get(), &size, nullptr));
+  std::vector<std::uint8_t> binary(size);
+  HFB_CHECK(HFB_ZE(zeModuleGetNativeBinary, module.get(), &size, binary.data()));
+  return binary;
+}
+
+}  // namespace
+
+Result<ModuleHandle> load_native(const Gpu& gpu, Bytes image) {
+  return create_module(gpu, ZE_MODULE_FORMAT_NATIVE, image);
+}
+
+Result<ModuleHandle> build_spirv(const Gpu& gpu, Bytes spirv) {
+  const std::optional<DiskCache> cache = DiskCache::open("level-zero");
+  const DiskCache::Key key = cache_key(gpu, spirv);
+  if (const auto cached = cache ? cache->find(key) : std::nullopt) {
+    Result<ModuleHandle> module = load_native(gpu, *cached);
+    if (module) return module;
+    log(LogLevel::info, "building again, since a cached module was ", module.error().message);
+  }
+  ++counters().modules_built;
+  HFB_TRY(ModuleHandle module, create_module(gpu, ZE_MODULE_FORMAT_IL_SPIRV, spirv));
+  if (!cache) return module;
+  if (const auto binary = native_binary(module); binary && !binary->empty()) {
+    cache->store(key, std::as_bytes(std::span(*binary)));
+  }
+  return module;
+}
+
+}  // namespace hfb::level_zero

@@ -1,0 +1,72 @@
+#include "backends/level_zero/command_chain.h"
+
+#include <algorithm>
+
+namespace hfb::level_zero {
+
+Result<std::unique_ptr<CommandChain>> CommandChain::create(Context& context, ze_device_handle_t device,
+                                                           std::uint32_t group) {
+  const ze_command_queue_desc_t description{
+      .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC, .ordinal = group, .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS};
+  HFB_TRY(auto list,
+          HFB_ZE_CREATE(CommandListHandle, zeCommandListCreateImmediate, context.handle.get(), device, &description));
+  return std::make_unique<CommandChain>(context, std::move(list));
+}
+
+CommandChain::CommandChain(Context& context, CommandListHandle list) : context_(context), list_(std::move(list)) {
+  context_.deferred.add(*this);
+}
+
+CommandChain::~CommandChain() { context_.deferred.remove(*this); }
+
+Result<SignalPtr> CommandChain::append_barrier(Command command) {
+  return append(std::move(command), [](const Link& link) {
+    return HFB_ZE(zeCommandListAppendBarrier, link.list, link.signal, link.wait_count, link.waits);
+  });
+}
+
+Result<SignalPtr> CommandChain::append_copy(Command command, MutableBytes to, Bytes from) {
+  return append(std::move(command), [&](const Link& link) {
+    return HFB_ZE(zeCommandListAppendMemoryCopy, link.list, to.data(), from.data(), to.size(), link.signal,
+                  link.wait_count, link.waits);
+  });
+}
+
+Status CommandChain::finish() {
+  std::unique_lock lock(mutex_);
+  if (pending_.empty()) return {};
+  SignalPtr last = pending_.back().command.visibility == Visibility::host ? pending_.back().signal : nullptr;
+  lock.unlock();
+  if (!last) {
+    HFB_TRY(last, append_barrier({Visibility::host}));
+  }
+  HFB_CHECK(last->wait());
+  lock.lock();
+  retire_finished();
+  return {};
+}
+
+spirv::DeferredRelease::Progress CommandChain::mark_progress() {
+  const std::lock_guard lock(mutex_);
+  return [last = pending_.empty() ? nullptr : pending_.back().signal] {
+    if (!last) return true;
+    const Result<bool> set = last->is_set();
+    return set && *set;
+  };
+}
+
+// Commands finish in order, so a search finds the newest that has. That one stays: the next may still be reading its
+// signal, and if there is no next, the host may not have been shown its results.
+void CommandChain::retire_finished() {
+  const auto has_finished = [](const Pending& pending) {
+    const Result<bool> set = pending.signal->is_set();
+    return set && *set;
+  };
+  if (pending_.size() < 2 || !has_finished(pending_[1])) return;
+  const auto unfinished = has_finished(pending_.back())
+                              ? pending_.end()
+                              : std::partition_point(pending_.begin() + 2, pending_.end(), has_finished);
+  pending_.erase(pending_.begin(), unfinished - 1);
+}
+
+}  // namespace hfb::level_zero

@@ -1,0 +1,187 @@
+#include "backends/level_zero/module.h"
+
+#include <algorithm>
+
+#include "backends/level_zero/build.h"
+#include "backends/spirv/described_module.h"
+#include "backends/spirv/kernels.h"
+#include "backends/spirv/rewrite.h"
+#include "runtime/format/ocloc_image.h"
+
+namespace hfb::level_zero {
+namespace {
+
+struct CreatedKernel {
+  KernelHandle handle;
+  ze_kernel_properties_t properties{ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES};
+};
+
+// The driver's module, with the storage of its variables. Safe from any thread.
+class Program final : public spirv::AssertFlag {
+ public:
+  Program(Gpu& gpu, ModuleHandle handle) : gpu_(gpu), handle_(std::move(handle)) {}
+
+  ~Program() override {
+    for (const auto& [name, bytes] : variables_) gpu_.context.known_memory.remove(bytes);
+  }
+
+  Result<CreatedKernel> create_kernel(const std::string& name) const {
+    const ze_kernel_desc_t description{ZE_STRUCTURE_TYPE_KERNEL_DESC, nullptr, 0, name.c_str()};
+    CreatedKernel kernel;
+    HFB_TRY(kernel.handle, HFB_ZE_CREATE(KernelHandle, zeKernelCreate, handle_.get(), &description));
+    HFB_CHECK(HFB_ZE(zeKernelGetProperties, kernel.handle.get(), &kernel.properties));
+    return kernel;
+  }
+
+  Result<MutableBytes> variable(const std::string& name, std::size_t size) {
+    const std::lock_guard lock(mutex_);
+    if (const auto known = variables_.find(name); known != variables_.end()) return known->second;
+    void* address = nullptr;
+    if (const Status found = HFB_ZE(zeModuleGetGlobalPointer, handle_.get(), name.c_str(), nullptr, &address); !found) {
+      return fail(Errc::not_found, "the driver does not find the variable ", demangle(name), ": ",
+                  found.error().message);
+    }
+    const MutableBytes bytes(static_cast<std::byte*>(address), size);
+    gpu_.context.known_memory.add(bytes);
+    return variables_[name] = bytes;
+  }
+
+  Result<bool> take_assert_flag() override {
+    std::int32_t value = 0;
+    HFB_TRY(const MutableBytes flag, variable(spirv::kAssertVariable, sizeof value));
+    HFB_CHECK(gpu_.copy_now(writable_bytes_of(value), flag));
+    if (std::exchange(value, 0) == 0) return false;
+    HFB_CHECK(gpu_.copy_now(flag, bytes_of(value)));
+    return true;
+  }
+
+ private:
+  Gpu& gpu_;
+  ModuleHandle handle_;
+  std::mutex mutex_;
+  std::map<std::string, MutableBytes> variables_;
+};
+
+class GpuModule final : public spirv::DescribedModule {
+ public:
+  GpuModule(Gpu& gpu, std::shared_ptr<Program> program, spirv::Rewritten spirv, std::uint32_t max_block_size)
+      : DescribedModule(std::move(spirv.signatures), spirv.variables),
+        gpu_(gpu),
+        program_(std::move(program)),
+        asserts_(spirv.variables.contains(spirv::kAssertVariable)),
+        max_block_size_(max_block_size) {}
+
+  ~GpuModule() override { release_later(gpu_.context.deferred, std::move(program_)); }
+
+ private:
+  Result<std::unique_ptr<Kernel>> create_kernel(KernelInfo info, const spirv::Signature& signature) override {
+    HFB_TRY(CreatedKernel kernel, program_->create_kernel(info.name));
+    // Pointers may hide in structs, variables and buffers, where the driver does not see them.
+    HFB_CHECK(HFB_ZE(zeKernelSetIndirectAccess, kernel.handle.get(),
+                     ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE |
+                         ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED));
+    const ze_kernel_properties_t& properties = kernel.properties;
+    const std::uint32_t own_limit = properties.maxNumSubgroups * properties.maxSubgroupSize;
+    info.max_block_size = own_limit ? std::min(own_limit, max_block_size_) : max_block_size_;
+    info.static_shared_size = properties.localMemSize;
+    info.private_size = properties.privateMemSize;
+    return std::make_unique<GpuKernel>(std::move(info), signature, std::move(kernel.handle),
+                                       asserts_ ? program_ : nullptr);
+  }
+
+  Result<MutableBytes> locate(const std::string& name, std::size_t size) override {
+    return program_->variable(name, size);
+  }
+
+  Gpu& gpu_;
+  std::shared_ptr<Program> program_;
+  bool asserts_;
+  std::uint32_t max_block_size_;
+};
+
+// A native image says too little about its kernels' parameters, so they are read from the SPIR-V that it came from.
+Result<Bytes> spirv_behind(const ModuleSource& source) {
+  if (is_ocloc_image(source.code)) {
+    HFB_TRY(const OclocImage image, parse_ocloc_image(source.code));
+    if (!image.spirv.empty()) return image.spirv;
+  }
+  if (source.portable_twin) return source.portable_twin();
+  return fail(Errc::image_rejected, "has no SPIR-V, inside it or beside it, to describe its kernels");
+}
+
+// An image that was compiled from SPIR-V as clang left it serves as long as the rewriting made no difference that
+// matters. Otherwise it would give wrong answers.
+Status check_matches(Program& program, const spirv::Rewritten& spirv) {
+  for (const auto& [name, signature] : spirv.signatures) {
+    if (!signature.takes_dynamic_shared() && signature.subgroup_size == 0) continue;
+    const Result<CreatedKernel> kernel = program.create_kernel(name);
+    if (!kernel || kernel->properties.numKernelArgs != signature.arguments.size() ||
+        (signature.subgroup_size != 0 && kernel->properties.maxSubgroupSize != signature.subgroup_size)) {
+      return fail(Errc::image_rejected, "compiled from SPIR-V that hip-fatbin had not rewritten, which ",
+                  demangle(name), " needs");
+    }
+  }
+  for (const auto& [name, variable] : spirv.variables) {
+    if (!variable.exported || program.variable(name, variable.size)) continue;
+    return fail(Errc::image_rejected, "compiled without -ze-take-global-address, which ", demangle(name), " needs");
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Module>> load_module(Gpu& gpu, const ModuleSource& source, std::uint32_t max_block_size) {
+  const bool is_native = source.architecture == Architecture::intel_gpu;
+  HFB_TRY(const Bytes portable, is_native ? spirv_behind(source) : Result<Bytes>(source.code));
+  HFB_TRY(spirv::Rewritten rewritten, spirv::rewrite(portable));
+  HFB_TRY(ModuleHandle handle, is_native ? load_native(gpu, source.code) : build_spirv(gpu, rewritten.bytes()));
+  auto program = std::make_shared<Program>(gpu, std::move(handle));
+  if (is_native) HFB_CHECK(check_matches(*program, rewritten));
+  return std::make_unique<GpuModule>(gpu, std::move(program), std::move(rewritten), max_block_size);
+}
+
+// Every argument is set each time: the same address may by now belong to another allocation.
+Status GpuKernel::set_arguments(const Launch& launch) {
+  for (std::uint32_t index = 0; index < signature_.arguments.size(); ++index) {
+    const spirv::Argument& argument = signature_.arguments[index];
+    if (argument.kind == spirv::ArgumentKind::value) {
+      HFB_CHECK(HFB_ZE(zeKernelSetArgumentValue, handle_.get(), index, argument.size, launch.arguments[index]));
+    } else if (argument.kind == spirv::ArgumentKind::pointer) {
+      // The driver takes a null pointer only as no value at all.
+      const void* pointer = spirv::pointer_argument(launch, index);
+      const ze_result_t code =
+          api().zeKernelSetArgumentValue(handle_.get(), index, sizeof pointer, pointer ? &pointer : nullptr);
+      if (code == ZE_RESULT_ERROR_INVALID_ARGUMENT) {
+        return fail(Errc::invalid_argument, "argument ", index + 1, " of ", demangle(info().name), " is ", hex(pointer),
+                    ", which is not memory that the device can use");
+      }
+      HFB_CHECK(check(code, "zeKernelSetArgumentValue"));
+    } else {
+      HFB_CHECK(HFB_ZE(zeKernelSetArgumentValue, handle_.get(), index, spirv::dynamic_shared_bytes(launch), nullptr));
+    }
+  }
+  return {};
+}
+
+Status GpuKernel::append_to(CommandChain& chain, const Launch& launch) {
+  HFB_CHECK(spirv::check_whole_blocks(launch));
+  const auto blocks = [&](std::size_t axis) {
+    return static_cast<std::uint32_t>(launch.grid[axis] / launch.block[axis]);
+  };
+  const ze_group_count_t groups{blocks(0), blocks(1), blocks(2)};
+
+  const std::lock_guard lock(mutex_);
+  if (launch.block != block_) {
+    block_ = {};
+    HFB_CHECK(HFB_ZE(zeKernelSetGroupSize, handle_.get(), launch.block[0], launch.block[1], launch.block[2]));
+    block_ = launch.block;
+  }
+  HFB_CHECK(set_arguments(launch));
+  HFB_CHECK(chain.append({}, [&](const Link& link) {
+    return HFB_ZE(zeCommandListAppendLaunchKernel, link.list, handle_.get(), &groups, link.signal, link.wait_count,
+                  link.waits);
+  }));
+  return {};
+}
+
+}  // namespace hfb::level_zero

@@ -1,0 +1,43 @@
+#include "backends/opencl/api.h"
+
+#include <mutex>
+
+#include "runtime/base/shared_library.h"
+
+namespace hfb::opencl {
+namespace {
+
+constinit Api table{};
+constinit std::once_flag table_filled;
+
+}  // namespace
+
+Status load_api() {
+  // Opening takes the dynamic loader's lock, so it happens outside ours.
+  HFB_TRY(const SharedLibrary library, SharedLibrary::open("libOpenCL.so.1"));
+  Api bound{};
+#define HFB_BIND(name) HFB_CHECK(library.bind(bound.name, #name));
+  HFB_OPENCL_FUNCTIONS(HFB_BIND)
+#undef HFB_BIND
+  std::call_once(table_filled, [&] { table = bound; });
+  return {};
+}
+
+const Api& api() { return table; }
+
+Error driver_error(cl_int code, std::string_view call) {
+  switch (code) {
+    case CL_OUT_OF_HOST_MEMORY:
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE: return fail(Errc::out_of_memory, call, " ran out of memory");
+    case CL_INVALID_WORK_GROUP_SIZE:
+    case CL_INVALID_WORK_ITEM_SIZE:
+    case CL_INVALID_GLOBAL_WORK_SIZE:
+      return fail(Errc::invalid_configuration, call, " refused the grid or block size (OpenCL error ", code, ")");
+    case CL_MEM_COPY_OVERLAP: return fail(Errc::invalid_argument, "the source and destination of a copy overlap");
+    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
+      return fail(Errc::kernel_aborted, "the CPU engine could not run a queued command");
+    default: return fail(Errc::driver, call, " failed with OpenCL error ", code);
+  }
+}
+
+}  // namespace hfb::opencl

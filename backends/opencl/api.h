@@ -1,0 +1,114 @@
+// The OpenCL functions that we call, and owners for its handles.
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl.h>
+
+#include <memory>
+#include <string>
+
+#include "runtime/base/result.h"
+
+namespace hfb::opencl {
+
+// clang-format off
+#define HFB_OPENCL_FUNCTIONS(X)         \
+  X(clBuildProgram)                     \
+  X(clCreateCommandQueueWithProperties) \
+  X(clCreateContext)                    \
+  X(clCreateKernel)                     \
+  X(clCreateProgramWithIL)              \
+  X(clCreateUserEvent)                  \
+  X(clEnqueueBarrierWithWaitList)       \
+  X(clEnqueueMarkerWithWaitList)        \
+  X(clEnqueueNDRangeKernel)             \
+  X(clEnqueueSVMMemFill)                \
+  X(clEnqueueSVMMemcpy)                 \
+  X(clFlush)                            \
+  X(clGetDeviceIDs)                     \
+  X(clGetDeviceInfo)                    \
+  X(clGetEventInfo)                     \
+  X(clGetEventProfilingInfo)            \
+  X(clGetKernelWorkGroupInfo)           \
+  X(clGetPlatformIDs)                   \
+  X(clGetPlatformInfo)                  \
+  X(clGetProgramBuildInfo)              \
+  X(clReleaseCommandQueue)              \
+  X(clReleaseContext)                   \
+  X(clReleaseEvent)                     \
+  X(clReleaseKernel)                    \
+  X(clReleaseProgram)                   \
+  X(clSetKernelArg)                     \
+  X(clSetKernelArgSVMPointer)           \
+  X(clSetUserEventStatus)               \
+  X(clWaitForEvents)
+// clang-format on
+
+struct Api {
+#define HFB_DECLARE(name) decltype(&::name) name;
+  HFB_OPENCL_FUNCTIONS(HFB_DECLARE)
+#undef HFB_DECLARE
+};
+
+// Opens the ICD loader. Safe from any thread, and to repeat.
+Status load_api();
+
+// Only after load_api() has succeeded.
+const Api& api();
+
+Error driver_error(cl_int code, std::string_view call);
+
+inline Status check(cl_int code, std::string_view call) {
+  if (code == CL_SUCCESS) return {};
+  return driver_error(code, call);
+}
+
+// HFB_CHECK(HFB_CL(clFlush, queue)) calls the function, and names it in the error.
+#define HFB_CL(function, ...) ::hfb::opencl::check(::hfb::opencl::api().function(__VA_ARGS__), #function)
+
+template <auto release>
+struct Releaser {
+  void operator()(auto* handle) const { (api().*release)(handle); }
+};
+
+template <class Raw, auto release>
+using Handle = std::unique_ptr<std::remove_pointer_t<Raw>, Releaser<release>>;
+
+using ContextHandle = Handle<cl_context, &Api::clReleaseContext>;
+using EventHandle = Handle<cl_event, &Api::clReleaseEvent>;
+using KernelHandle = Handle<cl_kernel, &Api::clReleaseKernel>;
+using ProgramHandle = Handle<cl_program, &Api::clReleaseProgram>;
+using QueueHandle = Handle<cl_command_queue, &Api::clReleaseCommandQueue>;
+
+// For the functions that return a handle, and their status through a last parameter.
+template <class Owner>
+Result<Owner> create(std::string_view call, auto function, auto... arguments) {
+  cl_int code = CL_SUCCESS;
+  Owner handle(function(arguments..., &code));
+  HFB_CHECK(check(code, call));
+  return handle;
+}
+#define HFB_CL_CREATE(Owner, function, ...) \
+  ::hfb::opencl::create<Owner>(#function, ::hfb::opencl::api().function, __VA_ARGS__)
+
+// The answer of a clGet...Info function, given its leading arguments. Zero or empty if the driver has none.
+template <class T>
+T query(auto function, auto... subject) {
+  T value{};
+  return function(subject..., sizeof value, &value, nullptr) == CL_SUCCESS ? value : T{};
+}
+
+std::string query_text(auto function, auto... subject) {
+  std::size_t size = 0;
+  if (function(subject..., 0, nullptr, &size) != CL_SUCCESS) return {};
+  std::string text(size, '\0');
+  if (function(subject..., size, text.data(), nullptr) != CL_SUCCESS) return {};
+  return text.substr(0, text.find('\0'));
+}
+
+// CL_QUEUED counts down to CL_COMPLETE, and a failure is below that.
+inline cl_int status_of(cl_event event) {
+  return query<cl_int>(api().clGetEventInfo, event, cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS});
+}
+
+}  // namespace hfb::opencl

@@ -1,0 +1,76 @@
+#include "backends/opencl/backend.h"
+
+#include <charconv>
+
+#include "backends/opencl/device.h"
+#include "runtime/base/log.h"
+
+namespace hfb::opencl {
+namespace {
+
+// Release 3.1 gives wrong answers without an error, and 7 is the first that is known to give right ones.
+constexpr unsigned kOldestTrustedPocl = 7;
+
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(std::unique_ptr<Device> device) : device_(std::move(device)) {}
+  std::vector<Device*> devices() override { return {device_.get()}; }
+
+ private:
+  std::unique_ptr<Device> device_;
+};
+
+std::string platform_text(cl_platform_id platform, cl_platform_info name) {
+  return query_text(api().clGetPlatformInfo, platform, name);
+}
+
+// The platform's version reads "OpenCL 3.0 PoCL 3.1+debian  Linux, ...".
+Status check_not_old_pocl(cl_platform_id platform) {
+  const std::string version = platform_text(platform, CL_PLATFORM_VERSION);
+  const std::vector<std::string_view> words = split(version, ' ');
+  if (words.size() < 4 || (words[2] != "PoCL" && words[2] != "pocl")) return {};
+  unsigned major = 0;
+  std::from_chars(words[3].data(), words[3].data() + words[3].size(), major);
+  if (major >= kOldestTrustedPocl) return {};
+  return fail(Errc::no_device, "PoCL ", printable(words[3]), " is too old: releases before ", kOldestTrustedPocl,
+              " can give wrong answers for device variables and shared memory");
+}
+
+Result<std::unique_ptr<Device>> open_engine(cl_platform_id platform) {
+  HFB_CHECK(check_not_old_pocl(platform));
+  const std::string name = printable(platform_text(platform, CL_PLATFORM_NAME));
+  cl_device_id device = nullptr;
+  if (api().clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, nullptr) != CL_SUCCESS) {
+    return fail(Errc::no_device, name, " has no CPU device");
+  }
+  if (device_text(device, CL_DEVICE_IL_VERSION).find("SPIR-V") == std::string::npos) {
+    return fail(Errc::no_device, name, " does not take SPIR-V");
+  }
+  if (!(device_value<cl_bitfield>(device, CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_FINE_GRAIN_BUFFER)) {
+    return fail(Errc::no_device, name, " does not share memory with the host");
+  }
+  return open_device(device);
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Backend>> open_backend() {
+  HFB_CHECK(load_api());
+  cl_uint count = 0;
+  if (api().clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) {
+    return fail(Errc::no_device, "no OpenCL engine is installed; PoCL ", kOldestTrustedPocl, " or later would do");
+  }
+  std::vector<cl_platform_id> platforms(count);
+  HFB_CHECK(HFB_CL(clGetPlatformIDs, count, platforms.data(), nullptr));
+
+  std::vector<std::string> reasons;
+  for (cl_platform_id platform : platforms) {
+    auto device = open_engine(platform);
+    if (device) return std::make_unique<CpuBackend>(*std::move(device));
+    log(LogLevel::info, "an OpenCL engine is passed over: ", device.error().message);
+    reasons.push_back(device.error().message);
+  }
+  return fail(Errc::no_device, join(reasons, "; "));
+}
+
+}  // namespace hfb::opencl

@@ -1,0 +1,109 @@
+// A CPU engine runs kernels in this process, where every address is good, so all kinds of memory come from the heap.
+// That keeps allocation out of the engine, which would otherwise search its list of buffers at each launch.
+#include "backends/opencl/device.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "backends/opencl/exit_guard.h"
+#include "backends/opencl/module.h"
+#include "backends/opencl/queue.h"
+#include "backends/spirv/rewrite.h"
+
+namespace hfb::opencl {
+namespace {
+
+constexpr std::align_val_t kMemoryAlignment{256};
+
+// Engines allow more, but programs size their arrays for HIP's limit.
+constexpr std::size_t kLargestBlock = 1024;
+
+std::uint32_t saturate(std::uint64_t value) {
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(value, std::numeric_limits<std::int32_t>::max()));
+}
+
+DeviceInfo describe(cl_device_id device) {
+  DeviceInfo info{DeviceKind::cpu, device_text(device, CL_DEVICE_NAME), {{{Architecture::spirv}}}};
+  info.warp_size = spirv::kWarpSize;
+  info.max_block_size =
+      saturate(std::min(device_value<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), kLargestBlock));
+  const auto extents = device_value<std::array<std::size_t, 3>>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+    info.max_block[axis] = std::min(saturate(extents[axis]), info.max_block_size);
+  }
+  info.max_grid.fill(std::numeric_limits<std::uint32_t>::max());
+  info.shared_memory_per_block = saturate(device_value<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE));
+  info.compute_units = device_value<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS);
+  info.max_threads_per_unit = info.max_block_size;
+  info.clock_khz = device_value<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY) * 1000;
+  info.total_memory = device_value<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+  info.l2_cache_size = saturate(device_value<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE));
+  info.integrated = true;
+  info.has_doubles = device_value<cl_bitfield>(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+  return info;
+}
+
+// Memory that copies treat as the device's. It owns `storage`, which is null for the program's own memory.
+class CpuMemory final : public Memory {
+ public:
+  CpuMemory(Engine& engine, MemoryKind kind, MutableBytes bytes, std::shared_ptr<void> storage)
+      : Memory(bytes), engine_(engine), kind_(kind), storage_(std::move(storage)) {
+    engine_.known_memory.add(bytes);
+  }
+
+  ~CpuMemory() override {
+    engine_.known_memory.remove(bytes());
+    if (kind_ == MemoryKind::managed) engine_.deferred.release_after_others(std::move(storage_));
+  }
+
+ private:
+  Engine& engine_;
+  MemoryKind kind_;
+  std::shared_ptr<void> storage_;
+};
+
+class CpuDevice final : public Device {
+ public:
+  CpuDevice(cl_device_id device, ContextHandle context)
+      : Device(describe(device)), engine_{device, std::move(context)} {}
+
+  Result<std::unique_ptr<Module>> load(const ModuleSource& source) override {
+    if (source.architecture != Architecture::spirv) return fail(Errc::image_rejected, "not SPIR-V");
+    engine_.deferred.collect();
+    return load_module(engine_, source.code, info().max_block_size);
+  }
+
+  Result<std::unique_ptr<Queue>> create_queue() override { return opencl::create_queue(engine_); }
+
+  Result<std::unique_ptr<Memory>> allocate(MemoryKind kind, std::size_t size) override {
+    engine_.deferred.collect();
+    // The system would promise more than it has, and end the process when the pages were touched.
+    void* start = size <= info().total_memory ? operator new(size, kMemoryAlignment, std::nothrow) : nullptr;
+    if (!start) return fail(Errc::out_of_memory, "cannot allocate ", size, " bytes for the CPU device");
+    std::shared_ptr<void> storage(start, [](void* block) { operator delete(block, kMemoryAlignment); });
+    const MutableBytes bytes(static_cast<std::byte*>(start), size);
+    return std::make_unique<CpuMemory>(engine_, kind, bytes, std::move(storage));
+  }
+
+  Result<std::unique_ptr<Memory>> pin(MutableBytes host) override {
+    return std::make_unique<CpuMemory>(engine_, MemoryKind::pinned, host, nullptr);
+  }
+
+  Status write_now(MutableBytes to, Bytes from) override {
+    std::ranges::copy(from, to.begin());
+    return {};
+  }
+
+ private:
+  Engine engine_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Device>> open_device(cl_device_id device) {
+  HFB_TRY(auto context, HFB_CL_CREATE(ContextHandle, clCreateContext, nullptr, 1U, &device, nullptr, nullptr));
+  guard_exit_of_this_thread();
+  return std::make_unique<CpuDevice>(device, std::move(context));
+}
+
+}  // namespace hfb::opencl

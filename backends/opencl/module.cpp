@@ -1,0 +1,159 @@
+#include "backends/opencl/module.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "backends/opencl/exit_guard.h"
+#include "backends/spirv/described_module.h"
+#include "backends/spirv/kernels.h"
+#include "backends/spirv/rewrite.h"
+#include "runtime/base/counters.h"
+
+namespace hfb::opencl {
+namespace {
+
+// A built program, with the storage of its variables. Safe from any thread.
+class Program final : public spirv::AssertFlag {
+ public:
+  Program(Engine& engine, ProgramHandle handle, const spirv::Variables& variables)
+      : engine_(engine), handle_(std::move(handle)) {
+    for (const auto& [name, variable] : variables) variables_[name].size = variable.size;
+  }
+
+  ~Program() override {
+    for (const auto& [name, variable] : variables_) engine_.known_memory.remove(variable.bytes());
+  }
+
+  Result<KernelHandle> create_kernel(const char* name) const {
+    return HFB_CL_CREATE(KernelHandle, clCreateKernel, handle_.get(), name);
+  }
+
+  Result<MutableBytes> variable(const std::string& name) {
+    const std::lock_guard lock(mutex_);
+    // Finding the addresses compiles a kernel, so a program that never asks does not pay for it.
+    if (!variables_.at(name).address) HFB_CHECK(find_addresses());
+    return variables_.at(name).bytes();
+  }
+
+  Result<bool> take_assert_flag() override {
+    HFB_TRY(const MutableBytes flag, variable(spirv::kAssertVariable));
+    return !flag.empty() && std::atomic_ref(flag.front()).exchange(std::byte{0}) != std::byte{0};
+  }
+
+ private:
+  struct Storage {
+    std::byte* address = nullptr;
+    std::size_t size = 0;
+
+    MutableBytes bytes() const { return {address, address ? size : 0}; }
+  };
+
+  Status find_addresses() {
+    std::vector<std::byte*> addresses(variables_.size());
+    HFB_TRY(const KernelHandle kernel, create_kernel(spirv::kAddressKernel));
+    HFB_TRY(const QueueHandle queue, engine_.create_queue());
+    HFB_CHECK(HFB_CL(clSetKernelArgSVMPointer, kernel.get(), 0, addresses.data()));
+    constexpr std::size_t kOne = 1;
+    cl_event done = nullptr;
+    HFB_CHECK(HFB_CL(clEnqueueNDRangeKernel, queue.get(), kernel.get(), 1, nullptr, &kOne, &kOne, 0, nullptr, &done));
+    const EventHandle owner(done);
+    HFB_CHECK(HFB_CL(clWaitForEvents, 1, &done));
+    for (auto address = addresses.begin(); auto& [name, variable] : variables_) {
+      variable.address = *address++;
+      engine_.known_memory.add(variable.bytes());
+    }
+    return {};
+  }
+
+  Engine& engine_;
+  ProgramHandle handle_;
+  std::mutex mutex_;
+  std::map<std::string, Storage> variables_;
+};
+
+class CpuModule final : public spirv::DescribedModule {
+ public:
+  CpuModule(Engine& engine, ProgramHandle program, spirv::Rewritten spirv, std::uint32_t max_block_size)
+      : DescribedModule(std::move(spirv.signatures), spirv.variables),
+        engine_(engine),
+        program_(std::make_shared<Program>(engine, std::move(program), spirv.variables)),
+        asserts_(spirv.variables.contains(spirv::kAssertVariable)),
+        max_block_size_(max_block_size) {}
+
+  ~CpuModule() override { release_later(engine_.deferred, std::move(program_)); }
+
+ private:
+  Result<std::unique_ptr<Kernel>> create_kernel(KernelInfo info, const spirv::Signature& signature) override {
+    HFB_TRY(KernelHandle handle, program_->create_kernel(info.name.c_str()));
+    const auto figure = [&](cl_kernel_work_group_info name) {
+      return query<cl_ulong>(api().clGetKernelWorkGroupInfo, handle.get(), engine_.device, name);
+    };
+    info.max_block_size =
+        static_cast<std::uint32_t>(std::min<cl_ulong>(figure(CL_KERNEL_WORK_GROUP_SIZE), max_block_size_));
+    info.static_shared_size = static_cast<std::uint32_t>(figure(CL_KERNEL_LOCAL_MEM_SIZE));
+    info.private_size = static_cast<std::uint32_t>(figure(CL_KERNEL_PRIVATE_MEM_SIZE));
+    return std::make_unique<CpuKernel>(std::move(info), signature, std::move(handle), asserts_ ? program_ : nullptr);
+  }
+
+  Result<MutableBytes> locate(const std::string& name, std::size_t) override { return program_->variable(name); }
+
+  Engine& engine_;
+  std::shared_ptr<Program> program_;
+  bool asserts_;
+  std::uint32_t max_block_size_;
+};
+
+Result<ProgramHandle> build(const Engine& engine, Bytes spirv) {
+  auto program = HFB_CL_CREATE(ProgramHandle, clCreateProgramWithIL, engine.context.get(), spirv.data(), spirv.size());
+  if (!program) return fail(Errc::image_rejected, "the CPU engine cannot read it: ", program.error().message);
+  // The engine may find the result in a cache of its own, but does not say so.
+  ++counters().modules_built;
+  const Status built = HFB_CL(clBuildProgram, program->get(), 1, &engine.device, "-cl-std=CL3.0", nullptr, nullptr);
+  if (built) return program;
+  const std::string log = query_text(api().clGetProgramBuildInfo, program->get(), engine.device,
+                                     cl_program_build_info{CL_PROGRAM_BUILD_LOG});
+  return fail(Errc::image_rejected, "the CPU engine cannot build it: ", built.error().message,
+              spirv::quote_build_log(log));
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Module>> load_module(Engine& engine, Bytes spirv, std::uint32_t max_block_size) {
+  HFB_TRY(spirv::Rewritten rewritten, spirv::rewrite(spirv, spirv::Flavour::opencl_cpu));
+  HFB_TRY(ProgramHandle program, build(engine, rewritten.bytes()));
+  return std::make_unique<CpuModule>(engine, std::move(program), std::move(rewritten), max_block_size);
+}
+
+Status CpuKernel::set_arguments(const Launch& launch) {
+  for (cl_uint index = 0; index < signature_.arguments.size(); ++index) {
+    const spirv::Argument& argument = signature_.arguments[index];
+    if (argument.kind == spirv::ArgumentKind::value) {
+      HFB_CHECK(HFB_CL(clSetKernelArg, handle_.get(), index, argument.size, launch.arguments[index]));
+    } else if (argument.kind == spirv::ArgumentKind::pointer) {
+      HFB_CHECK(HFB_CL(clSetKernelArgSVMPointer, handle_.get(), index, spirv::pointer_argument(launch, index)));
+    } else {
+      HFB_CHECK(HFB_CL(clSetKernelArg, handle_.get(), index, spirv::dynamic_shared_bytes(launch), nullptr));
+    }
+  }
+  return {};
+}
+
+Status CpuKernel::enqueue(cl_command_queue queue, const Launch& launch) {
+  HFB_CHECK(spirv::check_whole_blocks(launch));
+  const std::array<std::size_t, 3> block{launch.block[0], launch.block[1], launch.block[2]};
+  const Shape shape{launch.block, std::bit_width(std::ranges::max(launch.grid) + 1)};
+
+  const std::lock_guard lock(mutex_);
+  HFB_CHECK(set_arguments(launch));
+  const bool may_compile = !shapes_.contains(shape);
+  cl_event event = nullptr;
+  HFB_CHECK(HFB_CL(clEnqueueNDRangeKernel, queue, handle_.get(), 3, nullptr, launch.grid.data(), block.data(), 0,
+                   nullptr, may_compile ? &event : nullptr));
+  if (may_compile) {
+    hold_exit_until_started(EventHandle(event));
+    shapes_.insert(shape);
+  }
+  return {};
+}
+
+}  // namespace hfb::opencl

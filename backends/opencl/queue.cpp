@@ -1,0 +1,172 @@
+#include "backends/opencl/queue.h"
+
+#include <deque>
+
+#include "backends/opencl/module.h"
+
+namespace hfb::opencl {
+namespace {
+
+Status wait_for_event(cl_event event) { return HFB_CL(clWaitForEvents, 1, &event); }
+bool has_ended(cl_event event) { return status_of(event) <= CL_COMPLETE; }
+
+class CpuEvent final : public Event {
+ public:
+  CpuEvent(EventHandle marker, spirv::AssertWatch::Flags flags)
+      : marker_(std::move(marker)), asserts_(std::move(flags)) {}
+
+  cl_event handle() const { return marker_.get(); }
+
+  Result<bool> is_complete() override {
+    if (!has_ended(handle())) return false;
+    HFB_CHECK(wait());
+    return true;
+  }
+
+  Status wait() override {
+    HFB_CHECK(wait_for_event(handle()));
+    return spirv::check_asserts(asserts_.take());
+  }
+
+  Result<std::chrono::nanoseconds> timestamp() override {
+    cl_ulong end = 0;
+    HFB_CHECK(HFB_CL(clGetEventProfilingInfo, handle(), CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr));
+    return std::chrono::nanoseconds(end);
+  }
+
+ private:
+  EventHandle marker_;
+  spirv::AssertWatch asserts_;
+};
+
+class CpuGate final : public Gate {
+ public:
+  explicit CpuGate(EventHandle event) : event_(std::move(event)) {}
+  ~CpuGate() override { api().clSetUserEventStatus(handle(), CL_COMPLETE); }
+
+  cl_event handle() const { return event_.get(); }
+
+ private:
+  EventHandle event_;
+};
+
+// OpenCL's queues are ordered and thread-safe already. Each command is flushed, since HIP work starts unasked.
+class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
+ public:
+  CpuQueue(Engine& engine, QueueHandle queue) : engine_(engine), queue_(std::move(queue)) {
+    engine_.deferred.add(*this);
+  }
+  ~CpuQueue() override { engine_.deferred.remove(*this); }
+
+  Status launch(Kernel& kernel, const Launch& launch) override {
+    auto& ours = static_cast<CpuKernel&>(kernel);
+    HFB_CHECK(ours.enqueue(queue_.get(), launch));
+    if (ours.assert_flag()) asserts_.add(ours.assert_flag());
+    return flush();
+  }
+
+  Status copy(MutableBytes to, Bytes from) override {
+    if (to.data() == from.data()) return {};
+    const bool to_known = engine_.known_memory.contains(to.data());
+    if (to_known && engine_.known_memory.contains(from.data())) return enqueue_copy(to, from, nullptr);
+    if (to_known && from.size() <= spirv::kLargestStagedCopy) return stage_copy(to, from);
+    HFB_CHECK(enqueue_copy(to, from, nullptr));
+    return synchronize();
+  }
+
+  Status fill(MutableBytes to, Bytes pattern) override {
+    HFB_CHECK(HFB_CL(clEnqueueSVMMemFill, queue_.get(), to.data(), pattern.data(), pattern.size(), to.size(), 0,
+                     nullptr, nullptr));
+    return flush();
+  }
+
+  Result<std::shared_ptr<Event>> record() override {
+    spirv::AssertWatch::Flags flags = asserts_.copy();
+    HFB_TRY(EventHandle marker, mark());
+    return std::make_shared<CpuEvent>(std::move(marker), std::move(flags));
+  }
+
+  Status wait_for(const std::shared_ptr<Event>& event) override {
+    return enqueue_wait(static_cast<const CpuEvent&>(*event).handle());
+  }
+
+  Result<std::unique_ptr<Gate>> hold() override {
+    HFB_TRY(EventHandle event, HFB_CL_CREATE(EventHandle, clCreateUserEvent, engine_.context.get()));
+    auto gate = std::make_unique<CpuGate>(std::move(event));
+    HFB_CHECK(enqueue_wait(gate->handle()));
+    return gate;
+  }
+
+  // clFinish would also wait for what other threads submit meanwhile.
+  Status synchronize() override {
+    const spirv::AssertWatch::Flags flags = asserts_.take();
+    HFB_TRY(const EventHandle marker, mark());
+    HFB_CHECK(wait_for_event(marker.get()));
+    drop_finished_copies();
+    engine_.deferred.collect();
+    return spirv::check_asserts(flags);
+  }
+
+ private:
+  struct StagedCopy {
+    std::vector<std::byte> source;
+    EventHandle done;
+  };
+
+  spirv::DeferredRelease::Progress mark_progress() override {
+    Result<EventHandle> marker = mark();
+    if (!marker) return [] { return false; };  // with no way to know, leaking is the safe answer
+    return [event = std::shared_ptr(*std::move(marker))] { return has_ended(event.get()); };
+  }
+
+  Status flush() { return HFB_CL(clFlush, queue_.get()); }
+
+  Result<EventHandle> mark() {
+    cl_event event = nullptr;
+    HFB_CHECK(HFB_CL(clEnqueueMarkerWithWaitList, queue_.get(), 0, nullptr, &event));
+    EventHandle marker(event);
+    HFB_CHECK(flush());
+    return marker;
+  }
+
+  Status enqueue_wait(cl_event event) {
+    HFB_CHECK(HFB_CL(clEnqueueBarrierWithWaitList, queue_.get(), 1, &event, nullptr));
+    return flush();
+  }
+
+  Status enqueue_copy(MutableBytes to, Bytes from, cl_event* done) {
+    HFB_CHECK(HFB_CL(clEnqueueSVMMemcpy, queue_.get(), CL_FALSE, to.data(), from.data(), to.size(), 0, nullptr, done));
+    return flush();
+  }
+
+  Status stage_copy(MutableBytes to, Bytes from) {
+    drop_finished_copies();
+    StagedCopy staged{{from.begin(), from.end()}};
+    cl_event done = nullptr;
+    Status queued = enqueue_copy(to, staged.source, &done);
+    staged.done.reset(done);
+    const std::lock_guard lock(staged_mutex_);
+    if (done) staged_.push_back(std::move(staged));
+    return queued;
+  }
+
+  void drop_finished_copies() {
+    const std::lock_guard lock(staged_mutex_);
+    while (!staged_.empty() && has_ended(staged_.front().done.get())) staged_.pop_front();
+  }
+
+  Engine& engine_;
+  QueueHandle queue_;
+  spirv::AssertWatch asserts_;
+  std::mutex staged_mutex_;
+  std::deque<StagedCopy> staged_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Queue>> create_queue(Engine& engine) {
+  HFB_TRY(QueueHandle queue, engine.create_queue());
+  return std::make_unique<CpuQueue>(engine, std::move(queue));
+}
+
+}  // namespace hfb::opencl

@@ -1,0 +1,24 @@
+# The rewriting alone, which `hip-fatbin cc` also uses ahead of ocloc.
+add_library(hfb_spirv_rewrite STATIC
+  editor.cpp
+  passes/add_address_kernel.cpp
+  passes/drop_compiler_lists.cpp
+  passes/export_variables.cpp
+  passes/fix_warp_size.cpp
+  passes/inline_functions.cpp
+  passes/move_printf_strings.cpp
+  passes/pass_dynamic_shared.cpp
+  passes/refuse_constructors.cpp
+  passes/separate_wrappers.cpp
+  passes/widen_bool_parameters.cpp
+  rewrite.cpp)
+target_link_libraries(hfb_spirv_rewrite PUBLIC hfb_format)
+
+# What the OpenCL and Level Zero backends share at run time.
+add_library(hfb_spirv_runtime STATIC
+  address_ranges.cpp
+  assert_flag.cpp
+  deferred_release.cpp
+  described_module.cpp
+  kernels.cpp)
+target_link_libraries(hfb_spirv_runtime PUBLIC hfb_spirv_rewrite hfb_device)

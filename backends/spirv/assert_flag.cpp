@@ -1,0 +1,32 @@
+#include "backends/spirv/assert_flag.h"
+
+#include <algorithm>
+
+namespace hfb::spirv {
+
+void AssertWatch::add(std::shared_ptr<AssertFlag> flag) {
+  const std::lock_guard lock(mutex_);
+  if (std::ranges::find(flags_, flag) == flags_.end()) flags_.push_back(std::move(flag));
+}
+
+AssertWatch::Flags AssertWatch::copy() const {
+  const std::lock_guard lock(mutex_);
+  return flags_;
+}
+
+AssertWatch::Flags AssertWatch::take() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(flags_, {});
+}
+
+Status check_asserts(const AssertWatch::Flags& flags) {
+  bool failed = false;
+  for (const auto& flag : flags) {
+    HFB_TRY(const bool set, flag->take_assert_flag());
+    failed |= set;
+  }
+  if (failed) return fail(Errc::kernel_aborted, "an assertion failed in a kernel");
+  return {};
+}
+
+}  // namespace hfb::spirv

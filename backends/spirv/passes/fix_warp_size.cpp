@@ -1,0 +1,49 @@
+// A driver picks the subgroup size that suits it, but HIP code counts on warpSize. A module that can tell the
+// difference has its kernels ask for that size. Other modules leave the driver its choice, which is often faster.
+#include <algorithm>
+
+#include "backends/spirv/editor.h"
+#include "backends/spirv/passes.h"
+#include "backends/spirv/rewrite.h"
+
+namespace hfb::spirv {
+namespace {
+
+bool allows_subgroup_operations(const Instruction& declaration) {
+  const Word capability = declaration.operands[0];
+  return capability == spv::CapabilityGroups || capability == spv::CapabilitySubgroupShuffleINTEL ||
+         capability == spv::CapabilitySubgroupBallotKHR || capability == spv::CapabilitySubgroupVoteKHR ||
+         (capability >= spv::CapabilityGroupNonUniform && capability <= spv::CapabilityGroupNonUniformQuad);
+}
+
+bool names_subgroup_builtin(const Instruction& note) {
+  return note.decorates_with(spv::DecorationBuiltIn) && note.operands.back() >= spv::BuiltInSubgroupSize &&
+         note.operands.back() <= spv::BuiltInSubgroupLocalInvocationId;
+}
+
+}  // namespace
+
+Status fix_warp_size(Module& module) {
+  if (std::ranges::none_of(module.capabilities, allows_subgroup_operations) &&
+      std::ranges::none_of(module.annotations, names_subgroup_builtin)) {
+    return {};
+  }
+  std::unordered_set<Id> undecided;
+  for (const Instruction& entry : module.entry_points) {
+    if (entry.text(2) != kAddressKernel) undecided.insert(entry.operands[1]);
+  }
+  for (const Instruction& mode : module.execution_modes) {
+    if (mode.operands[1] == spv::ExecutionModeSubgroupSize) undecided.erase(mode.operands[0]);
+  }
+  if (undecided.empty()) return {};
+  module.header.version = std::max(module.header.version, version_word(1, 1));
+  Editor(module).require(spv::CapabilitySubgroupDispatch);
+  for (const Instruction& entry : module.entry_points) {
+    const Id kernel = entry.operands[1];
+    if (undecided.erase(kernel) == 0) continue;
+    module.execution_modes.push_back({spv::OpExecutionMode, {kernel, spv::ExecutionModeSubgroupSize, kWarpSize}});
+  }
+  return {};
+}
+
+}  // namespace hfb::spirv

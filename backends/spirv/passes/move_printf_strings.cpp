@@ -1,0 +1,209 @@
+// OpenCL's printf wants its strings in constant memory, and HIP's literals are in global memory. So printf is pointed
+// at constant copies. The optimiser merges calls that differ only in their text, so a choice between literals is
+// repeated as a choice between their copies.
+#include <spirv/unified1/OpenCL.std.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "backends/spirv/editor.h"
+#include "backends/spirv/passes.h"
+#include "runtime/format/spirv_types.h"
+
+namespace hfb::spirv {
+namespace {
+
+constexpr std::size_t kFormatOperand = 4;
+constexpr std::string_view kAnyStorageExtension = "SPV_EXT_relaxed_printf_string_address_space";
+
+// The operands through which an instruction passes on an address unchanged. None if it does anything else.
+std::vector<std::size_t> forwarded_operands(const Instruction& instruction, const Types& types) {
+  const bool is_constant = instruction.op == spv::OpSpecConstantOp;
+  const std::size_t first = is_constant ? 3 : 2;
+  const Words& operands = instruction.operands;
+  if (operands.size() <= first) return {};
+  switch (is_constant ? operands[2] : Word{instruction.op}) {
+    case spv::OpBitcast:
+    case spv::OpPtrCastToGeneric:
+    case spv::OpPtrAccessChain:
+    case spv::OpInBoundsPtrAccessChain: {
+      const auto is_zero = [&](Id index) { return types.integer(index) == 0U; };
+      if (std::ranges::all_of(std::span(operands).subspan(first + 1), is_zero)) return {first};
+      return {};
+    }
+    case spv::OpSelect: return is_constant ? std::vector<std::size_t>{} : std::vector<std::size_t>{3, 4};
+    case spv::OpPhi: {
+      std::vector<std::size_t> values;
+      for (std::size_t at = first; !is_constant && at < operands.size(); at += 2) values.push_back(at);
+      return values;
+    }
+    default: return {};
+  }
+}
+
+bool is_choice(const Instruction& instruction) {
+  return instruction.op == spv::OpSelect || instruction.op == spv::OpPhi;
+}
+
+class PrintfStrings {
+ public:
+  explicit PrintfStrings(Module& module) : module_(module), types_(module), editor_(module) {
+    const std::unordered_map<Id, Word> constant = find_decorated(module, spv::DecorationConstant);
+    for (const Instruction& global : module.globals) {
+      if (global.op != spv::OpVariable) {
+        note_sources(global);
+      } else if (global.operands[2] == spv::StorageClassCrossWorkgroup && global.operands.size() > 3 &&
+                 constant.contains(global.result())) {
+        if (const auto pointer = types_.pointer(global.operands[0])) {
+          literals_[global.result()] = {pointer->pointee, global.operands[3]};
+        }
+      }
+    }
+  }
+
+  // Returns whether every format is now a constant string.
+  bool move_in(Function& function, const std::vector<Instruction*>& calls) {
+    for (const Instruction& instruction : function.body) note_sources(instruction);
+    prologue_.clear();
+    moved_.clear();
+    bool all_formats = true;
+    for (Instruction* call : calls) {
+      for (std::size_t at = kFormatOperand; at < call->operands.size(); ++at) {
+        Id& argument = call->operands[at];
+        if (is_literal(argument, 0)) {
+          argument = moved(argument);
+        } else if (at == kFormatOperand) {
+          all_formats = false;
+        }
+      }
+    }
+    repeat_choices(function);
+    prepend(function, prologue_);
+    return all_formats;
+  }
+
+  const std::vector<Id>& new_variables() const { return new_variables_; }
+
+ private:
+  struct Literal {
+    Id type;
+    Id initializer;
+    Id copy = 0;
+  };
+
+  struct Forwarder {
+    std::vector<Id> sources;
+    bool chooses;
+    std::optional<bool> is_literal;
+  };
+
+  void note_sources(const Instruction& instruction) {
+    Forwarder forwarder{.chooses = is_choice(instruction)};
+    for (const std::size_t at : forwarded_operands(instruction, types_)) {
+      forwarder.sources.push_back(instruction.operands[at]);
+    }
+    if (!forwarder.sources.empty()) forwarders_[instruction.result()] = std::move(forwarder);
+  }
+
+  // Whether `id` can only be the address of a literal. A value that goes round a loop is not followed.
+  bool is_literal(Id id, unsigned depth) {
+    constexpr unsigned kLongestChain = 64;
+    if (literals_.contains(id)) return true;
+    const auto found = forwarders_.find(id);
+    if (found == forwarders_.end() || depth > kLongestChain) return false;
+    Forwarder& forwarder = found->second;
+    if (!forwarder.is_literal) {
+      forwarder.is_literal = false;
+      forwarder.is_literal =
+          std::ranges::all_of(forwarder.sources, [&](Id source) { return is_literal(source, depth + 1); });
+    }
+    return *forwarder.is_literal;
+  }
+
+  Id string_type() { return editor_.pointer_type(spv::StorageClassUniformConstant, editor_.integer_type(8)); }
+
+  // The value that stands for a literal `id` in constant memory. For a choice it is defined later.
+  Id moved(Id id) {
+    while (!literals_.contains(id) && !forwarders_.at(id).chooses) id = forwarders_.at(id).sources.front();
+    Id& value = moved_[id];
+    if (value != 0) return value;
+    value = editor_.new_id();
+    if (const auto literal = literals_.find(id); literal != literals_.end()) {
+      prologue_.push_back({spv::OpBitcast, {string_type(), value, copy_of(literal->second)}});
+    } else {
+      pending_choices_.push_back(id);
+    }
+    return value;
+  }
+
+  Id copy_of(Literal& literal) {
+    if (literal.copy == 0) {
+      constexpr auto kStorage = spv::StorageClassUniformConstant;
+      const Id type = editor_.pointer_type(kStorage, literal.type);
+      literal.copy = editor_.add_global(spv::OpVariable, type, {kStorage, literal.initializer});
+      module_.annotations.push_back({spv::OpDecorate, {literal.copy, spv::DecorationConstant}});
+      new_variables_.push_back(literal.copy);
+    }
+    return literal.copy;
+  }
+
+  void repeat_choices(Function& function) {
+    while (!pending_choices_.empty()) {
+      const Id choice = pending_choices_.back();
+      pending_choices_.pop_back();
+      for (const Id source : forwarders_.at(choice).sources) moved(source);
+    }
+    Instructions body;
+    for (Instruction& instruction : function.body) {
+      if (is_choice(instruction) && moved_.contains(instruction.result())) {
+        Instruction& twin = body.emplace_back(instruction);
+        twin.operands[0] = string_type();
+        twin.operands[1] = moved_.at(instruction.result());
+        for (const std::size_t at : forwarded_operands(twin, types_)) twin.operands[at] = moved(twin.operands[at]);
+      }
+      body.push_back(std::move(instruction));
+    }
+    function.body = std::move(body);
+  }
+
+  Module& module_;
+  Types types_;
+  Editor editor_;
+  std::unordered_map<Id, Literal> literals_;
+  std::unordered_map<Id, Forwarder> forwarders_;
+  std::vector<Id> new_variables_;
+
+  // For the function at hand.
+  Instructions prologue_;
+  std::unordered_map<Id, Id> moved_;
+  std::vector<Id> pending_choices_;
+};
+
+}  // namespace
+
+Status move_printf_strings(Module& module) {
+  const Id opencl_set = opencl_instruction_set(module);
+  std::optional<PrintfStrings> strings;
+  bool all_formats = true;
+  for (Function& function : module.functions) {
+    std::vector<Instruction*> calls;
+    for (Instruction& instruction : function.body) {
+      if (instruction.op == spv::OpExtInst && instruction.operands[2] == opencl_set &&
+          instruction.operands[3] == OpenCLLIB::Printf) {
+        calls.push_back(&instruction);
+      }
+    }
+    if (calls.empty()) continue;
+    if (!strings) strings.emplace(module);
+    all_formats &= strings->move_in(function, calls);
+  }
+  if (!strings) return {};
+  for (Instruction& entry : module.entry_points) list_in_interface(module, entry, strings->new_variables());
+  // Drivers that lack the extension refuse a module that names it. A format chosen at run time does need it.
+  if (all_formats) {
+    std::erase_if(module.extensions, [](const Instruction& used) { return used.text(0) == kAnyStorageExtension; });
+  }
+  return {};
+}
+
+}  // namespace hfb::spirv
