@@ -21,3 +21,4 @@ function(hfb_add_test name)
 endfunction()
 
 add_subdirectory(rigs)
+add_subdirectory(spirv)

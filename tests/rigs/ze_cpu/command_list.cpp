@@ -1,0 +1,88 @@
+#include "tests/rigs/ze_cpu/command_list.h"
+
+#include <algorithm>
+
+namespace hfb::ze_cpu {
+namespace {
+
+constexpr std::chrono::milliseconds kLingering(1);
+
+// How far a command may overtake. It keeps the choice cheap when thousands are queued.
+constexpr std::size_t kWindow = 16;
+
+}  // namespace
+
+CommandList::~CommandList() {
+  {
+    const std::lock_guard lock(driver().mutex);
+    require(unfinished_ == 0, "a command list was destroyed with commands unfinished");
+    closing_ = true;
+    wake();
+  }
+  worker_.join();
+}
+
+void CommandList::append(Command command) {
+  if (command.signal) {
+    require(!command.signal->is_set && !command.signal->will_be_set, "a command signals an event that was not reset");
+    command.signal->will_be_set = true;
+    command.resources.push_back(command.signal);
+  }
+  command.resources.insert(command.resources.end(), command.waits.begin(), command.waits.end());
+  for (Resource* resource : command.resources) ++resource->users;
+  pending_.push_back(std::move(command));
+  ++unfinished_;
+  driver().busy_lists.insert(this);
+  wake();
+}
+
+std::deque<Command>::iterator CommandList::choose() {
+  auto chosen = pending_.end();
+  if (driver().exiting && driver().waiting_threads == 0) return chosen;
+  const auto last = pending_.begin() + static_cast<std::ptrdiff_t>(std::min(pending_.size(), kWindow));
+  for (auto command = pending_.begin(); command != last; ++command) {
+    // A barrier waits for the commands before it only if it names no events, but always stops those after it.
+    const bool waits_for_all = command->is_barrier && command->waits.empty();
+    if (std::ranges::all_of(command->waits, &_ze_event_handle_t::is_set) &&
+        (!waits_for_all || command == pending_.begin())) {
+      chosen = command;
+    }
+    if (command->is_barrier) break;
+  }
+  return chosen;
+}
+
+void CommandList::work() {
+  std::unique_lock lock(driver().mutex);
+  while (true) {
+    wake_.wait(lock, [&] { return closing_ || !pending_.empty(); });
+    if (closing_) return;
+    wake_.wait_for(lock, kLingering, [] { return driver().waiting_threads > 0; });
+    while (!pending_.empty()) {
+      wake_.wait(lock, [&] { return choose() != pending_.end(); });
+      const auto chosen = choose();
+      Command command = std::move(*chosen);
+      pending_.erase(chosen);
+      run(std::move(command), lock);
+    }
+    driver().busy_lists.erase(this);
+  }
+}
+
+void CommandList::run(Command command, std::unique_lock<std::mutex>& lock) {
+  if (command.start) command.start(*queue_);
+  if (command.finish) {
+    lock.unlock();
+    command.finish(*queue_);
+    lock.lock();
+  }
+  for (Resource* resource : command.resources) --resource->users;
+  --unfinished_;
+  if (!command.signal) return;
+  command.signal->is_set = true;
+  command.signal->will_be_set = false;
+  if (command.signal->is_awaited) driver().event_set.notify_all();
+  driver().wake_lists();
+}
+
+}  // namespace hfb::ze_cpu

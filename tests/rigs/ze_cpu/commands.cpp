@@ -1,0 +1,160 @@
+// The commands that can be appended to a list.
+#include <algorithm>
+#include <atomic>
+
+#include "backends/spirv/assert_flag.h"
+#include "tests/rigs/ze_cpu/command_list.h"
+#include "tests/rigs/ze_cpu/modules.h"
+
+struct _ze_command_list_handle_t {
+  hfb::ze_cpu::CommandList commands;
+  bool runs_kernels;
+  std::atomic_flag in_use;
+};
+
+namespace hfb::ze_cpu {
+namespace {
+
+// One call to an append function, which holds the driver's lock.
+class Append {
+ public:
+  Append(ze_command_list_handle_t list, ze_event_handle_t signal, std::uint32_t wait_count, ze_event_handle_t* waits)
+      : command{.signal = signal, .waits = {waits, waits + wait_count}}, list_(list) {
+    require(!list_->in_use.test_and_set(), "two threads are appending to one command list");
+    notice_exit_of_this_thread();
+    lock_ = std::unique_lock(driver().mutex);
+  }
+  ~Append() { list_->in_use.clear(); }
+
+  // Returns whether the memory is the driver's.
+  bool refer_to(const void* start, std::size_t size) {
+    const Region* region = driver().region_at(start);
+    if (!region) return false;
+    require(fits(address_of(start) - address_of(region->bytes.data()), size, region->bytes.size()),
+            "a command runs past the end of an allocation");
+    command.resources.push_back(region->owner);
+    return true;
+  }
+
+  ze_result_t submit() {
+    list_->commands.append(std::move(command));
+    return ZE_RESULT_SUCCESS;
+  }
+
+  Command command;
+
+ private:
+  ze_command_list_handle_t list_;
+  std::unique_lock<std::mutex> lock_;
+};
+
+ze_result_t create_list(ze_context_handle_t, ze_device_handle_t, const ze_command_queue_desc_t* description,
+                        ze_command_list_handle_t* out) {
+  if (description->mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS) return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
+  auto queue = driver().cpu->create_queue();
+  if (!queue) return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
+  *out = new _ze_command_list_handle_t{CommandList(*std::move(queue)), description->ordinal == kComputeGroup};
+  return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t append_barrier(ze_command_list_handle_t list, ze_event_handle_t signal, std::uint32_t wait_count,
+                           ze_event_handle_t* waits) {
+  Append append(list, signal, wait_count, waits);
+  append.command.is_barrier = true;
+  return append.submit();
+}
+
+ze_result_t append_copy(ze_command_list_handle_t list, void* to, const void* from, std::size_t size,
+                        ze_event_handle_t signal, std::uint32_t wait_count, ze_event_handle_t* waits) {
+  Append append(list, signal, wait_count, waits);
+  append.refer_to(to, size);
+  append.refer_to(from, size);
+  append.command.finish = [=](Queue&) { std::memmove(to, from, size); };
+  return append.submit();
+}
+
+ze_result_t append_fill(ze_command_list_handle_t list, void* to, const void* pattern, std::size_t pattern_size,
+                        std::size_t size, ze_event_handle_t signal, std::uint32_t wait_count,
+                        ze_event_handle_t* waits) {
+  Append append(list, signal, wait_count, waits);
+  if (!append.refer_to(to, size) || !std::has_single_bit(pattern_size)) return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+  append.command.finish = [=, unit = std::string(static_cast<const char*>(pattern), pattern_size)](Queue&) {
+    for (std::size_t at = 0; at < size; ++at) static_cast<char*>(to)[at] = unit[at & (pattern_size - 1)];
+  };
+  return append.submit();
+}
+
+ze_result_t append_timestamp(ze_command_list_handle_t list, std::uint64_t* to, ze_event_handle_t signal,
+                             std::uint32_t wait_count, ze_event_handle_t* waits) {
+  Append append(list, signal, wait_count, waits);
+  if (!append.refer_to(to, sizeof *to)) return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+  append.command.start = [to](Queue&) {
+    using Ticks = std::chrono::duration<std::uint64_t, std::ratio<1, kTimerTicksPerSecond>>;
+    *to = duration_cast<Ticks>(std::chrono::steady_clock::now().time_since_epoch()).count() % (1ULL << kTimerBits);
+  };
+  return append.submit();
+}
+
+void finish_launch(Queue& queue, ze_module_handle_t module) {
+  const Status finished = queue.synchronize();
+  if (finished) return;
+  // The engine has taken the flag of a failed assertion, which a GPU would leave for its caller to find.
+  const Result<MutableBytes> flag = module->variable(spirv::kAssertVariable);
+  require(flag && finished.error().code == Errc::kernel_aborted, finished.error().message);
+  flag->front() = std::byte{1};
+}
+
+ze_result_t append_launch(ze_command_list_handle_t list, ze_kernel_handle_t kernel, const ze_group_count_t* groups,
+                          ze_event_handle_t signal, std::uint32_t wait_count, ze_event_handle_t* waits) {
+  Append append(list, signal, wait_count, waits);
+  kernel->claim();
+  kernel->release();
+  require(list->runs_kernels, "a kernel was launched on a copy engine");
+  require(kernel->block[0] != 0, "a kernel was launched with no group size");
+  // Which pointers a kernel follows cannot be seen from here, so it must be allowed to follow any.
+  constexpr ze_kernel_indirect_access_flags_t kAnyMemory =
+      ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE;
+  require((kernel->indirect_access & kAnyMemory) == kAnyMemory, "a kernel was launched without indirect access");
+
+  std::vector<std::vector<std::byte>> values;
+  for (std::size_t index = 0; index < kernel->arguments.size(); ++index) {
+    require(kernel->arguments[index].has_value(), "a kernel was launched with an argument not set");
+    values.push_back(*kernel->arguments[index]);
+    if (kernel->signature->arguments[index].kind != spirv::ArgumentKind::pointer) continue;
+    const void* pointer = *read_at<const void*>(values.back(), 0, "a pointer");
+    require(!pointer || append.refer_to(pointer, 0), "a kernel was launched on memory that has been freed");
+  }
+  const std::array<std::uint64_t, 3> block{kernel->block[0], kernel->block[1], kernel->block[2]};
+  const Launch shape{{block[0] * groups->groupCountX, block[1] * groups->groupCountY, block[2] * groups->groupCountZ},
+                     kernel->block,
+                     kernel->dynamic_shared_size};
+  append.command.resources.push_back(kernel);
+  append.command.start = [kernel, shape, values = std::move(values)](Queue& queue) {
+    std::vector<const void*> addresses(values.size());
+    std::ranges::transform(values, addresses.begin(), [](const auto& value) { return value.data(); });
+    Launch launch = shape;
+    launch.arguments = addresses;
+    if (const Status queued = queue.launch(*kernel->engine_kernel, launch); !queued)
+      require(false, queued.error().message);
+  };
+  append.command.finish = [module = kernel->module](Queue& queue) { finish_launch(queue, module); };
+  return append.submit();
+}
+
+}  // namespace
+}  // namespace hfb::ze_cpu
+
+using namespace hfb::ze_cpu;
+
+HFB_ZE_TABLE(CommandList, ze_command_list_dditable_t) {
+  table.pfnCreateImmediate = create_list;
+  table.pfnDestroy = [](auto list) {
+    delete list;
+    return ZE_RESULT_SUCCESS;
+  };
+  table.pfnAppendBarrier = append_barrier;
+  table.pfnAppendMemoryCopy = append_copy;
+  table.pfnAppendMemoryFill = append_fill;
+  table.pfnAppendWriteGlobalTimestamp = append_timestamp;
+  table.pfnAppendLaunchKernel = append_launch;
+}
