@@ -1,0 +1,16 @@
+# Built by `./dev bench` only.
+add_executable(hfb_bench EXCLUDE_FROM_ALL harness.cpp main.cpp start_up.cpp workload.cpp)
+target_link_libraries(hfb_bench PRIVATE hfb_test_support)
+
+# These two are C, so that the runtime under test pays for loading the C++ library.
+add_executable(hfb_start_up_probe EXCLUDE_FROM_ALL start_up_probe.c)
+target_include_directories(hfb_start_up_probe PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(hfb_start_up_probe PRIVATE ${CMAKE_DL_LIBS})
+
+add_library(hfb_floor SHARED EXCLUDE_FROM_ALL floor_runtime.c)
+target_include_directories(hfb_floor PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_options(hfb_floor PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/floor_runtime.map,-z,lazy)
+set_target_properties(hfb_floor PROPERTIES
+  OUTPUT_NAME amdhip64 SUFFIX .so.5 LIBRARY_OUTPUT_DIRECTORY floor C_VISIBILITY_PRESET default)
+
+add_dependencies(hfb_bench hfb_start_up_probe hfb_floor hfb_compat_5 hfb_sim_amd_gpu)

@@ -1,0 +1,11 @@
+// The benchmarks. Each prints its tables and returns whether its targets are met.
+#pragma once
+
+namespace hfb::bench {
+
+bool start_up(int runs);
+bool start_up_small(int runs);
+bool start_up_large(int runs);
+bool start_up_rocrand(int runs);
+
+}  // namespace hfb::bench
