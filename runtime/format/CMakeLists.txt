@@ -12,6 +12,7 @@ hfb_write_spirv_shapes(${SPIRV_INCLUDE_DIR}/spirv/unified1/extinst.opencl.std.10
 add_library(hfb_format STATIC
   amd_processors.cpp
   bundle.cpp
+  bundle_writer.cpp
   code_object.cpp
   compressed_bundle.cpp
   container.cpp

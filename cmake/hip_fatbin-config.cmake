@@ -1,0 +1,2 @@
+include(${CMAKE_CURRENT_LIST_DIR}/hip_fatbin_targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/hip_fatbin_sources.cmake)

@@ -1,0 +1,80 @@
+#include "runtime/format/bundle_writer.h"
+
+#include <zstd.h>
+
+#include <array>
+#include <limits>
+
+#include "runtime/format/bundle.h"
+#include "runtime/format/compressed_bundle.h"
+
+namespace hfb {
+namespace {
+
+constexpr std::string_view kHostEntry = "host-x86_64-unknown-linux--";
+constexpr std::size_t kEntryFieldsSize = 3 * sizeof(std::uint64_t);
+
+constexpr std::uint16_t kCompressedVersion = 2;
+constexpr std::uint16_t kZstdMethod = 1;
+constexpr std::size_t kCompressedHeaderSize = 24;
+
+void put(std::vector<std::byte>& out, Bytes bytes) { out.insert(out.end(), bytes.begin(), bytes.end()); }
+
+}  // namespace
+
+std::string entry_id(const TargetId& target) {
+  switch (target.architecture) {
+    case Architecture::amdgcn: return "hipv4-amdgcn-amd-amdhsa--" + to_string(target);
+    case Architecture::amd_spirv: return "hip-spirv64-amd-amdhsa--amdgcnspirv";
+    case Architecture::spirv: return "hip-spirv64----generic";
+    case Architecture::intel_gpu: return "hip-spir64_gen-unknown-unknown--" + target.processor;
+    case Architecture::host: return std::string(kHostEntry);
+    case Architecture::unknown: break;
+  }
+  return "hip-" + target.processor;
+}
+
+std::vector<std::byte> write_bundle(std::span<const BundleEntry> device_entries) {
+  std::vector<BundleEntry> entries = {{std::string(kHostEntry), {}}};
+  entries.insert(entries.end(), device_entries.begin(), device_entries.end());
+
+  std::uint64_t end = kBundleMagic.size() + sizeof(std::uint64_t);
+  for (const BundleEntry& entry : entries) end += kEntryFieldsSize + entry.id.size();
+
+  std::vector<std::byte> out;
+  put(out, as_bytes(kBundleMagic));
+  put(out, bytes_of(std::uint64_t{entries.size()}));
+  for (const BundleEntry& entry : entries) {
+    const std::uint64_t offset = align_up(end, kImageAlignment);
+    put(out, bytes_of(std::array<std::uint64_t, 3>{offset, entry.image.size(), entry.id.size()}));
+    put(out, as_bytes(entry.id));
+    end = offset + entry.image.size();
+  }
+  out.reserve(end);
+  for (const BundleEntry& entry : entries) {
+    out.resize(align_up(out.size(), kImageAlignment));
+    put(out, entry.image);
+  }
+  return out;
+}
+
+Result<std::vector<std::byte>> compress_bundle(Bytes bundle) {
+  const std::size_t bound = ZSTD_compressBound(bundle.size());
+  if (bound > std::numeric_limits<std::uint32_t>::max() - kCompressedHeaderSize) {
+    return fail(Errc::unsupported, "a bundle of ", bundle.size(), " bytes is too large to compress");
+  }
+  std::vector<std::byte> payload(bound);
+  const std::size_t size = ZSTD_compress(payload.data(), bound, bundle.data(), bundle.size(), ZSTD_CLEVEL_DEFAULT);
+  if (ZSTD_isError(size)) return fail(Errc::out_of_memory, "zstd failed: ", ZSTD_getErrorName(size));
+
+  std::vector<std::byte> out;
+  put(out, as_bytes(kCompressedBundleMagic));
+  put(out, bytes_of(std::array{kCompressedVersion, kZstdMethod}));
+  put(out, bytes_of(static_cast<std::uint32_t>(kCompressedHeaderSize + size)));
+  put(out, bytes_of(static_cast<std::uint32_t>(bundle.size())));
+  out.resize(kCompressedHeaderSize);  // the hash stays zero: readers only ever print it
+  put(out, Bytes(payload).first(size));
+  return out;
+}
+
+}  // namespace hfb

@@ -1,0 +1,27 @@
+// Writes the formats that bundle.h and compressed_bundle.h describe. The same input always gives the same bytes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/base/bytes.h"
+#include "runtime/format/target_id.h"
+
+namespace hfb {
+
+// It borrows the image.
+struct BundleEntry {
+  std::string id;
+  Bytes image;
+};
+
+// The entry ID that clang would write for an AMD or SPIR-V target, and ours for an Intel one.
+std::string entry_id(const TargetId& target);
+
+// The empty host entry comes first, as other readers expect. Each image starts at a multiple of kImageAlignment.
+std::vector<std::byte> write_bundle(std::span<const BundleEntry> entries);
+
+// Version 2 with zstd, which every reader of compressed bundles since LLVM 19 takes.
+Result<std::vector<std::byte>> compress_bundle(Bytes bundle);
+
+}  // namespace hfb

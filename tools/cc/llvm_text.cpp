@@ -1,0 +1,72 @@
+#include "tools/cc/llvm_text.h"
+
+#include <algorithm>
+
+namespace hfb::tool::cc {
+namespace {
+
+constexpr auto kNowhere = std::string_view::npos;
+
+bool has(std::string_view text, std::string_view part) { return text.find(part) != kNowhere; }
+
+// The first @name in a line.
+std::string_view global_name(std::string_view line) {
+  line.remove_prefix(line.find('@') + 1);
+  if (line.starts_with('"')) return line.substr(1, line.find('"', 1) - 1);
+  return line.substr(0, line.find_first_of("( "));
+}
+
+// A line up to the string constant in it, whose text could look like anything.
+std::string_view before_string(std::string_view line) { return line.substr(0, line.find(" c\"")); }
+
+bool is_supplied_by_driver(std::string_view name) {
+  return name.starts_with("llvm.") || name == "printf" || has(name, "__spirv_");
+}
+
+// Whether a type that follows `before` is that of a variable, or the one that an address is computed in. There the
+// length does not matter. Inside a struct it would move the fields behind it.
+bool is_outermost_type(std::string_view before) {
+  while (before.ends_with(' ') || before.ends_with('(')) before.remove_suffix(1);
+  const auto keywords = {"global", "getelementptr", "inbounds", "nuw", "nusw"};
+  return std::ranges::any_of(keywords, [&](const char* keyword) { return before.ends_with(keyword); });
+}
+
+}  // namespace
+
+Status check_all_defined(std::string_view module) {
+  std::vector<std::string> missing;
+  for (const std::string_view whole_line : split(module, '\n')) {
+    const std::string_view line = before_string(whole_line);
+    const bool is_variable = line.starts_with('@') && has(line, " = external ") && !has(line, "addrspace(3) global");
+    if ((is_variable || line.starts_with("declare ")) && !is_supplied_by_driver(global_name(line))) {
+      missing.push_back(demangle(global_name(line)));
+    }
+  }
+  if (missing.empty()) return {};
+  return fail(Errc::not_found, "undefined in device code: ", join(missing, ", "),
+              "\n  Device code that spans files needs -fgpu-rdc, and every one of those files in the link.");
+}
+
+Status check_for_spirv_backend(std::string_view module, int version) {
+  for (const std::string_view whole_line : split(module, '\n')) {
+    const std::string_view line = before_string(whole_line);
+    if (!line.starts_with('@') || line.starts_with("@llvm.") || !has(line, "getelementptr")) continue;
+    return fail(Errc::unsupported, "clang ", version, " writes invalid SPIR-V for ", demangle(global_name(line)),
+                ", which is initialised with an address inside another variable. Use clang 19 with llvm-spirv-19.");
+  }
+  return {};
+}
+
+std::string repair_for_translator(std::string_view module) {
+  std::string repaired(module);
+  for (const std::string_view whole_line : split(module, '\n')) {
+    const std::string_view line = before_string(whole_line);
+    for (std::size_t at = line.find("[0 x "); at != kNowhere; at = line.find("[0 x ", at + 1)) {
+      const auto line_start = static_cast<std::size_t>(line.data() - module.data());
+      if (is_outermost_type(line.substr(0, at))) repaired[line_start + at + 1] = '1';
+    }
+  }
+  return repaired;
+}
+
+}  // namespace hfb::tool::cc

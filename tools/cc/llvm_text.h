@@ -1,0 +1,20 @@
+// Checks and repairs on a module in LLVM's text form, just before it becomes SPIR-V.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "runtime/base/result.h"
+
+namespace hfb::tool::cc {
+
+// SPIR-V has no link step, so an undefined function or variable would otherwise come to light only on the device.
+Status check_all_defined(std::string_view module);
+
+// Refuses what LLVM's own SPIR-V backend is known to get wrong.
+Status check_for_spirv_backend(std::string_view module, int version);
+
+// The translator rejects arrays of no elements, which is what `extern __shared__ T a[]` declares. They get one.
+std::string repair_for_translator(std::string_view module);
+
+}  // namespace hfb::tool::cc

@@ -1,0 +1,17 @@
+// The subcommands. To add one: write its file, declare it here, and list it in main.cpp and CMakeLists.txt.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <functional>
+
+#include "runtime/base/result.h"
+
+namespace hfb::tool {
+
+// What a subcommand does once its options are parsed. It gives the exit code; an error is printed and gives 2.
+using Action = std::function<Result<int>()>;
+
+// Each adds its options to `command`, and returns an action that owns the variables behind them.
+Action define_devices(CLI::App& command);
+
+}  // namespace hfb::tool

@@ -1,0 +1,69 @@
+// hip-fatbin devices: what each backend finds on this machine.
+#include <iostream>
+
+#include "runtime/base/settings.h"
+#include "runtime/device/platform.h"
+#include "tools/commands.h"
+
+namespace hfb::tool {
+namespace {
+
+constexpr std::uint64_t kMebibyte = std::uint64_t{1} << 20;
+
+std::string_view kind_name(DeviceKind kind) {
+  switch (kind) {
+    case DeviceKind::amd_gpu: return "AMD GPU";
+    case DeviceKind::intel_gpu: return "Intel GPU";
+    case DeviceKind::cpu: break;
+  }
+  return "CPU";
+}
+
+void print_device(std::size_t index, const DeviceInfo& info, bool hidden) {
+  std::vector<std::string> targets;
+  for (const TargetId& target : info.targets.accepted) targets.push_back(printable(to_string(target)));
+  std::cout << "  " << index << ": " << printable(info.name) << (hidden ? " (hidden by HIP_VISIBLE_DEVICES)" : "")
+            << "\n     " << kind_name(info.kind) << ", " << info.compute_units << " compute units, "
+            << info.total_memory / kMebibyte << " MiB, warps of " << info.warp_size << "\n     accepts "
+            << join(targets, ", ") << '\n';
+}
+
+void print_absence(const Error& error) {
+  std::cout << "no device\n";
+  for (const std::string_view line : split(error.message, '\n')) std::cout << "  " << printable(line) << '\n';
+}
+
+// The exit code is 1 if a program would find no device.
+Result<int> list_devices() {
+  // The runtime's own choice, so that the settings count exactly as they do for a program.
+  const Result<const Platform*> chosen = platform();
+  for (const BackendEntry& entry : backend_list()) {
+    std::cout << entry.name << ": ";
+    const bool in_use = chosen && (*chosen)->backend_name == entry.name;
+    Backend* backend = nullptr;
+    if (in_use) {
+      backend = (*chosen)->backend.get();
+    } else if (Result<std::unique_ptr<Backend>> opened = entry.open()) {
+      backend = opened->release();  // as in a program, a driver is left open until the process ends
+    } else {
+      print_absence(opened.error());
+      continue;
+    }
+    std::cout << (in_use ? "used by programs" : concat("available with HIP_FATBIN_BACKEND=", entry.name)) << '\n';
+    const std::vector<Device*> devices = backend->devices();
+    for (std::size_t i = 0; i < devices.size(); ++i) {
+      print_device(i, devices[i]->info(), in_use && std::ranges::count((*chosen)->devices, devices[i]) == 0);
+    }
+  }
+  if (chosen) return 0;
+  // With no setting in the way, the runtime's message would repeat the reasons above.
+  const bool restricted = setting("HIP_FATBIN_BACKEND") || setting("HIP_VISIBLE_DEVICES");
+  std::cout << "Programs find no device" << (restricted ? ": " + chosen.error().message : ".") << '\n';
+  return 1;
+}
+
+}  // namespace
+
+Action define_devices(CLI::App& /*command*/) { return list_devices; }
+
+}  // namespace hfb::tool

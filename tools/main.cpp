@@ -1,0 +1,73 @@
+// The hip-fatbin command.
+#include <CLI/CLI.hpp>
+#include <iostream>
+#include <map>
+
+#include "tools/cc/driver.h"
+#include "tools/commands.h"
+
+namespace hfb::tool {
+namespace {
+
+constexpr int kErrorStatus = 2;
+
+struct Subcommand {
+  const char* name;
+  const char* summary;
+  const char* example;
+  Action (*define)(CLI::App& command);
+};
+
+// A compiler's flags follow rules of their own, so run() hands them to cc unparsed. Its row is only for the help.
+constexpr Subcommand kSubcommands[] = {
+    {"cc", "Compile and link HIP for AMD GPUs, Intel GPUs and CPUs",
+     "cc --offload-arch=gfx906 --offload-arch=spirv saxpy.hip -o saxpy", nullptr},
+    {"devices", "Show each backend's devices, or why it has none", "devices", define_devices},
+};
+
+Result<int> run(int argc, char** argv) {
+  if (argc > 1 && std::string_view(argv[1]) == "cc") {
+    HFB_CHECK(cc::run({argv + 2, argv + argc}));
+    return 0;
+  }
+
+  CLI::App app("Builds, inspects and runs HIP fat binaries.", "hip-fatbin");
+  app.set_version_flag("--version", "hip-fatbin " HFB_VERSION);
+  app.require_subcommand(1);
+  std::map<const CLI::App*, Action> actions;
+  std::string examples = "Examples:";
+  for (const Subcommand& subcommand : kSubcommands) {
+    const std::string example = concat("\n  hip-fatbin ", subcommand.example);
+    CLI::App* command = app.add_subcommand(subcommand.name, subcommand.summary)->footer("Example:" + example);
+    if (subcommand.define) actions[command] = subcommand.define(*command);
+    examples += example;
+  }
+  app.footer(examples);
+
+  if (argc > 1 && argv[1][0] != '-' &&
+      app.get_subcommands([&](CLI::App* c) { return c->check_name(argv[1]); }).empty()) {
+    return fail(Errc::invalid_argument, "there is no subcommand '", printable(argv[1]), "'; --help lists them");
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  }
+  return actions.at(app.get_subcommands().front())();
+}
+
+}  // namespace
+}  // namespace hfb::tool
+
+int main(int argc, char** argv) {
+  try {
+    const hfb::Result<int> status = hfb::tool::run(argc, argv);
+    if (status) return *status;
+    std::cerr << "hip-fatbin: " << status.error().message << '\n';
+  } catch (const CLI::ParseError& error) {
+    std::cerr << "hip-fatbin: " << hfb::printable(error.what()) << "\nRun with --help for the usage.\n";
+  } catch (const std::exception& error) {
+    std::cerr << "hip-fatbin: " << hfb::printable(error.what()) << '\n';
+  }
+  return hfb::tool::kErrorStatus;
+}

@@ -1,0 +1,49 @@
+#include "tools/support/files.h"
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+
+#include "runtime/base/mapped_file.h"
+
+namespace hfb::tool {
+
+Result<std::string> read_file(const Path& path) {
+  HFB_TRY(const auto file, MappedFile::open(path));
+  return std::string(as_text(file->bytes()));
+}
+
+Status write_file(const Path& path, Bytes content) {
+  std::ofstream file(path, std::ios::binary);
+  file << as_text(content);
+  file.close();
+  if (!file) return fail(Errc::file, "cannot write ", shown(path), ": ", std::strerror(errno));
+  return {};
+}
+
+Scratch::Scratch() {
+  std::string pattern = absolute(std::filesystem::temp_directory_path()) / "hip-fatbin-XXXXXX";
+  if (!mkdtemp(pattern.data())) throw std::system_error(errno, std::generic_category(), "cannot create " + pattern);
+  path_ = pattern;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  remove_all(path_, ignored);
+}
+
+Result<Layout> own_layout() {
+  const Path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  // The build tree has the usual layout, whatever the installation was configured with.
+  const auto beside = [&](const Path& installed, const Path& built) {
+    return weakly_canonical(folder / (exists(folder / installed) ? installed : built));
+  };
+  const Layout layout = {beside(HFB_BIN_TO_INCLUDE "/hip_fatbin", "../include/hip_fatbin"),
+                         beside(HFB_BIN_TO_LIB "/libhip_fatbin.so", "../lib/libhip_fatbin.so").parent_path()};
+  if (!exists(layout.headers / "hip/hip_runtime.h")) {
+    return fail(Errc::file, "the HIP headers are missing from ", shown(layout.headers));
+  }
+  return layout;
+}
+
+}  // namespace hfb::tool

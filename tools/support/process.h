@@ -1,0 +1,26 @@
+// Running other programs. No shell is involved.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/support/files.h"
+
+namespace hfb::tool {
+
+// A program and its arguments, or a part of that.
+using Arguments = std::vector<std::string>;
+Arguments operator+(Arguments left, const Arguments& right);
+Arguments& operator+=(Arguments& left, const Arguments& right);
+
+// An executable file in one of `folders`, or failing that on PATH. A name with a slash is looked for only as it is.
+std::optional<Path> find_program(const std::string& name, const std::vector<Path>& folders = {});
+
+// Waits for it, and fails unless it exits with 0. Its standard output goes to `output` if that is given.
+Status run_program(const Arguments& command, const Path& output = {});
+
+// As one would type it into a shell.
+std::string quoted(const Arguments& command);
+
+}  // namespace hfb::tool
