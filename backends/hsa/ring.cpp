@@ -1,15 +1,13 @@
 #include "backends/hsa/ring.h"
 
-#include <thread>
-
 #include "backends/hsa/device.h"
+#include "runtime/base/spin_mutex.h"
 
 namespace hfb::hsa {
 namespace {
 
 constexpr std::uint32_t kRingSize = 4096;
 constexpr std::size_t kPacketSize = 64;
-constexpr unsigned kYieldsBeforeSleeping = 1000;
 
 constexpr std::uint16_t make_header(hsa_packet_type_t type, hsa_fence_scope_t acquire, hsa_fence_scope_t release) {
   return static_cast<std::uint16_t>(type << HSA_PACKET_HEADER_TYPE | 1 << HSA_PACKET_HEADER_BARRIER |
@@ -70,11 +68,7 @@ Result<std::unique_ptr<Ring>> Ring::create(HsaDevice& device, RingSet id) {
 Status Ring::wait_for_room() {
   HFB_CHECK(health_.status());
   for (unsigned tries = 0; write_index_ - read_index_ >= queue_->size - 1; ++tries) {
-    if (tries > kYieldsBeforeSleeping) {
-      std::this_thread::sleep_for(std::chrono::microseconds(50));
-    } else if (tries > 0) {
-      std::this_thread::yield();
-    }
+    back_off(tries);
     HFB_CHECK(health_.status());
     read_index_ = api().queue_load_read_index_scacquire(queue_);
   }

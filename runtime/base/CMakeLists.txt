@@ -6,6 +6,7 @@ add_library(hfb_base STATIC
   mapped_file_linux.cpp
   settings.cpp
   shared_library_linux.cpp
+  spin_mutex.cpp
   text.cpp)
 target_include_directories(hfb_base PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(hfb_base PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS})

@@ -70,8 +70,9 @@ void __hipUnregisterFatBinary(void** handle) {
   record(__func__, [&] { registry().remove_fat_binary(wrapper_of(handle)); });
 }
 
-int __hipRegisterFunction(void** handle, const void* kernel, const char*, const char* name, int, void*, void*, void*,
-                          void*, int*) {
+// Flattened, since a large library calls it 100,000 times before `main`.
+[[gnu::flatten]] int __hipRegisterFunction(void** handle, const void* kernel, const char*, const char* name, int, void*,
+                                           void*, void*, void*, int*) {
   if (kernel && name) record(__func__, [&] { registry().add_kernel(wrapper_of(handle), host_symbol(kernel), name); });
   return 0;
 }

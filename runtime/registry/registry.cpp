@@ -23,20 +23,15 @@ Error not_registered(Errc code, std::string_view what, HostSymbol symbol) {
 
 }  // namespace
 
-Registry& registry() {
-  static Registry& instance = []() -> Registry& {
-    hold_across_fork([] { registry().lock(); }, [] { registry().unlock(); });
-    return *new Registry;
-  }();
-  return instance;
+Registry& Registry::create_for_process() {
+  hold_across_fork([] { registry().mutex_.lock(); }, [] { registry().mutex_.unlock(); });
+  return *new Registry;
 }
 
-Registry::FatBinary* Registry::find(const hfb_wrapper* wrapper) {
-  if (!latest_ || latest_->first != wrapper) {
-    const auto found = fat_binaries_.find(wrapper);
-    if (found == fat_binaries_.end()) return nullptr;
-    latest_ = &*found;
-  }
+Registry::FatBinary* Registry::look_up(const hfb_wrapper* wrapper) {
+  const auto found = fat_binaries_.find(wrapper);
+  if (found == fat_binaries_.end()) return nullptr;
+  latest_ = &*found;
   return &latest_->second;
 }
 
@@ -60,11 +55,6 @@ void Registry::add_guarded(hfb_guard& guard, void** handle) {
   word.store(handle);
 }
 
-void Registry::add_kernel(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name) {
-  const std::lock_guard lock(mutex_);
-  if (FatBinary* binary = find(wrapper)) binary->kernels.add(symbol, name);
-}
-
 void Registry::add_variable(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name) {
   const std::lock_guard lock(mutex_);
   if (FatBinary* binary = find(wrapper)) binary->variables.add(symbol, name);
@@ -83,7 +73,9 @@ void Registry::remove_fat_binary(const hfb_wrapper* wrapper) {
     if (!binary || --binary->references > 0) return;
     ++counters().fat_binaries_unregistered;
     // A kernel that another fat binary also has is looked up again at its next launch.
-    if (binary->program) binary->kernels.for_each_symbol([this](HostSymbol symbol) { known_kernels_.erase(symbol); });
+    if (binary->program) {
+      for (const SymbolLog::Entry& kernel : binary->kernels.entries()) known_kernels_.erase(kernel.symbol);
+    }
     latest_ = nullptr;
     removed = fat_binaries_.extract(wrapper);
     // Static destructors may still read managed variables, and the device may be busy or gone.

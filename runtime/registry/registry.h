@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "runtime/base/spin_mutex.h"
 #include "runtime/registry/program.h"
 
 namespace hfb {
@@ -16,7 +17,10 @@ class Registry {
   // These only record. The wrapper's address identifies a fat binary, and adding it again counts a reference.
   // Symbols for a fat binary that is not registered are ignored.
   void add_fat_binary(const hfb_wrapper* wrapper);
-  void add_kernel(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name);
+  void add_kernel(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name) {
+    const std::lock_guard lock(mutex_);
+    if (FatBinary* binary = find(wrapper)) binary->kernels.add(symbol, name);
+  }
   void add_variable(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name);
   void add_managed_variable(const hfb_wrapper* wrapper, std::shared_ptr<const ManagedVariable> variable);
 
@@ -36,14 +40,12 @@ class Registry {
   // Unloads every image from a device, so that its variables start afresh.
   void reset(Device& device);
 
-  // For a fork, so that the child gets the tables in one piece.
-  void lock() { mutex_.lock(); }
-  void unlock() { mutex_.unlock(); }
+  // For registry(). A forked child gets this one's tables in one piece.
+  static Registry& create_for_process();
 
  private:
   struct FatBinary {
-    FatBinary(const hfb_wrapper* address, std::uint64_t sequence)
-        : wrapper(*address), sequence(sequence), kernels(address), variables(address) {}
+    FatBinary(const hfb_wrapper* address, std::uint64_t sequence) : wrapper(*address), sequence(sequence) {}
 
     hfb_wrapper wrapper;
     std::uint64_t sequence;
@@ -69,15 +71,18 @@ class Registry {
     Loaded<Kernel*> kernel;
   };
 
-  // These three need the lock held.
+  // These need the lock held.
   void add_reference(const hfb_wrapper* wrapper);
-  FatBinary* find(const hfb_wrapper* wrapper);
+  FatBinary* find(const hfb_wrapper* wrapper) {
+    return latest_ && latest_->first == wrapper ? &latest_->second : look_up(wrapper);
+  }
+  FatBinary* look_up(const hfb_wrapper* wrapper);
   const Loaded<Kernel*>* known_kernel(HostSymbol symbol, const Device& device) const;
 
   std::vector<Owner> owners_of(HostSymbol symbol, SymbolLog FatBinary::* log);
   Result<Loaded<Kernel*>> resolve_kernel(HostSymbol symbol, Device& device);
 
-  std::mutex mutex_;
+  SpinMutex mutex_;
   FatBinaries fat_binaries_;
   FatBinaries::value_type* latest_ = nullptr;  // symbols arrive in long runs for one fat binary
   std::uint64_t next_sequence_ = 0;
@@ -86,6 +91,9 @@ class Registry {
 };
 
 // The one that the entry points use. It is never destroyed, since static destructors still call in.
-Registry& registry();
+inline Registry& registry() {
+  static Registry& instance = Registry::create_for_process();
+  return instance;
+}
 
 }  // namespace hfb

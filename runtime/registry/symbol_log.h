@@ -1,13 +1,15 @@
 // The names of one fat binary's kernels or variables, by their host addresses.
 //
 // A large library registers 100,000 of them before `main` and uses a handful, so adding is all that has to be cheap,
-// and its cost is the page faults on fresh memory. Both addresses nearly always lie within 2 GiB of the wrapper, so an
-// entry is two 32-bit distances from it. Sorting waits until a lookup falls within this log's range.
+// and most of its cost is the page faults on fresh memory. Compilers lay out both the symbols and their names nearly in
+// the order that they register them. An entry is therefore its two distances from the one before, as variable-length
+// numbers: two or three bytes in place of sixteen. An index is built only when a lookup falls within the log's range.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
+#include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -22,54 +24,56 @@ inline HostSymbol host_symbol(const void* address) { return HostSymbol{address_o
 // It borrows the names. Not safe for use by two threads at once.
 class SymbolLog {
  public:
-  explicit SymbolLog(const void* origin) : origin_(address_of(origin)) {}
+  struct Entry {
+    HostSymbol symbol;
+    const char* name;
+  };
 
   void add(HostSymbol symbol, const char* name) {
-    const Distance to_symbol = distance_to(static_cast<std::uintptr_t>(symbol));
-    const Distance to_name = distance_to(address_of(name));
-    if (std::in_range<Near>(to_symbol) && std::in_range<Near>(to_name)) {
-      if (near_.empty()) near_.reserve(kFirstCapacity);
-      near_.push_back({static_cast<Near>(to_symbol), static_cast<Near>(to_name)});
-    } else {
-      far_.push_back({to_symbol, to_name});
+    if (encoded_.size() - used_ < kMaxEntrySize) [[unlikely]] {
+      grow();
     }
-    lowest_ = std::min(lowest_, to_symbol);
-    highest_ = std::max(highest_, to_symbol);
-    sorted_ = false;
+    const Entry previous = std::exchange(last_, {symbol, name});
+    lowest_ = std::min(lowest_, symbol);
+    highest_ = std::max(highest_, symbol);
+    std::uint8_t* const start = encoded_.data();
+    std::uint8_t* out = start + used_;
+    out = put_distance(out, static_cast<std::uintptr_t>(symbol) - static_cast<std::uintptr_t>(previous.symbol));
+    out = put_distance(out, address_of(name) - address_of(previous.name));
+    used_ = static_cast<std::size_t>(out - start);
   }
 
-  // Null if the symbol is not here.
+  // Null if the symbol is not here. A symbol that was added twice keeps its first name.
   const char* find(HostSymbol symbol);
 
-  std::size_t size() const { return near_.size() + far_.size(); }
-
-  void for_each_symbol(auto visit) const {
-    for (const auto& entry : near_) visit(HostSymbol{at(entry.symbol)});
-    for (const auto& entry : far_) visit(HostSymbol{at(entry.symbol)});
-  }
+  // By symbol. Valid until the next add().
+  std::span<const Entry> entries();
 
  private:
-  using Near = std::int32_t;
-  using Distance = std::intptr_t;
-  template <class Width>
-  struct Entry {
-    Width symbol;
-    Width name;
+  static constexpr std::size_t kMaxEntrySize = 20;
+
+  // The sign goes to the lowest bit, and then come seven bits to a byte, with the top bit set on all but the last.
+  static std::uint8_t* put_distance(std::uint8_t* out, std::uint64_t distance) {
+    std::uint64_t bits = (distance << 1) ^ (0 - (distance >> 63));
+    for (; bits >= 0x80; bits >>= 7) *out++ = static_cast<std::uint8_t>(bits | 0x80);
+    *out = static_cast<std::uint8_t>(bits);
+    return out + 1;
+  }
+  static std::uint64_t take_distance(const std::uint8_t*& in);
+
+  void grow();
+
+  std::vector<std::uint8_t> encoded_;
+  std::size_t used_ = 0;  // of encoded_
+  Entry last_{};
+  HostSymbol lowest_{UINTPTR_MAX};
+  HostSymbol highest_{0};
+
+  struct Index {
+    std::size_t covers;  // this much of encoded_
+    std::vector<Entry> entries;
   };
-  static constexpr std::size_t kFirstCapacity = 16;
-
-  Distance distance_to(std::uintptr_t address) const { return static_cast<Distance>(address - origin_); }
-  std::uintptr_t at(Distance distance) const { return origin_ + static_cast<std::uintptr_t>(distance); }
-
-  template <class Width>
-  const char* search(std::vector<Entry<Width>>& entries, Distance symbol);
-
-  std::uintptr_t origin_;
-  Distance lowest_ = std::numeric_limits<Distance>::max();
-  Distance highest_ = std::numeric_limits<Distance>::min();
-  bool sorted_ = true;
-  std::vector<Entry<Near>> near_;
-  std::vector<Entry<Distance>> far_;
+  std::unique_ptr<Index> index_;
 };
 
 }  // namespace hfb
