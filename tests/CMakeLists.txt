@@ -22,3 +22,4 @@ endfunction()
 
 add_subdirectory(rigs)
 add_subdirectory(spirv)
+add_subdirectory(programs)

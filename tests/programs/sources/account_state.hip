@@ -1,0 +1,19 @@
+// Half of an account: a balance on the device, which a device constructor opens.
+// NAMESPACE and OPENING come from the command line.
+#include "prelude.h"
+
+namespace NAMESPACE {
+
+__device__ int balance;
+__device__ volatile int opening = OPENING;  // volatile, so that the constructor cannot be folded into the data
+
+struct Opener {
+  __device__ Opener() { balance += opening; }
+};
+__device__ Opener opener;
+
+__device__ __attribute__((noinline)) int add_to_balance(int amount) { return balance += amount; }
+
+int read_balance() { return read_symbol(balance); }
+
+}  // namespace NAMESPACE
