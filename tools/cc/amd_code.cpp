@@ -21,6 +21,13 @@ Status run_with_hint(const Build& build, const Arguments& command, const TargetI
               "\n  for this processor. Install rocm-device-libs, or give --rocm-device-lib-path.");
 }
 
+// When a function that stays a call uses `extern __shared__`, clang 19 has it look the address up by a kernel number
+// that the kernel never passes. With this switch such functions are inlined instead.
+constexpr const char* kInlineSharedMemoryUsers = "-amdgpu-enable-lower-module-lds=false";
+bool misplaces_dynamic_shared(const Build& build) {
+  return build.toolchain.version() >= 19 && build.toolchain.version() < 22;
+}
+
 std::string link_optimization(const std::string& flag) {
   if (flag == "-O0" || flag == "-O1") return flag.substr(1);
   return flag.empty() || flag == "-O3" || flag == "-Ofast" ? "O3" : "O2";
@@ -35,6 +42,7 @@ Result<Path> compile_amd(const Build& build, Arguments command, const TargetId& 
   command += {"--offload-arch=" + to_string(target),
               concat("-mcode-object-version=", code_object_version(build, target)), "-c", "-o", output};
   if (build.options.relocatable) command.emplace_back("-emit-llvm");
+  if (misplaces_dynamic_shared(build)) command += {"-mllvm", kInlineSharedMemoryUsers};
   if (const std::optional<Path> folder = device_libraries(build, target)) {
     command.push_back("--rocm-device-lib-path=" + folder->string());
     // Older libraries read this switch, which clang 22 no longer links. Where it does, this adds nothing.
@@ -54,6 +62,7 @@ Result<Path> link_amd(const Build& build, const Arguments& bitcode, const Target
   Arguments command = {lld, "-flavor", "gnu", "-m", "elf64_amdgpu", "--no-undefined", "-shared", "-o", output};
   command += {"-plugin-opt=-amdgpu-internalize-symbols", "-plugin-opt=mcpu=" + target.processor,
               "-plugin-opt=" + link_optimization(build.options.optimization)};
+  if (misplaces_dynamic_shared(build)) command.push_back(concat("-plugin-opt=", kInlineSharedMemoryUsers));
   Arguments features;
   for (const auto& [name, state] : {std::pair{"sramecc", target.sramecc}, std::pair{"xnack", target.xnack}}) {
     if (state != Feature::any) features.push_back(concat(state == Feature::on ? '+' : '-', name));
