@@ -1,0 +1,34 @@
+// A module that asserts, apart from the others, which must not pay for it.
+#undef NDEBUG
+#include "tests/device/harness.h"
+
+namespace hfb::device_test {
+
+__global__ void copy_below(int limit, int* out) {
+  assert(global_index() < limit);
+  out[global_index()] = global_index();
+}
+
+DEVICE_CASE(Assert, ThatHoldsIsSilent) {
+  const Buffer<int> out(kThreads);
+  OutputCapture capture;
+  copy_below<<<kBlocks, kBlockSize>>>(kThreads, out);
+  CHECK_OK(hipDeviceSynchronize());
+  CHECK_EQ(capture.text(), "");
+  check_each(out.read(), ramp);
+}
+
+DEVICE_CASE(Assert, ThatFailsIsPrintedAndReported) {
+  int* out = nullptr;  // never freed: after a trap the device may refuse that too
+  CHECK_OK(hipMalloc(&out, kThreads * sizeof(int)));
+  OutputCapture capture;
+  copy_below<<<kBlocks, kBlockSize>>>(kThreads - 1, out);
+  CHECK_OK(hipGetLastError());
+  const hipError_t status = hipDeviceSynchronize();
+  const std::string text = capture.text();
+  CHECK(status == hipErrorAssert || status == hipErrorLaunchFailure);
+  CHECK(text.find("assert.hip:8: void hfb::device_test::copy_below(int, int *): "
+                  "Assertion `global_index() < limit' failed.\n") != std::string::npos);
+}
+
+}  // namespace hfb::device_test

@@ -1,0 +1,56 @@
+// The same cases, built with other compilers and flags.
+#include "tests/device/suite.h"
+
+namespace hfb::test {
+namespace {
+
+Path build_cases(const TempDir& folder, const Command& flags) {
+  const Command cc =
+      Command{build_path("bin/hip-fatbin"), "cc", "-B", toolchain_folder(), "-I", source_path("")} + flags;
+  Command inputs = {source_path("tests/device/harness.cpp")};
+  for (const auto& entry : std::filesystem::directory_iterator(source_path("tests/device/cases"))) {
+    if (entry.path().extension() != ".hip") continue;
+    const std::string name = entry.path().stem();
+    inputs.push_back(folder / (name + ".o"));
+    must_run(cc +
+             Command{name.starts_with("rdc_") ? "-fgpu-rdc" : "-fno-gpu-rdc", "-c", entry.path(), "-o", inputs.back()});
+  }
+  must_run(cc + inputs + Command{"-pthread", "-o", folder / "cases"});
+  return folder / "cases";
+}
+
+void expect_all_pass(TestBackend backend, const Command& flags) {
+  const TempDir folder;
+  const Path program = build_cases(folder, flags);
+  for (const std::string& name : list_cases(program)) {
+    if (why_excused(backend, name)) continue;
+    const Outcome outcome = run_case(program, backend, name);
+    EXPECT_TRUE(outcome.ok()) << outcome;
+  }
+}
+
+TEST(DeviceVariants, SpirvFromClang19WithoutOptimisation) {
+  REQUIRE_BACKEND(TestBackend::opencl);
+  expect_all_pass(TestBackend::opencl, {"--clang=19", "-O0", "-g"});
+}
+
+TEST(DeviceVariants, SpirvFromClang22) {
+  REQUIRE_TOOL(llvm_tool(22, "llc"));
+  REQUIRE_BACKEND(TestBackend::opencl);
+  expect_all_pass(TestBackend::opencl, {"--clang=22", "-O2"});
+}
+
+TEST(DeviceVariants, AmdCodeFromClang15) {
+  REQUIRE_TOOL(llvm_tool(15, "clang++"));
+  REQUIRE_BACKEND(TestBackend::hsa);
+  expect_all_pass(TestBackend::hsa, {"--clang=15", "-O2", "--offload-arch=gfx906"});
+}
+
+TEST(DeviceVariants, AmdCodeFromClang22) {
+  REQUIRE_TOOL(llvm_tool(22, "clang++"));
+  REQUIRE_BACKEND(TestBackend::hsa);
+  expect_all_pass(TestBackend::hsa, {"--clang=22", "-O2", "--offload-arch=gfx906"});
+}
+
+}  // namespace
+}  // namespace hfb::test

@@ -1,0 +1,4 @@
+hfb_add_test(tools_test
+  SOURCES cc_test.cpp cmake_function_test.cpp command_test.cpp examples_test.cpp headers_test.cpp
+  LIBRARIES hfb_format
+  DEPENDS hip-fatbin)
