@@ -1,10 +1,10 @@
 #include "backends/hsa/module.h"
 
-#include <algorithm>
 #include <unordered_map>
 
 #include "runtime/base/log.h"
 #include "runtime/format/code_object.h"
+#include "runtime/format/code_object_constructors.h"
 
 namespace hfb::hsa {
 namespace {
@@ -37,8 +37,9 @@ Error explain_refusal(hsa_status_t status, const CodeObjectHeader& header, const
 
 class HsaModule final : public Module {
  public:
-  HsaModule(HsaDevice& device, std::vector<KernelMetadata> metadata) : device_(device), metadata_(std::move(metadata)) {
-    std::ranges::sort(metadata_, {}, &KernelMetadata::name);
+  HsaModule(HsaDevice& device, Bytes code, std::vector<KernelMetadata> metadata)
+      : device_(device), code_(code), metadata_(std::move(metadata)) {
+    for (const KernelMetadata& kernel : metadata_) by_name_.emplace(kernel.name, &kernel);
   }
 
   ~HsaModule() override {
@@ -51,8 +52,8 @@ class HsaModule final : public Module {
     reader_.release();
   }
 
-  Status load(Bytes code, const CodeObjectHeader& header) {
-    HFB_CHECK(check(api().code_object_reader_create_from_memory(code.data(), code.size(), reader_.out()),
+  Status load(const CodeObjectHeader& header) {
+    HFB_CHECK(check(api().code_object_reader_create_from_memory(code_.data(), code_.size(), reader_.out()),
                     "read a code object"));
     HFB_CHECK(check(api().executable_create_alt(HSA_PROFILE_FULL, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, nullptr,
                                                 executable_.out()),
@@ -64,9 +65,9 @@ class HsaModule final : public Module {
   }
 
   Result<Kernel*> kernel(const std::string& name) override {
-    const auto found = std::ranges::lower_bound(metadata_, name, {}, &KernelMetadata::name);
-    if (found == metadata_.end() || found->name != name) return fail(Errc::not_found, "no kernel ", printable(name));
-    HFB_TRY(HsaKernel * kernel, kernel_for(*found));
+    const auto found = by_name_.find(name);
+    if (found == by_name_.end()) return fail(Errc::not_found, "no kernel ", printable(name));
+    HFB_TRY(HsaKernel * kernel, kernel_for(*found->second, *found->second));
     return kernel;
   }
 
@@ -96,8 +97,16 @@ class HsaModule final : public Module {
 
   // No registration call mentions these kernels, and ROCr does not run them.
   Status initialize() override {
-    HFB_TRY(const auto constructors, kernels_with(KernelRole::constructor));
-    HFB_TRY(auto destructors, kernels_with(KernelRole::destructor));
+    std::vector<const HsaKernel*> constructors;
+    HFB_TRY(const auto plan, plan_constructors(code_, metadata_));
+    for (const Constructor& step : plan) {
+      HFB_TRY(constructors.emplace_back(), kernel_for(*step.kernel, *step.anchor, step.distance));
+    }
+    std::vector<const HsaKernel*> destructors;
+    for (const KernelMetadata& kernel : metadata_) {
+      if (kernel.role != KernelRole::destructor) continue;
+      HFB_TRY(destructors.emplace_back(), kernel_for(kernel, kernel));
+    }
     HFB_CHECK(run_all(constructors));
     destructors_ = std::move(destructors);
     return {};
@@ -116,29 +125,23 @@ class HsaModule final : public Module {
     return fail(Errc::not_found, kind == HSA_SYMBOL_KIND_KERNEL ? "no kernel " : "no variable ", printable(name));
   }
 
-  Result<HsaKernel*> kernel_for(const KernelMetadata& metadata) {
+  // The kernel's descriptor lies `distance` from that of `anchor`.
+  Result<HsaKernel*> kernel_for(const KernelMetadata& metadata, const KernelMetadata& anchor,
+                                std::int64_t distance = 0) {
     std::unique_ptr<HsaKernel>& kernel = kernels_[&metadata];
     if (!kernel) {
-      HFB_TRY(const auto symbol, find_symbol(std::string(metadata.descriptor_symbol), HSA_SYMBOL_KIND_KERNEL));
-      HFB_TRY(const auto descriptor, symbol_info<std::uint64_t>(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT));
-      HFB_TRY(kernel, HsaKernel::create(metadata, descriptor, rings_used_));
+      HFB_TRY(const auto symbol, find_symbol(std::string(anchor.descriptor_symbol), HSA_SYMBOL_KIND_KERNEL));
+      HFB_TRY(const auto address, symbol_info<std::uint64_t>(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT));
+      HFB_TRY(kernel, HsaKernel::create(metadata, address + static_cast<std::uint64_t>(distance), rings_used_));
     }
     return kernel.get();
   }
 
-  Result<std::vector<const HsaKernel*>> kernels_with(KernelRole role) {
-    std::vector<const HsaKernel*> found;
-    for (const KernelMetadata& metadata : metadata_) {
-      if (metadata.role != role) continue;
-      HFB_TRY(const HsaKernel* kernel, kernel_for(metadata));
-      if (!kernel->info().parameters.empty()) return fail(Errc::damaged, printable(metadata.name), " takes arguments");
-      found.push_back(kernel);
-    }
-    return found;
-  }
-
   Status run_all(const std::vector<const HsaKernel*>& kernels) {
     for (const HsaKernel* kernel : kernels) {
+      if (!kernel->info().parameters.empty()) {
+        return fail(Errc::damaged, printable(kernel->info().name), " takes arguments");
+      }
       HFB_TRY(Ring * ring, device_.service_ring());
       HFB_CHECK(ring->dispatch(*kernel, Launch{{1, 1, 1}, {1, 1, 1}}));
       HFB_CHECK(ring->synchronize());
@@ -147,7 +150,9 @@ class HsaModule final : public Module {
   }
 
   HsaDevice& device_;
-  std::vector<KernelMetadata> metadata_;  // by name
+  Bytes code_;
+  std::vector<KernelMetadata> metadata_;
+  std::unordered_map<std::string_view, const KernelMetadata*> by_name_;
   Owned<hsa_code_object_reader_t, &Api::code_object_reader_destroy> reader_;
   Owned<hsa_executable_t, &Api::executable_destroy> executable_;  // goes before its reader
   std::atomic<RingSet> rings_used_ = 0;
@@ -167,8 +172,8 @@ Result<std::unique_ptr<Module>> load_module(HsaDevice& device, Bytes code) {
                 kOldestCodeObjectVersion, " is the oldest that runs here");
   }
   HFB_TRY(auto metadata, parse_code_object_metadata(code));
-  auto module = std::make_unique<HsaModule>(device, std::move(metadata));
-  HFB_CHECK(module->load(code, header));
+  auto module = std::make_unique<HsaModule>(device, code, std::move(metadata));
+  HFB_CHECK(module->load(header));
   return module;
 }
 

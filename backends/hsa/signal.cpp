@@ -46,12 +46,12 @@ void Health::report(Error error) {
 }
 
 Status Health::wait(const Signal& signal) const {
-  for (;;) {
+  while (!is_done(signal)) {
     HFB_CHECK(status());
-    const hsa_signal_value_t value = api().signal_wait_scacquire(
-        signal.get(), HSA_SIGNAL_CONDITION_LT, 1, ticks_per_second_ / kHealthChecksPerSecond, HSA_WAIT_STATE_BLOCKED);
-    if (value < 1) return status();
+    api().signal_wait_scacquire(signal.get(), HSA_SIGNAL_CONDITION_LT, 1, ticks_per_second_ / kHealthChecksPerSecond,
+                                HSA_WAIT_STATE_BLOCKED);
   }
+  return status();
 }
 
 }  // namespace hfb::hsa

@@ -31,4 +31,18 @@ std::optional<Bytes> ElfFile::find_note(std::string_view owner, std::uint32_t ty
   return std::nullopt;
 }
 
+std::optional<std::uint64_t> ElfFile::symbol_value(std::string_view name) const {
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_.get(), section));) {
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB) continue;
+    Elf_Data* data = elf_getdata(section, nullptr);
+    GElf_Sym symbol;
+    for (int index = 0; gelf_getsym(data, index, &symbol); ++index) {
+      const char* found = elf_strptr(elf_.get(), header.sh_link, symbol.st_name);
+      if (found && found == name) return symbol.st_value;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace hfb

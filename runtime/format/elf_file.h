@@ -18,6 +18,9 @@ class ElfFile {
   // The content of the first note with this owner and type, in the borrowed bytes.
   std::optional<Bytes> find_note(std::string_view owner, std::uint32_t type) const;
 
+  // The value of the first symbol of this name in the full symbol table.
+  std::optional<std::uint64_t> symbol_value(std::string_view name) const;
+
  private:
   using Handle = std::unique_ptr<Elf, decltype(&elf_end)>;
   ElfFile(Bytes bytes, Handle elf) : bytes_(bytes), elf_(std::move(elf)) {}

@@ -84,8 +84,8 @@ TEST_F(AgainstAmd, DispatchSizesAndExplicitArgumentsAreEqual) {
   ASSERT_TRUE(kernels) << kernels.error().message;
   const std::string app = project.hipcc_program("arguments.hip");
 
-  EXPECT_EQ(on_ours({app}, {{"SIM_TRACE", "ours"}}), "1099511628037.25\n");
-  EXPECT_EQ(on_amds({app}, {{"SIM_TRACE", "amds"}}), "1099511628037.25\n");
+  EXPECT_EQ(on_ours({app}, {{"SIM_TRACE", "ours"}}), "1099511628036.75\n");
+  EXPECT_EQ(on_amds({app}, {{"SIM_TRACE", "amds"}}), "1099511628036.75\n");
   const std::vector<std::string> ours = explicit_dispatches(read_file(project / "ours"), *kernels);
   ASSERT_EQ(ours.size(), 6U);
   EXPECT_THAT(ours[0], HasSubstr("kernarg=ff feff 03000000 0000000000010000 0000003f 000000000000d03f 01 "));

@@ -43,8 +43,8 @@ std::string HipProject::step(const Command& command, const Environment& environm
 std::string HipProject::compile(const std::string& source, const std::string& output, const Command& flags,
                                 const Environment& environment) const {
   step(clang() +
-           Command{"-std=c++17", "-nogpuinc", "-fPIC", "-fgpu-allow-device-init", "-I", source_path("include"), "-c",
-                   program_source(source), "-o", output} +
+           Command{"-std=c++17", "-nogpuinc", "-fPIC", "-I", source_path("include"), "-c", program_source(source), "-o",
+                   output} +
            flags,
        environment);
   return output;

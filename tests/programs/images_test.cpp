@@ -101,7 +101,7 @@ TEST_F(Images, DamageIsNamedAndNeverCrashes) {
   const std::pair<std::string, std::string> cases[] = {
       {"not a bundle at all", "not a bundle, a compressed bundle or a device image"},
       {far_offset, "the image for hipv4-amdgcn-amd-amdhsa--gfx906"},
-      {make_bundle({{kGfx906, image.substr(0, image.size() / 2)}}), "damaged: the code object's section table"},
+      {make_bundle({{kGfx906, image.substr(0, image.size() / 2)}}), "damaged: a segment of the code object"},
       {make_bundle({{kGfx906, "rubbish"}}), "damaged: not an AMD code object"},
       {compressed.substr(0, compressed.size() - 2) + "??", "zlib: incorrect data check"},
   };

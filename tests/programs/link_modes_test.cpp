@@ -19,7 +19,8 @@ class LinkMode : public ::testing::TestWithParam<Toolchain> {
   void SetUp() override { REQUIRE_TOOL(GetParam().clang()); }
 
   static Command defines(const std::string& account) {
-    return {"-DENTRY=" + account, "-DNAMESPACE=in_" + account, account == "first" ? "-DOPENING=100" : "-DOPENING=200"};
+    return {"-fgpu-allow-device-init", "-DENTRY=" + account, "-DNAMESPACE=in_" + account,
+            account == "first" ? "-DOPENING=100" : "-DOPENING=200"};
   }
 
   Command whole(const std::string& account, const Command& flags = {}) {

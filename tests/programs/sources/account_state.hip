@@ -7,10 +7,15 @@ namespace NAMESPACE {
 __device__ int balance;
 __device__ volatile int opening = OPENING;  // volatile, so that the constructor cannot be folded into the data
 
+// Clang 15 crashes on the first form, and clang 22 rejects the second.
+#if __clang_major__ > 15
 struct Opener {
   __device__ Opener() { balance += opening; }
 };
 __device__ Opener opener;
+#elif defined(__HIP_DEVICE_COMPILE__)
+__device__ __attribute__((constructor, used)) void open_account() { balance += opening; }
+#endif
 
 __device__ __attribute__((noinline)) int add_to_balance(int amount) { return balance += amount; }
 

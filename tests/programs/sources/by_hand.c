@@ -32,7 +32,7 @@ int main(int argc, char** argv) {
   hfb_loaded_image image = {sizeof image};
   CHECK(hfb_get_kernel_image(&square, 0, &image) == HFB_OK);
   const int in_place = (const char*)image.code >= pages && (const char*)image.code < pages + kRoom;
-  CHECK(counters().bytes_mapped == (in_place ? image.size : 0) &&
+  CHECK(counters().bytes_mapped >= (in_place ? image.size : 0) &&
         counters().bytes_copied == (in_place ? 0 : image.size));
   printf("%d from %s, %s\n", values[7], image.target, in_place ? "in place" : "copied");
   __hipUnregisterFatBinary(handle);

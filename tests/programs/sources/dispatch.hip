@@ -133,10 +133,16 @@ static void no_allocation() {
   OK(hipStreamCreate(&stream));
   for (hipStream_t target : {hipStream_t(), stream}) {
     accumulate<<<1, 1, 0, target>>>(sum.data, 1);
-    const long before = allocations;
-    CHECK(before > 0);
-    for (int launch = 0; launch < 10000; ++launch) accumulate<<<1, 1, 0, target>>>(sum.data, 1);
-    printf("%ld ", allocations - before);
+    CHECK(allocations > 0);
+    long while_launching = 0;
+    // In batches, so that no launch has to sleep inside the driver until there is room.
+    for (int batch = 0; batch < 10; ++batch) {
+      while_launching -= allocations;
+      for (int launch = 0; launch < 1000; ++launch) accumulate<<<1, 1, 0, target>>>(sum.data, 1);
+      while_launching += allocations;
+      OK(hipStreamSynchronize(target));
+    }
+    printf("%ld ", while_launching);
   }
   printf("%ld\n", sum[0]);
 }

@@ -1,0 +1,111 @@
+#include <gmock/gmock.h>
+
+#include "runtime/format/container.h"
+#include "tests/support/bundles.h"
+
+namespace hfb::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+const std::vector<BundleEntry> kEntries = {{"host-x86_64-unknown-linux--", ""},
+                                           {"hipv4-amdgcn-amd-amdhsa--gfx906", std::string(5000, 'a')},
+                                           {"hip-spirv64----generic", "the second image"}};
+
+// Each image as "target=bytes", or the error.
+std::vector<std::string> contents(const std::string& bytes) {
+  const Result<Container> container = Container::open(as_bytes(bytes));
+  if (!container) return {container.error().message};
+  std::vector<std::string> found;
+  for (const Image& image : container->images()) {
+    std::vector<std::byte> out(image.size);
+    const Status extracted = container->extract(image, out);
+    found.push_back(extracted ? concat(to_string(image.target), '=', as_text(out)) : extracted.error().message);
+  }
+  return found;
+}
+
+const std::vector<std::string> kContents = {"gfx906=" + kEntries[1].image, "spirv=the second image"};
+
+TEST(EntryId, EverySpellingThatCompilersWriteIsUnderstood) {
+  const std::pair<std::string_view, std::string_view> spellings[] = {
+      {"host-x86_64-unknown-linux", "host"},
+      {"host-x86_64-unknown-linux--", "host"},
+      {"host-x86_64-unknown-linux-gnu-", "host"},
+      {"hipv4-amdgcn-amd-amdhsa--gfx906:sramecc+:xnack-", "gfx906:sramecc+:xnack-"},
+      {"hipv4-amdgcn-amd-amdhsa--gfx906:xnack-:sramecc+", "gfx906:sramecc+:xnack-"},
+      {"hipv4-amdgcn-amd-amdhsa--gfx9-generic", "gfx9-generic"},
+      {"hipv4-amdgcn-amd-amdhsa--gfx9-4-generic:xnack+", "gfx9-4-generic:xnack+"},
+      {"hip-amdgcn-amd-amdhsa--gfx90a", "gfx90a"},
+      {"hip-amdgcn-amd-amdhsa-gfx803", "gfx803"},
+      {"hip-amdgcn-amd-amdhsa-unknown-gfx1030", "gfx1030"},
+      {"hip-spirv64-amd-amdhsa--amdgcnspirv", "amdgcnspirv"},
+      {"hipv4-spirv64-amd-amdhsa--amdgcnspirv", "amdgcnspirv"},
+      {"hip-spirv64----generic", "spirv"},
+      {"hip-spirv64-unknown-unknown-unknown-generic", "spirv"},
+      {"hip-spir64_gen-unknown-unknown--tgllp", "tgllp"},
+  };
+  for (const auto& [id, bare] : spellings) {
+    EXPECT_EQ(to_string(parse_entry_id(id)), bare);
+    EXPECT_NE(parse_entry_id(id).architecture, Architecture::unknown) << id;
+  }
+}
+
+TEST(EntryId, WhatIsNotUnderstoodMatchesNothing) {
+  for (const char* id : {"", "hip-", "openmp-nvptx64-nvidia-cuda--sm_80", "hip-amdgcn-amd-amdhsa--gfx906:turbo+",
+                         "hip-amdgcn-amd-amdhsa--gfx906:xnack", "hip-amdgcn-amd-amdhsa--gfx906:xnack+:xnack-"}) {
+    EXPECT_EQ(parse_entry_id(id).architecture, Architecture::unknown) << id;
+  }
+}
+
+TEST(Bundle, ImagesLieInPlaceAndTheHostEntryIsLeftOut) {
+  const std::string bundle = make_bundle(kEntries);
+  const Result<Container> container = Container::open(as_bytes(bundle));
+  ASSERT_EQ(container->images().size(), 2U);
+  EXPECT_EQ(as_text(container->in_place(container->images()[0])).data(), bundle.data() + 4096);
+  EXPECT_EQ(contents(bundle), kContents);
+}
+
+TEST(Bundle, MayBeUnalignedAndFollowedByAnything) { EXPECT_EQ(contents(make_bundle(kEntries, 1) + "CCOB"), kContents); }
+
+TEST(Bundle, EveryTruncationIsAnError) {
+  const std::string bundle = make_bundle(kEntries, 1);
+  for (std::size_t size = 0; size < bundle.size(); ++size) {
+    EXPECT_FALSE(Container::open(as_bytes(bundle).first(size))) << size;
+  }
+}
+
+TEST(Bundle, WildIdLengthIsRefusedBeforeAnythingIsAllocated) {
+  std::string bundle = make_bundle(kEntries);
+  bundle[32 + 16 + 6] = 1;
+  EXPECT_THAT(contents(bundle)[0], HasSubstr("an entry's ID claims 281474976710683 bytes"));
+}
+
+TEST(CompressedBundle, EveryVersionAndMethodGivesThePlainContent) {
+  for (const int version : {1, 2, 3}) {
+    for (const Method method : {Method::zlib, Method::zstd}) {
+      const std::string packed = compress_bundle(make_bundle(kEntries), version, method);
+      EXPECT_EQ(contents(packed), kContents);
+      EXPECT_EQ(contents(packed + packed), kContents);
+      for (std::size_t size = 0; size < packed.size(); ++size) EXPECT_NE(contents(packed.substr(0, size)), kContents);
+    }
+  }
+}
+
+TEST(CompressedBundle, UnknownVersionAndMethodAreNamed) {
+  std::string packed = compress_bundle(make_bundle(kEntries), 4, Method::zstd);
+  EXPECT_THAT(contents(packed)[0], HasSubstr("has version 4"));
+  packed[4] = 3;
+  packed[6] = 9;
+  EXPECT_THAT(contents(packed)[0], HasSubstr("uses method 9"));
+}
+
+TEST(CompressedBundle, PayloadShorterThanItsTableClaimsIsAnError) {
+  const std::string bundle = make_bundle(kEntries);
+  std::string packed = compress_bundle(bundle.substr(0, bundle.size() - 1), 3, Method::zstd);
+  ++packed[16];
+  EXPECT_EQ(contents(packed)[1], "the compressed data ends before the end of the image");
+}
+
+}  // namespace
+}  // namespace hfb::test

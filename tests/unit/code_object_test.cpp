@@ -1,0 +1,84 @@
+#include "runtime/format/code_object.h"
+
+#include "runtime/format/amd_processors.h"
+#include "runtime/format/code_object_metadata.h"
+#include "tests/programs/hip_project.h"
+
+namespace hfb::test {
+namespace {
+
+using ::testing::Contains;
+using ::testing::Field;
+using ::testing::IsSupersetOf;
+
+class CodeObject : public ::testing::Test {
+ protected:
+  void SetUp() override { REQUIRE_TOOL(Toolchain{22}.clang()); }
+
+  std::string build(const std::string& target, unsigned version) {
+    project.targets = {"--offload-arch=" + target, concat("-mcode-object-version=", version)};
+    const Command flags = {"--no-gpu-bundle-output", "-fgpu-allow-device-init", "-DNAMESPACE=bank", "-DENTRY=entry",
+                           "-DOPENING=1"};
+    return read_file(project / project.device_code("account.hip", "account.co", flags));
+  }
+
+  HipProject project{{22}};
+};
+
+TEST_F(CodeObject, Versions4To6GiveTheirTargetSizeAndKernels) {
+  for (const unsigned version : {4U, 5U, 6U}) {
+    const std::string object = build("gfx90a:xnack+", version);
+    const auto header = parse_code_object_header(as_bytes(object + "whatever follows"));
+    EXPECT_EQ(header->version, version);
+    EXPECT_EQ(header->target, (TargetId{Architecture::amdgcn, "gfx90a", Feature::any, Feature::on}));
+    EXPECT_EQ(header->size, object.size());
+
+    const auto kernels = parse_code_object_metadata(as_bytes(object));
+    EXPECT_THAT(*kernels, Contains(Field(&KernelMetadata::role, KernelRole::constructor)));
+    const auto deposit = std::ranges::find(*kernels, "_ZN4bank7depositEiPi", &KernelMetadata::name);
+    ASSERT_NE(deposit, kernels->end());
+    EXPECT_EQ(deposit->descriptor_symbol, "_ZN4bank7depositEiPi.kd");
+    EXPECT_EQ(deposit->wavefront_size, 64U);
+    EXPECT_EQ(deposit->max_block_size, 1024U);
+    std::vector<std::string> arguments;
+    for (const ArgumentMetadata& argument : deposit->arguments) {
+      arguments.push_back(concat(argument.kind, ' ', argument.offset, ' ', argument.size));
+    }
+    EXPECT_THAT(arguments, IsSupersetOf({"by_value 0 4", "global_buffer 8 8"}));
+  }
+}
+
+TEST_F(CodeObject, ProcessorWithoutAFeatureSaysUnsupported) {
+  EXPECT_EQ(parse_code_object_header(as_bytes(build("gfx10-3-generic", 6)))->target,
+            (TargetId{Architecture::amdgcn, "gfx10-3-generic", Feature::unsupported, Feature::unsupported}));
+}
+
+TEST_F(CodeObject, ProcessorTableAgreesWithClang) {
+  write_file(project / "empty.s", "");
+  for (const AmdProcessor& processor : amd_processors()) {
+    if (processor.name == "gfx940" || processor.name == "gfx941") continue;  // clang 22 has dropped them
+    project.step(
+        {Toolchain{22}.clang(), "--target=amdgcn-amd-amdhsa", concat("-mcpu=", processor.name), "-c", "empty.s"});
+    EXPECT_EQ(parse_code_object_header(as_bytes(read_file(project / "empty.o")))->target.processor, processor.name);
+  }
+}
+
+TEST_F(CodeObject, NoChangedByteOfTheMetadataPutsAnArgumentOutsideItsBlock) {
+  const std::string object = build("gfx906", 5);
+  int refused = 0;
+  for (std::size_t at = object.find("amdhsa.kernels") - 2; at < object.find("amdhsa.version"); ++at) {
+    std::string damaged = object;
+    damaged[at] = '\xdc';  // an array with a 16-bit count
+    const auto kernels = parse_code_object_metadata(as_bytes(damaged));
+    refused += !kernels;
+    for (const KernelMetadata& kernel : kernels ? *kernels : std::vector<KernelMetadata>()) {
+      for (const ArgumentMetadata& argument : kernel.arguments) {
+        EXPECT_LE(argument.offset + argument.size, kernel.kernarg_size);
+      }
+    }
+  }
+  EXPECT_GT(refused, 10);
+}
+
+}  // namespace
+}  // namespace hfb::test
