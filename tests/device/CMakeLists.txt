@@ -7,6 +7,10 @@ find_program(HFB_TRANSLATOR llvm-spirv-19 HINTS ${PROJECT_SOURCE_DIR}/.toolchain
 find_program(HFB_SPIRV_BACKEND llc-22)
 
 set(cases
+  cases/api_devices.hip
+  cases/api_memory.hip
+  cases/api_modules.hip
+  cases/api_streams.hip
   cases/assert.hip
   cases/atomics.hip
   cases/integers.hip

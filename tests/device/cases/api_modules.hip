@@ -1,0 +1,160 @@
+// Modules loaded by hand. Their image is this file's own, for whichever backend is running.
+#include <hip_fatbin.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "tests/device/harness.h"
+
+__device__ int module_base = 100;
+
+extern "C" __global__ void module_fill(char step, double scale, int* out) {
+  const int index = hfb::device_test::global_index();
+  out[index] = module_base + static_cast<int>(index * step * scale);
+}
+
+extern "C" __global__ __launch_bounds__(64) void module_tile(int* out) {
+  __shared__ int tile[2048];
+  tile[threadIdx.x] = *out;
+  __syncthreads();
+  *out = tile[*out];
+}
+
+namespace hfb::device_test {
+namespace {
+
+std::vector<char> own_image() {
+  hfb_loaded_image image{};
+  image.struct_size = sizeof image;
+  CHECK_EQ(hfb_get_kernel_image(reinterpret_cast<const void*>(module_fill), 0, &image), HFB_OK);
+  return {static_cast<const char*>(image.code), static_cast<const char*>(image.code) + image.size};
+}
+
+hfb_counters totals() {
+  hfb_counters counters{};
+  counters.struct_size = sizeof counters;
+  CHECK_EQ(hfb_get_counters(&counters), HFB_OK);
+  return counters;
+}
+
+hipFunction_t function_of(hipModule_t module, const char* name = "module_fill") {
+  hipFunction_t function = nullptr;
+  CHECK_OK(hipModuleGetFunction(&function, module, name));
+  return function;
+}
+
+void check_fill(hipFunction_t function, int base) {
+  const Buffer<int> out(8);
+  char step = 4;
+  double scale = 0.5;
+  int* data = out;
+  void* arguments[] = {&step, &scale, &data};
+  CHECK_OK(hipModuleLaunchKernel(function, 2, 1, 1, 4, 1, 1, 0, nullptr, arguments, nullptr));
+  check_each(out.read(), [base](int i) { return base + 2 * i; });
+}
+
+}  // namespace
+
+DEVICE_CASE(Modules, DataIsCopiedAndEachModuleHasItsOwnVariables) {
+  std::vector<char> image = own_image();
+  const size_t size = image.size();
+  image.resize(size + 4);  // SPIR-V states no length, and ends at the first word that is not an instruction
+  hipModule_t first = nullptr, second = nullptr;
+  CHECK_OK(hipModuleLoadData(&first, image.data()));
+  CHECK_EQ(totals().bytes_copied, size);
+  CHECK_OK(hipModuleLoadDataEx(&second, image.data(), 0, nullptr, nullptr));
+  std::fill(image.begin(), image.end(), 0);
+
+  hipDeviceptr_t base = nullptr;
+  size_t base_size = 0;
+  CHECK_OK(hipModuleGetGlobal(&base, &base_size, first, "module_base"));
+  CHECK_EQ(base_size, sizeof(int));
+  CHECK_OK(hipMemsetD32(base, 7, 1));
+  check_fill(function_of(first), 7);
+  CHECK_OK(hipModuleUnload(first));
+  check_fill(function_of(second), 100);
+}
+
+DEVICE_CASE(Modules, FileIsMappedAndTakesItsArgumentsAsOneBuffer) {
+  const std::vector<char> image = own_image();
+  char path[] = "/tmp/hip-fatbin-module-XXXXXX";
+  const int file = mkstemp(path);
+  CHECK(write(file, image.data(), image.size()) == static_cast<ssize_t>(image.size()) && close(file) == 0);
+  hipModule_t module = nullptr;
+  const hipError_t loaded = hipModuleLoad(&module, path);
+  std::remove(path);
+  CHECK_OK(loaded);
+  CHECK_EQ(totals().bytes_copied, 0);
+  CHECK_EQ(dup(0), file);  // no descriptor was kept
+
+  const Buffer<int> out(12);
+  struct {
+    char step;
+    double scale;
+    int* out;
+  } packed = {2, 1.5, out};
+  size_t size = sizeof packed;
+  void* extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, &packed, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size, HIP_LAUNCH_PARAM_END};
+  hipEvent_t start = nullptr, stop = nullptr;
+  CHECK_OK(hipEventCreate(&start));
+  CHECK_OK(hipEventCreate(&stop));
+  CHECK_OK(hipExtModuleLaunchKernel(function_of(module), 8, 1, 1, 4, 1, 1, 0, nullptr, nullptr, extra, start, stop));
+  check_each(out.read(), [](int i) { return i < 8 ? 100 + 3 * i : 0; });
+  float elapsed = -1;
+  CHECK_OK(hipEventElapsedTime(&elapsed, start, stop));
+  CHECK(elapsed >= 0);
+
+  size = 20;
+  CHECK_STATUS(hipModuleLaunchKernel(function_of(module), 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, extra),
+               hipErrorInvalidValue);
+  CHECK_STATUS(hipModuleLoad(&module, path), hipErrorFileNotFound);
+}
+
+DEVICE_CASE(Modules, WrongNamesImagesAndStaleHandlesAreErrors) {
+  std::vector<char> image = own_image();
+  image.resize(image.size() + 4);
+  hipModule_t module = nullptr;
+  CHECK_STATUS(hipModuleLoadData(&module, "no image"), hipErrorInvalidImage);
+  CHECK_OK(hipModuleLoadFatBinary(&module, image.data()));
+  hipFunction_t function = function_of(module);
+  CHECK(function == function_of(module));
+  CHECK_STATUS(hipModuleGetFunction(&function, module, "module_base"), hipErrorNotFound);
+  CHECK_STATUS(hipModuleGetGlobal(nullptr, nullptr, module, "absent"), hipErrorNotFound);
+  CHECK_OK(hipModuleUnload(module));
+  CHECK_STATUS(hipModuleUnload(module), hipErrorInvalidHandle);
+  CHECK_STATUS(hipModuleLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr), hipErrorInvalidHandle);
+}
+
+DEVICE_CASE(Modules, RegisteredKernelHasAFunctionHandle) {
+  hipFunction_t function = nullptr;
+  CHECK_OK(hipGetFuncBySymbol(&function, reinterpret_cast<const void*>(module_fill)));
+  check_fill(function, 100);
+}
+
+DEVICE_CASE(Kernels, AttributesAndOccupancyFollowTheSharedMemory) {
+  const void* kernel = reinterpret_cast<const void*>(module_tile);
+  hipDeviceProp_t device;
+  CHECK_OK(hipGetDeviceProperties(&device, 0));
+  hipFuncAttributes attributes;
+  CHECK_OK(hipFuncGetAttributes(&attributes, kernel));
+  CHECK_EQ(attributes.sharedSizeBytes, 8192);
+  CHECK_EQ(attributes.maxDynamicSharedSizeBytes, static_cast<int>(device.sharedMemPerBlock - 8192));
+
+  int blocks = 0, grid = 0, block = 0;
+  CHECK_OK(hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, 64, device.sharedMemPerBlock - 8192));
+  CHECK_EQ(blocks, 1);
+  CHECK_OK(hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, 64, device.sharedMemPerBlock));
+  CHECK_EQ(blocks, 0);
+  CHECK_OK(hipOccupancyMaxPotentialBlockSize(&grid, &block, kernel, 0, 64));
+  CHECK_OK(hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, block, 0));
+  CHECK(block > 0 && block <= 64 && grid == blocks * device.multiProcessorCount);
+
+  module_tile<<<1, 64, device.sharedMemPerBlock>>>(nullptr);
+  CHECK_STATUS(hipGetLastError(), hipErrorInvalidValue);
+  module_tile<<<1, attributes.maxThreadsPerBlock + 1>>>(nullptr);
+  CHECK_STATUS(hipGetLastError(), hipErrorInvalidConfiguration);
+  module_tile<<<0, 64>>>(nullptr);
+  CHECK_STATUS(hipGetLastError(), hipErrorInvalidConfiguration);
+}
+
+}  // namespace hfb::device_test

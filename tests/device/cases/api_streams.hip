@@ -1,0 +1,176 @@
+// The stream and event calls. A host function that waits for a flag holds a stream for as long as a case needs.
+#include <atomic>
+#include <thread>
+
+#include "tests/device/harness.h"
+
+namespace hfb::device_test {
+
+__global__ void append_digit(int* number, int digit) { *number = *number * 10 + digit; }
+
+namespace {
+
+hipStream_t make_stream(unsigned flags = hipStreamDefault) {
+  hipStream_t stream = nullptr;
+  CHECK_OK(hipStreamCreateWithFlags(&stream, flags));
+  return stream;
+}
+
+hipEvent_t record(hipStream_t stream, unsigned flags = hipEventDefault) {
+  hipEvent_t event = nullptr;
+  CHECK_OK(hipEventCreateWithFlags(&event, flags));
+  CHECK_OK(hipEventRecord(event, stream));
+  return event;
+}
+
+std::atomic<bool> released;
+
+void hold(hipStream_t stream) {
+  const auto wait = [](void*) {
+    while (!released) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  };
+  CHECK_OK(hipLaunchHostFunc(stream, wait, nullptr));
+}
+
+// Long enough for work that wrongly runs ahead to do so.
+void release_later() {
+  std::this_thread::sleep_for(std::chrono::milliseconds(30));
+  released = true;
+}
+
+int* pinned_zero() {
+  int* number = nullptr;
+  CHECK_OK(hipHostMalloc(&number, sizeof *number));
+  *number = 0;
+  append_digit<<<1, 1>>>(number, 0);  // so that loading the module is out of the way
+  CHECK_OK(hipDeviceSynchronize());
+  return number;
+}
+
+}  // namespace
+
+DEVICE_CASE(Streams, NullStreamAndBlockingStreamsWaitForEachOther) {
+  int* number = pinned_zero();
+  const hipStream_t first = make_stream(), second = make_stream();
+  hold(first);
+  append_digit<<<1, 1, 0, first>>>(number, 1);
+  CHECK_STATUS(hipStreamQuery(nullptr), hipErrorNotReady);
+  append_digit<<<1, 1>>>(number, 2);
+  append_digit<<<1, 1, 0, second>>>(number, 3);
+  append_digit<<<1, 1, 0, hipStreamLegacy>>>(number, 4);
+  append_digit<<<1, 1, 0, hipStreamPerThread>>>(number, 5);
+  release_later();
+  CHECK_OK(hipStreamSynchronize(nullptr));
+  CHECK_EQ(*number, 12345);
+  CHECK_OK(hipStreamQuery(nullptr));
+}
+
+DEVICE_CASE(Streams, NonBlockingStreamRunsWhileTheNullStreamIsHeld) {
+  int* number = pinned_zero();
+  const hipStream_t independent = make_stream(hipStreamNonBlocking);
+  hold(nullptr);
+  append_digit<<<1, 1>>>(number, 2);
+  append_digit<<<1, 1, 0, independent>>>(number, 1);
+  CHECK_OK(hipStreamSynchronize(independent));
+  released = true;
+  CHECK_OK(hipDeviceSynchronize());
+  CHECK_EQ(*number, 12);
+}
+
+DEVICE_CASE(Streams, EachThreadHasItsOwnPerThreadStream) {
+  int* number = pinned_zero();
+  hold(hipStreamPerThread);
+  append_digit<<<1, 1, 0, hipStreamPerThread>>>(number, 2);
+  std::thread([number] {
+    append_digit<<<1, 1, 0, hipStreamPerThread>>>(number, 1);
+    CHECK_OK(hipStreamSynchronize(hipStreamPerThread));
+  }).join();
+  released = true;
+  CHECK_OK(hipStreamSynchronize(hipStreamPerThread));
+  CHECK_EQ(*number, 12);
+}
+
+DEVICE_CASE(Streams, CallbacksSeeEarlierWorkAndComeBeforeLaterWork) {
+  int* number = pinned_zero();
+  const hipStream_t stream = make_stream();
+  const auto append_nine = [](hipStream_t, hipError_t status, void* data) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    *static_cast<int*>(data) = *static_cast<int*>(data) * 10 + (status == hipSuccess ? 9 : 0);
+  };
+  for (int digit = 1; digit <= 3; ++digit) {
+    append_digit<<<1, 1, 0, stream>>>(number, digit);
+    CHECK_OK(hipStreamAddCallback(stream, append_nine, number, 0));
+  }
+  CHECK_OK(hipStreamSynchronize(stream));
+  CHECK_EQ(*number, 192939);
+}
+
+DEVICE_CASE(Streams, DestroyedStreamAndEventStillDoTheirWork) {
+  int* number = pinned_zero();
+  const hipStream_t first = make_stream(hipStreamNonBlocking), second = make_stream(hipStreamNonBlocking);
+  hold(first);
+  append_digit<<<1, 1, 0, first>>>(number, 1);
+  const hipEvent_t event = record(first);
+  CHECK_OK(hipStreamWaitEvent(second, event));
+  append_digit<<<1, 1, 0, second>>>(number, 2);
+  CHECK_OK(hipEventDestroy(event));
+  CHECK_OK(hipStreamDestroy(first));
+  CHECK_OK(hipStreamDestroy(second));
+  release_later();
+  CHECK_OK(hipDeviceSynchronize());
+  CHECK_EQ(*number, 12);
+  CHECK_STATUS(hipStreamSynchronize(first), hipErrorInvalidHandle);
+  CHECK_STATUS(hipEventQuery(event), hipErrorInvalidHandle);
+  CHECK_STATUS(hipStreamDestroy(nullptr), hipErrorInvalidHandle);
+}
+
+DEVICE_CASE(Streams, ManyStreamsKeepTheirOwnOrder) {
+  const Buffer<int> numbers(40);
+  std::vector<hipStream_t> streams;
+  while (streams.size() < 40) streams.push_back(make_stream());
+  for (int digit = 1; digit <= 3; ++digit) {
+    for (size_t i = 0; i < streams.size(); ++i) append_digit<<<1, 1, 0, streams[i]>>>(numbers + i, digit);
+  }
+  check_each(numbers.read(), [](int) { return 123; });
+}
+
+DEVICE_CASE(Streams, QueriesAnswerAndNoneIsCapturing) {
+  const hipStream_t stream = make_stream(hipStreamNonBlocking);
+  unsigned flags = 0;
+  CHECK_OK(hipStreamGetFlags(stream, &flags));
+  CHECK_EQ(flags, hipStreamNonBlocking);
+  hipStreamCaptureStatus status = hipStreamCaptureStatusActive;
+  CHECK_OK(hipStreamIsCapturing(stream, &status));
+  CHECK_EQ(status, hipStreamCaptureStatusNone);
+  hipStreamCaptureMode mode = hipStreamCaptureModeRelaxed;
+  CHECK_OK(hipThreadExchangeStreamCaptureMode(&mode));
+  CHECK_EQ(mode, hipStreamCaptureModeGlobal);
+  hipStream_t other = nullptr;
+  CHECK_STATUS(hipStreamCreateWithFlags(&other, 0x40), hipErrorInvalidValue);
+}
+
+// The device's clock must have advanced by at least as long as the host is known to have held the stream.
+DEVICE_CASE(Events, AreNotReadyUntilReachedAndThenSpanTheWorkBetween) {
+  const hipStream_t stream = make_stream();
+  const hipEvent_t start = record(stream);
+  CHECK_OK(hipEventSynchronize(start));
+  hold(stream);
+  const hipEvent_t stop = record(stream);
+  float elapsed = 0;
+  CHECK_STATUS(hipEventQuery(stop), hipErrorNotReady);
+  CHECK_STATUS(hipEventElapsedTime(&elapsed, start, stop), hipErrorNotReady);
+  CHECK_OK(hipGetLastError());
+  release_later();
+  CHECK_OK(hipEventSynchronize(stop));
+  CHECK_OK(hipEventQuery(stop));
+  CHECK_OK(hipEventElapsedTime(&elapsed, start, stop));
+  CHECK(elapsed >= 29);
+
+  CHECK_STATUS(hipEventElapsedTime(&elapsed, start, record(stream, hipEventDisableTiming)), hipErrorInvalidHandle);
+  hipEvent_t unrecorded = nullptr;
+  CHECK_OK(hipEventCreate(&unrecorded));
+  CHECK_OK(hipEventQuery(unrecorded));
+  CHECK_STATUS(hipEventElapsedTime(&elapsed, start, unrecorded), hipErrorInvalidHandle);
+}
+
+}  // namespace hfb::device_test
