@@ -4,6 +4,7 @@
 #include <hsa/hsa.h>
 #include <hsa/hsa_ext_amd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <span>
@@ -44,8 +45,8 @@ class Machine {
   template <class... Arguments>
   Packet packet(const std::string& kernel, Arguments... arguments) {
     Packet result = packet_without_arguments(kernel);
-    [[maybe_unused]] auto* next = static_cast<char*>(result.kernarg_address);
-    ((std::memcpy(next, &arguments, sizeof(Arguments)), next += sizeof(Arguments)), ...);
+    [[maybe_unused]] auto* next = static_cast<std::byte*>(result.kernarg_address);
+    ((next = std::ranges::copy(std::as_bytes(std::span(&arguments, 1)), next).out), ...);
     return result;
   }
 
