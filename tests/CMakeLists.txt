@@ -4,7 +4,7 @@ include(GoogleTest)
 add_subdirectory(support)
 
 # hfb_add_test(NAME SOURCES file... [LIBRARIES target...] [DEPENDS target...] [FULL])
-# FULL puts the program's tests in the tier that only `./dev test --full` runs.
+# Only `./dev test --full` runs the tests of a FULL program, or those of any suite whose name starts with Full.
 function(hfb_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg FULL "" "SOURCES;LIBRARIES;DEPENDS")
   add_executable(${name} ${arg_SOURCES})
@@ -12,12 +12,13 @@ function(hfb_add_test name)
   if(arg_DEPENDS)
     add_dependencies(${name} ${arg_DEPENDS})
   endif()
-  set(tier quick)
-  if(arg_FULL)
-    set(tier full)
+  set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  set(full_tests "*")
+  if(NOT arg_FULL)
+    set(full_tests "Full*")
+    gtest_discover_tests(${name} ${discovery} TEST_FILTER "-Full*" PROPERTIES LABELS quick TIMEOUT 900)
   endif()
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    PROPERTIES LABELS ${tier} TIMEOUT 900)
+  gtest_discover_tests(${name} ${discovery} TEST_FILTER ${full_tests} PROPERTIES LABELS full TIMEOUT 2400)
 endfunction()
 
 add_subdirectory(rigs)

@@ -19,5 +19,16 @@ TEST_P(Example, GivesTheRightResultOnEveryBackend) {
 INSTANTIATE_TEST_SUITE_P(, Example, testing::Values("saxpy", "reduction", "streams", "histogram"),
                          [](const auto& test) { return test.param; });
 
+using RdcExample = CompilerTest;
+
+TEST_F(RdcExample, ReportsItsResultItsImageAndThatNothingWasCopied) {
+  must_run_here(cc() + Command{"-Wall", "-Werror", "-fgpu-rdc", "--offload-arch=gfx906,gfx1030",
+                               source_path("examples/rdc/main.hip"), source_path("examples/rdc/polynomial.hip")});
+  EXPECT_THAT(output_of("a.out", TestBackend::hsa), testing::MatchesRegex("result +1000 of 1000 values are right\n"
+                                                                          "registrations +1, for two files\n"
+                                                                          "image chosen +gfx906, [0-9]+ bytes, on hsa\n"
+                                                                          "bytes copied +0\n"));
+}
+
 }  // namespace
 }  // namespace hfb::test
