@@ -1,6 +1,7 @@
 #include "runtime/format/code_object_constructors.h"
 
 #include <algorithm>
+#include <map>
 
 #include "runtime/format/elf_file.h"
 
@@ -9,44 +10,49 @@ namespace {
 
 constexpr std::string_view kWalker = "amdgcn.device.init";
 
-// Initialisers with an init_priority are named _GLOBAL__I_ and six digits, and come before all others.
-std::string_view priority_of(const Constructor& constructor) {
-  constexpr std::string_view kPrefix = "_GLOBAL__I_";
-  const std::string_view name = constructor.kernel->name;
-  return name.starts_with(kPrefix) ? name.substr(kPrefix.size(), 6) : "default";
+Result<std::vector<Constructor>> follow_init_array(const ElfFile& elf, const KernelMetadata& walker,
+                                                   const std::vector<Constructor>& initialisers) {
+  const auto origin = elf.symbol_value(walker.descriptor_symbol);
+  std::map<std::uint64_t, Constructor> by_entry;
+  for (const Constructor& initialiser : initialisers) {
+    const auto entry = elf.symbol_value(initialiser.kernel->name);
+    const auto descriptor = elf.symbol_value(initialiser.kernel->descriptor_symbol);
+    if (!origin || !entry || !descriptor) {
+      if (elf.init_array().size() == 1) return std::vector<Constructor>{{&walker, &walker}};
+      return fail(Errc::unsupported, "the code object has been stripped of the symbols of its initialisers");
+    }
+    by_entry[*entry] = {initialiser.kernel, &walker, static_cast<std::int64_t>(*descriptor - *origin)};
+  }
+
+  // An entry that is no kernel is an ordinary function. Only the walker can call one, and it stops in the first kernel.
+  std::vector<Constructor> plan;
+  bool walks = false;
+  for (const std::uint64_t entry : elf.init_array()) {
+    if (const auto found = by_entry.find(entry); found != by_entry.end()) {
+      plan.push_back(walks && plan.empty() ? Constructor{&walker, &walker} : found->second);
+    } else if (plan.empty()) {
+      walks = true;
+    } else {
+      return fail(Errc::unsupported, "a constructor function follows an object's initialiser, and cannot be reached. ",
+                  "Give it a lower priority number.");
+    }
+  }
+  if (plan.empty()) plan.push_back({&walker, &walker});
+  return plan;
 }
 
 }  // namespace
 
 Result<std::vector<Constructor>> plan_constructors(Bytes code_object, std::span<const KernelMetadata> kernels) {
-  const auto walker = std::ranges::find(kernels, kWalker, &KernelMetadata::name);
-  std::vector<Constructor> plan;
+  std::vector<Constructor> initialisers;
   for (const KernelMetadata& kernel : kernels) {
-    if (kernel.role == KernelRole::constructor && kernel.name != kWalker) plan.push_back({&kernel, &kernel});
+    if (kernel.role == KernelRole::constructor && kernel.name != kWalker) initialisers.push_back({&kernel, &kernel});
   }
-  if (walker == kernels.end()) return plan;
-  const Constructor walk{&*walker, &*walker};
-  if (plan.empty()) return std::vector{walk};
-
+  const auto walker = std::ranges::find(kernels, kWalker, &KernelMetadata::name);
+  if (walker == kernels.end()) return initialisers;
+  if (initialisers.empty()) return std::vector<Constructor>{{&*walker, &*walker}};
   HFB_TRY(const ElfFile elf, ElfFile::open(code_object));
-  const auto origin = elf.symbol_value(walker->descriptor_symbol);
-  for (Constructor& constructor : plan) {
-    const auto descriptor = elf.symbol_value(constructor.kernel->descriptor_symbol);
-    if (!origin || !descriptor) {
-      if (plan.size() == 1) return std::vector{walk};
-      return fail(Errc::unsupported, "the code object has been stripped of the symbols of its ", plan.size(),
-                  " initialisers, and only the first could run");
-    }
-    constructor.anchor = walk.kernel;
-    constructor.distance = static_cast<std::int64_t>(*descriptor - *origin);
-  }
-  std::ranges::stable_sort(plan, {}, priority_of);
-
-  // Any other entries are ordinary functions, which only the walker can call. It gets as far as the first kernel.
-  const std::uint64_t array_size =
-      elf.symbol_value("__init_array_end").value_or(0) - elf.symbol_value("__init_array_start").value_or(0);
-  if (array_size / sizeof(std::uint64_t) > plan.size()) plan.front() = walk;
-  return plan;
+  return follow_init_array(elf, *walker, initialisers);
 }
 
 }  // namespace hfb

@@ -20,7 +20,7 @@ struct Constructor {
   std::int64_t distance = 0;
 };
 
-// In the order to run them. `kernels` is the code object's metadata in its own order, and is borrowed.
+// In the order to run them. It borrows `kernels`, which is the code object's metadata.
 Result<std::vector<Constructor>> plan_constructors(Bytes code_object, std::span<const KernelMetadata> kernels);
 
 }  // namespace hfb

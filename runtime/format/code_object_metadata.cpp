@@ -127,12 +127,15 @@ Status check(const KernelMetadata& kernel) {
 
 Result<std::vector<KernelMetadata>> parse_code_object_metadata(Bytes code_object) {
   HFB_TRY(const ElfFile elf, ElfFile::open(code_object));
-  const std::optional<Bytes> note = elf.find_note("AMDGPU", kMetadataNoteType);
-  if (!note) return fail(Errc::damaged, "the code object has no metadata note");
+  // Link-time optimisation can split the code into partitions, and each brings a note with its own kernels.
+  const std::vector<Bytes> notes = elf.find_notes("AMDGPU", kMetadataNoteType);
+  if (notes.empty()) return fail(Errc::damaged, "the code object has no metadata note");
 
   MetadataReader reader;
-  if (!msgpack::parse(as_text(*note).data(), note->size(), reader)) {
-    return fail(Errc::damaged, "the code object's metadata is not valid MessagePack");
+  for (const Bytes note : notes) {
+    if (!msgpack::parse(as_text(note).data(), note.size(), reader)) {
+      return fail(Errc::damaged, "the code object's metadata is not valid MessagePack");
+    }
   }
   std::vector<KernelMetadata> kernels = reader.take_kernels();
   for (const KernelMetadata& kernel : kernels) HFB_CHECK(check(kernel));
