@@ -77,16 +77,17 @@ TEST_F(Reentry, DriversStartUpMayLoadALibraryThatRegistersAndCallsIn) {
       Prints("12 hipErrorNoDevice 5\n"));
 }
 
+// Without -fgpu-rdc, clang gives each file its own host twin of an inline variable.
 class Duplicates : public ProgramTest {
  protected:
   std::string copy(const std::string& name) {
-    return project.compile("duplicates.hip", name + ".o", {"-DCOPY=" + name});
+    return project.compile("duplicates.hip", name + ".o", {"-fgpu-rdc", "-DCOPY=" + name});
   }
   std::string library(const std::string& name) {
-    return "./" + project.link({"-shared", copy(name)}, "lib" + name + ".so");
+    return "./" + project.link_rdc({"-shared", copy(name)}, "lib" + name + ".so");
   }
   Outcome run_with(const Command& copies) {
-    return project.run({project.link(Command{project.compile("duplicates.hip", "app.o")} + copies, "app")});
+    return project.run({project.link_rdc(Command{project.compile("duplicates.hip", "app.o")} + copies, "app")});
   }
 };
 
