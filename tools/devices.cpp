@@ -21,6 +21,7 @@ std::string_view kind_name(DeviceKind kind) {
 
 void print_device(std::size_t index, const DeviceInfo& info, bool hidden) {
   std::vector<std::string> targets;
+  targets.reserve(info.targets.accepted.size());
   for (const TargetId& target : info.targets.accepted) targets.push_back(printable(to_string(target)));
   std::cout << "  " << index << ": " << printable(info.name) << (hidden ? " (hidden by HIP_VISIBLE_DEVICES)" : "")
             << "\n     " << kind_name(info.kind) << ", " << info.compute_units << " compute units, "

@@ -111,6 +111,15 @@ TEST_F(Cc, RdcLinksAcrossFilesInOneCommand) {
   expect_answer_everywhere("a.out");
 }
 
+TEST_F(Cc, RdcWorksWithTheOldestClang) {
+  REQUIRE_TOOL(llvm_tool(15, "clang++"));
+  REQUIRE_BACKEND(TestBackend::hsa);
+  write_rdc_sources();
+  must_run_here(cc() + Command{"--clang=15", "--offload-arch=gfx906:xnack-", "-fgpu-rdc", "caller.hip", "callee.hip",
+                               "device_only.hip"});
+  EXPECT_EQ(output_of("a.out", TestBackend::hsa), "42");
+}
+
 TEST_F(Cc, RdcFindsDeviceCodeAndTargetsInArchives) {
   write_rdc_sources();
   must_run_here(cc() + Command{kBoth, "-fgpu-rdc", "-c", "caller.hip", "callee.hip", "device_only.hip"});

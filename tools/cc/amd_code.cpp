@@ -14,7 +14,7 @@ std::optional<Path> device_libraries(const Build& build, const TargetId& target)
 
 // Without the libraries most kernels still build, so their absence is mentioned only after a failure.
 Status run_with_hint(const Build& build, const Arguments& command, const TargetId& target, std::string_view doing) {
-  const Status status = build.run(command, doing);
+  Status status = build.run(command, doing);
   if (status || device_libraries(build, target)) return status;
   return fail(status.error().code, status.error().message,
               "\n  If a symbol named __ocml_* or __ockl_* is undefined: maths and printf need ROCm's device libraries",
@@ -36,7 +36,7 @@ std::string link_optimization(const std::string& flag) {
 }  // namespace
 
 Result<Path> compile_amd(const Build& build, Arguments command, const TargetId& target, std::string_view doing) {
-  const Path output = build.scratch.file(build.options.relocatable ? "amd.bc" : "amd.hsaco");
+  Path output = build.scratch.file(build.options.relocatable ? "amd.bc" : "amd.hsaco");
   // The version is always spelt out. Left to its default, Debian's clang 19 writes version 5 but links the libraries
   // for version 4, and printf then reads the wrong hidden argument.
   command += {"--offload-arch=" + to_string(target),
@@ -58,8 +58,8 @@ Result<Path> compile_amd(const Build& build, Arguments command, const TargetId& 
 
 Result<Path> link_amd(const Build& build, const Arguments& bitcode, const TargetId& target, std::string_view doing) {
   HFB_TRY(const std::string lld, build.toolchain.tool("lld"));
-  const Path output = build.scratch.file("amd.hsaco");
-  Arguments command = {lld, "-flavor", "gnu", "-m", "elf64_amdgpu", "--no-undefined", "-shared", "-o", output};
+  Path output = build.scratch.file("amd.hsaco");
+  Arguments command = {lld, "-flavor", "gnu", "--no-undefined", "-shared", "-o", output};
   command += {"-plugin-opt=-amdgpu-internalize-symbols", "-plugin-opt=mcpu=" + target.processor,
               "-plugin-opt=" + link_optimization(build.options.optimization)};
   if (misplaces_dynamic_shared(build)) command.push_back(concat("-plugin-opt=", kInlineSharedMemoryUsers));

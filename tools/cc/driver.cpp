@@ -42,7 +42,7 @@ Status check_inputs(const Options& options) {
 std::optional<Path> find_archive(const Options& options, const std::string& name, bool only_static) {
   for (const Path& folder : options.library_folders) {
     if (!only_static && exists(folder / concat("lib", name, ".so"))) break;
-    const Path archive = folder / (name.starts_with(':') ? name.substr(1) : concat("lib", name, ".a"));
+    Path archive = folder / (name.starts_with(':') ? name.substr(1) : concat("lib", name, ".a"));
     if (exists(archive)) return archive;
   }
   return std::nullopt;

@@ -280,7 +280,7 @@ Result<TargetId> parse_offload_arch(std::string_view name) {
   if (name.starts_with(kIntelPrefix) && name != kIntelPrefix) {
     return TargetId{Architecture::intel_gpu, std::string(name.substr(kIntelPrefix.size()))};
   }
-  const TargetId target = parse_target(concat("amdgcn-amd-amdhsa--", name));
+  TargetId target = parse_target(concat("amdgcn-amd-amdhsa--", name));
   if (name.starts_with("gfx") && target.architecture == Architecture::amdgcn) return target;
   return fail(Errc::invalid_argument, "unknown target '", printable(name),
               "'. Give spirv, an AMD GPU such as gfx906 or gfx90a:xnack+, or an Intel GPU such as intel_gpu_tgllp.");

@@ -95,7 +95,10 @@ class Finder {
 // Octal escapes keep any path from ending the string.
 std::string assembly_string(const std::string& text) {
   std::string out = "\"";
-  for (const unsigned char c : text) out += concat('\\', c / 64, c / 8 % 8, c % 8);
+  for (const std::byte letter : as_bytes(text)) {
+    const auto c = std::to_integer<unsigned>(letter);
+    out += concat('\\', c / 64, c / 8 % 8, c % 8);
+  }
   return out + '"';
 }
 

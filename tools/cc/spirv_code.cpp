@@ -18,7 +18,7 @@ Result<Path> translate(const Build& build, const Path& module, std::string_view 
   if (status && !translator) status = check_for_spirv_backend(text, build.toolchain.version());
   if (!status) return fail(status.error().code, "while ", doing, ": ", status.error().message);
 
-  const Path output = build.scratch.file("module.spv");
+  Path output = build.scratch.file("module.spv");
   const Path repaired = build.scratch.file("repaired.ll");
   const std::string reworded = reword_printf_formats(text);
   HFB_CHECK(write_file(repaired, as_bytes(translator ? repair_for_translator(reworded) : reworded)));
@@ -43,7 +43,7 @@ Result<Path> translate(const Build& build, const Path& module, std::string_view 
 
 Result<Path> compile_spirv(const Build& build, Arguments command, std::string_view doing) {
   const bool relocatable = build.options.relocatable;
-  const Path output = build.scratch.file(relocatable ? "spirv.bc" : "spirv.ll");
+  Path output = build.scratch.file(relocatable ? "spirv.bc" : "spirv.ll");
   // With any other visibility, clang 22 turns an `extern __shared__` array into one scalar and gives wrong results.
   command += {"--offload=spirv64", "-nogpulib", "-fvisibility=default"};
   HFB_CHECK(build.run(command + Arguments{"-emit-llvm", relocatable ? "-c" : "-S", "-o", output}, doing));

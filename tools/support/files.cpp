@@ -38,8 +38,8 @@ Result<Layout> own_layout() {
   const auto beside = [&](const Path& installed, const Path& built) {
     return weakly_canonical(folder / (exists(folder / installed) ? installed : built));
   };
-  const Layout layout = {beside(HFB_BIN_TO_INCLUDE "/hip_fatbin", "../include/hip_fatbin"),
-                         beside(HFB_BIN_TO_LIB "/libhip_fatbin.so", "../lib/libhip_fatbin.so").parent_path()};
+  Layout layout = {beside(HFB_BIN_TO_INCLUDE "/hip_fatbin", "../include/hip_fatbin"),
+                   beside(HFB_BIN_TO_LIB "/libhip_fatbin.so", "../lib/libhip_fatbin.so").parent_path()};
   if (!exists(layout.headers / "hip/hip_runtime.h")) {
     return fail(Errc::file, "the HIP headers are missing from ", shown(layout.headers));
   }
