@@ -10,6 +10,9 @@ class GpuBackend final : public Backend {
   GpuBackend(std::unique_ptr<Context> context, std::vector<std::unique_ptr<Device>> devices)
       : context_(std::move(context)), devices_(std::move(devices)) {}
 
+  // Released modules refer to their devices, so they go first.
+  ~GpuBackend() override { context_->deferred.collect(); }
+
   std::vector<Device*> devices() override {
     std::vector<Device*> all;
     all.reserve(devices_.size());

@@ -33,7 +33,6 @@ Error driver_error(cl_int code, std::string_view call) {
     case CL_INVALID_WORK_ITEM_SIZE:
     case CL_INVALID_GLOBAL_WORK_SIZE:
       return fail(Errc::invalid_configuration, call, " refused the grid or block size (OpenCL error ", code, ")");
-    case CL_MEM_COPY_OVERLAP: return fail(Errc::invalid_argument, "the source and destination of a copy overlap");
     case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
       return fail(Errc::kernel_aborted, "the CPU engine could not run a queued command");
     default: return fail(Errc::driver, call, " failed with OpenCL error ", code);

@@ -22,8 +22,7 @@ namespace hfb::opencl {
   X(clEnqueueBarrierWithWaitList)       \
   X(clEnqueueMarkerWithWaitList)        \
   X(clEnqueueNDRangeKernel)             \
-  X(clEnqueueSVMMemFill)                \
-  X(clEnqueueSVMMemcpy)                 \
+  X(clEnqueueNativeKernel)              \
   X(clFlush)                            \
   X(clGetDeviceIDs)                     \
   X(clGetDeviceInfo)                    \

@@ -49,6 +49,9 @@ Result<std::unique_ptr<Device>> open_engine(cl_platform_id platform) {
   if (!(device_value<cl_bitfield>(device, CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_FINE_GRAIN_BUFFER)) {
     return fail(Errc::no_device, name, " does not share memory with the host");
   }
+  if (!(device_value<cl_bitfield>(device, CL_DEVICE_EXECUTION_CAPABILITIES) & CL_EXEC_NATIVE_KERNEL)) {
+    return fail(Errc::no_device, name, " cannot queue host functions");
+  }
   return open_device(device);
 }
 

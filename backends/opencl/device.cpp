@@ -15,9 +15,6 @@ namespace {
 
 constexpr std::align_val_t kMemoryAlignment{256};
 
-// Engines allow more, but programs size their arrays for HIP's limit.
-constexpr std::size_t kLargestBlock = 1024;
-
 std::uint32_t saturate(std::uint64_t value) {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(value, std::numeric_limits<std::int32_t>::max()));
 }
@@ -26,7 +23,7 @@ DeviceInfo describe(cl_device_id device) {
   DeviceInfo info{DeviceKind::cpu, device_text(device, CL_DEVICE_NAME), {{{Architecture::spirv}}}};
   info.warp_size = spirv::kWarpSize;
   info.max_block_size =
-      saturate(std::min(device_value<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), kLargestBlock));
+      std::min(saturate(device_value<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)), spirv::kLargestCpuBlock);
   const auto extents = device_value<std::array<std::size_t, 3>>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
     info.max_block[axis] = std::min(saturate(extents[axis]), info.max_block_size);

@@ -1,6 +1,6 @@
 #include "backends/opencl/queue.h"
 
-#include <deque>
+#include <algorithm>
 
 #include "backends/opencl/module.h"
 
@@ -9,6 +9,32 @@ namespace {
 
 Status wait_for_event(cl_event event) { return HFB_CL(clWaitForEvents, 1, &event); }
 bool has_ended(cl_event event) { return status_of(event) <= CL_COMPLETE; }
+
+// Copies and fills are queued as host functions, because PoCL's own fill crashes on memory that it did not allocate.
+// The engine keeps a copy of their argument, which is this and then any bytes that it carries.
+struct Transfer {
+  MutableBytes to;
+  const std::byte* from;  // null to repeat the carried bytes
+  std::size_t carried;
+};
+
+void CL_CALLBACK run_transfer(void* argument) {
+  Transfer transfer{};
+  std::memcpy(static_cast<void*>(&transfer), argument, sizeof transfer);
+  const MutableBytes to = transfer.to;
+  if (transfer.from) {
+    std::memmove(to.data(), transfer.from, to.size());
+    return;
+  }
+  // The filled part is doubled, up to a size that stays in the cache.
+  constexpr std::size_t kLongestRun = std::size_t{16} << 10;
+  std::memcpy(to.data(), static_cast<const std::byte*>(argument) + sizeof transfer, transfer.carried);
+  for (std::size_t filled = transfer.carried; filled < to.size();) {
+    const std::size_t run = std::min({filled, kLongestRun, to.size() - filled});
+    std::memcpy(&to[filled], to.data(), run);
+    filled += run;
+  }
+}
 
 class CpuEvent final : public Event {
  public:
@@ -68,17 +94,13 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
   Status copy(MutableBytes to, Bytes from) override {
     if (to.data() == from.data()) return {};
     const bool to_known = engine_.known_memory.contains(to.data());
-    if (to_known && engine_.known_memory.contains(from.data())) return enqueue_copy(to, from, nullptr);
-    if (to_known && from.size() <= spirv::kLargestStagedCopy) return stage_copy(to, from);
-    HFB_CHECK(enqueue_copy(to, from, nullptr));
+    if (to_known && engine_.known_memory.contains(from.data())) return enqueue_transfer(to, from.data(), {});
+    if (to_known && from.size() <= spirv::kLargestStagedCopy) return enqueue_transfer(to, nullptr, from);
+    HFB_CHECK(enqueue_transfer(to, from.data(), {}));
     return synchronize();
   }
 
-  Status fill(MutableBytes to, Bytes pattern) override {
-    HFB_CHECK(HFB_CL(clEnqueueSVMMemFill, queue_.get(), to.data(), pattern.data(), pattern.size(), to.size(), 0,
-                     nullptr, nullptr));
-    return flush();
-  }
+  Status fill(MutableBytes to, Bytes pattern) override { return enqueue_transfer(to, nullptr, pattern); }
 
   Result<std::shared_ptr<Event>> record() override {
     spirv::AssertWatch::Flags flags = asserts_.copy();
@@ -102,17 +124,11 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
     const spirv::AssertWatch::Flags flags = asserts_.take();
     HFB_TRY(const EventHandle marker, mark());
     HFB_CHECK(wait_for_event(marker.get()));
-    drop_finished_copies();
     engine_.deferred.collect();
     return spirv::check_asserts(flags);
   }
 
  private:
-  struct StagedCopy {
-    std::vector<std::byte> source;
-    EventHandle done;
-  };
-
   spirv::DeferredRelease::Progress mark_progress() override {
     Result<EventHandle> marker = mark();
     if (!marker) return [] { return false; };  // with no way to know, leaking is the safe answer
@@ -134,32 +150,18 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
     return flush();
   }
 
-  Status enqueue_copy(MutableBytes to, Bytes from, cl_event* done) {
-    HFB_CHECK(HFB_CL(clEnqueueSVMMemcpy, queue_.get(), CL_FALSE, to.data(), from.data(), to.size(), 0, nullptr, done));
+  Status enqueue_transfer(MutableBytes to, const std::byte* from, Bytes carried) {
+    const Transfer transfer{to, from, carried.size()};
+    std::vector<std::byte> argument(sizeof transfer + carried.size());
+    std::ranges::copy(carried, std::ranges::copy(bytes_of(transfer), argument.begin()).out);
+    HFB_CHECK(HFB_CL(clEnqueueNativeKernel, queue_.get(), run_transfer, argument.data(), argument.size(), 0, nullptr,
+                     nullptr, 0, nullptr, nullptr));
     return flush();
-  }
-
-  Status stage_copy(MutableBytes to, Bytes from) {
-    drop_finished_copies();
-    StagedCopy staged{{from.begin(), from.end()}};
-    cl_event done = nullptr;
-    Status queued = enqueue_copy(to, staged.source, &done);
-    staged.done.reset(done);
-    const std::lock_guard lock(staged_mutex_);
-    if (done) staged_.push_back(std::move(staged));
-    return queued;
-  }
-
-  void drop_finished_copies() {
-    const std::lock_guard lock(staged_mutex_);
-    while (!staged_.empty() && has_ended(staged_.front().done.get())) staged_.pop_front();
   }
 
   Engine& engine_;
   QueueHandle queue_;
   spirv::AssertWatch asserts_;
-  std::mutex staged_mutex_;
-  std::deque<StagedCopy> staged_;
 };
 
 }  // namespace

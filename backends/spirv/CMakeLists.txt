@@ -9,8 +9,11 @@ add_library(hfb_spirv_rewrite STATIC
   passes/move_printf_strings.cpp
   passes/pass_dynamic_shared.cpp
   passes/refuse_constructors.cpp
+  passes/schedule_warps.cpp
   passes/separate_wrappers.cpp
   passes/widen_bool_parameters.cpp
+  printf_format.cpp
+  resumable_kernel.cpp
   rewrite.cpp)
 target_link_libraries(hfb_spirv_rewrite PUBLIC hfb_format)
 

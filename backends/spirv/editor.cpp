@@ -34,6 +34,16 @@ Id Editor::add_global(spv::Op op, Id type, const Words& operands) {
   return id;
 }
 
+Id Editor::constant(Word bits, std::uint64_t value) {
+  Id& id = constants_[{bits, value}];
+  if (id == 0) {
+    Words words{static_cast<Word>(value)};
+    if (bits == 64) words.push_back(static_cast<Word>(value >> 32));
+    id = add_global(spv::OpConstant, integer_type(bits), words);
+  }
+  return id;
+}
+
 void Editor::require(spv::Capability capability) {
   const auto declares = [&](const Instruction& declared) { return declared.operands[0] == capability; };
   if (std::ranges::none_of(module_.capabilities, declares)) {
@@ -51,6 +61,18 @@ std::unordered_set<Id> kernel_ids(const Module& module) {
   std::unordered_set<Id> ids;
   for (const Instruction& entry : module.entry_points) ids.insert(entry.operands[1]);
   return ids;
+}
+
+void add_callers(std::unordered_set<Id>& functions, const Callers& callers) {
+  std::vector<Id> pending(functions.begin(), functions.end());
+  while (!pending.empty()) {
+    const auto found = callers.find(pending.back());
+    pending.pop_back();
+    if (found == callers.end()) continue;
+    for (const Id caller : found->second) {
+      if (functions.insert(caller).second) pending.push_back(caller);
+    }
+  }
 }
 
 Id opencl_instruction_set(const Module& module) {

@@ -1,9 +1,12 @@
 // The edits that several passes need.
 #pragma once
 
+#include <algorithm>
 #include <map>
+#include <unordered_map>
 #include <unordered_set>
 
+#include "runtime/format/spirv_grammar.h"
 #include "runtime/format/spirv_module.h"
 
 namespace hfb::spirv {
@@ -23,6 +26,9 @@ class Editor {
   // Declares a constant or a variable. `operands` follows the result.
   Id add_global(spv::Op op, Id type, const Words& operands);
 
+  // An integer of 8, 32 or 64 bits. Each value is declared once by this editor.
+  Id constant(Word bits, std::uint64_t value);
+
   void require(spv::Capability capability);
 
   // Gives a function the type that its parameters now spell.
@@ -31,10 +37,15 @@ class Editor {
  private:
   Module& module_;
   std::map<std::pair<spv::Op, Words>, Id> types_;
+  std::map<std::pair<Word, std::uint64_t>, Id> constants_;
 };
 
 // The functions that are entry points.
 std::unordered_set<Id> kernel_ids(const Module& module);
+
+// Extends a set of functions by all that call one of them, directly or not.
+using Callers = std::unordered_map<Id, std::vector<Id>>;
+void add_callers(std::unordered_set<Id>& functions, const Callers& callers);
 
 // The id of the OpenCL.std instruction set, or 0.
 Id opencl_instruction_set(const Module& module);
@@ -47,5 +58,29 @@ void strip_annotations(Module& module, const std::unordered_set<Id>& ids);
 
 // From SPIR-V 1.4 on, an entry point lists all the global variables that it may use.
 void list_in_interface(const Module& module, Instruction& entry_point, std::span<const Id> variables);
+
+// Calls `visit` on each id that `instruction` reads. Returns false if the grammar does not know the instruction.
+bool visit_inputs(Instruction& instruction, Id opencl_set, const auto& visit) {
+  std::optional<std::string_view> shape = core_shape(instruction.op);
+  std::size_t at = 0;
+  if (instruction.op == spv::OpExtInst) {
+    // Other sets hold debug information, which may go on describing the original variable.
+    if (instruction.operands[2] != opencl_set) return true;
+    shape = opencl_shape(instruction.operands[3]);
+    at = 4;
+  }
+  if (!shape) return false;
+  char previous = 0;
+  for (const char letter : *shape) {
+    const std::size_t count = letter == '*' ? instruction.operands.size() : letter == '?' ? 0 : 1;
+    const char kind = letter == '*' ? previous : letter;
+    if (kind == 's') break;
+    for (const std::size_t end = std::min(at + count, instruction.operands.size()); at < end; ++at) {
+      if (kind == 'i') visit(instruction.operands[at]);
+    }
+    previous = letter;
+  }
+  return true;
+}
 
 }  // namespace hfb::spirv

@@ -16,6 +16,7 @@ Status fix_warp_size(Module& module);
 Status export_variables(Module& module);
 
 // For OpenCL CPU engines only.
+Status schedule_warps(Module& module);  // this one copies shared functions into each kernel, as inlining would
 Status inline_functions(Module& module);
 Status add_address_kernel(Module& module);
 

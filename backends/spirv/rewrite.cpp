@@ -11,7 +11,7 @@ namespace {
 constexpr std::array kPortablePasses = {refuse_constructors, drop_compiler_lists, separate_wrappers,
                                         pass_dynamic_shared, move_printf_strings, widen_bool_parameters,
                                         fix_warp_size,       export_variables};
-constexpr std::array kCpuPasses = {inline_functions, add_address_kernel};
+constexpr std::array kCpuPasses = {schedule_warps, inline_functions, add_address_kernel};
 
 }  // namespace
 

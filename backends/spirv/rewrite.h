@@ -8,6 +8,9 @@ namespace hfb::spirv {
 // The lanes in a warp, on every device that runs SPIR-V.
 inline constexpr std::uint32_t kWarpSize = 32;
 
+// Engines allow more threads in a block, but programs size their arrays for HIP's limit, and so does one pass.
+inline constexpr std::uint32_t kLargestCpuBlock = 1024;
+
 // The flags that Intel's compiler needs, whether the driver runs it or ocloc (as `-options`). The first makes
 // variables reachable from the host, and the second lets a kernel address a buffer of any size.
 inline constexpr const char* kIntelBuildFlags = "-ze-take-global-address -ze-opt-greater-than-4GB-buffer-required";

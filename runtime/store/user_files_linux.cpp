@@ -11,7 +11,7 @@ namespace hfb {
 
 std::optional<std::filesystem::path> user_cache_folder() {
   // The XDG rules ignore a path that is not absolute.
-  if (const std::filesystem::path xdg = setting("XDG_CACHE_HOME").value_or(""); xdg.is_absolute()) return xdg;
+  if (std::filesystem::path xdg = setting("XDG_CACHE_HOME").value_or(""); xdg.is_absolute()) return xdg;
   if (const std::filesystem::path home = setting("HOME").value_or(""); home.is_absolute()) return home / ".cache";
   return std::nullopt;
 }

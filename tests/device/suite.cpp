@@ -11,15 +11,8 @@ struct Excuse {
   std::string_view reason;
 };
 
-constexpr std::string_view kWholeBlockShuffles =
-    "PoCL makes a shuffle or vote a barrier for the whole block, and gives wrong values unless every warp reaches it";
-
-// The simulator executes every case.
-constexpr Excuse kExcuses[] = {
-    {TestBackend::opencl, "Ordering.KernelsCopiesAndFillsOfAStreamRunInOrder", "PoCL crashes in hipMemset"},
-    {TestBackend::opencl, "Warp.OneWarpCanShuffleWhileTheOthersDoNot", kWholeBlockShuffles},
-    {TestBackend::level_zero, "Warp.OneWarpCanShuffleWhileTheOthersDoNot", kWholeBlockShuffles},
-};
+// Every backend executes every case.
+constexpr std::array<Excuse, 0> kExcuses{};
 
 }  // namespace
 

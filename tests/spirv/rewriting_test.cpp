@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "backends/spirv/printf_format.h"
 #include "backends/spirv/rewrite.h"
 #include "tests/spirv/spirv_tools.h"
 
@@ -67,6 +68,12 @@ TEST(SpirvRewriting, ChoiceBetweenFormatsMovesToConstantMemory) {
   EXPECT_THAT(text, HasSubstr("OpSelect %_ptr_UniformConstant_uchar"));
   EXPECT_THAT(text, HasSubstr("OpPhi %_ptr_UniformConstant_uchar"));
   EXPECT_THAT(text, Not(HasSubstr("relaxed_printf")));
+}
+
+TEST(SpirvRewriting, FormatsAreRespeltForOpenCl) {
+  EXPECT_EQ(spirv::opencl_format("%lld %-8zu %#tx %.2lf %hhd %s"), "%ld %-8lu %#lx %.2f %hhd %s");
+  EXPECT_EQ(spirv::opencl_format("all 100%%lld, ll %"), "all 100%%lld, ll %");
+  EXPECT_EQ(spirv::opencl_format("%5ll"), "%5");
 }
 
 TEST(SpirvRewriting, BoolParameterBecomesAByte) {

@@ -80,6 +80,7 @@ spirv::Words busy_module() {
   )",
                    R"(
     %two = OpConstant %u32 2
+    %subgroup = OpConstant %u32 3
     %letter = OpConstant %u8 121
     %nul = OpConstant %u8 0
     %text = OpTypeArray %u8 %two
@@ -107,6 +108,7 @@ spirv::Words busy_module() {
     OpBranchConditional %flag %then %join
     %then = OpLabel
     %selected = OpSelect %generic_text %flag %generic_yes %generic_no
+    %votes = OpGroupIAdd %u32 %subgroup Reduce %one
     OpBranch %join
     %join = OpLabel
     %format = OpPhi %generic_text %selected %then %generic_no %start

@@ -23,7 +23,7 @@ Status add_address_kernel(Module& module) {
 
   std::vector<Id> listed;
   for (const auto& [name, variable] : variables) {
-    const Id index = editor.add_global(spv::OpConstant, address_type, {static_cast<Word>(listed.size()), 0});
+    const Id index = editor.constant(64, listed.size());
     const Id address = editor.new_id();
     const Id slot = editor.new_id();
     kernel.body.push_back({spv::OpConvertPtrToU, {address_type, address, variable.id}});

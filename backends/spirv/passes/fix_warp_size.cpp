@@ -5,6 +5,7 @@
 #include "backends/spirv/editor.h"
 #include "backends/spirv/passes.h"
 #include "backends/spirv/rewrite.h"
+#include "runtime/format/spirv_types.h"
 
 namespace hfb::spirv {
 namespace {
@@ -21,11 +22,21 @@ bool names_subgroup_builtin(const Instruction& note) {
          note.operands.back() <= spv::BuiltInSubgroupLocalInvocationId;
 }
 
+bool has_subgroup_barrier(const Module& module) {
+  const Types types(module);
+  const auto is_one = [&](const Instruction& instruction) {
+    return instruction.op == spv::OpControlBarrier &&
+           types.integer(instruction.operands[0]) == Word{spv::ScopeSubgroup};
+  };
+  return std::ranges::any_of(module.functions,
+                             [&](const Function& function) { return std::ranges::any_of(function.body, is_one); });
+}
+
 }  // namespace
 
 Status fix_warp_size(Module& module) {
   if (std::ranges::none_of(module.capabilities, allows_subgroup_operations) &&
-      std::ranges::none_of(module.annotations, names_subgroup_builtin)) {
+      std::ranges::none_of(module.annotations, names_subgroup_builtin) && !has_subgroup_barrier(module)) {
     return {};
   }
   std::unordered_set<Id> undecided;

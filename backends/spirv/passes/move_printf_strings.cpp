@@ -1,6 +1,6 @@
 // OpenCL's printf wants its strings in constant memory, and HIP's literals are in global memory. So printf is pointed
 // at constant copies. The optimiser merges calls that differ only in their text, so a choice between literals is
-// repeated as a choice between their copies.
+// repeated as a choice between their copies. The copy of a format is respelt for OpenCL.
 #include <spirv/unified1/OpenCL.std.h>
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 
 #include "backends/spirv/editor.h"
 #include "backends/spirv/passes.h"
+#include "backends/spirv/printf_format.h"
 #include "runtime/format/spirv_types.h"
 
 namespace hfb::spirv {
@@ -50,7 +51,9 @@ class PrintfStrings {
   explicit PrintfStrings(Module& module) : module_(module), types_(module), editor_(module) {
     const std::unordered_map<Id, Word> constant = find_decorated(module, spv::DecorationConstant);
     for (const Instruction& global : module.globals) {
-      if (global.op != spv::OpVariable) {
+      if (global.op == spv::OpConstantComposite) {
+        composites_[global.result()].assign(global.operands.begin() + 2, global.operands.end());
+      } else if (global.op != spv::OpVariable) {
         note_sources(global);
       } else if (global.operands[2] == spv::StorageClassCrossWorkgroup && global.operands.size() > 3 &&
                  constant.contains(global.result())) {
@@ -71,7 +74,7 @@ class PrintfStrings {
       for (std::size_t at = kFormatOperand; at < call->operands.size(); ++at) {
         Id& argument = call->operands[at];
         if (is_literal(argument, 0)) {
-          argument = moved(argument);
+          argument = moved(argument, at == kFormatOperand ? Role::format : Role::text);
         } else if (at == kFormatOperand) {
           all_formats = false;
         }
@@ -85,10 +88,12 @@ class PrintfStrings {
   const std::vector<Id>& new_variables() const { return new_variables_; }
 
  private:
+  enum class Role { format, text };
+  using Use = std::pair<Id, Role>;
+
   struct Literal {
     Id type;
     Id initializer;
-    Id copy = 0;
   };
 
   struct Forwarder {
@@ -123,43 +128,60 @@ class PrintfStrings {
   Id string_type() { return editor_.pointer_type(spv::StorageClassUniformConstant, editor_.integer_type(8)); }
 
   // The value that stands for a literal `id` in constant memory. For a choice it is defined later.
-  Id moved(Id id) {
+  Id moved(Id id, Role role) {
     while (!literals_.contains(id) && !forwarders_.at(id).chooses) id = forwarders_.at(id).sources.front();
-    Id& value = moved_[id];
+    Id& value = moved_[{id, role}];
     if (value != 0) return value;
     value = editor_.new_id();
-    if (const auto literal = literals_.find(id); literal != literals_.end()) {
-      prologue_.push_back({spv::OpBitcast, {string_type(), value, copy_of(literal->second)}});
+    if (literals_.contains(id)) {
+      prologue_.push_back({spv::OpBitcast, {string_type(), value, copy_of(id, role)}});
     } else {
-      pending_choices_.push_back(id);
+      pending_choices_.emplace_back(id, role);
     }
     return value;
   }
 
-  Id copy_of(Literal& literal) {
-    if (literal.copy == 0) {
+  Id copy_of(Id variable, Role role) {
+    Id& copy = copies_[{variable, role}];
+    if (copy == 0) {
       constexpr auto kStorage = spv::StorageClassUniformConstant;
-      const Id type = editor_.pointer_type(kStorage, literal.type);
-      literal.copy = editor_.add_global(spv::OpVariable, type, {kStorage, literal.initializer});
-      module_.annotations.push_back({spv::OpDecorate, {literal.copy, spv::DecorationConstant}});
-      new_variables_.push_back(literal.copy);
+      const Literal& literal = literals_.at(variable);
+      const Id content = role == Role::format ? respelt(literal) : literal.initializer;
+      copy = editor_.add_global(spv::OpVariable, editor_.pointer_type(kStorage, literal.type), {kStorage, content});
+      module_.annotations.push_back({spv::OpDecorate, {copy, spv::DecorationConstant}});
+      new_variables_.push_back(copy);
     }
-    return literal.copy;
+    return copy;
+  }
+
+  Id respelt(const Literal& format) {
+    std::string original;
+    for (const Id letter : composites_[format.initializer]) {
+      original += static_cast<char>(types_.integer(letter).value_or(0));
+    }
+    std::string text = opencl_format(original);
+    if (text == original) return format.initializer;
+    text.resize(original.size());
+    Words letters;
+    for (const char letter : text) letters.push_back(editor_.constant(8, static_cast<unsigned char>(letter)));
+    return editor_.add_global(spv::OpConstantComposite, format.type, letters);
   }
 
   void repeat_choices(Function& function) {
     while (!pending_choices_.empty()) {
-      const Id choice = pending_choices_.back();
+      const auto [choice, role] = pending_choices_.back();
       pending_choices_.pop_back();
-      for (const Id source : forwarders_.at(choice).sources) moved(source);
+      for (const Id source : forwarders_.at(choice).sources) moved(source, role);
     }
     Instructions body;
     for (Instruction& instruction : function.body) {
-      if (is_choice(instruction) && moved_.contains(instruction.result())) {
+      for (const Role role : {Role::format, Role::text}) {
+        if (!is_choice(instruction) || !moved_.contains({instruction.result(), role})) continue;
         Instruction& twin = body.emplace_back(instruction);
         twin.operands[0] = string_type();
-        twin.operands[1] = moved_.at(instruction.result());
-        for (const std::size_t at : forwarded_operands(twin, types_)) twin.operands[at] = moved(twin.operands[at]);
+        twin.operands[1] = moved_.at({instruction.result(), role});
+        for (const std::size_t at : forwarded_operands(twin, types_))
+          twin.operands[at] = moved(twin.operands[at], role);
       }
       body.push_back(std::move(instruction));
     }
@@ -171,12 +193,14 @@ class PrintfStrings {
   Editor editor_;
   std::unordered_map<Id, Literal> literals_;
   std::unordered_map<Id, Forwarder> forwarders_;
+  std::unordered_map<Id, Words> composites_;
+  std::map<Use, Id> copies_;
   std::vector<Id> new_variables_;
 
   // For the function at hand.
   Instructions prologue_;
-  std::unordered_map<Id, Id> moved_;
-  std::vector<Id> pending_choices_;
+  std::map<Use, Id> moved_;
+  std::vector<Use> pending_choices_;
 };
 
 }  // namespace

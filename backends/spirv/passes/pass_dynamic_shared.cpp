@@ -6,7 +6,6 @@
 
 #include "backends/spirv/editor.h"
 #include "backends/spirv/passes.h"
-#include "runtime/format/spirv_grammar.h"
 #include "runtime/format/spirv_types.h"
 
 namespace hfb::spirv {
@@ -14,30 +13,6 @@ namespace {
 
 // Real expressions are a cast or two and an offset. The limit bounds recursion.
 constexpr unsigned kDeepestExpression = 32;
-
-// Calls `visit` on each id that `instruction` reads. Returns false if the grammar does not know the instruction.
-bool visit_inputs(Instruction& instruction, Id opencl_set, const auto& visit) {
-  std::optional<std::string_view> shape = core_shape(instruction.op);
-  std::size_t at = 0;
-  if (instruction.op == spv::OpExtInst) {
-    // Other sets hold debug information, which may go on describing the original variable.
-    if (instruction.operands[2] != opencl_set) return true;
-    shape = opencl_shape(instruction.operands[3]);
-    at = 4;
-  }
-  if (!shape) return false;
-  char previous = 0;
-  for (const char letter : *shape) {
-    const std::size_t count = letter == '*' ? instruction.operands.size() : letter == '?' ? 0 : 1;
-    const char kind = letter == '*' ? previous : letter;
-    if (kind == 's') break;
-    for (const std::size_t end = std::min(at + count, instruction.operands.size()); at < end; ++at) {
-      if (kind == 'i') visit(instruction.operands[at]);
-    }
-    previous = letter;
-  }
-  return true;
-}
 
 // The instruction that computes what a global constant holds.
 std::optional<Instruction> as_instruction(const Instruction& constant) {
@@ -106,14 +81,13 @@ class DynamicShared {
   }
 
   Status find_users() {
-    std::unordered_map<Id, std::vector<Id>> callers;
-    std::vector<Id> pending;
+    Callers callers;
     const auto is_expression = [&](Id id) { return expressions_.contains(id); };
     for (Function& function : module_.functions) {
       for (Instruction& instruction : function.body) {
         if (instruction.op == spv::OpFunctionCall) callers[instruction.operands[2]].push_back(function.id());
         const bool known = visit_inputs(instruction, opencl_set_, [&](Id input) {
-          if (is_expression(input)) pending.push_back(function.id());
+          if (is_expression(input)) users_.insert(function.id());
         });
         if (!known && std::ranges::any_of(instruction.operands, is_expression)) {
           return fail(Errc::image_rejected, "uses dynamic shared memory in an unknown instruction, opcode ",
@@ -121,11 +95,7 @@ class DynamicShared {
         }
       }
     }
-    while (!pending.empty()) {
-      const Id function = pending.back();
-      pending.pop_back();
-      if (users_.insert(function).second) std::ranges::copy(callers[function], std::back_inserter(pending));
-    }
+    add_callers(users_, callers);
     for (const Instruction& global : module_.globals) {
       if (global.op == spv::OpConstantFunctionPointerINTEL && users_.contains(global.operands[2])) {
         return fail(Errc::image_rejected, "takes the address of a function that uses dynamic shared memory");

@@ -22,7 +22,7 @@ Status widen_bool_parameters(Module& module) {
       const Id value = parameter.result();
       const Id byte_type = editor.integer_type(8);
       parameter.operands = {byte_type, editor.new_id()};
-      const Id zero = editor.add_global(spv::OpConstant, byte_type, {0});
+      const Id zero = editor.constant(8, 0);
       comparisons.push_back({spv::OpINotEqual, {bool_type, value, parameter.result(), zero}});
       replaced.insert(value);
     }

@@ -61,15 +61,15 @@ void CommandList::work() {
     while (!pending_.empty()) {
       wake_.wait(lock, [&] { return choose() != pending_.end(); });
       const auto chosen = choose();
-      Command command = std::move(*chosen);
+      const Command command = std::move(*chosen);
       pending_.erase(chosen);
-      run(std::move(command), lock);
+      run(command, lock);
     }
     driver().busy_lists.erase(this);
   }
 }
 
-void CommandList::run(Command command, std::unique_lock<std::mutex>& lock) {
+void CommandList::run(const Command& command, std::unique_lock<std::mutex>& lock) {
   if (command.start) command.start(*queue_);
   if (command.finish) {
     lock.unlock();

@@ -34,7 +34,7 @@ class CommandList {
  private:
   void work();
   std::deque<Command>::iterator choose();
-  void run(Command command, std::unique_lock<std::mutex>& lock);
+  void run(const Command& command, std::unique_lock<std::mutex>& lock);
 
   std::unique_ptr<Queue> queue_;
   std::deque<Command> pending_;
