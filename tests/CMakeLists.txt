@@ -27,3 +27,4 @@ add_subdirectory(programs)
 add_subdirectory(unit)
 add_subdirectory(device)
 add_subdirectory(tools)
+add_subdirectory(programs/spirv) # after the device suite, which it reuses

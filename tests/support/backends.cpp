@@ -52,6 +52,12 @@ Environment backend_environment(TestBackend backend) {
   return environment;
 }
 
+Environment capture_environment(const std::string& chip, const Path& cache) {
+  return {{"HIP_FATBIN_BACKEND", "level-zero"},    {"HIP_FATBIN_CACHE_DIR", cache}, {"ZE_ENABLE_VALIDATION_LAYER", "1"},
+          {"ZE_ENABLE_PARAMETER_VALIDATION", "1"}, {"NEOReadDebugKeys", "1"},       {"SetCommandStreamReceiver", "1"},
+          {"AUBDumpCaptureFileName", "/dev/null"}, {"ProductFamilyOverride", chip}};
+}
+
 Path toolchain_folder() { return source_path(".toolchain/bin"); }
 
 std::optional<std::string> why_unavailable(TestBackend backend) {

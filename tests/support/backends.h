@@ -28,6 +28,9 @@ std::ostream& operator<<(std::ostream& stream, TestBackend backend);
 // Selects the backend and supplies its rig. Every cache is in the build tree, and shared by all tests.
 Environment backend_environment(TestBackend backend);
 
+// Intel's real driver, playing a chip that is not there. It compiles modules and judges calls, but runs nothing.
+Environment capture_environment(const std::string& chip, const Path& cache);
+
 // Where the compiler driver finds the SPIR-V translator that `./dev` installs: pass it with -B.
 Path toolchain_folder();
 
