@@ -7,5 +7,7 @@ bool start_up(int runs);
 bool start_up_small(int runs);
 bool start_up_large(int runs);
 bool start_up_rocrand(int runs);
+bool spirv_launch(int runs);
+bool spirv_warm_start(int runs);
 
 }  // namespace hfb::bench
