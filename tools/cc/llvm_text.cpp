@@ -1,7 +1,6 @@
 #include "tools/cc/llvm_text.h"
 
 #include <algorithm>
-#include <set>
 
 namespace hfb::tool::cc {
 namespace {
@@ -32,30 +31,6 @@ bool is_outermost_type(std::string_view before) {
   return std::ranges::any_of(keywords, [&](const char* keyword) { return before.ends_with(keyword); });
 }
 
-// The variable that a call of printf takes its format from. Empty if the format is computed.
-std::string_view format_of_call(std::string_view line) {
-  constexpr std::string_view kCall = "@printf(";
-  const std::size_t call = line.find(kCall);
-  const std::size_t operand = call == kNowhere ? kNowhere : line.find_first_of("@%", call + kCall.size());
-  return operand != kNowhere && line[operand] == '@' ? global_name(line.substr(operand)) : "";
-}
-
-// The result has as many bytes as `format`, since the array's type is spelt out wherever it is used.
-std::string reword_format(std::string_view format) {
-  std::string out;
-  std::string padding;
-  bool in_conversion = false;
-  for (const char c : format) {
-    if (in_conversion && c == 'l' && out.back() == 'l') {
-      padding += "\\00";
-      continue;
-    }
-    out += in_conversion && has("ztj", {&c, 1}) ? 'l' : c;
-    in_conversion = in_conversion ? has("-+ #0123456789.*hlztj", {&c, 1}) : c == '%';
-  }
-  return out + padding;
-}
-
 }  // namespace
 
 Status check_all_defined(std::string_view module) {
@@ -80,24 +55,6 @@ Status check_for_spirv_backend(std::string_view module, int version) {
                 ", which is initialised with an address inside another variable. Use clang 19 with llvm-spirv-19.");
   }
   return {};
-}
-
-std::string reword_printf_formats(std::string_view module) {
-  const std::vector<std::string_view> lines = split(module, '\n');
-  std::set<std::string_view> formats;
-  for (const std::string_view line : lines) formats.insert(format_of_call(before_string(line)));
-
-  std::string reworded;
-  for (const std::string_view line : lines) {
-    const std::size_t start = before_string(line).size() + std::string_view(" c\"").size();
-    if (line.starts_with('@') && start < line.size() && formats.contains(global_name(line))) {
-      const std::size_t end = line.find('"', start);
-      reworded += concat(line.substr(0, start), reword_format(line.substr(start, end - start)), line.substr(end), '\n');
-    } else {
-      reworded += concat(line, '\n');
-    }
-  }
-  return reworded;
 }
 
 std::string repair_for_translator(std::string_view module) {

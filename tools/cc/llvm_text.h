@@ -14,9 +14,6 @@ Status check_all_defined(std::string_view module);
 // Refuses what LLVM's own SPIR-V backend is known to get wrong.
 Status check_for_spirv_backend(std::string_view module, int version);
 
-// OpenCL's printf knows only `l` for 64 bits, and stops at %lld or %zu. Literal formats are reworded to suit it.
-std::string reword_printf_formats(std::string_view module);
-
 // The translator rejects arrays of no elements, which is what `extern __shared__ T a[]` declares. They get one.
 std::string repair_for_translator(std::string_view module);
 

@@ -19,18 +19,17 @@ Result<Path> translate(const Build& build, const Path& module, std::string_view 
   if (!status) return fail(status.error().code, "while ", doing, ": ", status.error().message);
 
   Path output = build.scratch.file("module.spv");
-  const Path repaired = build.scratch.file("repaired.ll");
-  const std::string reworded = reword_printf_formats(text);
-  HFB_CHECK(write_file(repaired, as_bytes(translator ? repair_for_translator(reworded) : reworded)));
   if (!translator) {
     HFB_TRY(const std::string llc, build.toolchain.tool("llc"));
     HFB_CHECK(build.run({llc, "-O0", "-filetype=obj", "-mtriple=spirv64v1.2-unknown-unknown",
-                         concat("--spirv-ext=", kExtensions), repaired, "-o", output},
+                         concat("--spirv-ext=", kExtensions), module, "-o", output},
                         doing));
     return output;
   }
 
+  const Path repaired = build.scratch.file("repaired.ll");
   const Path bitcode = build.scratch.file("repaired.bc");
+  HFB_CHECK(write_file(repaired, as_bytes(repair_for_translator(text))));
   HFB_TRY(const std::string assembler, build.toolchain.tool("llvm-as"));
   HFB_CHECK(build.run({assembler, repaired, "-o", bitcode}, doing));
   HFB_CHECK(build.run(
