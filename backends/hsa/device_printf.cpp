@@ -30,7 +30,7 @@ class Arguments {
   std::optional<std::string> text() {
     if (words_.empty()) return std::nullopt;
     const std::string_view all = as_text(std::as_bytes(words_));
-    const std::string text(all.substr(0, all.find('\0')));
+    std::string text(all.substr(0, all.find('\0')));
     words_ = words_.subspan(std::min(words_.size(), text.size() / sizeof(std::uint64_t) + 1));
     return text;
   }

@@ -6,7 +6,8 @@
 namespace hfb::hsa {
 namespace {
 
-constexpr std::uint32_t kRingSize = 4096;
+// ROCr writes every slot when it makes a queue, so a deeper one would slow the first launch.
+constexpr std::uint32_t kRingSize = 1024;
 constexpr std::size_t kPacketSize = 64;
 
 constexpr std::uint16_t make_header(hsa_packet_type_t type, hsa_fence_scope_t acquire, hsa_fence_scope_t release) {

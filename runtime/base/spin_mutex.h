@@ -12,11 +12,13 @@ namespace hfb {
 class SpinMutex {
  public:
   void lock() {
-    if (__gnu_cxx::__is_single_threaded()) {
-      held_.store(true, std::memory_order_relaxed);
-    } else if (held_.exchange(true, std::memory_order_acquire)) [[unlikely]] {
-      wait_and_lock();
-    }
+    if (!try_lock()) wait_and_lock();
+  }
+
+  bool try_lock() {
+    if (!__gnu_cxx::__is_single_threaded()) return !held_.exchange(true, std::memory_order_acquire);
+    held_.store(true, std::memory_order_relaxed);
+    return true;
   }
 
   void unlock() { held_.store(false, std::memory_order_release); }

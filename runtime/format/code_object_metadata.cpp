@@ -12,15 +12,16 @@ namespace {
 constexpr std::uint32_t kMetadataNoteType = 32;
 
 // The note is {"amdhsa.kernels": [{".name": ..., ".args": [{".offset": ...}, ...]}, ...]}. It can be most of a code
-// object's bytes, so it is read in one pass with no tree, which also means that no declared count is ever allocated.
+// object's bytes, so it is read in one pass with no tree, which also means that no declared count is trusted.
 class MetadataReader : public msgpack::null_visitor {
  public:
   std::vector<KernelMetadata> take_kernels() { return std::move(kernels_); }
 
-  bool start_array(std::uint32_t) {
+  bool start_array(std::uint32_t count) {
     if (place() == Place::root && key_ == "amdhsa.kernels") return enter(Place::kernel_list);
-    if (place() == Place::kernel && key_ == ".args") return enter(Place::argument_list);
-    return enter(Place::other);
+    if (place() != Place::kernel || key_ != ".args") return enter(Place::other);
+    kernels_.back().arguments.reserve(std::min(count, kUsualArguments));
+    return enter(Place::argument_list);
   }
 
   bool start_map(std::uint32_t) {
@@ -66,6 +67,7 @@ class MetadataReader : public msgpack::null_visitor {
  private:
   enum class Place { outside, root, kernel_list, kernel, argument_list, argument, other };
   static constexpr std::size_t kMaxDepth = 32;
+  static constexpr std::uint32_t kUsualArguments = 32;
 
   Place place() const { return places_.back(); }
 

@@ -24,6 +24,11 @@ bool record(const char* call, auto&& step) {
   }
 }
 
+[[gnu::noinline]] int record_kernel(void** handle, const void* kernel, const char* name) {
+  record("__hipRegisterFunction", [&] { registry().add_kernel(wrapper_of(handle), host_symbol(kernel), name); });
+  return 0;
+}
+
 void record_variable(const char* call, void** handle, const void* variable, const char* name) {
   if (variable && name) record(call, [&] { registry().add_variable(wrapper_of(handle), host_symbol(variable), name); });
 }
@@ -70,11 +75,13 @@ void __hipUnregisterFatBinary(void** handle) {
   record(__func__, [&] { registry().remove_fat_binary(wrapper_of(handle)); });
 }
 
-// Flattened, since a large library calls it 100,000 times before `main`.
-[[gnu::flatten]] int __hipRegisterFunction(void** handle, const void* kernel, const char*, const char* name, int, void*,
-                                           void*, void*, void*, int*) {
-  if (kernel && name) record(__func__, [&] { registry().add_kernel(wrapper_of(handle), host_symbol(kernel), name); });
-  return 0;
+// A large library calls this 100,000 times before `main`.
+int __hipRegisterFunction(void** handle, const void* kernel, const char*, const char* name, int, void*, void*, void*,
+                          void*, int*) {
+  if (!kernel || !name) return 0;
+  Registry* existing = registry_if_created.load(std::memory_order_acquire);
+  if (existing && existing->try_add_kernel(wrapper_of(handle), host_symbol(kernel), name)) return 0;
+  return record_kernel(handle, kernel, name);
 }
 
 // The size is taken from the image, which cannot be wrong about it.

@@ -23,12 +23,19 @@ Error not_registered(Errc code, std::string_view what, HostSymbol symbol) {
 
 }  // namespace
 
-Registry& Registry::create_for_process() {
-  hold_across_fork([] { registry().mutex_.lock(); }, [] { registry().mutex_.unlock(); });
-  return *new Registry;
+constinit std::atomic<Registry*> registry_if_created = nullptr;
+
+Registry& registry() {
+  static Registry* const instance = [] {
+    registry_if_created = new Registry;
+    hold_across_fork([] { registry_if_created.load()->mutex_.lock(); },
+                     [] { registry_if_created.load()->mutex_.unlock(); });
+    return registry_if_created.load();
+  }();
+  return *instance;
 }
 
-Registry::FatBinary* Registry::look_up(const hfb_wrapper* wrapper) {
+Registry::FatBinary* Registry::find(const hfb_wrapper* wrapper) {
   const auto found = fat_binaries_.find(wrapper);
   if (found == fat_binaries_.end()) return nullptr;
   latest_ = &*found;
@@ -53,6 +60,11 @@ void Registry::add_guarded(hfb_guard& guard, void** handle) {
   if (word.load()) return;
   add_reference(&guard.wrapper);
   word.store(handle);
+}
+
+void Registry::add_kernel(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name) {
+  const std::lock_guard lock(mutex_);
+  if (FatBinary* binary = find(wrapper)) binary->kernels.add(symbol, name);
 }
 
 void Registry::add_variable(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name) {

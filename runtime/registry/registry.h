@@ -17,12 +17,19 @@ class Registry {
   // These only record. The wrapper's address identifies a fat binary, and adding it again counts a reference.
   // Symbols for a fat binary that is not registered are ignored.
   void add_fat_binary(const hfb_wrapper* wrapper);
-  void add_kernel(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name) {
-    const std::lock_guard lock(mutex_);
-    if (FatBinary* binary = find(wrapper)) binary->kernels.add(symbol, name);
-  }
+  void add_kernel(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name);
   void add_variable(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name);
   void add_managed_variable(const hfb_wrapper* wrapper, std::shared_ptr<const ManagedVariable> variable);
+
+  // add_kernel() for the usual case, a further kernel of the same fat binary. It calls nothing and cannot throw, so its
+  // caller needs no stack frame. False means that nothing was done.
+  bool try_add_kernel(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name) noexcept {
+    if (!mutex_.try_lock()) return false;
+    const bool is_usual = latest_ && latest_->first == wrapper && latest_->second.kernels.has_room();
+    if (is_usual) latest_->second.kernels.add_in_room(symbol, name);
+    mutex_.unlock();
+    return is_usual;
+  }
 
   // Adds the guard's wrapper unless the guard is already set, and sets it to `handle`, as one step.
   void add_guarded(hfb_guard& guard, void** handle);
@@ -40,10 +47,9 @@ class Registry {
   // Unloads every image from a device, so that its variables start afresh.
   void reset(Device& device);
 
-  // For registry(). A forked child gets this one's tables in one piece.
-  static Registry& create_for_process();
-
  private:
+  friend Registry& registry();
+
   struct FatBinary {
     FatBinary(const hfb_wrapper* address, std::uint64_t sequence) : wrapper(*address), sequence(sequence) {}
 
@@ -73,10 +79,7 @@ class Registry {
 
   // These need the lock held.
   void add_reference(const hfb_wrapper* wrapper);
-  FatBinary* find(const hfb_wrapper* wrapper) {
-    return latest_ && latest_->first == wrapper ? &latest_->second : look_up(wrapper);
-  }
-  FatBinary* look_up(const hfb_wrapper* wrapper);
+  FatBinary* find(const hfb_wrapper* wrapper);
   const Loaded<Kernel*>* known_kernel(HostSymbol symbol, const Device& device) const;
 
   std::vector<Owner> owners_of(HostSymbol symbol, SymbolLog FatBinary::* log);
@@ -90,10 +93,11 @@ class Registry {
   std::vector<FatBinaries::node_type> abandoned_;  // unregistered at exit or in a forked child, and never destroyed
 };
 
-// The one that the entry points use. It is never destroyed, since static destructors still call in.
-inline Registry& registry() {
-  static Registry& instance = Registry::create_for_process();
-  return instance;
-}
+// The one that the entry points use. It is never destroyed, since static destructors still call in, and a
+// forked child gets its tables in one piece.
+Registry& registry();
+
+// The same, or null before the first call of registry().
+extern constinit std::atomic<Registry*> registry_if_created;
 
 }  // namespace hfb

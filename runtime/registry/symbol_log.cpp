@@ -3,7 +3,7 @@
 namespace hfb {
 
 void SymbolLog::grow() {
-  constexpr std::size_t kFirstSize = 64;
+  constexpr std::size_t kFirstSize = 256;
   encoded_.resize(std::max(kFirstSize, 2 * encoded_.size()));
 }
 

@@ -30,9 +30,13 @@ class SymbolLog {
   };
 
   void add(HostSymbol symbol, const char* name) {
-    if (encoded_.size() - used_ < kMaxEntrySize) [[unlikely]] {
-      grow();
-    }
+    if (!has_room()) grow();
+    add_in_room(symbol, name);
+  }
+
+  // The two halves of add(), for a caller that must make no further call.
+  bool has_room() const { return encoded_.size() - used_ >= kMaxEntrySize; }
+  [[gnu::always_inline]] void add_in_room(HostSymbol symbol, const char* name) {
     const Entry previous = std::exchange(last_, {symbol, name});
     lowest_ = std::min(lowest_, symbol);
     highest_ = std::max(highest_, symbol);
