@@ -1,6 +1,8 @@
 #include "backends/opencl/backend.h"
 
 #include <charconv>
+#include <chrono>
+#include <mutex>
 
 #include "backends/opencl/device.h"
 #include "runtime/base/log.h"
@@ -36,13 +38,20 @@ Status check_not_old_pocl(cl_platform_id platform) {
               " can give wrong answers for device variables and shared memory");
 }
 
+// While one thread's first query starts PoCL, it tells every other thread that it has no device. The wait has a limit,
+// because starting needs the dynamic loader's lock, which the thread that waits may be holding.
+cl_device_id find_cpu(cl_platform_id platform) {
+  static std::timed_mutex starting;
+  const std::unique_lock turn(starting, std::chrono::seconds(10));
+  cl_device_id device = nullptr;
+  return api().clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, nullptr) == CL_SUCCESS ? device : nullptr;
+}
+
 Result<std::unique_ptr<Device>> open_engine(cl_platform_id platform) {
   HFB_CHECK(check_not_old_pocl(platform));
   const std::string name = printable(platform_text(platform, CL_PLATFORM_NAME));
-  cl_device_id device = nullptr;
-  if (api().clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, nullptr) != CL_SUCCESS) {
-    return fail(Errc::no_device, name, " has no CPU device");
-  }
+  cl_device_id device = find_cpu(platform);
+  if (!device) return fail(Errc::no_device, name, " has no CPU device");
   if (device_text(device, CL_DEVICE_IL_VERSION).find("SPIR-V") == std::string::npos) {
     return fail(Errc::no_device, name, " does not take SPIR-V");
   }
