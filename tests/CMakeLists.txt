@@ -27,4 +27,5 @@ add_subdirectory(programs)
 add_subdirectory(unit)
 add_subdirectory(device)
 add_subdirectory(tools)
+add_subdirectory(conformance)
 add_subdirectory(programs/spirv) # after the device suite, which it reuses

@@ -20,15 +20,22 @@ add_library(hfb_cc STATIC
   cc/toolchain.cpp)
 target_link_libraries(hfb_cc PUBLIC hfb_tool_support PRIVATE hfb_format_elf hfb_spirv_rewrite)
 
+add_subdirectory(conform)
+add_subdirectory(run)
+
 add_executable(hip-fatbin
+  conform.cpp
   devices.cpp
-  main.cpp)
+  main.cpp
+  run.cpp)
 add_executable(hip_fatbin::hip-fatbin ALIAS hip-fatbin)
-target_link_libraries(hip-fatbin PRIVATE hfb_cc hfb_device hfb_backends CLI11::CLI11)
+target_link_libraries(hip-fatbin PRIVATE hfb_cc hfb_conform hfb_device hfb_backends CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "HFB_VERSION=\"${PROJECT_VERSION}\"")
 set_target_properties(hip-fatbin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # `cc` links programs against it.
 add_dependencies(hip-fatbin hip_fatbin)
+# `conform` and `run` look for these beside it.
+add_dependencies(hip-fatbin hfb_conform_images hfb_run_redirect)
 
 # `cc` looks for the headers beside itself, so the build tree gets them where an installation has them.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)

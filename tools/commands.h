@@ -12,6 +12,10 @@ namespace hfb::tool {
 using Action = std::function<Result<int>()>;
 
 // Each adds its options to `command`, and returns an action that owns the variables behind them.
+Action define_conform(CLI::App& command);
 Action define_devices(CLI::App& command);
+
+// `run`, given the words that follow it. It returns only if the program cannot be started.
+Error run_on_drop_in(std::vector<std::string> words);
 
 }  // namespace hfb::tool

@@ -18,17 +18,25 @@ struct Subcommand {
   Action (*define)(CLI::App& command);
 };
 
-// A compiler's flags follow rules of their own, so run() hands them to cc unparsed. Its row is only for the help.
+// A compiler's flags and a program's arguments follow rules of their own, so `cc` and `run` get theirs unparsed. Their
+// rows are only for the help.
 constexpr Subcommand kSubcommands[] = {
     {"cc", "Compile and link HIP for AMD GPUs, Intel GPUs and CPUs",
      "cc --offload-arch=gfx906 --offload-arch=spirv saxpy.hip -o saxpy", nullptr},
     {"devices", "Show each backend's devices, or why it has none", "devices", define_devices},
+    {"run", "Start an existing program on hip-fatbin's libamdhip64", "run -- ./program --its-own-flag", nullptr},
+    {"conform", "Test a HIP runtime against the registration ABI", "conform --runtime libamdhip64.so.5 'unload/*'",
+     define_conform},
 };
 
 Result<int> run(int argc, char** argv) {
   if (argc > 1 && std::string_view(argv[1]) == "cc") {
     HFB_CHECK(cc::run({argv + 2, argv + argc}));
     return 0;
+  }
+  const auto is_help = [](std::string_view word) { return word == "-h" || word == "--help"; };
+  if (argc > 1 && std::string_view(argv[1]) == "run" && (argc == 2 || !is_help(argv[2]))) {
+    return run_on_drop_in({argv + 2, argv + argc});
   }
 
   CLI::App app("Builds, inspects and runs HIP fat binaries.", "hip-fatbin");

@@ -4,6 +4,6 @@ add_dependencies(hfb_test_programs hfb_compat_5 hfb_compat_6 hfb_compat_7 hfb_si
 
 hfb_add_test(hfb_program_tests
   SOURCES against_amd_test.cpp churn_test.cpp drop_in_test.cpp hsa_test.cpp images_test.cpp lifecycle_test.cpp
-    link_modes_test.cpp registration_test.cpp
+    link_modes_test.cpp registration_test.cpp run_test.cpp
   DEPENDS hip-fatbin hfb_ze_cpu_driver
   LIBRARIES hfb_test_programs hfb_test_bundles hfb_format_elf)

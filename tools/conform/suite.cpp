@@ -1,0 +1,79 @@
+#include "tools/conform/suite.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "tools/conform/trial.h"
+
+namespace hfb::tool::conform {
+namespace {
+
+bool matches(const Case& which, const std::string& pattern) {
+  return fnmatch(pattern.c_str(), which.name.c_str(), 0) == 0 || fnmatch(pattern.c_str(), which.rule.c_str(), 0) == 0;
+}
+
+void must_open(const std::string& runtime) {
+  if (const Status opened = open_runtime(runtime); !opened) conclude(Verdict::wrong, opened.error().message);
+}
+
+Status check_image(const Path& images, const std::string& device) {
+  const TargetId target = target_of(device);
+  if (exists(images / image_file(target))) return {};
+  const std::string remedy = target.architecture == Architecture::amdgcn
+                                 ? concat("Add ", printable(target.processor), " to HIP_FATBIN_CONFORM_PROCESSORS")
+                                 : "Put the llvm-spirv-N of its clang on PATH";
+  return fail(Errc::no_image, "this build has no conformance image for the device '", printable(device), "' in ",
+              shown(images), ".\n  ", remedy, ", and configure and build hip-fatbin again.");
+}
+
+}  // namespace
+
+Result<Cases> select_cases(const std::vector<std::string>& patterns) {
+  Cases cases = all_cases();
+  for (const std::string& pattern : patterns) {
+    if (std::ranges::none_of(cases, [&](const Case& which) { return matches(which, pattern); })) {
+      return fail(Errc::invalid_argument, "no case or rule matches '", printable(pattern), "'; --list shows them");
+    }
+  }
+  std::erase_if(cases, [&](const Case& which) {
+    return !patterns.empty() &&
+           std::ranges::none_of(patterns, [&](const std::string& pattern) { return matches(which, pattern); });
+  });
+  return cases;
+}
+
+Result<Subject> examine(const std::string& runtime, const Path& images, std::chrono::seconds limit) {
+  if (!exists(images / "library.so")) {
+    return fail(Errc::file, "the conformance images are missing from ", shown(images),
+                ".\n  They are built only if clang 19 or later and its lld are found when hip-fatbin is configured.");
+  }
+  HFB_TRY(const Ending probe, isolate(limit, [&](Scratch&) {
+            must_open(runtime);
+            find_function("__hipRegisterFatBinary");
+            conclude(Verdict::pass, join(device_targets(), "\n"));
+          }));
+  if (probe.verdict != Verdict::pass) {
+    std::string message = concat("cannot test ", printable(runtime), ": ", printable(probe.message));
+    for (const std::string_view line : split(probe.output, '\n')) {
+      if (!line.empty()) message += "\n  " + printable(line);
+    }
+    return fail(Errc::no_device, message);
+  }
+
+  Subject subject = {runtime, {}, images};
+  for (const std::string_view device : split(probe.message, '\n')) {
+    HFB_CHECK(check_image(images, subject.devices.emplace_back(device)));
+  }
+  return subject;
+}
+
+Result<Ending> run_case(const Case& which, const Subject& subject, std::chrono::seconds limit) {
+  return isolate(limit, [&](Scratch& scratch) {
+    must_open(subject.runtime);
+    Trial trial(subject, scratch);
+    which.body(trial);
+  });
+}
+
+}  // namespace hfb::tool::conform
