@@ -6,6 +6,9 @@
 namespace hfb::hsa {
 namespace {
 
+// After the memory fault, later ROCr adds a hardware exception and a memory error.
+constexpr int kLastFaultEvent = 2;
+
 std::string_view describe_fault(std::uint32_t reasons) {
   if (reasons & HSA_AMD_MEMORY_FAULT_READ_ONLY) return "which is read-only";
   if (reasons & HSA_AMD_MEMORY_FAULT_NX) return "which is not executable";
@@ -46,15 +49,22 @@ class HsaBackend final : public Backend {
     });
   }
 
-  // Unless a handler claims a memory fault, ROCr aborts the process.
+  // Unless a handler claims a fault, ROCr aborts the process. It reports only the first, and a later one would leave
+  // its device waiting for ever, so every device is given up.
   static hsa_status_t on_event(const hsa_amd_event_t* event, void* data) {
-    if (event->event_type != HSA_AMD_GPU_MEMORY_FAULT_EVENT) return HSA_STATUS_ERROR;
+    const int type = event->event_type;
+    if (type > kLastFaultEvent) return HSA_STATUS_ERROR;
+    const auto& devices = static_cast<HsaBackend*>(data)->devices_;
+    // Each kind starts with its agent.
     const hsa_amd_gpu_memory_fault_info_t& fault = event->memory_fault;
-    for (const auto& device : static_cast<HsaBackend*>(data)->devices_) {
-      if (device->gpu().agent.handle != fault.agent.handle) continue;
-      device->health().report(fail(Errc::device_fault, "device ", device->ordinal(), " touched address ",
-                                   hex(fault.virtual_address), ", ", describe_fault(fault.fault_reason_mask)));
+    std::string message = "a device";
+    for (const auto& device : devices) {
+      if (device->gpu().agent.handle == fault.agent.handle) message = concat("device ", device->ordinal());
     }
+    message += type == HSA_AMD_GPU_MEMORY_FAULT_EVENT ? concat(" touched address ", hex(fault.virtual_address), ", ",
+                                                               describe_fault(fault.fault_reason_mask))
+                                                      : " hung, was reset or had a memory error";
+    for (const auto& device : devices) device->health().report({Errc::device_fault, message});
     return HSA_STATUS_SUCCESS;
   }
 

@@ -24,7 +24,7 @@ HsaDevice::HsaDevice(const Topology& topology, const Gpu& gpu, std::function<voi
       staging_(topology),
       heap_(gpu) {}
 
-Result<std::unique_ptr<Module>> HsaDevice::load(const ModuleSource& source) { return load_module(*this, source.code); }
+Result<std::unique_ptr<Module>> HsaDevice::load(const ModuleSource& source) { return load_module(*this, source); }
 
 Result<std::shared_ptr<Ring>> HsaDevice::ring(std::size_t index) {
   if (!rings_[index]) {
@@ -61,6 +61,13 @@ Status HsaDevice::drain(RingSet rings) {
   return {};
 }
 
+void HsaDevice::tidy_rings() {
+  const std::lock_guard lock(mutex_);
+  for (const std::shared_ptr<Ring>& ring : rings_) {
+    if (ring) ring->tidy();
+  }
+}
+
 // Without page migration, which most GPUs lack, managed memory is host memory that the GPUs reach over the bus.
 Result<std::unique_ptr<Memory>> HsaDevice::allocate(MemoryKind kind, std::size_t size) {
   const bool on_host = kind != MemoryKind::device || gpu_.memory.handle == topology_.host_memory.handle;
@@ -76,6 +83,8 @@ Status HsaDevice::write_now(MutableBytes to, Bytes from) {
   HFB_CHECK(copy_memory(*this, *service, to, from));
   return service->synchronize();
 }
+
+bool HsaDevice::knows(const void* address) { return find_mapping(address).has_value(); }
 
 std::optional<std::uint64_t> HsaDevice::free_memory() {
   std::uint64_t available = 0;

@@ -19,6 +19,7 @@ class HsaDevice final : public Device {
   Result<std::unique_ptr<Memory>> allocate(MemoryKind kind, std::size_t size) override;
   Result<std::unique_ptr<Memory>> pin(MutableBytes host) override;
   Status write_now(MutableBytes to, Bytes from) override;
+  bool knows(const void* address) override;
   std::optional<std::uint64_t> free_memory() override;
   bool can_access(const Device& owner) override;
   Status map_peer_memory(Memory& memory) override;
@@ -35,6 +36,8 @@ class HsaDevice final : public Device {
 
   // Waits for the work on those of `rings` that exist.
   Status drain(RingSet rings);
+
+  void tidy_rings();
 
  private:
   // A GPU has a few dozen hardware queues for all processes, and slows down when it has to swap them. Streams beyond

@@ -46,6 +46,13 @@ Status PoolMemory::allow(std::vector<hsa_agent_t> users) {
   return {};
 }
 
+std::optional<hsa_amd_pointer_info_t> find_mapping(const void* address) {
+  hsa_amd_pointer_info_t info{};
+  info.size = sizeof info;
+  const hsa_status_t status = api().amd_pointer_info(const_cast<void*>(address), &info, nullptr, nullptr, nullptr);
+  return status == HSA_STATUS_SUCCESS && info.type != HSA_EXT_POINTER_TYPE_UNKNOWN ? std::optional(info) : std::nullopt;
+}
+
 Result<std::unique_ptr<Memory>> lock_host_memory(const Topology& topology, MutableBytes host) {
   std::vector<hsa_agent_t> agents = topology.gpu_agents();
   void* alias = nullptr;

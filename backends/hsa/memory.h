@@ -27,6 +27,9 @@ class PoolMemory final : public Memory {
   std::vector<hsa_agent_t> users_;
 };
 
+// What ROCr has mapped at an address. Absent for ordinary host memory, which no GPU can see.
+std::optional<hsa_amd_pointer_info_t> find_mapping(const void* address);
+
 Result<std::unique_ptr<Memory>> lock_host_memory(const Topology& topology, MutableBytes host);
 
 }  // namespace hfb::hsa

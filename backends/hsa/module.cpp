@@ -1,9 +1,11 @@
 #include "backends/hsa/module.h"
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "runtime/base/log.h"
 #include "runtime/format/code_object.h"
+#include "runtime/format/code_object_check.h"
 #include "runtime/format/code_object_constructors.h"
 
 namespace hfb::hsa {
@@ -37,8 +39,9 @@ Error explain_refusal(hsa_status_t status, const CodeObjectHeader& header, const
 
 class HsaModule final : public Module {
  public:
-  HsaModule(HsaDevice& device, Bytes code, std::vector<KernelMetadata> metadata)
-      : device_(device), code_(code), metadata_(std::move(metadata)) {
+  HsaModule(HsaDevice& device, const ModuleSource& source, std::vector<KernelMetadata> metadata)
+      : device_(device), code_(source.code), metadata_(std::move(metadata)) {
+    if (source.may_change) copy_metadata_text();
     for (const KernelMetadata& kernel : metadata_) by_name_.emplace(kernel.name, &kernel);
   }
 
@@ -113,6 +116,15 @@ class HsaModule final : public Module {
   }
 
  private:
+  void copy_metadata_text() {
+    const auto keep = [this](std::string_view& text) { text = *own_text_.emplace(text).first; };
+    for (KernelMetadata& kernel : metadata_) {
+      keep(kernel.name);
+      keep(kernel.descriptor_symbol);
+      for (ArgumentMetadata& argument : kernel.arguments) keep(argument.kind);
+    }
+  }
+
   Result<hsa_executable_symbol_t> find_symbol(const std::string& name, hsa_symbol_kind_t kind) {
     hsa_executable_symbol_t symbol{};
     const hsa_status_t status =
@@ -151,7 +163,8 @@ class HsaModule final : public Module {
 
   HsaDevice& device_;
   Bytes code_;
-  std::vector<KernelMetadata> metadata_;
+  std::vector<KernelMetadata> metadata_;  // its text is in code_, or in own_text_
+  std::unordered_set<std::string> own_text_;
   std::unordered_map<std::string_view, const KernelMetadata*> by_name_;
   Owned<hsa_code_object_reader_t, &Api::code_object_reader_destroy> reader_;
   Owned<hsa_executable_t, &Api::executable_destroy> executable_;  // goes before its reader
@@ -162,17 +175,19 @@ class HsaModule final : public Module {
 
 }  // namespace
 
-Result<std::unique_ptr<Module>> load_module(HsaDevice& device, Bytes code) {
+Result<std::unique_ptr<Module>> load_module(HsaDevice& device, const ModuleSource& source) {
+  const Bytes code = source.code;
   // ROCr uploads code with a kernel of its own, and would wait for ever on a lost device.
   HFB_CHECK(device.health().status());
-  // It also trusts the file's offsets, so we read them first.
+  // It also trusts the file's tables, so we read them first.
   HFB_TRY(const CodeObjectHeader header, parse_code_object_header(code));
   if (header.version < kOldestCodeObjectVersion) {
     return fail(Errc::image_rejected, "code object v", header.version, ", which is too old: v",
                 kOldestCodeObjectVersion, " is the oldest that runs here");
   }
+  HFB_CHECK(check_code_object_tables(code));
   HFB_TRY(auto metadata, parse_code_object_metadata(code));
-  auto module = std::make_unique<HsaModule>(device, code, std::move(metadata));
+  auto module = std::make_unique<HsaModule>(device, source, std::move(metadata));
   HFB_CHECK(module->load(header));
   return module;
 }

@@ -5,7 +5,7 @@
 
 namespace hfb::hsa {
 
-// `code` goes to ROCr where it lies. ROCr keeps the pointer for debuggers and profilers.
-Result<std::unique_ptr<Module>> load_module(HsaDevice& device, Bytes code);
+// The code goes to ROCr where it lies. ROCr keeps the pointer for debuggers and profilers.
+Result<std::unique_ptr<Module>> load_module(HsaDevice& device, const ModuleSource& source);
 
 }  // namespace hfb::hsa

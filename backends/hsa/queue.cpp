@@ -10,6 +10,7 @@ class HsaEvent final : public Event {
  public:
   HsaEvent(HsaDevice& device, SignalRef signal) : device_(device), signal_(std::move(signal)) {}
 
+  HsaDevice& device() const { return device_; }
   const SignalRef& signal() const { return signal_; }
 
   Result<bool> is_complete() override {
@@ -58,8 +59,11 @@ class HsaQueue final : public Queue {
   }
 
   Status wait_for(const std::shared_ptr<Event>& event) override {
-    HFB_CHECK(event->is_complete());  // a lost device would never complete it
-    HFB_CHECK(ring_->barrier(static_cast<const HsaEvent&>(*event).signal()));
+    const auto& awaited = static_cast<const HsaEvent&>(*event);
+    Health& source = awaited.device().health();
+    if (&awaited.device() != &device_) source.add_dependant(device_.health(), awaited.signal());
+    HFB_CHECK(source.status());
+    HFB_CHECK(ring_->barrier(awaited.signal()));
     return {};
   }
 

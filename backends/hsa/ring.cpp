@@ -162,9 +162,13 @@ Result<SignalRef> Ring::tail() {
 Status Ring::synchronize() {
   HFB_TRY(const SignalRef done, tail());
   HFB_CHECK(health_.wait(*done));
-  // Another thread may hold the lock while it waits for room. It can do the tidying then.
-  if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) retire_barriers();
+  tidy();
   return {};
+}
+
+// Another thread may hold the lock while it waits for room. The tidying can wait then.
+void Ring::tidy() {
+  if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) retire_barriers();
 }
 
 }  // namespace hfb::hsa

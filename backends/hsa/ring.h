@@ -35,6 +35,9 @@ class Ring {
 
   Status synchronize();
 
+  // Lets go of what completed barriers still hold. It does not wait.
+  void tidy();
+
  private:
   static constexpr std::size_t kChunkSize = std::size_t{64} << 10;
   static constexpr std::size_t kChunkCount = 8;

@@ -38,11 +38,25 @@ Result<SignalRef> SignalPool::take_pending() {
   });
 }
 
-void Health::report(Error error) {
-  error.message += "\n  The device is lost to this process.";
-  auto failure = std::make_unique<const Error>(std::move(error));
+void Health::report(const Error& error) {
+  auto failure =
+      std::make_unique<const Error>(fail(error.code, error.message, "\n  The device is lost to this process."));
   const Error* none = nullptr;
-  if (failure_.compare_exchange_strong(none, failure.get())) std::ignore = failure.release();
+  if (!failure_.compare_exchange_strong(none, failure.get())) return;
+  std::ignore = failure.release();
+
+  std::unique_lock lock(mutex_);
+  const auto dependants = std::move(dependants_);
+  lock.unlock();
+  for (const auto& [waiter, signal] : dependants) {
+    if (!is_done(*signal)) waiter->report(fail(error.code, "a stream waits for another device, where ", error.message));
+  }
+}
+
+void Health::add_dependant(Health& waiter, SignalRef signal) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(dependants_, [](const auto& dependant) { return is_done(*dependant.second); });
+  dependants_.emplace_back(&waiter, std::move(signal));
 }
 
 Status Health::wait(const Signal& signal) const {

@@ -36,7 +36,10 @@ class Health {
   explicit Health(std::uint64_t ticks_per_second) : ticks_per_second_(ticks_per_second) {}
   ~Health() { delete failure_.load(); }
 
-  void report(Error error);
+  void report(const Error& error);
+
+  // Another GPU is queueing behind a signal of this one, and so is lost with it if that signal is still pending.
+  void add_dependant(Health& waiter, SignalRef signal);
 
   Status status() const {
     const Error* failure = failure_.load(std::memory_order_acquire);
@@ -49,6 +52,8 @@ class Health {
  private:
   std::uint64_t ticks_per_second_;
   std::atomic<const Error*> failure_ = nullptr;
+  std::mutex mutex_;
+  std::vector<std::pair<Health*, SignalRef>> dependants_;
 };
 
 }  // namespace hfb::hsa

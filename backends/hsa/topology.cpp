@@ -15,6 +15,9 @@ constexpr unsigned kCodeObjectWithoutGenerics = 5;
 // ROCr does not report it. It holds for GCN and for CDNA's first generation, and is a lower bound for later chips.
 constexpr std::uint32_t kRegistersPerUnit = 64 * 1024;
 
+// HSA_AMD_AGENT_INFO_TIMESTAMP_FREQUENCY, which ROCr 5.2 lacks.
+constexpr int kAgentInfoTimestampFrequency = 0xA016;
+
 using AgentText = std::array<char, 64>;
 
 // Zero if the agent does not know the attribute.
@@ -106,8 +109,10 @@ void read_limits(hsa_agent_t agent, DeviceInfo& info) {
   info.max_block_size = number(HSA_AGENT_INFO_WORKGROUP_MAX_SIZE);
   std::ranges::copy(agent_info<std::array<std::uint16_t, 3>>(agent, HSA_AGENT_INFO_WORKGROUP_MAX_DIM),
                     info.max_block.begin());
-  const auto grid = agent_info<hsa_dim3_t>(agent, HSA_AGENT_INFO_GRID_MAX_DIM);
-  info.max_grid = {grid.x, grid.y, grid.z};
+  // The packet's own limit. What recent ROCr reports for y and z is a count of blocks.
+  info.max_grid = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
+  info.wall_clock_khz =
+      static_cast<std::uint32_t>(agent_info<std::uint64_t>(agent, kAgentInfoTimestampFrequency) / 1000);
   info.compute_units = number(HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
   info.max_threads_per_unit = number(HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU) * info.warp_size;
   info.registers_per_unit = kRegistersPerUnit;

@@ -23,12 +23,9 @@ struct Place {
 // Absent for ordinary host memory, which no GPU can see.
 std::optional<Place> locate(const Topology& topology, Bytes range) {
   auto* address = const_cast<std::byte*>(range.data());
-  hsa_amd_pointer_info_t info{};
-  info.size = sizeof info;
-  if (api().amd_pointer_info(address, &info, nullptr, nullptr, nullptr) != HSA_STATUS_SUCCESS ||
-      info.type == HSA_EXT_POINTER_TYPE_UNKNOWN) {
-    return std::nullopt;
-  }
+  const auto mapping = find_mapping(address);
+  if (!mapping) return std::nullopt;
+  const hsa_amd_pointer_info_t& info = *mapping;
   if (info.type != HSA_EXT_POINTER_TYPE_LOCKED) {
     return Place{address, topology.is_gpu(info.agentOwner) ? std::optional(info.agentOwner) : std::nullopt};
   }
@@ -40,6 +37,36 @@ std::optional<Place> locate(const Topology& topology, Bytes range) {
     }
   }
   return std::nullopt;
+}
+
+// The barrier behind it keeps it alive.
+struct EngineCopy {
+  Health& health;
+  std::byte* to;
+  hsa_agent_t to_agent;
+  const std::byte* from;
+  hsa_agent_t from_agent;
+  std::size_t size;
+  SignalRef before;
+  SignalRef done;
+  std::shared_ptr<const void> staging;
+
+  Status start() const {
+    const hsa_signal_t dependency = before->get();
+    return check(api().amd_memory_async_copy(to, to_agent, from, from_agent, size, 1, &dependency, done->get()),
+                 "start a copy");
+  }
+};
+
+// ROCr's event thread starts it.
+Status start_when_due(EngineCopy& copy) {
+  const auto start = [](hsa_signal_value_t, void* data) {
+    const auto& due = *static_cast<const EngineCopy*>(data);
+    if (const Status started = due.start(); !started) due.health.report(started.error());
+    return false;
+  };
+  return check(api().amd_signal_async_handler(copy.before->get(), HSA_SIGNAL_CONDITION_LT, 1, start, &copy),
+               "schedule a copy");
 }
 
 class Transfer {
@@ -78,24 +105,34 @@ class Transfer {
   // Returns the signal of the barrier behind the copy.
   Result<SignalRef> enqueue(Place to, Place from, std::size_t size, std::shared_ptr<const void> staging = nullptr) {
     HFB_CHECK(device_.health().status());
-    HFB_TRY(const SignalRef before, ring_.tail());
-    HFB_TRY(SignalRef copied, device_.signals().take_pending());
-    auto held = std::make_shared<std::pair<SignalRef, std::shared_ptr<const void>>>(before, std::move(staging));
+    HFB_TRY(SignalRef before, ring_.tail());
+    HFB_TRY(SignalRef done, device_.signals().take_pending());
     // The agents choose the engine. Naming the CPU twice would have ROCr start a thread, so a GPU does that copy too.
     const hsa_agent_t host = to.gpu || from.gpu ? device_.topology().cpu : device_.gpu().agent;
-    const hsa_signal_t dependency = before->get();
-    HFB_CHECK(check(api().amd_memory_async_copy(to.address, to.gpu.value_or(host), from.address,
-                                                from.gpu.value_or(host), size, 1, &dependency, copied->get()),
-                    "start a copy"));
-    Result<SignalRef> after = ring_.barrier(copied, held);
-    // The copy is under way with nothing to hold its signals and its buffer.
-    if (!after) HFB_CHECK(device_.health().wait(*copied));
+    const auto copy =
+        std::make_shared<EngineCopy>(EngineCopy{device_.health(), to.address, to.gpu.value_or(host), from.address,
+                                                from.gpu.value_or(host), size, before, done, std::move(staging)});
+
+    // An engine serves all streams in order, and ROCr's loader too. A copy that sat there waiting for a kernel would
+    // hold them all up, so it is handed over only when nothing but copies already under way stands before it.
+    const bool is_due = before == behind_started_copy_ || is_done(*before);
+    HFB_CHECK(is_due ? copy->start() : start_when_due(*copy));
+    Result<SignalRef> after = ring_.barrier(done, copy);
+    if (!after) {
+      // Nothing holds the copy's signals and its buffer.
+      HFB_CHECK(device_.health().wait(*done));
+      return after;
+    }
+    behind_started_copy_ = is_due ? *after : nullptr;
     return after;
   }
 
   Result<StagingBuffer> stage(std::size_t size) {
-    if (device_.staging().is_crowded()) HFB_CHECK(ring_.synchronize());
-    return device_.staging().take(size);
+    StagingPool& pool = device_.staging();
+    if (pool.is_crowded()) device_.tidy_rings();
+    // Small buffers are bounded by the depth of the ring.
+    if (pool.is_crowded() && size > kFillSeedSize) HFB_CHECK(ring_.synchronize());
+    return pool.take(size);
   }
 
   Status upload(Place to, Bytes from) {
@@ -109,6 +146,8 @@ class Transfer {
 
   // The device fills one buffer while the host empties the one before.
   Status download(MutableBytes to, Place from) {
+    // The host has to wait in any case. Doing so first lets every part go straight to the engine.
+    HFB_CHECK(ring_.synchronize());
     StagingBuffer earlier;
     SignalRef earlier_done;
     const auto collect = [&](std::size_t end) -> Status {
@@ -139,6 +178,7 @@ class Transfer {
 
   HsaDevice& device_;
   Ring& ring_;
+  SignalRef behind_started_copy_;
 };
 
 }  // namespace

@@ -30,6 +30,6 @@ hfb_status hfb_get_kernel_image(const void* kernel, int device, hfb_loaded_image
     HFB_TRY(const Loaded<Kernel*> found, find_kernel(session, kernel, context->device()));
     const LoadedImage& image = *found.image;
     return store_sized(
-        out, {0, session.platform.backend_name.data(), image.target.c_str(), image.code.data(), image.code.size()});
+        out, {0, session.platform.backend_name.c_str(), image.target.c_str(), image.code.data(), image.code.size()});
   });
 }

@@ -31,7 +31,8 @@ class Memory {
 
 struct ModuleSource {
   Architecture architecture;
-  Bytes code;  // valid while the module is in use
+  Bytes code;               // valid while the module is in use
+  bool may_change = false;  // it lies in a file that its owner may rewrite, so it is not read after initialize()
 
   // Fetches the SPIR-V image of the same fat binary, for native formats that do not describe their own kernels. Empty
   // if there is none. Valid during the load, and the bytes as long as `code`.
@@ -64,6 +65,9 @@ class Device {
 
   // Writes to a module's variable and waits, without queueing behind the program's own work.
   virtual Status write_now(MutableBytes to, Bytes from) = 0;
+
+  // Whether the driver has mapped this address for a device, perhaps at the program's own request.
+  virtual bool knows(const void* /*address*/) { return false; }
 
   // Absent if the driver does not tell.
   virtual std::optional<std::uint64_t> free_memory() { return std::nullopt; }

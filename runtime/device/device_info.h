@@ -40,6 +40,7 @@ struct DeviceInfo {
   std::uint32_t max_threads_per_unit = 0;
   std::uint32_t registers_per_unit = 0;  // 32-bit
   std::uint32_t clock_khz = 0;
+  std::uint32_t wall_clock_khz = 0;  // of the steady counter that kernels can read
 
   std::uint64_t total_memory = 0;
   std::uint32_t memory_clock_khz = 0;

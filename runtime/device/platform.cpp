@@ -23,7 +23,7 @@ std::string backend_names() {
 Result<Platform> open_backend(const BackendEntry& entry) {
   HFB_TRY(std::unique_ptr<Backend> backend, entry.open());
   std::vector<Device*> devices = backend->devices();
-  return Platform{entry.name, std::move(backend), std::move(devices)};
+  return Platform{std::string(entry.name), std::move(backend), std::move(devices)};
 }
 
 Result<Platform> open_first_backend() {
@@ -96,11 +96,6 @@ Result<const Platform*> platform() {
   }
   if (!*outcome) return outcome->error();
   return &**outcome;
-}
-
-const Platform* platform_if_open() {
-  const Result<Platform>* outcome = settled.load(std::memory_order_acquire);
-  return outcome && *outcome ? &**outcome : nullptr;
 }
 
 void set_default_backend(const char* name) { default_backend = name; }

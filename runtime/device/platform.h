@@ -6,7 +6,7 @@
 namespace hfb {
 
 struct Platform {
-  std::string_view backend_name;
+  std::string backend_name;
   std::unique_ptr<Backend> backend;
   std::vector<Device*> devices;  // never empty; in the order of HIP_VISIBLE_DEVICES
 };
@@ -14,9 +14,6 @@ struct Platform {
 // Opens the first backend that has a device. The outcome, good or bad, holds for the life of the process.
 // It fails in a forked child, and once the driver may have shut down.
 Result<const Platform*> platform();
-
-// Null unless platform() has succeeded.
-const Platform* platform_if_open();
 
 // Tries only this backend, unless HIP_FATBIN_BACKEND says otherwise. `name` must stay valid.
 void set_default_backend(const char* name);

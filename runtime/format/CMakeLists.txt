@@ -28,7 +28,7 @@ target_include_directories(hfb_format PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(hfb_format SYSTEM PUBLIC ${SPIRV_INCLUDE_DIR})
 target_link_libraries(hfb_format PUBLIC hfb_base PRIVATE PkgConfig::zstd PkgConfig::zlib)
 
-add_library(hfb_format_elf STATIC code_object_constructors.cpp code_object_metadata.cpp elf_file.cpp)
+add_library(hfb_format_elf STATIC code_object_check.cpp code_object_constructors.cpp code_object_metadata.cpp elf_file.cpp)
 target_include_directories(hfb_format_elf SYSTEM PRIVATE ${MSGPACK_INCLUDE_DIR})
 target_compile_definitions(hfb_format_elf PRIVATE MSGPACK_NO_BOOST)
 target_link_libraries(hfb_format_elf PUBLIC hfb_format PkgConfig::libelf)

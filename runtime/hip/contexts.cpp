@@ -88,11 +88,11 @@ hipError_t hipCtxDestroy(hipCtx_t context) {
 }
 
 hipError_t hipCtxGetCurrent(hipCtx_t* context) {
-  return entry(__func__, [&](Session& session) { return store(context, handle_of(session.current())); });
+  return query_entry(__func__, [&](Session& session) { return store(context, handle_of(session.current())); });
 }
 
 hipError_t hipCtxSetCurrent(hipCtx_t context) {
-  return cleanup_entry(__func__, [&](Session& session) -> Status {
+  return query_entry(__func__, [&](Session& session) -> Status {
     if (context) {
       HFB_TRY(thread_state().device, device_of(session, context));
     } else {
@@ -103,7 +103,7 @@ hipError_t hipCtxSetCurrent(hipCtx_t context) {
 }
 
 hipError_t hipCtxPushCurrent(hipCtx_t context) {
-  return cleanup_entry(__func__, [&](Session& session) -> Status {
+  return query_entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const int device, device_of(session, context));
     push(device);
     return {};
@@ -111,7 +111,7 @@ hipError_t hipCtxPushCurrent(hipCtx_t context) {
 }
 
 hipError_t hipCtxPopCurrent(hipCtx_t* context) {
-  return cleanup_entry(__func__, [&](Session& session) -> Status {
+  return query_entry(__func__, [&](Session& session) -> Status {
     if (thread_state().outer_devices.empty()) return fail(Errc::invalid_context, "no context has been pushed");
     if (context) *context = handle_of(session.current());
     pop();

@@ -8,7 +8,7 @@ using namespace hfb::hip;
 namespace {
 
 // The most that AMD's runtime lets a thread have.
-constexpr std::size_t kMaxStackSize = 16 * 1024;
+constexpr std::size_t kMaxStackSize = std::size_t{16} << 10;
 
 // The newest version whose calls each library exports, as major * 10^7 + minor * 10^5.
 int reported_version() {
@@ -45,15 +45,15 @@ hipError_t hipRuntimeGetVersion(int* version) {
 
 hipError_t hipGetDeviceCount(int* count) {
   if (count) *count = 0;
-  return entry(__func__, [&](Session& session) { return store(count, session.device_count()); });
+  return query_entry(__func__, [&](Session& session) { return store(count, session.device_count()); });
 }
 
 hipError_t hipGetDevice(int* device) {
-  return entry(__func__, [&](Session&) { return store(device, thread_state().device); });
+  return query_entry(__func__, [&](Session&) { return store(device, thread_state().device); });
 }
 
 hipError_t hipSetDevice(int device) {
-  return cleanup_entry(__func__, [&](Session& session) -> Status {
+  return query_entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(session.context(device));
     thread_state().device = device;
     return {};
@@ -76,7 +76,7 @@ hipError_t hipSetDeviceFlags(unsigned flags) {
 }
 
 hipError_t hipDeviceSynchronize() {
-  return cleanup_entry(__func__, [](Session& session) { return session.current().synchronize(); });
+  return waiting_entry(__func__, [](Session& session) { return session.current().synchronize(); });
 }
 
 hipError_t hipDeviceReset() {

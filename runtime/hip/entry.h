@@ -4,6 +4,7 @@
 
 #include <new>
 
+#include "runtime/base/lifecycle.h"
 #include "runtime/hip/state/release.h"
 #include "runtime/hip/state/session.h"
 #include "runtime/hip/state/thread_state.h"
@@ -44,11 +45,25 @@ hipError_t entry(const char* call, auto&& body) {
   return status ? succeeded() : failed(call, status.error());
 }
 
-// For calls that release or wait. Static destructors make them and check the result, and once the driver has shut down
-// there is nothing left for them to do.
+// Static destructors make the next three kinds of call and check the result, perhaps after the driver has shut down.
+
+// For calls that release something. Nothing is then left for them to do.
 hipError_t cleanup_entry(const char* call, auto&& body) {
   const Status status = guarded(body);
   return status || status.error().code == Errc::shut_down ? succeeded() : failed(call, status.error());
+}
+
+// For calls that wait. They then succeed only if there was nothing to wait for.
+hipError_t waiting_entry(const char* call, auto&& body) {
+  const Status status = guarded(body);
+  const auto is_idle = [] { return !session_if_open() || !session_if_open()->is_busy(); };
+  return status || (status.error().code == Errc::shut_down && is_idle()) ? succeeded() : failed(call, status.error());
+}
+
+// For calls that never reach the driver once it is open. They go on working.
+hipError_t query_entry(const char* call, auto&& body) {
+  Session* session = process_stage() == Stage::driver_gone ? session_if_open() : nullptr;
+  return session ? entry(call, [&] { return body(*session); }) : entry(call, body);
 }
 
 inline Status require(bool condition, std::string_view complaint) {

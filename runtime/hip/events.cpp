@@ -57,14 +57,14 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
 }
 
 hipError_t hipEventQuery(hipEvent_t event) {
-  return cleanup_entry(__func__, [&](Session& session) -> Status {
+  return waiting_entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const auto slot, session.events.find(event));
     return require_complete(slot->get().event);
   });
 }
 
 hipError_t hipEventSynchronize(hipEvent_t event) {
-  return cleanup_entry(__func__, [&](Session& session) -> Status {
+  return waiting_entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const auto slot, session.events.find(event));
     const std::shared_ptr<Event> recorded = slot->get().event;
     return recorded ? recorded->wait() : Status();

@@ -21,7 +21,13 @@ Status allocate(Session& session, Context& context, void** pointer, std::size_t 
   context.tidy();
   context.active = true;
   Device& device = context.device();
-  HFB_TRY(const std::shared_ptr<Memory> memory, device.allocate(kind_for(origin), size));
+  auto allocated = device.allocate(kind_for(origin), size);
+  if (!allocated && allocated.error().code == Errc::out_of_memory) {
+    // A loop of hipMallocAsync and hipFreeAsync can run far ahead of the device.
+    HFB_CHECK(context.finish_frees());
+    allocated = device.allocate(kind_for(origin), size);
+  }
+  HFB_TRY(const std::shared_ptr<Memory> memory, std::move(allocated));
   const MutableBytes bytes = memory->bytes().first(size);
   if (origin == Origin::device) {
     for (Device* peer : context.peers()) HFB_CHECK(peer->map_peer_memory(*memory));
@@ -36,11 +42,6 @@ Result<Allocation> find_freeable(Session& session, const void* pointer) {
     return fail(Errc::invalid_argument, hex(pointer), " is not the start of an allocation");
   }
   return *allocation;
-}
-
-Status release(Session& session, const Allocation& allocation) {
-  HFB_CHECK(session.synchronize_users(allocation));
-  return require(session.allocations.remove(allocation.bytes.data()).has_value(), "another thread has freed it");
 }
 
 }  // namespace
@@ -105,7 +106,7 @@ hipError_t hipFree(void* pointer) {
   return cleanup_entry(__func__, [&](Session& session) -> Status {
     if (!pointer) return {};
     HFB_TRY(const Allocation allocation, find_freeable(session, pointer));
-    return release(session, allocation);
+    return session.release(allocation);
   });
 }
 
@@ -114,7 +115,7 @@ hipError_t hipHostFree(void* pointer) {
     if (!pointer) return {};
     HFB_TRY(const Allocation allocation, find_freeable(session, pointer));
     HFB_CHECK(require(allocation.origin != Origin::device, "this is device memory, which hipFree frees"));
-    return release(session, allocation);
+    return session.release(allocation);
   });
 }
 
@@ -159,7 +160,7 @@ hipError_t hipHostUnregister(void* host) {
     if (!allocation || allocation->origin != Origin::registered) {
       return fail(Errc::not_registered, hex(host), " is not the start of registered memory");
     }
-    return release(session, *allocation);
+    return session.release(*allocation);
   });
 }
 

@@ -35,7 +35,7 @@ Status load(Session& session, hipModule_t* handle, Bytes bytes, std::string_view
             std::shared_ptr<const MappedFile> file) {
   HFB_CHECK(require_outputs(handle));
   Device& device = session.current().device();
-  LoadOutcome outcome = load_best_image(bytes, file ? Residence::lasting : Residence::transient, device, name);
+  LoadOutcome outcome = load_best_image(bytes, file ? Residence::file : Residence::transient, device, name);
   if (const auto* failure = std::get_if<LoadFailure>(&outcome)) return failure->explain(name, "");
 
   const auto slot = std::make_shared<ModuleSlot>(device, std::get<LoadedImage>(std::move(outcome)));

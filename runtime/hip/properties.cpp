@@ -140,15 +140,24 @@ int attribute_of(const PropertiesR0600& device, hipDeviceAttribute_t attribute) 
   }
 }
 
-// Each block of numbers has room for what later releases added.
-bool is_attribute(int number) {
-  constexpr int kRoom = 32;
-  return (number >= 0 && number < hipDeviceAttributeMemoryPoolsSupported + kRoom) ||
-         (number >= hipDeviceAttributeClockInstructionRate && number < hipDeviceAttributeFineGrainSupport + kRoom);
+// Attributes that came after 5.2.
+constexpr int kHostRegisterSupported = hipDeviceAttributeMemoryPoolsSupported + 2;
+constexpr int kMemoryPoolHandleTypes = hipDeviceAttributeMemoryPoolsSupported + 3;
+constexpr int kWallClockRate = hipDeviceAttributeFineGrainSupport + 1;
+
+Result<int> read_attribute(const DeviceInfo& info, hipDeviceAttribute_t attribute) {
+  const PropertiesR0600 device = new_properties(info);
+  const int number = attribute;
+  if (number == kHostRegisterSupported) return device.hostRegisterSupported;
+  if (number == kWallClockRate && info.wall_clock_khz != 0) return to_int(info.wall_clock_khz);
+  const bool is_known = (number >= 0 && number <= kMemoryPoolHandleTypes) ||
+                        (number >= hipDeviceAttributeClockInstructionRate && number < kWallClockRate);
+  if (!is_known) return fail(Errc::invalid_argument, "attribute ", number, " is not known for this device");
+  return attribute_of(device, attribute);
 }
 
 hipError_t query(const char* call, int device, auto answer) {
-  return entry(call, [&](Session& session) -> Status {
+  return query_entry(call, [&](Session& session) -> Status {
     HFB_TRY(const Context* context, session.context(device));
     return answer(context->device().info());
   });
@@ -202,8 +211,8 @@ HFB_EXPORT hipError_t hipChooseDeviceR0600(int* device, const PropertiesR0600* w
 
 hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
   return query(__func__, device, [&](const DeviceInfo& info) -> Status {
-    HFB_CHECK(require(is_attribute(attribute), "unknown attribute"));
-    return store(value, attribute_of(new_properties(info), attribute));
+    HFB_TRY(const int answer, read_attribute(info, attribute));
+    return store(value, answer);
   });
 }
 

@@ -76,11 +76,11 @@ hipError_t hipStreamQuery(hipStream_t stream) {
     HFB_TRY(const bool idle, found.is_idle());
     return idle ? Status() : Error{Errc::not_ready};
   };
-  return cleanup_entry(__func__, on_stream(stream, query));
+  return waiting_entry(__func__, on_stream(stream, query));
 }
 
 hipError_t hipStreamSynchronize(hipStream_t stream) {
-  return cleanup_entry(__func__, on_stream(stream, [](Stream& found) { return found.synchronize(); }));
+  return waiting_entry(__func__, on_stream(stream, [](Stream& found) { return found.synchronize(); }));
 }
 
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags) {

@@ -1,5 +1,7 @@
 #include "runtime/hip/transfers.h"
 
+#include "runtime/base/address_space.h"
+
 namespace hfb::hip {
 namespace {
 
@@ -20,6 +22,13 @@ Result<std::optional<Allocation>> check_rows(Session& session, const void* start
                 allocation->bytes.size(), " at ", hex(allocation->bytes.data()));
   }
   return allocation;
+}
+
+// For a pointer that is said to be on a device and is none of ours. Programs do get the direction wrong, and do take
+// memory from the driver directly, so only what cannot be used at all is refused.
+Status check_not_stale(Device& device, const void* pointer) {
+  if (device.knows(pointer) || !readable_from(pointer).empty()) return {};
+  return fail(Errc::invalid_argument, hex(pointer), " is not device memory, or it has been freed");
 }
 
 // `transfer` takes a queue, a row's number and its size. Rows with no gaps between them count as one.
@@ -43,8 +52,12 @@ Status copy_rows(Session& session, void* to, std::size_t to_pitch, const void* f
   }
   HFB_TRY(const auto stream, session.stream(schedule.stream));
   if (shape.width == 0 || shape.height == 0) return {};
-  HFB_CHECK(check_rows(session, to, to_pitch, shape));
-  HFB_CHECK(check_rows(session, from, from_pitch, shape));
+  HFB_TRY(const auto target, check_rows(session, to, to_pitch, shape));
+  HFB_TRY(const auto source, check_rows(session, from, from_pitch, shape));
+  Device& device = stream->context().device();
+  const bool both_on_device = kind == hipMemcpyDeviceToDevice;
+  if (!target && (both_on_device || kind == hipMemcpyHostToDevice)) HFB_CHECK(check_not_stale(device, to));
+  if (!source && (both_on_device || kind == hipMemcpyDeviceToHost)) HFB_CHECK(check_not_stale(device, from));
   if (to == from && to_pitch == from_pitch) return schedule.waits ? stream->synchronize() : Status();
 
   const bool has_gaps = to_pitch != shape.width || from_pitch != shape.width;

@@ -12,7 +12,7 @@ namespace {
 
 Result<LoadedImage> load_image(const Container& container, const Image& image, Residence residence, Device& device) {
   HFB_TRY(ImageBytes code, fetch_image(container, image, residence));
-  ModuleSource source{image.target.architecture, code.bytes};
+  ModuleSource source{image.target.architecture, code.bytes, residence == Residence::file};
 
   ImageBytes twin;
   const auto is_portable = [](const Image& other) { return other.target.architecture == Architecture::spirv; };

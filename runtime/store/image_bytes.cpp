@@ -25,7 +25,7 @@ Result<ImageBytes> copy_out(const Container& container, const Image& image) {
 }  // namespace
 
 Result<ImageBytes> fetch_image(const Container& container, const Image& image, Residence residence) {
-  if (residence == Residence::lasting && container.compression() == Compression::none) {
+  if (residence != Residence::transient && container.compression() == Compression::none) {
     if (const Bytes bytes = container.in_place(image); is_aligned(bytes.data(), kReaderAlignment)) {
       counters().bytes_mapped += bytes.size();
       return ImageBytes{bytes};

@@ -14,7 +14,8 @@ struct ImageBytes {
 
 // How long a container's own bytes stay valid.
 enum class Residence {
-  lasting,    // for as long as anything loaded from them: embedded in a module, or in a mapped file
+  lasting,    // for as long as anything loaded from them: embedded in a program or library
+  file,       // as long, but in a mapped file that can be rewritten meanwhile
   transient,  // for this call only: the caller's buffer
 };
 

@@ -76,7 +76,7 @@ TEST_F(DropIn, ProgramThatFindsNoGpuFallsBackEvenThoughTheCpuCouldServe) {
               HasSubstr("HIP_FATBIN_BACKEND=cuda is not one of hsa, level-zero, opencl"));
 }
 
-TEST_F(DropIn, ModuleGetsItsManagedVariableAndAPartialLastBlock) {
+TEST_F(DropIn, ModuleOutlivesItsFileAndGetsItsManagedVariableAndAPartialLastBlock) {
   project.link({"-x", "c", "-w", program_source("module_by_hand.c")}, "app");
   EXPECT_THAT(project.run({"app", project.device_code("square.hip", "square.bundle")}), Prints("42 1009 -1\n"));
 }

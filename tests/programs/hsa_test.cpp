@@ -43,11 +43,35 @@ TEST_F(Hsa, TrapIsAnErrorOfThatDeviceAlone) {
   EXPECT_THAT(outcome.err, HasSubstr("hip-fatbin: a kernel trapped"));
 }
 
-TEST_F(Hsa, MemoryFaultIsAnErrorOfThatDeviceAlone) {
+TEST_F(Hsa, MemoryFaultIsAnErrorAndASecondOneCannotHang) {
   const Outcome outcome = run_scenario("wild_pointer", two_gpus);
   EXPECT_TRUE(outcome.ok()) << outcome;
-  EXPECT_EQ(outcome.out, "hipErrorIllegalAddress 3\n");
+  EXPECT_EQ(outcome.out, "hipErrorIllegalAddress hipErrorIllegalAddress ");
   EXPECT_THAT(outcome.err, HasSubstr("hip-fatbin: device 0 touched address 0x"));
+}
+
+TEST_F(Hsa, GpuThatWaitsForALostOneFailsWithIt) {
+  const Outcome outcome = run_scenario("waiting_for_a_lost_gpu", two_gpus);
+  EXPECT_EQ(outcome.out, "hipErrorLaunchFailure\n");
+  EXPECT_THAT(outcome.err, HasSubstr("a stream waits for another device, where a kernel trapped"));
+}
+
+TEST_F(Hsa, BlockedStreamHoldsUpNothingElse) {
+  EXPECT_THAT(run_scenario("independent_work", two_gpus), Prints("2 0 3 1\n"));
+}
+
+TEST_F(Hsa, CopyWithAFreedPointerIsAnError) {
+  EXPECT_THAT(run_scenario("stale_pointer"), Prints("hipErrorInvalidValue hipErrorInvalidValue\n"));
+}
+
+TEST_F(Hsa, NoChangedByteOfTheElfTablesEndsTheProcess) {
+  project.link({program_source("damaged_tables.cpp")}, "app");
+  const Command flags = {"--no-gpu-bundle-output", "-fgpu-allow-device-init", "-DNAMESPACE=bank", "-DENTRY=entry",
+                         "-DOPENING=1"};
+  // A changed address can still point the device constructor at something wild, which is the simulator's to punish.
+  const Outcome outcome = project.run({"app", project.device_code("account.hip", "account.co", flags)},
+                                      {{"HIP_FATBIN_LOG", "off"}, {"SIM_EXECUTE", "0"}});
+  EXPECT_THAT(outcome, Prints("some loaded, some were refused\n"));
 }
 
 TEST_F(Hsa, LaterLaunchesAllocateNothing) { EXPECT_THAT(run_scenario("no_allocation"), Prints("0 0 20002\n")); }

@@ -38,7 +38,8 @@ TEST_P(Lifecycle, LaunchBeforeRegistrationIsAClearErrorThatIsNotRemembered) {
 }
 
 TEST_P(Lifecycle, ExitAlwaysCompletes) {
-  EXPECT_THAT(run_scenario("static_destructors"), Prints("5 6 released\n"));
+  EXPECT_THAT(run_scenario("static_destructors"), Prints("5 6 hipSuccess released\n"));
+  EXPECT_THAT(run_scenario("static_destructor_with_work_pending"), Prints("hipErrorDeinitialized released\n"));
   EXPECT_THAT(run_scenario("exit_while_a_kernel_runs"), Prints("leaving\n"));
   EXPECT_THAT(run_scenario("exit_from_another_thread"), Prints("leaving\n"));
   // With empty caches, a driver may still be compiling the kernel.

@@ -72,8 +72,4 @@ std::vector<Allocation> Allocations::owned_by(const Device& device) {
   return found;
 }
 
-void Allocations::remove_all(const Device& device) {
-  for (const Allocation& allocation : owned_by(device)) remove(allocation.bytes.data());
-}
-
 }  // namespace hfb::hip

@@ -41,9 +41,8 @@ class Allocations {
   std::optional<Allocation> find_start(const void* pointer);
   std::optional<Allocation> remove(const void* pointer);
 
-  // Neither counts lent ranges.
+  // Lent ranges are left out.
   std::vector<Allocation> owned_by(const Device& device);
-  void remove_all(const Device& device);
 
  private:
   struct Lent {

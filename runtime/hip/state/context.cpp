@@ -4,13 +4,20 @@
 
 namespace hfb::hip {
 
-Result<Stream*> Context::null_stream() {
+namespace {
+
+// For the null stream, which is never destroyed. Copying such a pointer counts nothing.
+std::shared_ptr<Stream> unowned(Stream* stream) { return {std::shared_ptr<void>(), stream}; }
+
+}  // namespace
+
+Result<std::shared_ptr<Stream>> Context::null_stream() {
   Stream* stream = null_stream_.load();
-  if (stream) return stream;
+  if (stream) return unowned(stream);
   HFB_TRY(std::unique_ptr<Queue> queue, device_.create_queue());
   auto mine = std::make_unique<Stream>(*this, std::move(queue), hipStreamDefault);
   active = true;
-  return null_stream_.compare_exchange_strong(stream, mine.get()) ? mine.release() : stream;
+  return unowned(null_stream_.compare_exchange_strong(stream, mine.get()) ? mine.release() : stream);
 }
 
 Result<std::shared_ptr<Stream>> Context::create_stream(unsigned flags) {
@@ -44,9 +51,15 @@ Status Context::order(Stream& stream) {
   return {};
 }
 
+std::vector<std::shared_ptr<Stream>> Context::busy_streams() {
+  std::vector<std::shared_ptr<Stream>> busy = streams();
+  if (Stream* null = null_stream_.load()) busy.push_back(unowned(null));
+  std::erase_if(busy, [](const auto& stream) { return !stream->has_work_beyond(0); });
+  return busy;
+}
+
 Status Context::synchronize() {
-  for (const auto& stream : streams()) HFB_CHECK(stream->synchronize());
-  if (Stream* null = null_stream_.load()) HFB_CHECK(null->synchronize());
+  for (const auto& stream : busy_streams()) HFB_CHECK(stream->synchronize());
   tidy();
   return {};
 }
@@ -54,6 +67,17 @@ Status Context::synchronize() {
 void Context::free_after(std::shared_ptr<Event> event, std::shared_ptr<Memory> memory) {
   const std::lock_guard lock(mutex_);
   pending_frees_.push_back({std::move(event), std::move(memory)});
+}
+
+Status Context::finish_frees() {
+  std::vector<std::shared_ptr<Event>> events;
+  {
+    const std::lock_guard lock(mutex_);
+    for (const PendingFree& free : pending_frees_) events.push_back(free.after);
+  }
+  for (const auto& event : events) HFB_CHECK(event->wait());
+  tidy();
+  return {};
 }
 
 void Context::tidy() {

@@ -17,7 +17,7 @@ class Context {
 
   Device& device() const { return device_; }
 
-  Result<Stream*> null_stream();
+  Result<std::shared_ptr<Stream>> null_stream();
   bool is_null_stream(const Stream& stream) const { return &stream == null_stream_.load(); }
 
   // A stream ends when its last other owner has let go and its work is done, so letting go never waits.
@@ -31,7 +31,14 @@ class Context {
 
   Status synchronize();
 
+  // Those that hold work which nobody has seen complete, the null stream included. It calls no driver.
+  std::vector<std::shared_ptr<Stream>> busy_streams();
+
+  // Keeps the memory until the event is complete.
   void free_after(std::shared_ptr<Event> event, std::shared_ptr<Memory> memory);
+
+  // Waits for all that is kept so, and frees it.
+  Status finish_frees();
 
   // Releases the abandoned streams and the freed memory whose work is done. It does not wait.
   void tidy();

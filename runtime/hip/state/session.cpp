@@ -1,5 +1,7 @@
 #include "runtime/hip/state/session.h"
 
+#include <algorithm>
+
 #include "runtime/hip/state/thread_state.h"
 #include "runtime/registry/registry.h"
 
@@ -19,10 +21,7 @@ Result<Context*> Session::context(int ordinal) const {
 Context& Session::current() const { return *contexts_[static_cast<std::size_t>(thread_state().device)]; }
 
 Result<std::shared_ptr<Stream>> Session::stream(hipStream_t handle) {
-  if (handle == nullptr || handle == hipStreamLegacy) {
-    HFB_TRY(Stream * null, current().null_stream());
-    return std::shared_ptr<Stream>(std::shared_ptr<void>(), null);  // it is never destroyed, so nothing is counted
-  }
+  if (handle == nullptr || handle == hipStreamLegacy) return current().null_stream();
   if (handle != hipStreamPerThread) return streams.find(handle);
   ThreadState& thread = thread_state();
   std::shared_ptr<Stream>& own = thread.streams[thread.device];
@@ -32,24 +31,37 @@ Result<std::shared_ptr<Stream>> Session::stream(hipStream_t handle) {
   return own;
 }
 
-Status Session::synchronize_users(const Allocation& allocation) {
-  // Any device's stream can be copying to or from it, and waiting for an idle one costs nothing. The failure of
-  // another device is no reason to keep the memory.
-  for (const auto& context : contexts_) {
-    if (&context->device() != allocation.device) std::ignore = context->synchronize();
+Status Session::release(const Allocation& allocation) {
+  Context& owner = context_of(*allocation.device);
+  HFB_CHECK(owner.synchronize());
+  // Any other device's stream can be using it too. The failure of that device is no reason to keep the memory.
+  for (const auto& other : contexts_) {
+    if (other.get() == &owner) continue;
+    if (allocation.origin != Origin::device) {
+      std::ignore = other->synchronize();
+      continue;
+    }
+    for (const auto& stream : other->busy_streams()) {
+      if (const auto tail = stream->tail()) owner.free_after(*tail, allocation.memory);
+    }
   }
-  return context_of(*allocation.device).synchronize();
+  if (!allocations.remove(allocation.bytes.data())) return fail(Errc::invalid_argument, "another thread has freed it");
+  return {};
+}
+
+bool Session::is_busy() const {
+  return std::ranges::any_of(contexts_, [](const auto& context) { return !context->busy_streams().empty(); });
 }
 
 Status Session::reset(Context& context) {
   Device& device = context.device();
-  HFB_CHECK(synchronize_users({{}, Origin::device, &device}));
+  HFB_CHECK(context.synchronize());
   streams.remove_if([&](const Stream& stream) { return &stream.context() == &context; });
   events.remove_if([&](const EventSlot& event) { return &event.device == &device; });
   functions.remove_if([&](const Function& function) { return &function.device == &device; });
   modules.remove_if([&](const ModuleSlot& module) { return &module.device == &device; });
   registry().reset(device);
-  allocations.remove_all(device);
+  for (const Allocation& allocation : allocations.owned_by(device)) HFB_CHECK(release(allocation));
   for (const auto& other : contexts_) {
     other->remove_peer(device);
     context.remove_peer(other->device());
@@ -59,10 +71,18 @@ Status Session::reset(Context& context) {
   return {};
 }
 
+namespace {
+
+constinit std::atomic<Session*> existing_session = nullptr;
+
+}  // namespace
+
 Result<Session*> open_session() {
   HFB_TRY(const Platform* opened, platform());
-  static Session* const session = new Session(*opened);
+  static Session* const session = existing_session = new Session(*opened);
   return session;
 }
+
+Session* session_if_open() { return existing_session; }
 
 }  // namespace hfb::hip

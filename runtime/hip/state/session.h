@@ -75,8 +75,12 @@ class Session {
   // Takes the special handles too.
   Result<std::shared_ptr<Stream>> stream(hipStream_t handle);
 
-  // Waits for every device that can be using the allocation.
-  Status synchronize_users(const Allocation& allocation);
+  // Frees it once its device is idle. Host memory waits for every device; device memory waits for no other, but lives
+  // on until their present work is done.
+  Status release(const Allocation& allocation);
+
+  // Whether any stream holds work that nobody has seen complete. It calls no driver.
+  bool is_busy() const;
 
   // Destroys all that the program has made on a device, and unloads its images.
   Status reset(Context& context);
@@ -94,5 +98,8 @@ class Session {
 
 // Opens the backend if this is the first call.
 Result<Session*> open_session();
+
+// Null before that, and valid even when the driver is gone.
+Session* session_if_open();
 
 }  // namespace hfb::hip

@@ -40,10 +40,11 @@ Status Stream::follow(Stream& other, std::atomic<std::uint64_t>& seen) {
 }
 
 Status Stream::call_on_host(std::function<void(const Status&)> function) {
+  // Calls must join the list in the order of their gates, or the first would wait for an event behind the second.
+  const std::lock_guard lock(host_call_mutex_);
   HFB_TRY(std::shared_ptr<Event> after, record());
   return submit([&](Queue& queue) -> Status {
     HFB_TRY(std::unique_ptr<Gate> gate, queue.hold());
-    const std::lock_guard lock(mutex_);
     if (!host_calls_) host_calls_ = std::make_shared<HostCalls>();
     host_calls_->add({std::move(after), std::move(gate), std::move(function)});
     return {};

@@ -45,11 +45,11 @@ class Stream {
   std::atomic<std::uint64_t> seen_by_null_stream = 0;
   std::atomic<std::uint64_t> seen_of_null_stream = 0;
 
- private:
-  Status order();
-
   // An event after all the commands so far. It is recorded only if the last one will not do.
   Result<std::shared_ptr<Event>> tail();
+
+ private:
+  Status order();
 
   Context& context_;
   const std::unique_ptr<Queue> queue_;
@@ -62,6 +62,8 @@ class Stream {
   std::mutex mutex_;
   std::shared_ptr<Event> tail_;
   std::uint64_t tail_covers_ = 0;
+
+  std::mutex host_call_mutex_;
   std::shared_ptr<HostCalls> host_calls_;
 };
 

@@ -105,6 +105,21 @@ DEVICE_CASE(Streams, CallbacksSeeEarlierWorkAndComeBeforeLaterWork) {
   CHECK_EQ(*number, 192939);
 }
 
+DEVICE_CASE(Streams, ThreadsCanAddCallbacksToOneStreamAtOnce) {
+  const hipStream_t stream = make_stream();
+  int calls = 0;  // one stream's callbacks never overlap
+  std::vector<std::thread> threads;
+  while (threads.size() < 4) {
+    threads.emplace_back([&] {
+      const auto count = [](void* total) { ++*static_cast<int*>(total); };
+      for (int call = 0; call < 200; ++call) CHECK_OK(hipLaunchHostFunc(stream, count, &calls));
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  CHECK_OK(hipStreamSynchronize(stream));
+  CHECK_EQ(calls, 800);
+}
+
 DEVICE_CASE(Streams, DestroyedStreamAndEventStillDoTheirWork) {
   int* number = pinned_zero();
   const hipStream_t first = make_stream(hipStreamNonBlocking), second = make_stream(hipStreamNonBlocking);

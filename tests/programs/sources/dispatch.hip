@@ -99,7 +99,8 @@ static void peers() {
 __global__ void trap() { __builtin_trap(); }
 
 // Device 0 fails and stays failed, while the process and device 1 go on.
-static void survive_failure() {
+static void trapping_kernel() {
+  trap<<<1, 1>>>();
   const hipError_t error = hipDeviceSynchronize();
   CHECK(hipStreamQuery(nullptr) == error);
   accumulate<<<1, 1>>>(nullptr, 1);
@@ -110,15 +111,75 @@ static void survive_failure() {
   printf("%s %ld\n", hipGetErrorName(error), sum[0]);
 }
 
-static void trapping_kernel() {
-  trap<<<1, 1>>>();
-  survive_failure();
-}
-
+// ROCr would not report a second fault, so the other device must fail rather than hang.
 static void wild_pointer() {
   static long on_host;
-  accumulate<<<1, 1>>>(&on_host, 1);
-  survive_failure();
+  for (int device = 0; device < 2; ++device) {
+    OK(hipSetDevice(device));
+    accumulate<<<1, 1>>>(&on_host, 1);
+    const hipError_t launched = hipGetLastError();
+    printf("%s ", hipGetErrorName(launched ? launched : hipDeviceSynchronize()));
+  }
+}
+
+__global__ void wait_for_host(volatile int* flag, bool then_trap) {
+  while (*flag == 0) {
+  }
+  if (then_trap) __builtin_trap();
+}
+
+static int* lowered_flag() {
+  int* flag = nullptr;
+  OK(hipHostMalloc(&flag, sizeof *flag));
+  *flag = 0;
+  return flag;
+}
+
+static void waiting_for_a_lost_gpu() {
+  int* flag = lowered_flag();
+  hipEvent_t never = nullptr;
+  OK(hipEventCreate(&never));
+  wait_for_host<<<1, 1>>>(flag, true);
+  OK(hipEventRecord(never));
+  OK(hipSetDevice(1));
+  OK(hipStreamWaitEvent(nullptr, never));
+  *flag = 1;
+  puts(hipGetErrorName(hipDeviceSynchronize()));
+}
+
+// A kernel that waits for the host, with a fill behind it, holds up neither copies, nor loads, nor another GPU's frees.
+static void independent_work() {
+  int* flag = lowered_flag();
+  hipStream_t stuck = nullptr;
+  OK(hipStreamCreateWithFlags(&stuck, hipStreamNonBlocking));
+  DeviceArray<long> behind, beside;
+  wait_for_host<<<1, 1, 0, stuck>>>(flag, false);
+  OK(hipMemsetAsync(behind.data, 1, 1, stuck));
+
+  accumulate<<<1, 1>>>(beside.data, 2);
+  printf("%ld %ld ", beside[0], behind[0]);
+  OK(hipSetDevice(1));
+  {
+    DeviceArray<long> elsewhere;
+    accumulate<<<1, 1>>>(elsewhere.data, 3);
+    printf("%ld ", elsewhere[0]);
+  }
+  OK(hipSetDevice(0));
+  hfb_loaded_image image = {sizeof image};
+  hipModule_t module = nullptr;
+  CHECK(hfb_get_kernel_image(reinterpret_cast<const void*>(accumulate), 0, &image) == HFB_OK);
+  OK(hipModuleLoadData(&module, image.code));
+
+  *flag = 1;
+  OK(hipStreamSynchronize(stuck));
+  printf("%ld\n", behind[0]);
+}
+
+static void stale_pointer() {
+  long* freed = DeviceArray<long>(1 << 20).data;
+  long value = 1;
+  printf("%s ", hipGetErrorName(hipMemcpy(freed, &value, sizeof value, hipMemcpyHostToDevice)));
+  puts(hipGetErrorName(hipMemcpy(&value, freed, sizeof value, hipMemcpyDeviceToHost)));
 }
 
 static thread_local long allocations;
@@ -155,6 +216,9 @@ int main(int argc, char** argv) {
   SCENARIO(peers);
   SCENARIO(trapping_kernel);
   SCENARIO(wild_pointer);
+  SCENARIO(waiting_for_a_lost_gpu);
+  SCENARIO(independent_work);
+  SCENARIO(stale_pointer);
   SCENARIO(no_allocation);
   return 2;
 }

@@ -43,7 +43,9 @@ static struct Outermost {
     if (!memory) return;
     set<<<1, 1, 0, stream>>>(memory, 1);
     CHECK(hipGetLastError() != hipSuccess);
-    OK(hipStreamSynchronize(stream));
+    int device = -1;
+    OK(hipGetDevice(&device));
+    printf("%s ", hipGetErrorName(hipStreamSynchronize(stream)));
     OK(hipStreamDestroy(stream));
     OK(hipFree(memory));
     puts("released");
@@ -60,6 +62,11 @@ static void static_destructors() {
   static const struct Innermost {
     ~Innermost() { printf("%d ", round_trip(6)); }
   } innermost;
+}
+
+static void static_destructor_with_work_pending() {
+  outermost.memory = pinned_zeros();
+  set<<<1, 1>>>(outermost.memory, 1);
 }
 
 static void exit_while_a_kernel_runs() {
@@ -115,6 +122,7 @@ static void unload_with_work_queued() {
 int main(int argc, char** argv) {
   SCENARIO(early_launch);
   SCENARIO(static_destructors);
+  SCENARIO(static_destructor_with_work_pending);
   SCENARIO(exit_while_a_kernel_runs);
   SCENARIO(exit_from_another_thread);
   SCENARIO(exit_right_after_launching);

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   int* values = NULL;
   CHECK(argc == 2);
   OK(hipModuleLoad(&module, argv[1]));
+  CHECK(fopen(argv[1], "w") != NULL); /* as a tuning loop does, which writes each candidate to one path */
   OK(hipModuleGetFunction(&count_launch, module, "count_launch"));
   OK(hipModuleGetFunction(&square, module, "square"));
   OK(hipModuleGetGlobal((void**)&launches, NULL, module, "launches"));
