@@ -39,7 +39,7 @@ Result<Allocation> known(Session& session, const void* pointer, Errc otherwise =
 }
 
 Result<Allocation> known_on_host(Session& session, const void* pointer) {
-  HFB_TRY(const Allocation allocation, known(session, pointer));
+  HFB_TRY(Allocation allocation, known(session, pointer));
   HFB_CHECK(require(allocation.origin != Origin::device, "this is device memory"));
   return allocation;
 }

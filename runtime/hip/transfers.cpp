@@ -14,7 +14,7 @@ Result<std::optional<Allocation>> check_rows(Session& session, const void* start
       __builtin_mul_overflow(pitch, shape.height - 1, &extent) || __builtin_add_overflow(extent, shape.width, &extent);
   HFB_CHECK(require(!overflows && fits(address_of(start), extent, PTRDIFF_MAX), "the size is too large"));
 
-  const std::optional<Allocation> allocation = session.allocations.find(start);
+  std::optional<Allocation> allocation = session.allocations.find(start);
   // Registered memory is part of something larger, which a copy may well go on into.
   if (allocation && !contains(allocation->bytes, static_cast<const std::byte*>(start) + extent - 1)) {
     if (allocation->origin == Origin::registered) return std::optional<Allocation>();

@@ -66,11 +66,8 @@ TEST_F(Hsa, CopyWithAFreedPointerIsAnError) {
 
 TEST_F(Hsa, NoChangedByteOfTheElfTablesEndsTheProcess) {
   project.link({program_source("damaged_tables.cpp")}, "app");
-  const Command flags = {"--no-gpu-bundle-output", "-fgpu-allow-device-init", "-DNAMESPACE=bank", "-DENTRY=entry",
-                         "-DOPENING=1"};
-  // A changed address can still point the device constructor at something wild, which is the simulator's to punish.
-  const Outcome outcome = project.run({"app", project.device_code("account.hip", "account.co", flags)},
-                                      {{"HIP_FATBIN_LOG", "off"}, {"SIM_EXECUTE", "0"}});
+  const std::string object = project.device_code("square.hip", "square.co", {"--no-gpu-bundle-output"});
+  const Outcome outcome = project.run({"app", object}, {{"HIP_FATBIN_LOG", "off"}});
   EXPECT_THAT(outcome, Prints("some loaded, some were refused\n"));
 }
 

@@ -2,6 +2,7 @@
 #include "prelude.h"
 
 __device__ int offset = 1000;
+__device__ int* needs_relocation = &offset;
 __managed__ int launches = 40;
 
 extern "C" __global__ void square(int* values, int count) {
