@@ -22,7 +22,7 @@ class RunCommand : public testing::Test {
   }
 
   std::string opener() const {
-    project.step({"gcc", program_source("open_by_name.c"), "-o", "opener"});
+    project.step({"g++", program_source("open_by_name.cpp"), "-o", "opener"});
     return project / "opener";
   }
 
