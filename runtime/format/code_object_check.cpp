@@ -95,6 +95,7 @@ class TableCheck {
     HFB_CHECK(
         expect(!(section.sh_flags & SHF_ALLOC) || section.sh_size == 0 || is_loaded(section.sh_addr, section.sh_size),
                "a section lies outside the segments"));
+    HFB_CHECK(expect(section.sh_addralign < UINT32_MAX, "a section has an impossible alignment"));
     if (holds_symbols(section)) return check_symbols(section);
     return section.sh_type == SHT_RELA ? check_relocations(section) : Status();
   }
@@ -104,12 +105,13 @@ class TableCheck {
     HFB_TRY(const auto symbols, rows_of<Elf64_Sym>(table));
     for (const Elf64_Sym& symbol : symbols) {
       HFB_CHECK(expect(symbol.st_name < names.size(), "a symbol's name is out of range"));
-      if (symbol.st_shndx == SHN_UNDEF || symbol.st_shndx == SHN_ABS) continue;
-      HFB_CHECK(expect(symbol.st_shndx < sections_.size(), "a symbol's section does not exist"));
-      const Elf64_Shdr& section = sections_[symbol.st_shndx];
       const auto type = ELF64_ST_TYPE(symbol.st_info);
-      if (table.sh_type != SHT_DYNSYM || (type != STT_OBJECT && type != STT_FUNC)) continue;
-      HFB_CHECK(expect(section.sh_flags & SHF_ALLOC && symbol.st_value >= section.sh_addr &&
+      HFB_CHECK(expect(type <= STT_FILE, "a symbol is of an unknown type"));
+      // The loader takes the address of every object, and kernel descriptors are objects too.
+      if (type != STT_OBJECT) continue;
+      HFB_CHECK(expect(symbol.st_shndx != SHN_UNDEF && symbol.st_shndx < sections_.size(), "a symbol has no section"));
+      const Elf64_Shdr& section = sections_[symbol.st_shndx];
+      HFB_CHECK(expect(is_loaded(symbol.st_value, symbol.st_size) && symbol.st_value >= section.sh_addr &&
                            fits(symbol.st_value - section.sh_addr, symbol.st_size, section.sh_size),
                        "a symbol lies outside its section"));
     }

@@ -7,3 +7,10 @@ hfb_add_test(hfb_program_tests
     link_modes_test.cpp registration_test.cpp run_test.cpp
   DEPENDS hip-fatbin hfb_ze_cpu_driver
   LIBRARIES hfb_test_programs hfb_test_bundles hfb_format_elf)
+
+# Tests compile these themselves. This target is never built: it gives clang-tidy their flags.
+file(GLOB host_sources CONFIGURE_DEPENDS sources/*.c sources/*.cpp)
+add_library(hfb_program_sources OBJECT EXCLUDE_FROM_ALL ${host_sources} ${PROJECT_SOURCE_DIR}/bench/workload_library.c)
+set(own_headers ${host_sources} ${PROJECT_SOURCE_DIR}/bench/workload_library.c)
+list(FILTER own_headers EXCLUDE REGEX "random_numbers|sparse_axpy") # these two are written on AMD's
+set_source_files_properties(${own_headers} PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/include)
