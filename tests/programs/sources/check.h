@@ -8,14 +8,13 @@
 #include "hip/hip_runtime_api.h"
 #include "hip_fatbin.h"
 
-#define CHECK(condition)                                                                     \
-  do {                                                                                       \
-    if (!(condition)) {                                                                      \
-      printf("%s:%d: not true: %s\n%s\n", __FILE__, __LINE__, #condition, hfb_last_error()); \
-      fflush(stdout);                                                                        \
-      _Exit(1);                                                                              \
-    }                                                                                        \
-  } while (0)
+static inline void check_failed(const char* file, int line, const char* condition) {
+  printf("%s:%d: not true: %s\n%s\n", file, line, condition, hfb_last_error());
+  fflush(stdout);
+  _Exit(1);
+}
+
+#define CHECK(condition) ((condition) ? (void)0 : check_failed(__FILE__, __LINE__, #condition))
 #define OK(call) CHECK((call) == hipSuccess)
 
 static inline hfb_counters counters(void) {
