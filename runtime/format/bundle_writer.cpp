@@ -34,7 +34,7 @@ std::string entry_id(const TargetId& target) {
   return "hip-" + target.processor;
 }
 
-std::vector<std::byte> write_bundle(std::span<const BundleEntry> device_entries) {
+std::vector<std::byte> write_bundle(std::span<const BundleEntry> device_entries, std::uint64_t alignment) {
   std::vector<BundleEntry> entries = {{std::string(kHostEntry), {}}};
   entries.insert(entries.end(), device_entries.begin(), device_entries.end());
 
@@ -45,14 +45,14 @@ std::vector<std::byte> write_bundle(std::span<const BundleEntry> device_entries)
   put(out, as_bytes(kBundleMagic));
   put(out, bytes_of(std::uint64_t{entries.size()}));
   for (const BundleEntry& entry : entries) {
-    const std::uint64_t offset = align_up(end, kImageAlignment);
+    const std::uint64_t offset = align_up(end, alignment);
     put(out, bytes_of(std::array<std::uint64_t, 3>{offset, entry.image.size(), entry.id.size()}));
     put(out, as_bytes(entry.id));
     end = offset + entry.image.size();
   }
   out.reserve(end);
   for (const BundleEntry& entry : entries) {
-    out.resize(align_up(out.size(), kImageAlignment));
+    out.resize(align_up(out.size(), alignment));
     put(out, entry.image);
   }
   return out;

@@ -18,8 +18,8 @@ struct BundleEntry {
 // The entry ID that clang would write for an AMD or SPIR-V target, and ours for an Intel one.
 std::string entry_id(const TargetId& target);
 
-// The empty host entry comes first, as other readers expect. Each image starts at a multiple of kImageAlignment.
-std::vector<std::byte> write_bundle(std::span<const BundleEntry> entries);
+// The empty host entry comes first, as other readers expect. Each image starts at a multiple of `alignment`.
+std::vector<std::byte> write_bundle(std::span<const BundleEntry> entries, std::uint64_t alignment = kImageAlignment);
 
 // Version 2 with zstd, which every reader of compressed bundles since LLVM 19 takes.
 Result<std::vector<std::byte>> compress_bundle(Bytes bundle);

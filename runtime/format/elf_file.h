@@ -25,6 +25,8 @@ class ElfFile {
   // The addresses in .init_array, in order, from the addends of the relocations that fill it in.
   std::vector<std::uint64_t> init_array() const;
 
+  Elf* handle() const { return elf_.get(); }
+
  private:
   using Handle = std::unique_ptr<Elf, decltype(&elf_end)>;
   ElfFile(Bytes bytes, Handle elf) : bytes_(bytes), elf_(std::move(elf)) {}

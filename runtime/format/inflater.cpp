@@ -26,6 +26,8 @@ class ZstdInflater final : public Inflater {
     return {};
   }
 
+  std::size_t unread() const override { return input_.size - input_.pos; }
+
  private:
   Result<std::size_t> produce(MutableBytes out) override {
     ZSTD_outBuffer output{out.data(), out.size(), 0};
@@ -50,6 +52,8 @@ class ZlibInflater final : public Inflater {
   ~ZlibInflater() override { inflateEnd(&stream_); }
 
   Status start() { return inflateInit(&stream_) == Z_OK ? Status() : no_memory(); }
+
+  std::size_t unread() const override { return input_.size(); }
 
  private:
   // zlib counts in 32 bits.

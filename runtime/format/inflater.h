@@ -20,6 +20,9 @@ class Inflater : public ByteStream {
   // Runs to the end of the data, which is where its checksum is, if it has one.
   Status finish();
 
+  // How much of `packed` is left. After finish(), that is what follows the compressed data.
+  virtual std::size_t unread() const = 0;
+
  private:
   // Fills as much of `out` as it can. Less than all of it means that the data has ended.
   virtual Result<std::size_t> produce(MutableBytes out) = 0;

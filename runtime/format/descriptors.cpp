@@ -1,0 +1,142 @@
+#include "runtime/format/descriptors.h"
+
+#include <zstd.h>
+
+#include <algorithm>
+
+#include "hip_fatbin.h"
+#include "runtime/format/offload_binary.h"
+
+namespace hfb {
+namespace {
+
+constexpr std::uint64_t kWord = sizeof(std::uint64_t);
+
+constexpr std::uint64_t kHipWrapperStart = std::uint64_t{HFB_WRAPPER_VERSION} << 32 | HFB_WRAPPER_MAGIC;
+constexpr std::uint64_t kKpackWrapperStart = std::uint64_t{HFB_WRAPPER_VERSION} << 32 | 0x4b504948;
+
+constexpr std::uint64_t kOpenMpImageSize = 32;
+
+constexpr std::uint16_t kSyclDescriptorVersion = 1;
+constexpr std::uint8_t kSyclKind = 4;
+constexpr std::uint16_t kSyclFirstShortVersion = 3;
+
+struct SyclImageStart {
+  std::uint16_t version;
+  std::uint8_t kind, format;
+};
+
+std::optional<std::uint64_t> word_at(const HostBinary& host, std::uint64_t address) {
+  const auto word = read_at<std::uint64_t>(host.at(address).bytes, 0, "a record");
+  return word ? std::optional(*word) : std::nullopt;
+}
+
+// The bytes between the two pointers at `address`.
+std::optional<HostRange> range_at(const HostBinary& host, std::uint64_t address) {
+  const auto start = host.pointer_at(address);
+  const auto end = host.pointer_at(address + kWord);
+  if (!start || !end || *end <= *start) return std::nullopt;
+  const Bytes rest = host.at(*start).bytes;
+  if (*end - *start > rest.size()) return std::nullopt;
+  return HostRange{*start, rest.first(*end - *start)};
+}
+
+// Up to clang 15 a descriptor points at an offload binary, and since then at the image inside it. The header in front
+// still names the target.
+std::optional<FatBinary> offload_binary_around(const HostBinary& host, const HostRange& image) {
+  for (std::uint64_t back = 0; back <= std::min<std::uint64_t>(kImageAlignment, image.address); back += kWord) {
+    const HostRange place = host.at(image.address - back);
+    if (!starts_with(place.bytes, kOffloadBinaryMagic)) continue;
+    Result<FatBinary> binary = read_offload_binary(place);
+    if (!binary) continue;
+    if (back > 0) {
+      std::erase_if(binary->images,
+                    [&](const DeviceImage& other) { return other.stored.data() != image.bytes.data(); });
+    }
+    if (!binary->images.empty()) return *std::move(binary);
+  }
+  return std::nullopt;
+}
+
+// DPC++ compresses an image into one bare zstd frame, and wraps an AMD one in a bundle.
+void add_sycl_image(FatBinary& binary, const HostRange& place, const TargetId& target) {
+  const Bytes bytes = place.bytes;
+  if (const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+      size > 0 && size < ZSTD_CONTENTSIZE_ERROR) {
+    binary.images.push_back({{"", target, 0, size}, OffloadKind::sycl, bytes, Compression::zstd});
+  } else if (is_bundle(bytes)) {
+    FatBinary inner = read_container(place);
+    if (inner.problem) binary.problem = inner.problem;
+    for (DeviceImage& image : inner.images) binary.images.emplace_back(std::move(image)).kind = OffloadKind::sycl;
+  } else {
+    binary.images.push_back(plain_image(place, OffloadKind::sycl, target));
+  }
+}
+
+}  // namespace
+
+bool may_start_hip_wrapper(std::uint64_t word) { return word == kHipWrapperStart || word == kKpackWrapperStart; }
+bool may_start_openmp_descriptor(std::uint64_t word) { return word > 0 && word <= kMaxBundleEntries; }
+bool may_start_sycl_descriptor(std::uint64_t word) {
+  return (word & 0xffff) == kSyclDescriptorVersion && word >> 16 > 0 && word >> 32 == 0;
+}
+
+std::optional<WrapperTarget> read_hip_wrapper(const HostBinary& host, std::uint64_t address) {
+  const auto start = word_at(host, address);
+  const auto target = host.pointer_at(address + kWord);
+  if (!start || !may_start_hip_wrapper(*start) || !target) return std::nullopt;
+  const HostRange place = host.at(*target);
+  if (place.bytes.empty()) return std::nullopt;
+  return WrapperTarget{place, *start == kKpackWrapperStart};
+}
+
+std::optional<FatBinary> read_openmp_descriptor(const HostBinary& host, std::uint64_t address) {
+  const auto count = word_at(host, address);
+  const auto rows = host.pointer_at(address + kWord);
+  if (!count || !may_start_openmp_descriptor(*count) || !rows) return std::nullopt;
+
+  FatBinary binary{Packaging::descriptor};
+  for (std::uint64_t row = *rows; row != *rows + *count * kOpenMpImageSize; row += kOpenMpImageSize) {
+    const std::optional<HostRange> place = range_at(host, row);
+    if (!place || host.pointer_at(row + 2 * kWord) != host.pointer_at(address + 2 * kWord)) return std::nullopt;
+    const bool is_wrapped = starts_with(place->bytes, kOffloadBinaryMagic);
+    if (!is_wrapped && detect_format(place->bytes) == ImageFormat::unknown) return std::nullopt;
+    if (row == *rows) binary.bytes = place->bytes;
+    if (std::optional<FatBinary> outer = offload_binary_around(host, *place)) {
+      std::ranges::move(outer->images, std::back_inserter(binary.images));
+    } else if (!is_wrapped) {
+      binary.images.push_back(plain_image(*place, OffloadKind::openmp, {Architecture::unknown, "unknown"}));
+    } else if (const Result<FatBinary> damaged = read_offload_binary(*place); !damaged) {
+      return unreadable(Packaging::descriptor, place->bytes, damaged.error());
+    }
+  }
+  return binary;
+}
+
+std::optional<FatBinary> read_sycl_descriptor(const HostBinary& host, std::uint64_t address) {
+  const auto start = word_at(host, address);
+  const auto rows = host.pointer_at(address + kWord);
+  if (!start || !may_start_sycl_descriptor(*start) || !rows) return std::nullopt;
+
+  FatBinary binary{Packaging::descriptor};
+  std::uint64_t row = *rows;
+  for (std::uint64_t left = *start >> 16; left > 0; --left) {
+    const auto image = read_at<SyclImageStart>(host.at(row).bytes, 0, "a SYCL image");
+    if (!image || image->kind != kSyclKind || image->version == 0 || image->version > kSyclFirstShortVersion) {
+      return std::nullopt;
+    }
+    const std::uint64_t dropped = image->version >= kSyclFirstShortVersion ? 2 * kWord : 0;
+    const std::optional<HostRange> place = range_at(host, row + 6 * kWord - dropped);
+    const auto name = host.pointer_at(row + kWord);
+    if (!place || !name) return std::nullopt;
+    const Result<std::string_view> target = read_string(host.at(*name).bytes, 0, "a target");
+    if (!target || target->size() > kMaxEntryIdLength) return std::nullopt;
+    if (row == *rows) binary.bytes = place->bytes;
+    add_sycl_image(binary, *place, parse_target(*target));
+    row += 12 * kWord - dropped;
+  }
+  if (binary.problem) binary.images.clear();
+  return binary;
+}
+
+}  // namespace hfb

@@ -1,0 +1,172 @@
+#include "runtime/format/fat_binary.h"
+
+#include <algorithm>
+
+#include "runtime/format/archive.h"
+#include "runtime/format/code_object.h"
+#include "runtime/format/container.h"
+#include "runtime/format/elf_layout.h"
+#include "runtime/format/ocloc_image.h"
+#include "runtime/format/spirv_image.h"
+
+namespace hfb {
+namespace {
+
+constexpr std::string_view kBitcodeMagic = "BC\xc0\xde";
+
+// Version 1 states no size, so only inflating it tells where it ends. That matters only if a bundle may follow.
+Result<std::uint64_t> measure_compressed(Bytes bytes, const CompressedBundle& bundle) {
+  const auto end = static_cast<std::uint64_t>(bundle.payload.data() + bundle.payload.size() - bytes.data());
+  const std::string_view rest = as_text(bundle.payload);
+  if (bundle.version > 1 || (rest.find(kCompressedBundleMagic) == rest.npos && rest.find(kBundleMagic) == rest.npos)) {
+    return end;
+  }
+  HFB_TRY(const auto stream, Inflater::open(bundle.method, bundle.payload));
+  HFB_CHECK(stream->finish());
+  return end - stream->unread();
+}
+
+OffloadKind kind_of(const Image& image) {
+  return image.id.empty() ? OffloadKind::unknown : parse_offload_kind(image.id);
+}
+
+Result<FatBinary> read_compressed(Bytes bytes, const Container& container) {
+  HFB_TRY(const CompressedBundle bundle, parse_compressed_bundle(bytes));
+  HFB_TRY(const std::uint64_t size, measure_compressed(bytes, bundle));
+  FatBinary binary{Packaging::bundle, bytes.first(size)};
+  const Bytes payload(bundle.payload.data(), bytes.data() + size);
+  for (const Image& image : container.images())
+    binary.images.push_back({image, kind_of(image), payload, bundle.method});
+  return binary;
+}
+
+Result<std::uint64_t> measure_table(Bytes bundle) {
+  MemoryStream stream(bundle);
+  HFB_TRY(const std::vector<Image> entries, parse_bundle(stream, bundle.size()));
+  std::uint64_t size = kBundleMagic.size() + sizeof(std::uint64_t);
+  for (const Image& entry : entries) size += 3 * sizeof(std::uint64_t) + entry.id.size();
+  return size;
+}
+
+Result<FatBinary> read_plain(HostRange place, const Container& container) {
+  FatBinary binary{is_bundle(place.bytes) ? Packaging::bundle : Packaging::bare};
+  std::uint64_t size = 0;
+  if (binary.packaging == Packaging::bundle) {
+    HFB_TRY(size, measure_table(place.bytes));
+  }
+  for (const Image& image : container.images()) {
+    size = std::max(size, image.offset + image.size);
+    binary.images.push_back({{image.id, image.target, 0, image.size},
+                             kind_of(image),
+                             container.in_place(image),
+                             Compression::none,
+                             (place.address + image.offset) % kImageAlignment == 0});
+  }
+  binary.bytes = place.bytes.first(size);
+  return binary;
+}
+
+Result<FatBinary> try_container(HostRange place) {
+  HFB_TRY(const Container container, Container::open(place.bytes));
+  HFB_TRY(FatBinary binary, container.compression() == Compression::none ? read_plain(place, container)
+                                                                         : read_compressed(place.bytes, container));
+  // A bundle that holds a host object too is an intermediate file of the compiler's.
+  std::erase_if(binary.images,
+                [](const DeviceImage& image) { return image.entry.target.architecture == Architecture::host; });
+  return binary;
+}
+
+}  // namespace
+
+std::string_view to_string(OffloadKind kind) {
+  switch (kind) {
+    case OffloadKind::hip: return "hip";
+    case OffloadKind::openmp: return "openmp";
+    case OffloadKind::sycl: return "sycl";
+    case OffloadKind::cuda: return "cuda";
+    case OffloadKind::unknown: break;
+  }
+  return "unknown";
+}
+
+std::string_view to_string(ImageFormat format) {
+  switch (format) {
+    case ImageFormat::code_object: return "code-object";
+    case ImageFormat::spirv: return "spirv";
+    case ImageFormat::intel_native: return "intel-native";
+    case ImageFormat::intel_archive: return "intel-archive";
+    case ImageFormat::bitcode: return "bitcode";
+    case ImageFormat::elf: return "elf";
+    case ImageFormat::unknown: break;
+  }
+  return "unknown";
+}
+
+OffloadKind parse_offload_kind(std::string_view id) {
+  const std::string_view kind = id.substr(0, id.find('-'));
+  if (kind == "hipv4" || kind == "hcc") return OffloadKind::hip;
+  for (const OffloadKind known : {OffloadKind::hip, OffloadKind::openmp, OffloadKind::sycl, OffloadKind::cuda}) {
+    if (kind == to_string(known)) return known;
+  }
+  return OffloadKind::unknown;
+}
+
+ImageFormat detect_format(Bytes image) {
+  if (is_code_object(image)) return ImageFormat::code_object;
+  if (is_spirv(image)) return ImageFormat::spirv;
+  if (is_ocloc_image(image)) return ImageFormat::intel_native;
+  if (starts_with(image, kArchiveMagic)) return ImageFormat::intel_archive;
+  if (starts_with(image, kBitcodeMagic)) return ImageFormat::bitcode;
+  return starts_with(image, kElfMagic) ? ImageFormat::elf : ImageFormat::unknown;
+}
+
+ImageFormat usual_format(const TargetId& target) {
+  switch (target.architecture) {
+    case Architecture::amdgcn: return ImageFormat::code_object;
+    case Architecture::amd_spirv:
+    case Architecture::spirv: return ImageFormat::spirv;
+    case Architecture::intel_gpu: return ImageFormat::intel_native;
+    case Architecture::host:
+    case Architecture::unknown: break;
+  }
+  return ImageFormat::unknown;
+}
+
+DeviceImage plain_image(HostRange place, OffloadKind kind, TargetId target, std::string id) {
+  if (target.architecture == Architecture::unknown) {
+    if (const auto header = parse_code_object_header(place.bytes)) target = header->target;
+    if (is_spirv(place.bytes)) target = {Architecture::spirv};
+  }
+  return {{std::move(id), std::move(target), 0, place.bytes.size()},
+          kind,
+          place.bytes,
+          Compression::none,
+          place.address % kImageAlignment == 0};
+}
+
+FatBinary unreadable(Packaging packaging, Bytes bytes, Error problem) {
+  return {.packaging = packaging, .bytes = bytes, .problem = std::move(problem)};
+}
+
+FatBinary read_container(HostRange place) {
+  Result<FatBinary> binary = try_container(place);
+  if (binary) return *std::move(binary);
+  return unreadable(is_bundle(place.bytes) ? Packaging::bundle : Packaging::bare, place.bytes, binary.error());
+}
+
+std::vector<FatBinary> read_bundles(HostRange section) {
+  std::vector<FatBinary> binaries;
+  for (std::uint64_t at = 0; (at = skip_padding(section.bytes, at)) < section.bytes.size();) {
+    binaries.push_back(read_container(section.from(at)));
+    at += binaries.back().bytes.size();
+  }
+  return binaries;
+}
+
+bool is_bundle(Bytes bytes) { return starts_with(bytes, kBundleMagic) || starts_with(bytes, kCompressedBundleMagic); }
+
+std::uint64_t skip_padding(Bytes bytes, std::uint64_t offset) {
+  return std::min(as_text(bytes).find_first_not_of('\0', offset), bytes.size());
+}
+
+}  // namespace hfb

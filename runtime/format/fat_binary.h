@@ -1,0 +1,81 @@
+// Device code as it is found in a file, in the same terms whatever holds it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/format/bundle.h"
+#include "runtime/format/host_binary.h"
+#include "runtime/format/inflater.h"
+
+namespace hfb {
+
+// The programming model whose runtime is meant to load an image.
+enum class OffloadKind { unknown, hip, openmp, sycl, cuda };
+
+enum class ImageFormat {
+  unknown,
+  code_object,  // for an AMD GPU
+  spirv,
+  intel_native,   // from ocloc, or from Intel's compiler for CPUs
+  intel_archive,  // ocloc's images for several GPUs, among which the driver chooses
+  bitcode,        // LLVM's
+  elf,            // any other, such as an OpenMP image for a CPU
+};
+
+enum class Packaging { bare, bundle, offload_binary, rdc_sections, descriptor, kpack };
+
+// As `hip-fatbin list` and the C API spell them. Each is a terminated literal.
+std::string_view to_string(OffloadKind kind);
+std::string_view to_string(ImageFormat format);
+
+// From the start of an entry ID, such as "hipv4-amdgcn-...".
+OffloadKind parse_offload_kind(std::string_view id);
+
+ImageFormat detect_format(Bytes image);
+
+// What an image for this target usually is, for when its bytes are not at hand.
+ImageFormat usual_format(const TargetId& target);
+
+// It borrows the file's bytes.
+struct DeviceImage {
+  Image entry;  // its offset counts from the start of `stored`, after inflating
+  OffloadKind kind = OffloadKind::unknown;
+  Bytes stored;  // the image, or the compressed data that holds it
+  Compression compression = Compression::none;
+  bool page_aligned = false;  // whether it will lie at a multiple of kImageAlignment in memory; never if compressed
+
+  bool is_compressed() const { return compression != Compression::none; }
+
+  // This reads the first bytes of a plain image. A compressed one is judged by its target.
+  ImageFormat format() const { return is_compressed() ? usual_format(entry.target) : detect_format(stored); }
+};
+
+// An image that lies uncompressed at `place`. If `target` is not known, the image's own header may tell it.
+DeviceImage plain_image(HostRange place, OffloadKind kind, TargetId target, std::string id = {});
+
+// Images of the same code, of which a device needs one. It borrows the file's bytes.
+struct FatBinary {
+  Packaging packaging;
+  Bytes bytes;  // from where it starts; for a bundle, to where it ends
+  std::vector<DeviceImage> images;
+  std::string label;             // the archive member that holds it, or its name in a kpack archive
+  std::optional<Error> problem;  // why its images cannot be listed
+};
+
+FatBinary unreadable(Packaging packaging, Bytes bytes, Error problem);
+
+// The bundle, compressed bundle or bare image that starts `place`, as the runtime would read it.
+FatBinary read_container(HostRange place);
+
+// The bundles that fill `section`, with zeros between them. It goes by their declared sizes, and stops after one that
+// is damaged.
+std::vector<FatBinary> read_bundles(HostRange section);
+
+bool is_bundle(Bytes bytes);
+
+// The offset of the first byte from `offset` on that is not zero, or the size if there is none.
+std::uint64_t skip_padding(Bytes bytes, std::uint64_t offset);
+
+}  // namespace hfb

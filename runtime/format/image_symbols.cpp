@@ -1,0 +1,112 @@
+#include "runtime/format/image_symbols.h"
+
+#include <algorithm>
+
+#include "runtime/format/archive.h"
+#include "runtime/format/code_object.h"
+#include "runtime/format/code_object_metadata.h"
+#include "runtime/format/elf_file.h"
+#include "runtime/format/fat_binary.h"
+#include "runtime/format/spirv_interface.h"
+
+namespace hfb {
+namespace {
+
+// An archive from ocloc keeps it in a member of its own, which is no native image.
+std::optional<Bytes> spirv_section(Bytes image) {
+  constexpr std::uint32_t kSectionSpirv = 0xff000009;
+  const Result<ElfFile> file = ElfFile::open(image);
+  for (Elf_Scn* section = nullptr; file && (section = elf_nextscn(file->handle(), section));) {
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header) || header.sh_type != kSectionSpirv) continue;
+    if (const auto bytes = slice(image, header.sh_offset, header.sh_size, "a section")) return *bytes;
+  }
+  return std::nullopt;
+}
+
+// The image itself, or what a native image for Intel was compiled from.
+Result<spirv::Module> spirv_of(Bytes image) {
+  std::vector<ArchiveMember> candidates = {{"", image}};
+  const ImageFormat format = detect_format(image);
+  if (format == ImageFormat::intel_archive) {
+    HFB_TRY(candidates, read_archive(image));
+  }
+  for (const ArchiveMember& candidate : candidates) {
+    if (detect_format(candidate.bytes) == ImageFormat::spirv) return spirv::parse(candidate.bytes);
+    if (const std::optional<Bytes> inner = spirv_section(candidate.bytes)) return spirv::parse(*inner);
+  }
+  return fail(Errc::unsupported, "kernels cannot be read from this image, whose format is ", to_string(format));
+}
+
+Result<std::vector<KernelSummary>> code_object_kernels(Bytes image) {
+  HFB_TRY(const CodeObjectHeader header, parse_code_object_header(image));
+  if (header.version < 3) return fail(Errc::unsupported, "kernels cannot be read from code object v", header.version);
+  HFB_TRY(const std::vector<KernelMetadata> all, parse_code_object_metadata(image));
+  std::vector<KernelSummary> kernels;
+  for (const KernelMetadata& kernel : all) {
+    std::uint32_t size = 0;
+    for (const ArgumentMetadata& argument : kernel.arguments) {
+      if (!argument.is_hidden()) size = std::max(size, argument.offset + argument.size);
+    }
+    kernels.push_back({std::string(kernel.name), size, kernel.scalar_registers, kernel.vector_registers,
+                       kernel.group_size, kernel.private_size, kernel.role == KernelRole::normal});
+  }
+  return kernels;
+}
+
+Result<Bytes> first_value(Bytes image, Elf* elf, const GElf_Sym& symbol) {
+  GElf_Shdr home;
+  if (!gelf_getshdr(elf_getscn(elf, symbol.st_shndx), &home)) return fail(Errc::damaged, "a variable has no section");
+  if (home.sh_type == SHT_NOBITS) return Bytes();
+  return slice(image, home.sh_offset + (symbol.st_value - home.sh_addr), symbol.st_size, "a variable");
+}
+
+Result<std::vector<VariableSummary>> code_object_variables(Bytes image) {
+  HFB_TRY(const ElfFile file, ElfFile::open(image));
+  Elf* elf = file.handle();
+  std::vector<VariableSummary> variables;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section));) {
+    GElf_Shdr table;
+    if (!gelf_getshdr(section, &table) || table.sh_type != SHT_DYNSYM) continue;
+    Elf_Data* symbols = elf_getdata(section, nullptr);
+    GElf_Sym symbol;
+    for (int index = 0; gelf_getsym(symbols, index, &symbol); ++index) {
+      const char* name = elf_strptr(elf, table.sh_link, symbol.st_name);
+      if (!name || GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_shndx == SHN_UNDEF) continue;
+      // Kernel descriptors and the compiler's mark of a translation unit are objects too.
+      if (std::string_view(name).ends_with(".kd") || std::string_view(name).starts_with("__hip_cuid_")) continue;
+      HFB_TRY(const Bytes value, first_value(image, elf, symbol));
+      variables.push_back({name, symbol.st_size, value});
+    }
+  }
+  return variables;
+}
+
+}  // namespace
+
+Result<std::vector<KernelSummary>> read_kernels(Bytes image) {
+  if (is_code_object(image)) return code_object_kernels(image);
+  HFB_TRY(const spirv::Module module, spirv_of(image));
+  HFB_TRY(const spirv::Signatures signatures, spirv::read_signatures(module));
+  std::vector<KernelSummary> kernels;
+  for (const auto& [name, signature] : signatures) {
+    std::uint64_t size = 0;
+    for (const spirv::Argument& argument : signature.arguments) {
+      if (argument.kind != spirv::ArgumentKind::dynamic_shared)
+        size = align_up(size, argument.alignment) + argument.size;
+    }
+    kernels.push_back({name, static_cast<std::uint32_t>(size)});
+  }
+  return kernels;
+}
+
+Result<std::vector<VariableSummary>> read_device_variables(Bytes image) {
+  if (is_code_object(image)) return code_object_variables(image);
+  HFB_TRY(const spirv::Module module, spirv_of(image));
+  HFB_TRY(const spirv::Variables all, spirv::read_variables(module));
+  std::vector<VariableSummary> variables;
+  for (const auto& [name, variable] : all) variables.push_back({name, variable.size});
+  return variables;
+}
+
+}  // namespace hfb

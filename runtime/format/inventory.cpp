@@ -1,0 +1,81 @@
+#include "runtime/format/inventory.h"
+
+#include <algorithm>
+
+#include "runtime/format/archive.h"
+#include "runtime/format/host_coff.h"
+#include "runtime/format/host_elf.h"
+#include "runtime/format/host_search.h"
+#include "runtime/format/kpack.h"
+#include "runtime/format/offload_binary.h"
+
+namespace hfb {
+namespace {
+
+Inventory of_host(Bytes file, HostBinary host) {
+  std::vector<FatBinary> binaries = find_fat_binaries(host);
+  return {file, host.description, std::move(binaries), std::move(host.linkage)};
+}
+
+// The file is the image, to its last byte.
+Inventory of_image(Bytes file, std::string_view description) {
+  FatBinary binary = read_container({0, file});
+  if (!binary.problem) {
+    binary.bytes = file;
+    binary.images = {plain_image({0, file}, OffloadKind::unknown, binary.images[0].entry.target)};
+  }
+  return {file, description, {std::move(binary)}};
+}
+
+Result<Inventory> of_single_file(Bytes file) {
+  if (is_bundle(file)) return Inventory{file, "offload bundle", read_bundles({0, file})};
+  if (starts_with(file, kOffloadBinaryMagic))
+    return Inventory{file, "offload binary", read_offload_binaries({0, file})};
+  if (starts_with(file, kKpackMagic)) {
+    HFB_TRY(std::vector<FatBinary> binaries, read_kpack(file));
+    return Inventory{file, "kpack archive", std::move(binaries)};
+  }
+  if (is_coff(file)) {
+    HFB_TRY(HostBinary host, read_host_coff(file));
+    return of_host(file, std::move(host));
+  }
+  switch (detect_format(file)) {
+    case ImageFormat::code_object: return of_image(file, "AMD code object");
+    case ImageFormat::spirv: return of_image(file, "SPIR-V module");
+    case ImageFormat::intel_native: return of_image(file, "Intel native image");
+    case ImageFormat::bitcode: return Inventory{file, "LLVM bitcode, which is not searched"};
+    case ImageFormat::elf: {
+      HFB_TRY(HostBinary host, read_host_elf(file));
+      return of_host(file, std::move(host));
+    }
+    case ImageFormat::intel_archive:
+    case ImageFormat::unknown: break;
+  }
+  return Inventory{file, file.empty() ? "empty file" : "not a kind of file that holds any"};
+}
+
+Result<Inventory> of_archive(Bytes file) {
+  HFB_TRY(const std::vector<ArchiveMember> members, read_archive(file));
+  Inventory whole{file, "static archive"};
+  std::vector<std::string_view>& imports = whole.linkage.imports;
+  for (const ArchiveMember& member : members) {
+    Result<Inventory> part = of_single_file(member.bytes);
+    if (!part) part = Inventory{file, "", {unreadable(Packaging::bare, member.bytes, part.error())}};
+    for (FatBinary& binary : part->fat_binaries) whole.fat_binaries.emplace_back(std::move(binary)).label = member.name;
+    imports.insert(imports.end(), part->linkage.imports.begin(), part->linkage.imports.end());
+  }
+  std::ranges::sort(imports);
+  imports.erase(std::ranges::unique(imports).begin(), imports.end());
+  return whole;
+}
+
+}  // namespace
+
+Result<Inventory> take_inventory(Bytes file) {
+  if (starts_with(file, kThinArchiveMagic)) {
+    return fail(Errc::unsupported, "a thin archive only names its members; give those files instead");
+  }
+  return starts_with(file, kArchiveMagic) ? of_archive(file) : of_single_file(file);
+}
+
+}  // namespace hfb

@@ -1,0 +1,18 @@
+// Target IDs as people type them.
+#pragma once
+
+#include "runtime/base/result.h"
+#include "runtime/format/target_id.h"
+
+namespace hfb {
+
+// Takes any letter case, features in any order, and the ID alone, after a triple or as a whole bundle entry ID.
+// A bare name must be a processor that we know, and the error suggests one. After a triple any name is taken, so that a
+// chip newer than this release can be named.
+Result<TargetId> parse_typed_target(std::string_view text);
+
+// Whether a processor has the switch. Both are true for one that we do not know.
+bool has_sramecc(std::string_view amd_processor);
+bool has_xnack(std::string_view amd_processor);
+
+}  // namespace hfb
