@@ -40,17 +40,104 @@ typedef struct hfb_counters {
 
 HFB_API hfb_status hfb_get_counters(hfb_counters* counters);
 
-/* An image on a device. Its pointers stay valid until the fat binary is unregistered or the device is reset. */
+/* An image on a device. For a registered fat binary, its pointers and handles stay valid until that is unregistered or
+ * the device is reset. The handles belong to the library: use them, and do not destroy them. */
 typedef struct hfb_loaded_image {
   size_t struct_size;
   const char* backend; /* as HIP_FATBIN_BACKEND spells it */
   const char* target;  /* such as "gfx906:xnack-" */
   const void* code;    /* the bytes that the backend was given */
   uint64_t size;
+  uint64_t native_module;  /* the `handle` of an hsa_executable_t, or a ze_module_handle_t; 0 on OpenCL */
+  uint64_t native_device;  /* the `handle` of an hsa_agent_t, or a ze_device_handle_t; 0 on OpenCL */
+  uint64_t native_context; /* a ze_context_handle_t; 0 elsewhere */
 } hfb_loaded_image;
 
 /* The image from which `kernel` runs on a device. This loads it, as a first launch would. */
 HFB_API hfb_status hfb_get_kernel_image(const void* kernel, int device, hfb_loaded_image* image);
+
+/* ---- Files ----
+ *
+ * None of these but hfb_load_image opens a driver. */
+
+/* The device code in a program, library, object, archive, bundle or image: whatever `hip-fatbin list` reads. */
+typedef struct hfb_file hfb_file;
+
+/* Both read only headers and tables. A file with no device code opens, and has no images. The memory is not copied,
+ * and must stay valid until the file is closed. */
+HFB_API hfb_status hfb_open_file(const char* path, hfb_file** file);
+HFB_API hfb_status hfb_open_memory(const void* bytes, size_t size, hfb_file** file);
+
+/* Ends every pointer and handle that came from the file, and unloads its images. No other call on it may be under way,
+ * and no kernel of its images. NULL is ignored. */
+HFB_API void hfb_close_file(hfb_file* file);
+
+/* A fat binary is a set of images of the same code. Both are numbered from 0 across the file, in its order. */
+HFB_API size_t hfb_fat_binary_count(const hfb_file* file);
+HFB_API size_t hfb_image_count(const hfb_file* file);
+
+typedef struct hfb_image {
+  size_t struct_size;
+  size_t fat_binary;
+  const char* kind;      /* "hip", "openmp", "sycl", "cuda" or "unknown" */
+  const char* target;    /* such as "gfx906:xnack-" or "spirv"; it comes from the file, so it may hold any byte */
+  const char* format;    /* "code-object", "spirv", "intel-native", "intel-archive", "bitcode", "elf" or "unknown" */
+  const void* code;      /* where it lies in the file or memory; NULL if it is compressed */
+  uint64_t size;         /* without compression */
+  uint64_t offset;       /* in the file, of the image or of the compressed data that holds it */
+  uint64_t page_aligned; /* 1 if a program would find it at a multiple of 4096 */
+} hfb_image;
+
+HFB_API hfb_status hfb_get_image(const hfb_file* file, size_t index, hfb_image* image);
+
+/* Inflates or copies an image. `capacity` must be at least its size. */
+HFB_API hfb_status hfb_read_image(const hfb_file* file, size_t index, void* buffer, size_t capacity);
+
+#define HFB_NO_IMAGE ((size_t)-1)
+
+typedef struct hfb_selection {
+  size_t struct_size;
+  size_t image;        /* its index in the file, or HFB_NO_IMAGE */
+  const char* reasons; /* a line for each image, and advice if none suits; valid until the file is closed */
+} hfb_selection;
+
+/* The image that a device would get, by the rules of `hip-fatbin check --target`. That none suits is an answer, and no
+ * failure. A fat binary that is too damaged to list has no images, and here is where it fails and says why. */
+HFB_API hfb_status hfb_select_image(const hfb_file* file, size_t fat_binary, const char* target,
+                                    hfb_selection* selection);
+
+/* Fields beyond `struct_size` count as zero. */
+typedef struct hfb_load_options {
+  size_t struct_size;
+  int64_t device; /* as hipSetDevice numbers it */
+  /* Set both to load into your own Level Zero context, which must outlive the file. `device` is then ignored, and the
+   * image's variables and kernels are yours to manage. */
+  uint64_t level_zero_context; /* a ze_context_handle_t */
+  uint64_t level_zero_device;  /* a ze_device_handle_t */
+} hfb_load_options;
+
+/* Loads an image until the file is closed; asking again gives the same module. It is a module of its own, with its own
+ * variables, even if the image is registered too. NULL options mean device 0. */
+HFB_API hfb_status hfb_load_image(hfb_file* file, size_t index, const hfb_load_options* options,
+                                  hfb_loaded_image* loaded);
+
+/* ---- What is registered in this process ---- */
+
+typedef struct hfb_registration {
+  size_t struct_size; /* set by the library: read no field beyond it */
+  const void* id;     /* what was passed to __hipRegisterFatBinary */
+  const char* owner;  /* the path of the program or library that holds it; empty if none does */
+} hfb_registration;
+
+/* Calls `visit` for each fat binary, in the order of registration, until it returns other than 0. It holds no lock
+ * meanwhile, so `visit` may call anything. The struct is valid during that call. No device code is read. */
+HFB_API hfb_status hfb_walk_registered(int (*visit)(const hfb_registration* registration, void* data), void* data);
+
+/* A registered fat binary as a file, in place. Close the file before its owner is unloaded. */
+HFB_API hfb_status hfb_open_registered(const void* id, hfb_file** file);
+
+/* Loads a fat binary's image on a device now, so that its first launch need not. `loaded` may be NULL. */
+HFB_API hfb_status hfb_preload(const void* id, int device, hfb_loaded_image* loaded);
 
 /* ---- The registration ABI ---- */
 

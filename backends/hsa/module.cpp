@@ -4,9 +4,9 @@
 #include <unordered_set>
 
 #include "runtime/base/log.h"
-#include "runtime/format/code_object.h"
 #include "runtime/format/code_object_check.h"
 #include "runtime/format/code_object_constructors.h"
+#include "runtime/format/code_object_refusals.h"
 
 namespace hfb::hsa {
 namespace {
@@ -28,12 +28,8 @@ Result<std::string> symbol_name(hsa_executable_symbol_t symbol) {
 
 Error explain_refusal(hsa_status_t status, const CodeObjectHeader& header, const DeviceTargets& targets) {
   if (status == HSA_STATUS_ERROR_OUT_OF_RESOURCES) return check(status, "load a code object").error();
-  if (header.version > targets.newest_code_object) {
-    return fail(Errc::image_rejected, "code object v", header.version, ", which this driver rejects");
-  }
-  if (status == HSA_STATUS_ERROR_INCOMPATIBLE_ARGUMENTS) {
-    return fail(Errc::image_rejected, "holds code for ", to_string(header.target), ", which the driver rejects");
-  }
+  if (header.version > targets.newest_code_object) return version_too_new(header);
+  if (status == HSA_STATUS_ERROR_INCOMPATIBLE_ARGUMENTS) return target_differs(header);
   return fail(Errc::image_rejected, "the driver rejects it (", status_name(status), ")");
 }
 
@@ -115,6 +111,8 @@ class HsaModule final : public Module {
     return {};
   }
 
+  NativeHandles native_handles() const override { return {executable_.get().handle, device_.gpu().agent.handle}; }
+
  private:
   void copy_metadata_text() {
     const auto keep = [this](std::string_view& text) { text = *own_text_.emplace(text).first; };
@@ -181,10 +179,7 @@ Result<std::unique_ptr<Module>> load_module(HsaDevice& device, const ModuleSourc
   HFB_CHECK(device.health().status());
   // It also trusts the file's tables, so we read them first.
   HFB_TRY(const CodeObjectHeader header, parse_code_object_header(code));
-  if (header.version < kOldestCodeObjectVersion) {
-    return fail(Errc::image_rejected, "code object v", header.version, ", which is too old: v",
-                kOldestCodeObjectVersion, " is the oldest that runs here");
-  }
+  if (header.version < kOldestCodeObjectVersion) return version_too_old(header);
   HFB_CHECK(check_code_object_tables(code));
   HFB_TRY(auto metadata, parse_code_object_metadata(code));
   auto module = std::make_unique<HsaModule>(device, source, std::move(metadata));

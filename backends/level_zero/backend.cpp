@@ -1,6 +1,9 @@
 #include "backends/level_zero/backend.h"
 
+#include "backends/level_zero/build.h"
 #include "backends/level_zero/device.h"
+#include "backends/spirv/rewrite.h"
+#include "runtime/base/counters.h"
 
 namespace hfb::level_zero {
 namespace {
@@ -62,6 +65,26 @@ Result<std::unique_ptr<Backend>> open_backend() {
     reasons.push_back(backend.error().message);
   }
   return fail(Errc::no_device, reasons.empty() ? "no Level Zero driver is installed" : join(reasons, "; "));
+}
+
+Result<ForeignModule> load_foreign(const ForeignLoad& request) {
+  const bool is_spirv = request.architecture == Architecture::spirv;
+  if (!is_spirv && request.architecture != Architecture::intel_gpu) {
+    return fail(Errc::image_rejected, "neither SPIR-V nor code for an Intel GPU");
+  }
+  HFB_CHECK(load_api());
+  std::optional<spirv::Rewritten> rewritten;
+  if (is_spirv && request.is_hip) {
+    HFB_TRY(rewritten, spirv::rewrite(request.code));
+  }
+  if (is_spirv) ++counters().modules_built;
+  NativeHandles handles = request.place;
+  HFB_TRY(ModuleHandle module, create_module(reinterpret_cast<ze_context_handle_t>(handles.context),
+                                             reinterpret_cast<ze_device_handle_t>(handles.device),
+                                             is_spirv ? ZE_MODULE_FORMAT_IL_SPIRV : ZE_MODULE_FORMAT_NATIVE,
+                                             rewritten ? rewritten->bytes() : request.code));
+  handles.module = address_of(module.get());
+  return ForeignModule{handles, std::move(module)};
 }
 
 }  // namespace hfb::level_zero

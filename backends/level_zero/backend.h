@@ -8,4 +8,7 @@ namespace hfb::level_zero {
 // The GPUs of the first driver that has any. They share one context, so memory and events work across them.
 Result<std::unique_ptr<Backend>> open_backend();
 
+// Leaves the disk cache alone, since its keys name a driver that the request does not.
+Result<ForeignModule> load_foreign(const ForeignLoad& request);
+
 }  // namespace hfb::level_zero

@@ -16,22 +16,6 @@ std::string text_of(const BuildLogHandle& log) {
   return HFB_ZE(zeModuleBuildLogGetString, log.get(), &size, text.data()) ? text : "";
 }
 
-Result<ModuleHandle> create_module(const Gpu& gpu, ze_module_format_t format, Bytes image) {
-  const ze_module_desc_t description{.stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
-                                     .format = format,
-                                     .inputSize = image.size(),
-                                     .pInputModule = reinterpret_cast<const std::uint8_t*>(image.data()),
-                                     .pBuildFlags = spirv::kIntelBuildFlags};
-  ze_module_handle_t module = nullptr;
-  ze_module_build_log_handle_t log = nullptr;
-  const Status created = HFB_ZE(zeModuleCreate, gpu.context.handle.get(), gpu.handle, &description, &module, &log);
-  const BuildLogHandle log_owner(log);
-  if (created) return ModuleHandle(module);
-  if (created.error().code == Errc::out_of_memory) return created.error();
-  return fail(Errc::image_rejected, "refused by the driver: ", created.error().message,
-              spirv::quote_build_log(text_of(log_owner)));
-}
-
 DiskCache::Key cache_key(const Gpu& gpu, Bytes spirv) {
   const ze_device_properties_t& device = gpu.properties;
   const ze_driver_properties_t& driver = gpu.context.driver;
@@ -51,8 +35,25 @@ Result<std::vector<std::uint8_t>> native_binary(const ModuleHandle& module) {
 
 }  // namespace
 
+Result<ModuleHandle> create_module(ze_context_handle_t context, ze_device_handle_t device, ze_module_format_t format,
+                                   Bytes image) {
+  const ze_module_desc_t description{.stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
+                                     .format = format,
+                                     .inputSize = image.size(),
+                                     .pInputModule = reinterpret_cast<const std::uint8_t*>(image.data()),
+                                     .pBuildFlags = spirv::kIntelBuildFlags};
+  ze_module_handle_t module = nullptr;
+  ze_module_build_log_handle_t log = nullptr;
+  const Status created = HFB_ZE(zeModuleCreate, context, device, &description, &module, &log);
+  const BuildLogHandle log_owner(log);
+  if (created) return ModuleHandle(module);
+  if (created.error().code == Errc::out_of_memory) return created.error();
+  return fail(Errc::image_rejected, "refused by the driver: ", created.error().message,
+              spirv::quote_build_log(text_of(log_owner)));
+}
+
 Result<ModuleHandle> load_native(const Gpu& gpu, Bytes image) {
-  return create_module(gpu, ZE_MODULE_FORMAT_NATIVE, image);
+  return create_module(gpu.context.handle.get(), gpu.handle, ZE_MODULE_FORMAT_NATIVE, image);
 }
 
 Result<ModuleHandle> build_spirv(const Gpu& gpu, Bytes spirv) {
@@ -64,7 +65,7 @@ Result<ModuleHandle> build_spirv(const Gpu& gpu, Bytes spirv) {
     log(LogLevel::info, "building again, since a cached module was ", module.error().message);
   }
   ++counters().modules_built;
-  HFB_TRY(ModuleHandle module, create_module(gpu, ZE_MODULE_FORMAT_IL_SPIRV, spirv));
+  HFB_TRY(ModuleHandle module, create_module(gpu.context.handle.get(), gpu.handle, ZE_MODULE_FORMAT_IL_SPIRV, spirv));
   if (!cache) return module;
   if (const auto binary = native_binary(module); binary && !binary->empty()) {
     cache->store(key, std::as_bytes(std::span(*binary)));

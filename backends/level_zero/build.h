@@ -5,7 +5,10 @@
 
 namespace hfb::level_zero {
 
-// Both fail with Errc::image_rejected and the driver's log, unless memory ran out.
+// All fail with Errc::image_rejected and the driver's log, unless memory ran out.
+Result<ModuleHandle> create_module(ze_context_handle_t context, ze_device_handle_t device, ze_module_format_t format,
+                                   Bytes image);
+
 Result<ModuleHandle> load_native(const Gpu& gpu, Bytes image);
 
 // Compiles rewritten SPIR-V, unless the disk cache has the result for this device and driver.

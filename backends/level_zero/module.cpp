@@ -25,6 +25,8 @@ class Program final : public spirv::AssertFlag {
     for (const auto& [name, bytes] : variables_) gpu_.context.known_memory.remove(bytes);
   }
 
+  ze_module_handle_t handle() const { return handle_.get(); }
+
   Result<CreatedKernel> create_kernel(const std::string& name) const {
     const ze_kernel_desc_t description{ZE_STRUCTURE_TYPE_KERNEL_DESC, nullptr, 0, name.c_str()};
     CreatedKernel kernel;
@@ -72,6 +74,10 @@ class GpuModule final : public spirv::DescribedModule {
         max_block_size_(max_block_size) {}
 
   ~GpuModule() override { release_later(gpu_.context.deferred, std::move(program_)); }
+
+  NativeHandles native_handles() const override {
+    return {address_of(program_->handle()), address_of(gpu_.handle), address_of(gpu_.context.handle.get())};
+  }
 
  private:
   Result<std::unique_ptr<Kernel>> create_kernel(KernelInfo info, const spirv::Signature& signature) override {

@@ -26,4 +26,29 @@ Status store_sized(Struct* out, std::type_identity_t<Struct> value) {
   return {};
 }
 
+// The reverse. Fields that the caller lacks are zero, and fields that only it knows must be.
+template <class Struct>
+Result<Struct> fetch_sized(const Struct* in) {
+  Struct value{};
+  if (!in) return value;
+  HFB_CHECK(require(in->struct_size >= sizeof in->struct_size, "the struct has no struct_size"));
+  std::memcpy(&value, in, std::min(in->struct_size, sizeof value));
+  const std::string_view all(reinterpret_cast<const char*>(in), in->struct_size);
+  HFB_CHECK(require(all.find_first_not_of('\0', sizeof value) == all.npos,
+                    "the struct sets a field that this release does not know"));
+  return value;
+}
+
+inline hfb_loaded_image to_api(const LoadedImage& image, const Session& session) {
+  const NativeHandles native = image.module->native_handles();
+  return {0,
+          session.platform.backend_name.c_str(),
+          image.target.c_str(),
+          image.code.data(),
+          image.code.size(),
+          native.module,
+          native.device,
+          native.context};
+}
+
 }  // namespace hfb::hip

@@ -28,8 +28,6 @@ hfb_status hfb_get_kernel_image(const void* kernel, int device, hfb_loaded_image
   return api_entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const Context* context, session.context(device));
     HFB_TRY(const Loaded<Kernel*> found, find_kernel(session, kernel, context->device()));
-    const LoadedImage& image = *found.image;
-    return store_sized(
-        out, {0, session.platform.backend_name.c_str(), image.target.c_str(), image.code.data(), image.code.size()});
+    return store_sized(out, to_api(*found.image, session));
   });
 }

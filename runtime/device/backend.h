@@ -20,11 +20,27 @@ class Backend {
   virtual std::vector<Device*> devices() = 0;
 };
 
+// A module in a context that the program made for itself. It goes with the last copy of `owner`.
+struct ForeignModule {
+  NativeHandles handles;
+  std::shared_ptr<const void> owner;
+};
+
+struct ForeignLoad {
+  NativeHandles place;  // the device and the context
+  Architecture architecture;
+  Bytes code;
+  bool is_hip;  // SPIR-V of other models goes to the driver unchanged
+};
+
 struct BackendEntry {
   std::string_view name;  // as HIP_FATBIN_BACKEND spells it
 
   // Fails, saying why, if the driver is absent or has no usable device. It is called with no lock held.
   Result<std::unique_ptr<Backend>> (*open)();
+
+  // Null if the driver has no contexts. It works whichever backend the process uses, and opens none.
+  Result<ForeignModule> (*load_foreign)(const ForeignLoad& request) = nullptr;
 };
 
 // In order of preference. Defined in backends/backend_list.cpp.

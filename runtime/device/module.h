@@ -39,6 +39,13 @@ class Kernel {
   KernelInfo info_;
 };
 
+// A module as its driver knows it, for programs that go on to call the driver themselves. Zero where there is none.
+struct NativeHandles {
+  std::uint64_t module = 0;
+  std::uint64_t device = 0;
+  std::uint64_t context = 0;
+};
+
 // Its methods are called by one thread at a time.
 //
 // Destroying it lets its launches finish, runs its device destructors, and frees it. That can happen inside `dlclose`,
@@ -58,6 +65,9 @@ class Module {
 
   // Runs the device constructors and waits for them. Called once, after the managed variables are set.
   virtual Status initialize() = 0;
+
+  // Safe from any thread.
+  virtual NativeHandles native_handles() const { return {}; }
 
   // Keeps something that the module's code refers to alive until the module is gone.
   void retain(std::shared_ptr<const void> resource) { retained_.push_back(std::move(resource)); }

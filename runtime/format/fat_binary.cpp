@@ -144,6 +144,14 @@ DeviceImage plain_image(HostRange place, OffloadKind kind, TargetId target, std:
           place.address % kImageAlignment == 0};
 }
 
+bool is_linker_input(Bytes image) {
+  constexpr std::uint16_t kRelocatable = 1;
+  const ImageFormat format = detect_format(image);
+  if (format != ImageFormat::code_object && format != ImageFormat::elf) return format == ImageFormat::bitcode;
+  const auto header = read_at<ElfHeader>(image, 0, "the ELF header");
+  return header && header->type == kRelocatable;
+}
+
 FatBinary unreadable(Packaging packaging, Bytes bytes, Error problem) {
   return {.packaging = packaging, .bytes = bytes, .problem = std::move(problem)};
 }

@@ -45,6 +45,7 @@ struct DeviceImage {
   Bytes stored;  // the image, or the compressed data that holds it
   Compression compression = Compression::none;
   bool page_aligned = false;  // whether it will lie at a multiple of kImageAlignment in memory; never if compressed
+  bool awaits_linking = false;  // an input of the device linker, which no runtime will see
 
   bool is_compressed() const { return compression != Compression::none; }
 
@@ -54,6 +55,9 @@ struct DeviceImage {
 
 // An image that lies uncompressed at `place`. If `target` is not known, the image's own header may tell it.
 DeviceImage plain_image(HostRange place, OffloadKind kind, TargetId target, std::string id = {});
+
+// Whether an image is bitcode or a relocatable object.
+bool is_linker_input(Bytes image);
 
 // Images of the same code, of which a device needs one. It borrows the file's bytes.
 struct FatBinary {

@@ -112,6 +112,7 @@ class Search {
     if (target.architecture == Architecture::host || (next_seen != seen_.end() && contains(bytes, *next_seen))) return;
     if (rdc_.images.empty()) rdc_.bytes = bytes;
     rdc_.images.push_back(plain_image(section.range, parse_offload_kind(id), target, std::string(id)));
+    rdc_.images.back().awaits_linking = is_linker_input(bytes);
   }
 
   const HostBinary& host_;

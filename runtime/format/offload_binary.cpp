@@ -92,6 +92,7 @@ Result<FatBinary> read_offload_binary(HostRange place) {
     if (triple.size() + arch.size() > kMaxEntryIdLength) return fail(Errc::damaged, "an image's target is too long");
     binary.images.push_back(
         plain_image({place.address + entry.image, image}, offload_kind(entry.offload_kind), target_of(triple, arch)));
+    binary.images.back().awaits_linking = is_linker_input(image);
   }
   return binary;
 }

@@ -1,5 +1,7 @@
 // Modules that a program loads by hand.
 
+#include "runtime/hip/modules.h"
+
 #include "runtime/base/address_space.h"
 #include "runtime/base/mapped_file.h"
 #include "runtime/hip/launcher.h"
@@ -30,18 +32,10 @@ Status create_managed_variables(Session& session, ModuleSlot& slot) {
   return {};
 }
 
-// `file` holds the bytes if they are a mapped file. Otherwise they are the caller's, and the chosen image is copied.
 Status load(Session& session, hipModule_t* handle, Bytes bytes, std::string_view name,
             std::shared_ptr<const MappedFile> file) {
   HFB_CHECK(require_outputs(handle));
-  Device& device = session.current().device();
-  LoadOutcome outcome = load_best_image(bytes, file ? Residence::file : Residence::transient, device, name);
-  if (const auto* failure = std::get_if<LoadFailure>(&outcome)) return failure->explain(name, "");
-
-  const auto slot = std::make_shared<ModuleSlot>(device, std::get<LoadedImage>(std::move(outcome)));
-  slot->image->module->retain(std::move(file));
-  HFB_CHECK(create_managed_variables(session, *slot));
-  HFB_CHECK(slot->image->module->initialize());
+  HFB_TRY(const auto slot, load_module(session, session.current().device(), bytes, name, std::move(file)));
   return store(handle, session.modules.add(slot));
 }
 
@@ -53,6 +47,18 @@ hipError_t load_data(const char* call, hipModule_t* module, const void* image) {
 }
 
 }  // namespace
+
+Result<std::shared_ptr<ModuleSlot>> hfb::hip::load_module(Session& session, Device& device, Bytes bytes,
+                                                          std::string_view name, std::shared_ptr<const MappedFile> file) {
+  LoadOutcome outcome = load_best_image(bytes, file ? Residence::file : Residence::transient, device, name);
+  if (const auto* failure = std::get_if<LoadFailure>(&outcome)) return failure->explain(name, "");
+
+  auto slot = std::make_shared<ModuleSlot>(device, std::get<LoadedImage>(std::move(outcome)));
+  slot->image->module->retain(std::move(file));
+  HFB_CHECK(create_managed_variables(session, *slot));
+  HFB_CHECK(slot->image->module->initialize());
+  return slot;
+}
 
 hipError_t hipModuleLoad(hipModule_t* module, const char* path) {
   return entry(__func__, [&](Session& session) -> Status {

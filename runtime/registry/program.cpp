@@ -27,11 +27,12 @@ Result<Loaded<MutableBytes>> Program::variable(Device& device, const std::string
   return find(device, name, managed, &Module::variable, Errc::unknown_variable);
 }
 
-template <class T>
-Result<Loaded<T>> Program::find(Device& device, const std::string& name, const ManagedVariables& managed,
-                                Result<T> (Module::*lookup)(const std::string&), Errc if_absent) {
+template <class Use>
+auto Program::with_image(Device& device, const std::string& name, const ManagedVariables& managed, Errc if_absent,
+                         Use use) -> std::invoke_result_t<Use, Slot&> {
+  const auto subject = [&] { return name.empty() ? "the fat binary" : demangle(name); };
   if (holder_ == std::this_thread::get_id()) {
-    return fail(Errc::driver, demangle(name), " was asked for from inside the driver call that is loading it");
+    return fail(Errc::driver, subject(), " was asked for from inside the driver call that is loading it");
   }
   const std::lock_guard lock(mutex_);
   const struct Holding {
@@ -40,17 +41,30 @@ Result<Loaded<T>> Program::find(Device& device, const std::string& name, const M
   } holding{holder_};
   holder_ = std::this_thread::get_id();
 
-  if (closed_) return fail(if_absent, "the library that held ", demangle(name), " has been unloaded");
+  if (closed_) return fail(if_absent, "the library that held ", subject(), " has been unloaded");
   Slot& slot = slots_[&device];
   HFB_CHECK(prepare(slot, device, name, managed));
-  const Result<T> found = (*slot.image->module.*lookup)(name);
-  if (found) return Loaded<T>{*found, slot.image};
-  if (found.error().code != Errc::not_found) {
-    return fail(found.error().code, demangle(name), " of ", describe_owner(address_), " cannot be used on ",
-                describe(device), ": ", found.error().message);
-  }
-  return fail(if_absent, describe_owner(address_), " registers ", demangle(name), ", but its image for ",
-              printable(slot.image->target), " does not define it");
+  return use(slot);
+}
+
+Result<std::shared_ptr<const LoadedImage>> Program::image(Device& device, const ManagedVariables& managed) {
+  return with_image(device, "", managed, Errc::invalid_handle,
+                    [](Slot& slot) -> Result<std::shared_ptr<const LoadedImage>> { return slot.image; });
+}
+
+template <class T>
+Result<Loaded<T>> Program::find(Device& device, const std::string& name, const ManagedVariables& managed,
+                                Result<T> (Module::*lookup)(const std::string&), Errc if_absent) {
+  return with_image(device, name, managed, if_absent, [&](Slot& slot) -> Result<Loaded<T>> {
+    const Result<T> found = (*slot.image->module.*lookup)(name);
+    if (found) return Loaded<T>{*found, slot.image};
+    if (found.error().code != Errc::not_found) {
+      return fail(found.error().code, demangle(name), " of ", describe_owner(address_), " cannot be used on ",
+                  describe(device), ": ", found.error().message);
+    }
+    return fail(if_absent, describe_owner(address_), " registers ", demangle(name), ", but its image for ",
+                printable(slot.image->target), " does not define it");
+  });
 }
 
 Status Program::prepare(Slot& slot, Device& device, const std::string& needed_by, const ManagedVariables& managed) {

@@ -38,6 +38,9 @@ class Program {
   Result<Loaded<Kernel*>> kernel(Device& device, const std::string& name, const ManagedVariables& managed);
   Result<Loaded<MutableBytes>> variable(Device& device, const std::string& name, const ManagedVariables& managed);
 
+  // The same with nothing to look up.
+  Result<std::shared_ptr<const LoadedImage>> image(Device& device, const ManagedVariables& managed);
+
   // Drops the image on one device. The next use loads it afresh.
   void unload(Device& device);
 
@@ -51,6 +54,10 @@ class Program {
     std::size_t managed_bound = 0;
   };
 
+  // Calls `use` on the loaded image, with the lock held.
+  template <class Use>
+  auto with_image(Device& device, const std::string& name, const ManagedVariables& managed, Errc if_absent, Use use)
+      -> std::invoke_result_t<Use, Slot&>;
   template <class T>
   Result<Loaded<T>> find(Device& device, const std::string& name, const ManagedVariables& managed,
                          Result<T> (Module::*lookup)(const std::string&), Errc if_absent);

@@ -21,6 +21,10 @@ Error not_registered(Errc code, std::string_view what, HostSymbol symbol) {
       "unregistered.\n  With the new offload driver, an archive of -fgpu-rdc objects may need --whole-archive.");
 }
 
+Error unknown_wrapper(const hfb_wrapper* wrapper) {
+  return fail(Errc::invalid_handle, hex(wrapper), " is not a registered fat binary");
+}
+
 }  // namespace
 
 constinit std::atomic<Registry*> registry_if_created = nullptr;
@@ -150,6 +154,37 @@ Result<Loaded<MutableBytes>> Registry::variable(HostSymbol symbol, Device& devic
     if (!first_error) first_error = variable.error();
   }
   return first_error ? *first_error : not_registered(Errc::unknown_variable, "device variable", symbol);
+}
+
+std::vector<const hfb_wrapper*> Registry::wrappers() {
+  std::vector<std::pair<std::uint64_t, const hfb_wrapper*>> numbered;
+  {
+    const std::lock_guard lock(mutex_);
+    numbered.reserve(fat_binaries_.size());
+    for (const auto& [address, binary] : fat_binaries_) numbered.emplace_back(binary.sequence, address);
+  }
+  std::ranges::sort(numbered);
+  std::vector<const hfb_wrapper*> ordered;
+  ordered.reserve(numbered.size());
+  for (const auto& [sequence, address] : numbered) ordered.push_back(address);
+  return ordered;
+}
+
+Result<hfb_wrapper> Registry::recorded(const hfb_wrapper* wrapper) {
+  const std::lock_guard lock(mutex_);
+  if (const FatBinary* binary = find(wrapper)) return binary->wrapper;
+  return unknown_wrapper(wrapper);
+}
+
+Result<std::shared_ptr<const LoadedImage>> Registry::preload(const hfb_wrapper* wrapper, Device& device) {
+  std::unique_lock lock(mutex_);
+  FatBinary* binary = find(wrapper);
+  if (!binary) return unknown_wrapper(wrapper);
+  if (!binary->program) binary->program = std::make_shared<Program>(wrapper, binary->wrapper);
+  const std::shared_ptr<Program> program = binary->program;
+  const ManagedVariables managed = binary->managed;
+  lock.unlock();
+  return program->image(device, managed);
 }
 
 std::shared_ptr<const ManagedVariable> Registry::managed_variable(HostSymbol symbol) {

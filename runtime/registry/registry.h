@@ -41,6 +41,13 @@ class Registry {
   Result<Loaded<Kernel*>> kernel(HostSymbol symbol, Device& device);
   Result<Loaded<MutableBytes>> variable(HostSymbol symbol, Device& device);
 
+  // The wrappers, in the order of their registration.
+  std::vector<const hfb_wrapper*> wrappers();
+
+  // Both fail unless the wrapper is registered. The first gives it as it was then.
+  Result<hfb_wrapper> recorded(const hfb_wrapper* wrapper);
+  Result<std::shared_ptr<const LoadedImage>> preload(const hfb_wrapper* wrapper, Device& device);
+
   // By its pointer or by its storage. Null if there is none.
   std::shared_ptr<const ManagedVariable> managed_variable(HostSymbol symbol);
 

@@ -1,0 +1,90 @@
+// Loading a file's image through the C API.
+
+#include <algorithm>
+#include <climits>
+
+#include "runtime/api/api_entry.h"
+#include "runtime/api/file.h"
+#include "runtime/base/counters.h"
+#include "runtime/base/lifecycle.h"
+#include "runtime/format/image_reader.h"
+#include "runtime/hip/modules.h"
+
+using namespace hfb;
+using namespace hfb::hip;
+
+namespace {
+
+// An image's bytes, for as long as `owner` is held.
+struct Code {
+  Bytes bytes;
+  std::shared_ptr<const void> owner;  // null if they are the caller's
+};
+
+Result<Code> fetch(const hfb_file& file, const DeviceImage& image) {
+  auto reader = std::make_shared<ImageReader>();
+  HFB_TRY(const Bytes bytes, reader->read(image));
+  if (image.is_compressed()) return Code{bytes, std::move(reader)};
+  return Code{bytes, file.mapping};
+}
+
+Result<hfb_file::Loaded> load_on_device(const hfb_file& file, const DeviceImage& image, std::int64_t ordinal) {
+  HFB_TRY(Session * session, open_session());
+  HFB_TRY(const Context* context,
+          session->context(static_cast<int>(std::clamp<std::int64_t>(ordinal, INT_MIN, INT_MAX))));
+  HFB_TRY(const Code code, fetch(file, image));
+  // The module can outlive the file by a little, so any bytes but those of a mapped file are copied.
+  HFB_TRY(const auto slot, load_module(*session, context->device(), code.bytes, concat("an image of ", file.name),
+                                       image.is_compressed() ? nullptr : file.mapping));
+  return hfb_file::Loaded{to_api(*slot->image, *session), slot};
+}
+
+Result<hfb_file::Loaded> load_in_context(const hfb_file& file, const hfb_file::Entry& entry,
+                                         const hfb_load_options& options) {
+  HFB_CHECK(require(options.level_zero_context != 0 && options.level_zero_device != 0,
+                    "level_zero_context and level_zero_device must be set together"));
+  const auto backend = std::ranges::find(backend_list(), "level-zero", &BackendEntry::name);
+  if (backend == backend_list().end()) return fail(Errc::unsupported, "this build has no Level Zero backend");
+
+  const DeviceImage& image = *entry.image;
+  HFB_TRY(const Code code, fetch(file, image));
+  const Result<ForeignModule> module =
+      backend->load_foreign({{0, options.level_zero_device, options.level_zero_context},
+                             image.entry.target.architecture,
+                             code.bytes,
+                             image.kind == OffloadKind::hip || image.kind == OffloadKind::unknown});
+  if (!module) {
+    return fail(module.error().code, "the ", printable(entry.target), " image of ", file.name,
+                " cannot be loaded: ", module.error().message);
+  }
+  ++counters().modules_loaded;
+  (image.is_compressed() ? counters().bytes_copied : counters().bytes_mapped) += code.bytes.size();
+  const NativeHandles& native = module->handles;
+  return hfb_file::Loaded{{0, backend->name.data(), entry.target.c_str(), code.bytes.data(), code.bytes.size(),
+                           native.module, native.device, native.context},
+                          std::make_shared<std::pair<Code, ForeignModule>>(code, *module)};
+}
+
+}  // namespace
+
+hfb_status hfb_load_image(hfb_file* file, size_t index, const hfb_load_options* given, hfb_loaded_image* out) {
+  return api_entry(__func__, [&]() -> Status {
+    HFB_TRY(const hfb_file::Entry* entry, entry_of(file, index));
+    HFB_TRY(const hfb_load_options options, fetch_sized(given));
+    HFB_CHECK(store_sized(out, {}));
+    const bool is_foreign = options.level_zero_context != 0 || options.level_zero_device != 0;
+    const hfb_file::LoadKey key{index, is_foreign ? 0 : options.device, options.level_zero_context,
+                                options.level_zero_device};
+    {
+      const std::lock_guard lock(file->mutex);
+      const auto known = file->loaded.find(key);
+      if (known != file->loaded.end()) return store_sized(out, known->second.description);
+    }
+    watch_for_exit();
+    HFB_TRY(const hfb_file::Loaded loaded, is_foreign ? load_in_context(*file, *entry, options)
+                                                      : load_on_device(*file, *entry->image, options.device));
+    // Of threads that race here, all get the first one's module, and the others go once the lock is released.
+    const std::lock_guard lock(file->mutex);
+    return store_sized(out, file->loaded.try_emplace(key, loaded).first->second.description);
+  });
+}
