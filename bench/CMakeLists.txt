@@ -1,5 +1,5 @@
 # Built by `./dev bench` only.
-add_executable(hfb_bench EXCLUDE_FROM_ALL harness.cpp main.cpp spirv.cpp start_up.cpp workload.cpp)
+add_executable(hfb_bench EXCLUDE_FROM_ALL harness.cpp listing.cpp main.cpp spirv.cpp start_up.cpp workload.cpp)
 target_link_libraries(hfb_bench PRIVATE hfb_test_support)
 
 # These two are C, so that the runtime under test pays for loading the C++ library.

@@ -20,6 +20,7 @@ int run_suites(std::vector<std::string> names) {
   const std::vector<Suite> suites = {
       {"start", start_up},           {"start-small", start_up_small}, {"start-large", start_up_large, false},
       {"rocrand", start_up_rocrand}, {"spirv-launch", spirv_launch},  {"spirv-start", spirv_warm_start},
+      {"list", list_rocsparse},
   };
 
   int runs = 15;

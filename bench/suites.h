@@ -9,5 +9,6 @@ bool start_up_large(int runs);
 bool start_up_rocrand(int runs);
 bool spirv_launch(int runs);
 bool spirv_warm_start(int runs);
+bool list_rocsparse(int runs);
 
 }  // namespace hfb::bench

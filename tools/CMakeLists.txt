@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
-add_library(hfb_tool_support STATIC support/files.cpp support/process.cpp)
+add_library(hfb_tool_support STATIC support/files.cpp support/output_file.cpp support/process.cpp support/terminal.cpp)
 target_link_libraries(hfb_tool_support PUBLIC hfb_base)
 file(RELATIVE_PATH bin_to_include ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -23,13 +24,42 @@ target_link_libraries(hfb_cc PUBLIC hfb_tool_support PRIVATE hfb_format_elf hfb_
 add_subdirectory(conform)
 add_subdirectory(run)
 
+# `check` knows which HIP calls work from the table that the library is built from.
+function(hfb_write_name_list file support)
+  hfb_exported_names(names "[0-9.]+" ${support})
+  list(TRANSFORM names REPLACE ".+" "\"\\0\",\n")
+  string(JOIN "" text ${names})
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${file} CONTENT "${text}")
+endfunction()
+hfb_write_name_list(supported_names.inc yes)
+hfb_write_name_list(refused_names.inc no)
+
+add_library(hfb_binary_tools STATIC
+  binaries/input_images.cpp
+  binaries/opened_file.cpp
+  bundle.cpp
+  check.cpp
+  check/coverage.cpp
+  check/hip_imports.cpp
+  check/libraries.cpp
+  extract.cpp
+  list.cpp
+  list_json.cpp
+  wrap.cpp
+  wrap/elf_writer.cpp
+  wrap/guarded_function.cpp
+  wrap/object.cpp)
+target_include_directories(hfb_binary_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(hfb_binary_tools PUBLIC hfb_tool_support hfb_forecast PRIVATE nlohmann_json::nlohmann_json)
+
 add_executable(hip-fatbin
+  binary_commands.cpp
   conform.cpp
   devices.cpp
   main.cpp
   run.cpp)
 add_executable(hip_fatbin::hip-fatbin ALIAS hip-fatbin)
-target_link_libraries(hip-fatbin PRIVATE hfb_cc hfb_conform hfb_device hfb_backends CLI11::CLI11)
+target_link_libraries(hip-fatbin PRIVATE hfb_binary_tools hfb_cc hfb_conform hfb_device hfb_backends CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "HFB_VERSION=\"${PROJECT_VERSION}\"")
 set_target_properties(hip-fatbin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # `cc` links programs against it.
@@ -42,3 +72,4 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include/hip_fatbin SYMBOLIC)
 
 install(TARGETS hip-fatbin EXPORT hip_fatbin)
+install(FILES hip-fatbin.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -13,6 +13,11 @@ using Action = std::function<Result<int>()>;
 
 // Each adds its options to `command`, and returns an action that owns the variables behind them.
 Action define_conform(CLI::App& command);
+Action define_list(CLI::App& command);
+Action define_extract(CLI::App& command);
+Action define_check(CLI::App& command);
+Action define_bundle(CLI::App& command);
+Action define_wrap(CLI::App& command);
 Action define_devices(CLI::App& command);
 
 // `run`, given the words that follow it. It returns only if the program cannot be started.

@@ -3,13 +3,12 @@
 #include <iostream>
 #include <map>
 
+#include "tools/binary_commands.h"
 #include "tools/cc/driver.h"
 #include "tools/commands.h"
 
 namespace hfb::tool {
 namespace {
-
-constexpr int kErrorStatus = 2;
 
 struct Subcommand {
   const char* name;
@@ -21,6 +20,13 @@ struct Subcommand {
 // A compiler's flags and a program's arguments follow rules of their own, so `cc` and `run` get theirs unparsed. Their
 // rows are only for the help.
 constexpr Subcommand kSubcommands[] = {
+    {"list", "Show the device code in any binary", "list --kernels librocrand.so", define_list},
+    {"extract", "Write each device image to a file", "extract --target gfx906 -o images librocrand.so", define_extract},
+    {"check", "Tell which image a device would get, or why none", "check --target gfx1100 --target gfx90a ./app",
+     define_check},
+    {"bundle", "Put device images into an offload bundle", "bundle -o blur.hipfb gfx906.co gfx1030.co blur.spv",
+     define_bundle},
+    {"wrap", "Make a host object that registers device images", "wrap -o blur.o gfx906.co gfx1030.co", define_wrap},
     {"cc", "Compile and link HIP for AMD GPUs, Intel GPUs and CPUs",
      "cc --offload-arch=gfx906 --offload-arch=spirv saxpy.hip -o saxpy", nullptr},
     {"devices", "Show each backend's devices, or why it has none", "devices", define_devices},
@@ -70,12 +76,12 @@ Result<int> run(int argc, char** argv) {
 int main(int argc, char** argv) {
   try {
     const hfb::Result<int> status = hfb::tool::run(argc, argv);
-    if (status) return *status;
-    std::cerr << "hip-fatbin: " << status.error().message << '\n';
+    if (status && std::cout.flush()) return *status;
+    std::cerr << "hip-fatbin: " << (status ? "cannot write the output" : status.error().message) << '\n';
   } catch (const CLI::ParseError& error) {
     std::cerr << "hip-fatbin: " << hfb::printable(error.what()) << "\nRun with --help for the usage.\n";
   } catch (const std::exception& error) {
     std::cerr << "hip-fatbin: " << hfb::printable(error.what()) << '\n';
   }
-  return hfb::tool::kErrorStatus;
+  return hfb::tool::kExitError;
 }

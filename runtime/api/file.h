@@ -26,7 +26,7 @@ struct hfb_file {
 
   hfb_file(std::string name, std::shared_ptr<const hfb::MappedFile> mapping, hfb::Inventory inventory);
 
-  std::string name;                     // printable
+  std::string name;                                // printable
   std::shared_ptr<const hfb::MappedFile> mapping;  // null if the bytes are borrowed
   hfb::Inventory inventory;
   std::vector<Entry> entries;

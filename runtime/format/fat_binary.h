@@ -44,7 +44,7 @@ struct DeviceImage {
   OffloadKind kind = OffloadKind::unknown;
   Bytes stored;  // the image, or the compressed data that holds it
   Compression compression = Compression::none;
-  bool page_aligned = false;  // whether it will lie at a multiple of kImageAlignment in memory; never if compressed
+  bool page_aligned = false;    // whether it will lie at a multiple of kImageAlignment in memory; never if compressed
   bool awaits_linking = false;  // an input of the device linker, which no runtime will see
 
   bool is_compressed() const { return compression != Compression::none; }

@@ -49,7 +49,8 @@ hipError_t load_data(const char* call, hipModule_t* module, const void* image) {
 }  // namespace
 
 Result<std::shared_ptr<ModuleSlot>> hfb::hip::load_module(Session& session, Device& device, Bytes bytes,
-                                                          std::string_view name, std::shared_ptr<const MappedFile> file) {
+                                                          std::string_view name,
+                                                          std::shared_ptr<const MappedFile> file) {
   LoadOutcome outcome = load_best_image(bytes, file ? Residence::file : Residence::transient, device, name);
   if (const auto* failure = std::get_if<LoadFailure>(&outcome)) return failure->explain(name, "");
 

@@ -1,0 +1,12 @@
+# The subcommands that read and write fat binaries, and the C API.
+add_library(hfb_test_binaries STATIC fixture.cpp)
+find_package(nlohmann_json REQUIRED)
+target_link_libraries(hfb_test_binaries PUBLIC hfb_test_programs hfb_test_bundles PRIVATE nlohmann_json::nlohmann_json)
+add_dependencies(hfb_test_binaries hip-fatbin)
+
+hfb_add_test(binaries_test
+  SOURCES c_api_test.cpp check_test.cpp inputs_test.cpp list_test.cpp writing_test.cpp
+  LIBRARIES hfb_test_binaries hfb_format_elf zstd
+  DEPENDS hfb_ze_cpu_driver)
+
+hfb_add_test(binaries_full_test SOURCES vendor_test.cpp LIBRARIES hfb_test_binaries FULL)

@@ -1,0 +1,31 @@
+// A file, mapped, with what it holds.
+#pragma once
+
+#include "runtime/base/mapped_file.h"
+#include "runtime/format/inventory.h"
+#include "tools/support/files.h"
+
+namespace hfb::tool {
+
+struct OpenedFile {
+  Path path;
+  std::shared_ptr<const MappedFile> mapping;
+  Inventory inventory;
+
+  // An error names the file.
+  static Result<OpenedFile> open(const Path& path);
+
+  // "fat binary 3", and its archive member if it has one.
+  std::string name_of(const FatBinary& binary) const;
+
+  // "libm.so.6: no device code (ELF shared library)".
+  std::string absence() const;
+
+  // Prints an error for each fat binary that cannot be read, and returns whether there was none.
+  bool report_problems() const;
+};
+
+// On standard error, as main would print it.
+void print_error(std::string_view message);
+
+}  // namespace hfb::tool

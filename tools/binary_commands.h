@@ -1,0 +1,60 @@
+// The subcommands that read and write fat binaries. Their options are defined in binary_commands.cpp, which keeps
+// CLI11 out of the files that do the work. Each returns the exit code.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/base/bytes.h"
+
+namespace hfb::tool {
+
+inline constexpr int kExitNegative = 1;  // it worked, and the answer is no
+inline constexpr int kExitError = 2;
+
+struct ListOptions {
+  std::vector<std::string> files;
+  bool images = false;
+  bool kernels = false;
+  bool json = false;
+};
+Result<int> list(const ListOptions& options);
+
+struct ExtractOptions {
+  std::string file;
+  std::string folder;
+  std::vector<std::string> targets;
+};
+Result<int> extract(const ExtractOptions& options);
+
+struct CheckOptions {
+  std::vector<std::string> paths;
+  std::vector<std::string> targets;
+  unsigned newest_code_object = 0;
+  bool skip_libraries = false;
+  bool strict = false;
+  bool verbose = false;
+};
+Result<int> check(const CheckOptions& options);
+
+struct BundleOptions {
+  std::vector<std::string> inputs;
+  std::string output;
+  std::uint64_t alignment = kImageAlignment;
+  bool compress = false;
+};
+Result<int> bundle(const BundleOptions& options);
+
+struct WrapOptions {
+  std::vector<std::string> inputs;
+  std::string output;
+  std::string kind = "hip";
+  std::string name;
+  std::string prefix;
+  std::string entries_section = "llvm_offload_entries";
+  bool compress = false;
+};
+Result<int> wrap(const WrapOptions& options);
+
+}  // namespace hfb::tool

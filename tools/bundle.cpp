@@ -1,0 +1,19 @@
+// hip-fatbin bundle: images into one offload bundle.
+#include "tools/binaries/input_images.h"
+#include "tools/binary_commands.h"
+#include "tools/support/output_file.h"
+
+namespace hfb::tool {
+
+Result<int> bundle(const BundleOptions& options) {
+  constexpr std::uint64_t kHugePage = std::uint64_t{2} << 20;
+  if (!std::has_single_bit(options.alignment) || options.alignment > kHugePage) {
+    return fail(Errc::invalid_argument, "--align takes a power of two up to ", kHugePage, ", not ", options.alignment);
+  }
+  HFB_TRY(const InputImages inputs, InputImages::read(options.inputs));
+  HFB_TRY(const std::vector<std::byte> bytes, inputs.to_bundle(options.alignment, options.compress));
+  HFB_CHECK(replace_file(options.output, bytes));
+  return 0;
+}
+
+}  // namespace hfb::tool

@@ -1,0 +1,93 @@
+#include "tools/check/coverage.h"
+
+#include <algorithm>
+#include <iostream>
+#include <map>
+
+#include "tools/support/terminal.h"
+
+namespace hfb::tool {
+namespace {
+
+constexpr std::size_t kMaxNamedMembers = 6;
+
+std::string chosen_target(const Forecast& forecast) {
+  if (!forecast.chosen) return {};
+  const std::string first = printable(to_string(forecast.chosen->entry.target));
+  const DeviceImage* second = forecast.chosen_with_sramecc;
+  return second ? concat(first, " or ", printable(to_string(second->entry.target))) : first;
+}
+
+void add(Coverage& coverage, Forecast forecast, std::string member) {
+  ++coverage.total;
+  if (!forecast.chosen) ++coverage.uncovered;
+  const std::string image = chosen_target(forecast);
+  auto alike = std::ranges::find_if(coverage.outcomes, [&](const Outcome& other) {
+    return other.image == image && other.verdicts == forecast.verdicts && other.device == forecast.device;
+  });
+  if (alike == coverage.outcomes.end()) {
+    alike = coverage.outcomes.insert(alike, {image, forecast.is_damaged, std::move(forecast.device),
+                                             std::move(forecast.verdicts), std::move(forecast.advice)});
+  }
+  alike->members.push_back(std::move(member));
+}
+
+// " in 2 of 111 fat binaries (4, 17)".
+std::string share_of(const Outcome& outcome, std::size_t total) {
+  const std::size_t count = outcome.members.size();
+  if (total == 1) return {};
+  if (count == total) return concat(outcome.image.empty() ? " in any of its " : " in all ", total, " fat binaries");
+  std::vector<std::string> named = outcome.members;
+  if (count > kMaxNamedMembers) {
+    named.resize(kMaxNamedMembers);
+    named.emplace_back("...");
+  }
+  return concat(" in ", count, " of ", total, " fat binaries (", join(named, ", "), ')');
+}
+
+}  // namespace
+
+bool Coverage::is_damaged() const {
+  return std::ranges::any_of(outcomes,
+                             [](const Outcome& outcome) { return outcome.is_damaged && outcome.image.empty(); });
+}
+
+Coverage find_coverage(const OpenedFile& file, const Destination& destination) {
+  // DPC++ registers each target's images apart, and its runtime chooses among them all.
+  struct Choice {
+    std::string member;
+    std::vector<DeviceImage> images;
+  };
+  std::vector<Choice> choices;
+  std::map<std::string, std::size_t> sycl_choices;  // by archive member
+  for (const FatBinary& binary : file.inventory.fat_binaries) {
+    if (binary.problem) continue;
+    const bool is_sycl = !binary.images.empty() && binary.images[0].kind == OffloadKind::sycl;
+    const std::size_t index =
+        is_sycl ? sycl_choices.try_emplace(binary.label, choices.size()).first->second : choices.size();
+    if (index == choices.size()) {
+      choices.push_back(
+          {binary.label.empty() ? concat(&binary - file.inventory.fat_binaries.data()) : printable(binary.label)});
+    }
+    std::ranges::copy(binary.images, std::back_inserter(choices[index].images));
+  }
+  Coverage coverage;
+  for (const Choice& choice : choices) add(coverage, forecast(choice.images, destination), choice.member);
+  return coverage;
+}
+
+void print_coverage(const OpenedFile& file, const Coverage& coverage, bool with_verdicts) {
+  for (const Outcome& outcome : coverage.outcomes) {
+    std::cout << styled(Style::bold, shown(file.path)) << ' ';
+    if (outcome.image.empty()) {
+      std::cout << styled(Style::bad,
+                          concat("has no ", outcome.is_damaged ? "intact " : "", "code for ", outcome.device))
+                << share_of(outcome, coverage.total) << outcome.verdicts << outcome.advice << '\n';
+    } else {
+      std::cout << styled(Style::good, "has code for " + outcome.device) << share_of(outcome, coverage.total) << ": "
+                << outcome.image << (with_verdicts ? outcome.verdicts : "") << '\n';
+    }
+  }
+}
+
+}  // namespace hfb::tool
