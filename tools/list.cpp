@@ -134,9 +134,9 @@ void print_images(const Inventory& inventory) {
       if (image.is_compressed()) notes.emplace_back(method_of(image));
       if (!binary.label.empty()) notes.push_back("in " + printable(binary.label));
       table.add({concat(&binary - inventory.fat_binaries.data()),
-                 concat(to_string(image.kind)),
+                 to_string(image.kind),
                  target_of(image),
-                 concat(to_string(image.format())),
+                 to_string(image.format()),
                  concat(inventory.offset_of(image.stored)),
                  concat(image.entry.size),
                  {join(notes, ", "), is_unaligned ? Style::warning : Style::plain}});

@@ -77,8 +77,8 @@ hfb_status hfb_get_image(const hfb_file* file, size_t index, hfb_image* out) {
   return api_entry(__func__, [&]() -> Status {
     HFB_TRY(const hfb_file::Entry* entry, entry_of(file, index));
     const DeviceImage& image = *entry->image;
-    return store_sized(out, {0, entry->fat_binary, to_string(image.kind).data(), entry->target.c_str(),
-                             to_string(image.format()).data(), image.is_compressed() ? nullptr : image.stored.data(),
+    return store_sized(out, {0, entry->fat_binary, to_string(image.kind), entry->target.c_str(),
+                             to_string(image.format()), image.is_compressed() ? nullptr : image.stored.data(),
                              image.entry.size, file->inventory.offset_of(image.stored), image.page_aligned});
   });
 }

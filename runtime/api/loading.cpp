@@ -15,6 +15,8 @@ using namespace hfb::hip;
 
 namespace {
 
+constexpr const char* kLevelZero = "level-zero";
+
 // An image's bytes, for as long as `owner` is held.
 struct Code {
   Bytes bytes;
@@ -43,7 +45,7 @@ Result<hfb_file::Loaded> load_in_context(const hfb_file& file, const hfb_file::E
                                          const hfb_load_options& options) {
   HFB_CHECK(require(options.level_zero_context != 0 && options.level_zero_device != 0,
                     "level_zero_context and level_zero_device must be set together"));
-  const auto backend = std::ranges::find(backend_list(), "level-zero", &BackendEntry::name);
+  const auto backend = std::ranges::find(backend_list(), kLevelZero, &BackendEntry::name);
   if (backend == backend_list().end()) return fail(Errc::unsupported, "this build has no Level Zero backend");
 
   const DeviceImage& image = *entry.image;
@@ -60,8 +62,8 @@ Result<hfb_file::Loaded> load_in_context(const hfb_file& file, const hfb_file::E
   ++counters().modules_loaded;
   (image.is_compressed() ? counters().bytes_copied : counters().bytes_mapped) += code.bytes.size();
   const NativeHandles& native = module->handles;
-  return hfb_file::Loaded{{0, backend->name.data(), entry.target.c_str(), code.bytes.data(), code.bytes.size(),
-                           native.module, native.device, native.context},
+  return hfb_file::Loaded{{0, kLevelZero, entry.target.c_str(), code.bytes.data(), code.bytes.size(), native.module,
+                           native.device, native.context},
                           std::make_shared<std::pair<Code, ForeignModule>>(code, *module)};
 }
 

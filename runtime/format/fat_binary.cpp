@@ -78,7 +78,7 @@ Result<FatBinary> try_container(HostRange place) {
 
 }  // namespace
 
-std::string_view to_string(OffloadKind kind) {
+const char* to_string(OffloadKind kind) {
   switch (kind) {
     case OffloadKind::hip: return "hip";
     case OffloadKind::openmp: return "openmp";
@@ -89,7 +89,7 @@ std::string_view to_string(OffloadKind kind) {
   return "unknown";
 }
 
-std::string_view to_string(ImageFormat format) {
+const char* to_string(ImageFormat format) {
   switch (format) {
     case ImageFormat::code_object: return "code-object";
     case ImageFormat::spirv: return "spirv";
@@ -120,8 +120,10 @@ ImageFormat detect_format(Bytes image) {
   return starts_with(image, kElfMagic) ? ImageFormat::elf : ImageFormat::unknown;
 }
 
-ImageFormat usual_format(const TargetId& target) {
-  switch (target.architecture) {
+ImageFormat DeviceImage::format() const {
+  // Looking costs a page fault for each image, which would be most of the time that a large library takes to list.
+  if (!is_compressed() && !entry.id.starts_with("hipv4-amdgcn-")) return detect_format(stored);
+  switch (entry.target.architecture) {
     case Architecture::amdgcn: return ImageFormat::code_object;
     case Architecture::amd_spirv:
     case Architecture::spirv: return ImageFormat::spirv;

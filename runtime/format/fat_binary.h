@@ -26,17 +26,14 @@ enum class ImageFormat {
 
 enum class Packaging { bare, bundle, offload_binary, rdc_sections, descriptor, kpack };
 
-// As `hip-fatbin list` and the C API spell them. Each is a terminated literal.
-std::string_view to_string(OffloadKind kind);
-std::string_view to_string(ImageFormat format);
+// As `hip-fatbin list` and the C API spell them.
+const char* to_string(OffloadKind kind);
+const char* to_string(ImageFormat format);
 
 // From the start of an entry ID, such as "hipv4-amdgcn-...".
 OffloadKind parse_offload_kind(std::string_view id);
 
 ImageFormat detect_format(Bytes image);
-
-// What an image for this target usually is, for when its bytes are not at hand.
-ImageFormat usual_format(const TargetId& target);
 
 // It borrows the file's bytes.
 struct DeviceImage {
@@ -49,8 +46,8 @@ struct DeviceImage {
 
   bool is_compressed() const { return compression != Compression::none; }
 
-  // This reads the first bytes of a plain image. A compressed one is judged by its target.
-  ImageFormat format() const { return is_compressed() ? usual_format(entry.target) : detect_format(stored); }
+  // From the image's first bytes, unless it is compressed or its entry ID declares a code object.
+  ImageFormat format() const;
 };
 
 // An image that lies uncompressed at `place`. If `target` is not known, the image's own header may tell it.

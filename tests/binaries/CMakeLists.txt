@@ -10,3 +10,8 @@ hfb_add_test(binaries_test
   DEPENDS hfb_ze_cpu_driver)
 
 hfb_add_test(binaries_full_test SOURCES vendor_test.cpp LIBRARIES hfb_test_binaries FULL)
+
+# Tests compile these themselves. This target is never built: it gives clang-tidy their flags.
+file(GLOB host_sources CONFIGURE_DEPENDS sources/*.c)
+add_library(hfb_binaries_sources OBJECT EXCLUDE_FROM_ALL ${host_sources})
+target_include_directories(hfb_binaries_sources PRIVATE ${PROJECT_SOURCE_DIR}/include)

@@ -35,10 +35,10 @@ std::string make_kpack(const Strings& images, bool compressed) {
   constexpr std::size_t kHeaderSize = 64;
   std::string data = compressed ? fields<std::uint32_t>({3}) : "";
   std::string blobs = "\x93";
-  for (auto image = images.rbegin(); image != images.rend(); ++image) {
-    blobs += map({{"offset", number(kHeaderSize + data.size())}, {"size", number(image->size())}});
-    const std::string frame = zstd_frame(*image);
-    data += compressed ? fields({static_cast<std::uint32_t>(frame.size())}) + frame : *image;
+  for (const std::string& image : Strings(images.rbegin(), images.rend())) {
+    blobs += map({{"offset", number(kHeaderSize + data.size())}, {"size", number(image.size())}});
+    const std::string frame = zstd_frame(image);
+    data += compressed ? fields({static_cast<std::uint32_t>(frame.size())}) + frame : image;
   }
   const auto row = [&](std::size_t index) {
     return map(
