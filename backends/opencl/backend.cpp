@@ -2,10 +2,14 @@
 
 #include <charconv>
 #include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <map>
 #include <mutex>
 
 #include "backends/opencl/device.h"
 #include "runtime/base/log.h"
+#include "runtime/base/settings.h"
 
 namespace hfb::opencl {
 namespace {
@@ -38,6 +42,29 @@ Status check_not_old_pocl(cl_platform_id platform) {
               " can give wrong answers for device variables and shared memory");
 }
 
+// Releases of PoCL share their libraries' names, so one starts the other's plug-ins and corrupts the heap. That happens
+// inside the loader's first call, so its list of engines is read before it.
+Status check_one_pocl() {
+  namespace fs = std::filesystem;
+  const fs::path vendors =
+      setting("OCL_ICD_VENDORS").value_or(setting("OPENCL_VENDOR_PATH").value_or("/etc/OpenCL/vendors"));
+  std::map<std::string, fs::path> releases;
+  std::error_code error;
+  for (fs::directory_iterator entry(vendors, error), end; !error && entry != end; entry.increment(error)) {
+    if (entry->path().extension() != ".icd") continue;
+    std::string library;
+    std::getline(std::ifstream(entry->path()), library);
+    const std::string name = fs::path(library).filename();
+    if (name.starts_with("libpocl.so")) releases.emplace(name, entry->path());
+  }
+  if (releases.size() < 2) return {};
+  std::vector<std::string> found;
+  found.reserve(releases.size());
+  for (const auto& [name, file] : releases) found.push_back(printable(concat(file.string(), " (", name, ')')));
+  return fail(Errc::no_device, "two releases of PoCL cannot load in one process: ", join(found, ", "),
+              ". Set OCL_ICD_VENDORS to the file of the newest.");
+}
+
 // While one thread's first query starts PoCL, it tells every other thread that it has no device. The wait has a limit,
 // because starting needs the dynamic loader's lock, which the thread that waits may be holding.
 cl_device_id find_cpu(cl_platform_id platform) {
@@ -68,6 +95,7 @@ Result<std::unique_ptr<Device>> open_engine(cl_platform_id platform) {
 
 Result<std::unique_ptr<Backend>> open_backend() {
   HFB_CHECK(load_api());
+  HFB_CHECK(check_one_pocl());
   cl_uint count = 0;
   if (api().clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) {
     return fail(Errc::no_device, "no OpenCL engine is installed; PoCL ", kOldestTrustedPocl, " or later would do");

@@ -1,5 +1,6 @@
 # The rewriting alone, which `hip-fatbin cc` also uses ahead of ocloc.
 add_library(hfb_spirv_rewrite STATIC
+  early_exits.cpp
   editor.cpp
   passes/add_address_kernel.cpp
   passes/drop_compiler_lists.cpp

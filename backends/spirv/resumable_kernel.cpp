@@ -119,20 +119,6 @@ class ResumableKernel {
            (instruction.op == spv::OpFunctionCall && routines_.contains(instruction.operands[2]));
   }
 
-  // The operands of a branch that are labels. None for any other instruction.
-  std::vector<std::size_t> targets_of(const Instruction& branch) const {
-    if (branch.op == spv::OpBranch) return {0};
-    if (branch.op == spv::OpBranchConditional) return {1, 2};
-    if (branch.op != spv::OpSwitch) return {};
-    // After the default, each case is a literal as wide as the selector, and a label.
-    const auto type = facts_.value_types.find(branch.operands[0]);
-    const auto layout = type == facts_.value_types.end() ? std::nullopt : facts_.types.layout(type->second);
-    const std::size_t stride = layout && layout->size > sizeof(Word) ? 3 : 2;
-    std::vector<std::size_t> targets;
-    for (std::size_t at = 1; at < branch.operands.size(); at += stride) targets.push_back(at);
-    return targets;
-  }
-
   // The first blocks of the loops that contain a cut.
   std::vector<Id> find_cut_loops(const Function& function) const {
     std::unordered_map<Id, std::vector<Id>> predecessors;
@@ -143,7 +129,7 @@ class ResumableKernel {
     for (const Instruction& instruction : function.body) {
       if (instruction.op == spv::OpLabel) earlier.insert(block = instruction.result());
       if (is_cut(instruction)) with_cut.insert(block);
-      for (const std::size_t at : targets_of(instruction)) {
+      for (const std::size_t at : facts_.targets_of(instruction)) {
         const Id target = instruction.operands[at];
         predecessors[target].push_back(block);
         if (earlier.contains(target)) back_edges[target].push_back(block);
@@ -273,7 +259,7 @@ class ResumableKernel {
 
   void copy_branch(Instruction branch) {
     for (const PhiInput& input : phi_inputs_[block_]) code_.store(input.slot, read(input.value));
-    for (const std::size_t at : targets_of(branch)) {
+    for (const std::size_t at : facts_.targets_of(branch)) {
       Id& target = branch.operands[at];
       const auto detour = detours_.find(target);
       target = detour == detours_.end() ? read(target) : detour->second;
@@ -317,6 +303,19 @@ ModuleFacts::ModuleFacts(const Module& module) : types(module), opencl_set(openc
   for (const Instruction& note : module.annotations) {
     if (note.op == spv::OpDecorate) decorations[note.operands[0]].push_back(note);
   }
+}
+
+std::vector<std::size_t> ModuleFacts::targets_of(const Instruction& branch) const {
+  if (branch.op == spv::OpBranch) return {0};
+  if (branch.op == spv::OpBranchConditional) return {1, 2};
+  if (branch.op != spv::OpSwitch) return {};
+  // After the default, each case is a literal as wide as the selector, and a label.
+  const auto type = value_types.find(branch.operands[0]);
+  const auto layout = type == value_types.end() ? std::nullopt : types.layout(type->second);
+  const std::size_t stride = layout && layout->size > sizeof(Word) ? 3 : 2;
+  std::vector<std::size_t> targets;
+  for (std::size_t at = 1; at < branch.operands.size(); at += stride) targets.push_back(at);
+  return targets;
 }
 
 Word write_resumable_kernel(Module& module, const ModuleFacts& facts, std::span<const Function* const> functions,

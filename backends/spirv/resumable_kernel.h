@@ -28,6 +28,9 @@ class Suspender {
 struct ModuleFacts {
   explicit ModuleFacts(const Module& module);
 
+  // The operands of a branch that are labels. None for any other instruction.
+  std::vector<std::size_t> targets_of(const Instruction& branch) const;
+
   Types types;
   Id opencl_set;
   std::unordered_map<Id, Id> value_types;  // of the values that functions define

@@ -12,6 +12,8 @@ Result<DeviceFile> compile_device_code(const Build& build, const Input& source, 
                                        const Arguments& extra) {
   Arguments command = build.compiler_for(source) + extra;
   command += {"--cuda-device-only", "--no-gpu-bundle-output", source.text};
+  // A project's flags for checking and hardening are meant for the host. A device has nothing to support them.
+  command += {"-fno-sanitize=all", "-fcf-protection=none"};
   // As with other HIP compilers, kernels are optimised unless the user says otherwise.
   if (build.options.optimization.empty()) command.emplace_back("-O3");
   const std::string doing = concat("compiling ", printable(source.text), " for ", printable(to_string(target)));

@@ -32,10 +32,12 @@ Result<Path> translate(const Build& build, const Path& module, std::string_view 
   HFB_CHECK(write_file(repaired, as_bytes(repair_for_translator(text))));
   HFB_TRY(const std::string assembler, build.toolchain.tool("llvm-as"));
   HFB_CHECK(build.run({assembler, repaired, "-o", bitcode}, doing));
-  HFB_CHECK(build.run(
-      {*translator, "--spirv-max-version=1.2", concat("--spirv-ext=-all,", kExtensions), bitcode, "-o", output},
-      doing));
-  return output;
+  status = build.run(
+      {*translator, "--spirv-max-version=1.2", concat("--spirv-ext=-all,", kExtensions), bitcode, "-o", output}, doing);
+  if (status) return output;
+  return fail(status.error().code, status.error().message,
+              "\n  If a bit width is invalid: SPIR-V has only integers of 8, 16, 32 and 64 bits, and the optimiser can",
+              "\n  make others. Build this file with -O0, or mark the function __attribute__((optnone)).");
 }
 
 }  // namespace
@@ -45,6 +47,8 @@ Result<Path> compile_spirv(const Build& build, Arguments command, std::string_vi
   Path output = build.scratch.file(relocatable ? "spirv.bc" : "spirv.ll");
   // With any other visibility, clang 22 turns an `extern __shared__` array into one scalar and gives wrong results.
   command += {"--offload=spirv64", "-nogpulib", "-fvisibility=default"};
+  // The formula that would replace a loop such as `sum += i` needs integers of 33 or 65 bits, which SPIR-V lacks.
+  command += {"-mllvm", "-replexitval=never"};
   HFB_CHECK(build.run(command + Arguments{"-emit-llvm", relocatable ? "-c" : "-S", "-o", output}, doing));
   if (relocatable) return output;
   return translate(build, output, doing);

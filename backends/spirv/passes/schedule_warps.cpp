@@ -1,11 +1,13 @@
 // PoCL builds a shuffle from barriers of the whole block, so it gives wrong answers, with no error, unless every thread
 // of the block reaches it. HIP code counts on much less: `if (threadIdx.x < warpSize)` ends nearly every reduction.
+// A barrier goes wrong too after `if (i >= n) return`, where an AMD GPU waits only for the threads that are left.
 //
-// So a kernel that has warp operations becomes a loop with one barrier, which all threads do reach. In each round a
-// thread runs to its next warp operation, barrier or end, and posts that in shared memory. Then:
+// So a kernel with warp operations, or with such an exit, becomes a loop with one barrier, which all threads do reach.
+// In each round a thread runs to its next warp operation, barrier or end, and posts that in shared memory. Then:
 //   - in each warp, the lanes at the earliest operation carry it out, which lets lanes that have diverged meet again;
 //   - threads at a barrier go on once no thread is at a warp operation;
 //   - the loop ends when every thread has.
+#include "backends/spirv/early_exits.h"
 #include "backends/spirv/passes.h"
 #include "backends/spirv/resumable_kernel.h"
 #include "backends/spirv/rewrite.h"
@@ -212,18 +214,21 @@ class Scheduler final : public Suspender {
 
 // Which functions, by themselves or through their calls, do each of three things.
 struct CallGraph {
-  CallGraph(const Module& module, const Types& types, Id u32) {
+  CallGraph(const Module& module, const ModuleFacts& facts, Id u32) {
+    const Types& types = facts.types;
     for (const Function& function : module.functions) {
       functions[function.id()] = &function;
       for (const Instruction& instruction : function.body) {
         if (instruction.op == spv::OpFunctionCall) callers[instruction.operands[2]].push_back(function.id());
         const std::optional<Wait> wait = wait_of(instruction, types);
         if (wait) waiting.insert(function.id());
-        if (wait == Wait::warp) using_warps.insert(function.id());
+        if (wait == Wait::warp) diverging.insert(function.id());
         if (is_beyond_us(instruction, types, u32)) beyond_us.insert(function.id());
       }
     }
-    for (std::unordered_set<Id>* set : {&waiting, &using_warps, &beyond_us}) add_callers(*set, callers);
+    add_callers(waiting, callers);
+    diverging.merge(find_early_exits(module, facts, waiting));
+    for (std::unordered_set<Id>* set : {&diverging, &beyond_us}) add_callers(*set, callers);
   }
 
   // The functions of a kernel that wait, callees first, so that lanes inside a call leave it before others go on.
@@ -244,7 +249,7 @@ struct CallGraph {
   std::unordered_map<Id, const Function*> functions;
   Callers callers;
   std::unordered_set<Id> waiting;
-  std::unordered_set<Id> using_warps;
+  std::unordered_set<Id> diverging;  // with a warp operation, or a barrier that some threads skip
   std::unordered_set<Id> beyond_us;
 };
 
@@ -264,16 +269,22 @@ Status schedule_warps(Module& module) {
   const auto fixes_warp_size = [](const Instruction& mode) {
     return mode.operands[1] == spv::ExecutionModeSubgroupSize;
   };
-  if (std::ranges::none_of(module.execution_modes, fixes_warp_size)) return {};
+  const auto has_barrier = [](const Function& function) {
+    return std::ranges::count(function.body, spv::OpControlBarrier, &Instruction::op) != 0;
+  };
+  if (std::ranges::none_of(module.execution_modes, fixes_warp_size) &&
+      std::ranges::none_of(module.functions, has_barrier)) {
+    return {};
+  }
   Editor editor(module);
   const ModuleFacts facts(module);
-  const CallGraph graph(module, facts.types, editor.integer_type(32));
+  const CallGraph graph(module, facts, editor.integer_type(32));
 
   std::unordered_map<Id, Instructions> bodies;
   Id thread_index = 0;
   for (Instruction& entry : module.entry_points) {
     const Id kernel = entry.operands[1];
-    if (!graph.using_warps.contains(kernel) || graph.beyond_us.contains(kernel)) continue;
+    if (!graph.diverging.contains(kernel) || graph.beyond_us.contains(kernel)) continue;
     if (thread_index == 0) thread_index = declare_thread_index(module, editor);
     editor.require(spv::CapabilityInt64Atomics);
     Scheduler scheduler(editor, facts.types, thread_index);

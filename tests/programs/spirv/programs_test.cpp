@@ -83,6 +83,23 @@ TEST_F(SpirvProgram, WarpsThatGoTheirOwnWaysGetRightAnswersOnTheCpu) {
   }
 }
 
+TEST_F(SpirvProgram, BarrierOnTheCpuWaitsOnlyForThreadsThatHaveNotReturned) {
+  for (const char* optimization : {"-O0", "-O2"}) {
+    const Path program = compile("early_exit.hip", {optimization});
+    const std::string file = read_file(program);
+    const auto rewritten = spirv::rewrite(spirv_images_in(file).at(0), spirv::Flavour::opencl_cpu);
+    EXPECT_EQ(objections_to(rewritten->words), "");
+    EXPECT_EQ(must_run({program}, {on(TestBackend::opencl)}), "50 1 0\n50 1 0\n") << optimization;
+  }
+}
+
+TEST_F(SpirvProgram, BarrierThatEveryThreadReachesIsLeftToTheCpuEngine) {
+  const std::string file = read_file(compile("early_exit.hip", {"-DSTAY"}));
+  const auto rewritten = spirv::rewrite(spirv_images_in(file).at(0), spirv::Flavour::opencl_cpu);
+  EXPECT_THAT(disassemble(rewritten->words),
+              testing::AllOf(HasSubstr("OpControlBarrier"), testing::Not(HasSubstr("OpSwitch"))));
+}
+
 TEST_F(SpirvProgram, WarmStartBuildsNothingAndADamagedCacheIsRebuilt) {
   const Path probe = compile("probe.hip");
   Environment environment = on(TestBackend::level_zero);
@@ -140,6 +157,24 @@ TEST_F(SpirvProgram, OldPoclIsPassedOverWithItsReason) {
   const Outcome outcome = run({compile("probe.hip")}, {environment});
   EXPECT_EQ(outcome.status, 1) << outcome;
   EXPECT_THAT(outcome.err, gives_the_reason);
+}
+
+TEST_F(SpirvProgram, TwoReleasesOfPoclAreRefusedWithACureThatWorks) {
+  REQUIRE_TOOL(kDebianPocl);
+  Environment environment = on(TestBackend::opencl);
+  const Path engine = Path(backend_environment(TestBackend::opencl).at("OCL_ICD_VENDORS")) / "pocl.icd";
+  REQUIRE_TOOL(engine);
+  const Path vendors = folder_ / "vendors";
+  fs::create_directory(vendors);
+  fs::copy(engine, vendors / "pocl.icd");
+  fs::copy(kDebianPocl, vendors / "old.icd");
+  const Command devices = {build_path("bin/hip-fatbin"), "devices"};
+  environment["OCL_ICD_VENDORS"] = vendors;
+  const Outcome outcome = run(devices, {environment});
+  EXPECT_EQ(outcome.status, 1) << outcome;
+  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("two releases of PoCL"), HasSubstr("old.icd")));
+  environment["OCL_ICD_VENDORS"] = vendors / "pocl.icd";
+  EXPECT_THAT(must_run(devices, {environment}), HasSubstr("accepts spirv"));
 }
 
 }  // namespace
