@@ -25,7 +25,7 @@ TEST_F(Vendors, RocSparseHas111BundlesAnd777ImagesWhereRocObjLsFindsThem) {
 
 TEST_F(Vendors, WrappedOpenMpImageRunsOnLibomptarget) {
   const Path libraries = llvm_tool(22, "../lib");
-  REQUIRE_TOOL(libraries / "libomptarget.so");
+  REQUIRE_THAT(is_installed(libraries / "libomptarget.so"), "install libomp-22-dev and liboffload-22-dev");
   const Command openmp = {llvm_tool(22, "clang"), "-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu"};
   const Command runtime = {"-L", libraries, "-Wl,-rpath," + libraries.string(), "-lomp", "-lomptarget"};
   project.step(openmp + Command{"-c", binaries_source("offload.c")});

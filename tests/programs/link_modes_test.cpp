@@ -82,8 +82,9 @@ TEST_P(LinkMode, RdcArchiveIsLinkedOrItsAbsenceExplained) {
     EXPECT_THAT(link_rdc_and_run({"-Wl,--whole-archive", "libaccounts.a", "-Wl,--no-whole-archive"}),
                 Prints(balances_from(1)));
   } else {
-    EXPECT_THAT(link_rdc_and_run(version == 15 ? Command{"-L.", "-laccounts"} : Command{"libaccounts.a"}),
-                Prints(balances_from(1)));
+    // Clang 15 finds an archive's device code only through -l, and links none of it unless told to.
+    const Command by_name = {"-L.", "-laccounts", "-Xoffload-linker", "--whole-archive"};
+    EXPECT_THAT(link_rdc_and_run(version == 15 ? by_name : Command{"libaccounts.a"}), Prints(balances_from(1)));
   }
 }
 
