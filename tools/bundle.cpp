@@ -12,7 +12,8 @@ Result<int> bundle(const BundleOptions& options) {
   }
   HFB_TRY(const InputImages inputs, InputImages::read(options.inputs));
   HFB_TRY(const std::vector<std::byte> bytes, inputs.to_bundle(options.alignment, options.compress));
-  HFB_CHECK(replace_file(options.output, bytes));
+  HFB_TRY(const Path output, behind_links(options.output));
+  HFB_CHECK(replace_file(output, bytes));
   return 0;
 }
 

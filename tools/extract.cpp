@@ -1,5 +1,6 @@
 // hip-fatbin extract: each image as a file of its own.
 #include <algorithm>
+#include <csignal>
 #include <iostream>
 #include <map>
 #include <set>
@@ -99,6 +100,8 @@ Result<bool> write_images(const OpenedFile& file, const std::vector<Job>& jobs, 
   create_directories(folder, error);
   if (error) return fail(Errc::file, "cannot create ", shown(folder), ": ", error.message());
 
+  // The files matter more than the list of them, so `extract | head` must not stop half way.
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
   bool is_sound = true;
   Names names(file);
   ImageReader reader;
@@ -130,8 +133,11 @@ Result<int> extract(const ExtractOptions& options) {
     for (const DeviceImage& image : binary.images) all.push_back({&binary, &image});
   }
   std::vector<TargetId> wanted;
+  std::vector<std::string> lacking;
   for (const std::string& typed : options.targets) {
     HFB_TRY(wanted.emplace_back(), resolve_target(typed, all));
+    const auto is_taken = [&](const Job& job) { return matches(wanted.back(), job.image->entry.target); };
+    if (std::ranges::none_of(all, is_taken)) lacking.push_back(typed);
   }
   std::vector<Job> jobs;
   std::ranges::copy_if(all, std::back_inserter(jobs), [&](const Job& job) {
@@ -140,15 +146,18 @@ Result<int> extract(const ExtractOptions& options) {
   });
 
   const bool is_readable = file.report_problems();
-  if (jobs.empty()) {
+  if (all.empty()) {
     if (!is_readable) return kExitError;
-    print_error(all.empty() ? file.absence()
-                            : concat(shown(file.path), " has no image for ", printable(join(options.targets, " or ")),
-                                     "; it has ", targets_in(all)));
+    print_error(file.absence());
     return kExitNegative;
   }
-  HFB_TRY(const bool is_sound, write_images(file, jobs, options.folder));
-  return is_readable && is_sound ? 0 : kExitError;
+  if (!lacking.empty()) {
+    print_error(
+        concat(shown(file.path), " has no image for ", printable(join(lacking, " or ")), "; it has ", targets_in(all)));
+  }
+  HFB_TRY(const bool is_sound, jobs.empty() ? true : write_images(file, jobs, options.folder));
+  if (!is_readable || !is_sound) return kExitError;
+  return lacking.empty() ? 0 : kExitNegative;
 }
 
 }  // namespace hfb::tool

@@ -15,6 +15,7 @@
 #include "runtime/format/offload_binary.h"
 #include "tools/binaries/input_images.h"
 #include "tools/binary_commands.h"
+#include "tools/support/output_file.h"
 #include "tools/wrap/guarded_function.h"
 
 namespace hfb::tool {
@@ -237,7 +238,8 @@ Result<int> wrap(const WrapOptions& options) {
   } else {
     wrap_for_openmp(object, inputs, options.entries_section);
   }
-  HFB_CHECK(write_elf_object(object, options.output));
+  HFB_TRY(const Path output, behind_links(options.output));
+  HFB_CHECK(write_elf_object(object, output));
   return 0;
 }
 

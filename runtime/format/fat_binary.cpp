@@ -71,8 +71,10 @@ Result<FatBinary> try_container(HostRange place) {
   HFB_TRY(FatBinary binary, container.compression() == Compression::none ? read_plain(place, container)
                                                                          : read_compressed(place.bytes, container));
   // A bundle that holds a host object too is an intermediate file of the compiler's.
-  std::erase_if(binary.images,
-                [](const DeviceImage& image) { return image.entry.target.architecture == Architecture::host; });
+  const auto is_host = [](const DeviceImage& image) { return image.entry.target.architecture == Architecture::host; };
+  if (std::erase_if(binary.images, is_host) > 0) {
+    for (DeviceImage& image : binary.images) image.awaits_linking = is_linker_input(image.stored);
+  }
   return binary;
 }
 

@@ -27,6 +27,17 @@ Inventory of_image(Bytes file, std::string_view description) {
   return {file, description, {std::move(binary)}};
 }
 
+// Bitcode keeps its symbols' names as plain text, which tells that there is device code, though not for which targets.
+Inventory of_bitcode(Bytes file) {
+  const auto has_symbol = [&](std::string_view name) { return as_text(file).find(name) != std::string_view::npos; };
+  if (!has_symbol("__hip_fatbin_wrapper") && !has_symbol("llvm.embedded.object")) {
+    return {file, "LLVM bitcode, which is not searched"};
+  }
+  const Error problem =
+      fail(Errc::unsupported, "its device code is inside LLVM bitcode (-flto); give the linked file instead");
+  return {file, "LLVM bitcode", {unreadable(Packaging::bare, file, problem)}};
+}
+
 Result<Inventory> of_single_file(Bytes file) {
   if (is_bundle(file)) return Inventory{file, "offload bundle", read_bundles({0, file})};
   if (starts_with(file, kOffloadBinaryMagic))
@@ -43,7 +54,7 @@ Result<Inventory> of_single_file(Bytes file) {
     case ImageFormat::code_object: return of_image(file, "AMD code object");
     case ImageFormat::spirv: return of_image(file, "SPIR-V module");
     case ImageFormat::intel_native: return of_image(file, "Intel native image");
-    case ImageFormat::bitcode: return Inventory{file, "LLVM bitcode, which is not searched"};
+    case ImageFormat::bitcode: return of_bitcode(file);
     case ImageFormat::elf: {
       HFB_TRY(HostBinary host, read_host_elf(file));
       return of_host(file, std::move(host));

@@ -198,6 +198,38 @@ TEST_F(Check, NamesTheHipCallsThatAreNotSupported) {
   EXPECT_EQ(tool({"check", "--strict", "-t", "gfx906", "calls.so"}).status, 1);
 }
 
+TEST_F(Check, NamesHipRtcCallsOnlyIfTheRuntimeWouldHaveToProvideThem) {
+  write("provider.c", "void hiprtcVersion(void) {}");
+  write("user.c", "void hiprtcVersion(void); void use(void) { hiprtcVersion(); }");
+  for (const std::string name : {"libamdhip64.so.5", "libhiprtc.so.5"}) {
+    project.step({"gcc", "-shared", "-fPIC", "provider.c", "-o", name});
+  }
+  const auto check = [&](const Command& libraries) {
+    project.step(Command{"gcc", "-shared", "-fPIC", "user.c", "-o", "user.so", "-Wl,--no-as-needed"} + libraries);
+    return tool({"check", "--strict", "--no-libraries", "-t", "gfx906", "user.so"});
+  };
+  EXPECT_THAT(check({"libamdhip64.so.5"}), Exits(1, "  hiprtcVersion (not exported at all)\n"));
+  EXPECT_EQ(check({"libhiprtc.so.5", "libamdhip64.so.5"}).status, 0);
+}
+
+TEST_F(Check, DeviceCodeInsideHostBitcodeIsNeverPassedOver) {
+  create_directory(project / "tree");
+  compile("plain.o", {"-flto"});
+  compile("embedded.o", {"-flto", "-fgpu-rdc", "--offload-new-driver"});
+  project.step({"ar", "rcS", "tree/lib.a", "plain.o"});
+  for (const std::string path : {"plain.o", "embedded.o", "tree/lib.a", "tree"}) {
+    EXPECT_THAT(tool({"check", "-t", "gfx1100", path}), Exits(2, "inside LLVM bitcode (-flto)")) << path;
+  }
+  project.step({llvm_tool(19, "clang"), "-flto", "-c", write("host.c", "int answer = 42;")});
+  EXPECT_THAT(tool({"check", "-t", "gfx1100", "host.o"}), Exits(0, "no device code"));
+}
+
+TEST_F(Check, RdcObjectThatIsABundleOfBitcodeIsNotDamaged) {
+  compile("rdc.o", {"-flto", "-fgpu-rdc", "--no-offload-new-driver"});
+  EXPECT_THAT(tool({"check", "-t", "gfx906", "rdc.o"}), Prints("rdc.o has code for gfx906: gfx906\n"));
+  EXPECT_THAT(tool({"check", "-t", "gfx1100", "rdc.o"}), Exits(1, "no code for gfx1100"));
+}
+
 TEST_F(Check, FolderGivesALibraryByTargetTable) {
   library("tree/liba.so.1", "gfx906");
   library("tree/sub/libb.so", "gfx906", {compile("both.o", {"-fPIC", "-DKERNEL=other"})});

@@ -167,6 +167,22 @@ TEST_F(Extract, TargetIsTakenInAnyUsualSpelling) {
   EXPECT_FALSE(exists(project / "none"));
 }
 
+TEST_F(Extract, TargetWithoutAnImageIsNamedEvenIfAnotherHasOne) {
+  write("in", make_bundle({{kAmdEntry + "gfx906", "code"}}));
+  EXPECT_THAT(tool({"extract", "-t", "gfx906,gfx1100", "-o", "out", "in"}), Exits(1, "no image for gfx1100; it has"));
+  EXPECT_EQ(read("out/in.0.gfx906.bin"), "code");
+}
+
+TEST_F(Extract, ClosedPipeLosesNoImage) {
+  constexpr std::size_t kCount = 600;  // their paths are more than a pipe holds
+  std::string bundles;
+  for (std::size_t index = 0; index < kCount; ++index) bundles += make_bundle({{kAmdEntry + "gfx906", "code"}});
+  const std::string folder(200, 'x');
+  project.step(
+      {"sh", "-c", R"("$0" extract -o "$1" "$2" | true)", build_path("bin/hip-fatbin"), folder, write("in", bundles)});
+  EXPECT_EQ(everything_in(project / folder).size(), kCount);
+}
+
 TEST_F(Extract, MistypedTargetGetsASuggestion) {
   write("in", make_bundle({{kAmdEntry + "gfx906", "code"}}));
   for (const auto& [typed, answer] : std::map<std::string, std::string>{{"gfx960", "Did you mean gfx906?"},

@@ -63,6 +63,18 @@ TEST_F(Bundle, BadInputIsNamedAndLeavesNoOutput) {
   EXPECT_THAT(tool({"bundle", "-o", "no/folder", "a.co"}), Exits(2, "cannot write no/folder: No such file"));
 }
 
+TEST_F(Bundle, OutputThatIsALinkStaysOne) {
+  create_symlink(write("real", "old"), project / "link");
+  create_symlink("absent", project / "dangling");
+  for (const std::string subcommand : {"bundle", "wrap"}) {
+    must({subcommand, "-o", "direct", "a.co"});
+    must({subcommand, "-o", "link", "a.co"});
+    EXPECT_TRUE(is_symlink(project / "link"));
+    EXPECT_EQ(read("real"), read("direct"));
+    EXPECT_THAT(tool({subcommand, "-o", "dangling", "a.co"}), Exits(2, "cannot follow the link dangling"));
+  }
+}
+
 class Wrap : public BinariesTest {
  protected:
   void SetUp() override {

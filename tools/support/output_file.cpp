@@ -58,6 +58,14 @@ Error OutputFile::failure() const {
   return fail(Errc::file, "cannot write ", shown(path_), ": ", cause);
 }
 
+Result<Path> behind_links(const Path& path) {
+  std::error_code error;
+  if (!is_symlink(path, error) || is_other(status(path, error))) return path;
+  Path target = canonical(path, error);
+  if (error) return fail(Errc::file, "cannot follow the link ", shown(path), ": ", error.message());
+  return target;
+}
+
 Status replace_file(const Path& path, Bytes content) {
   HFB_TRY(OutputFile file, OutputFile::create(path));
   HFB_CHECK(file.write(content));

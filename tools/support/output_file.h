@@ -29,6 +29,9 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
+// What a path that the user typed leads to, so that replacing the file leaves a link to it, such as /dev/stdout, alone.
+Result<Path> behind_links(const Path& path);
+
 Status replace_file(const Path& path, Bytes content);
 
 }  // namespace hfb::tool
