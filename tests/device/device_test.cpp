@@ -1,5 +1,6 @@
 // Makes a test of each case on each backend, named like Device_hsa.Atomics_Floats.
 #include <algorithm>
+#include <thread>
 
 #include "tests/device/suite.h"
 
@@ -23,6 +24,26 @@ class DeviceCase : public testing::Test {
   TestBackend backend_;
   std::string name_;
 };
+
+// As the ranks of one job do. Each checks its variables, and so does a last one from the cache that they left.
+TEST(DeviceCache, ProcessesThatStartTogetherLeaveTheCpuEngineASoundCache) {
+  REQUIRE_BACKEND(TestBackend::opencl);
+  const TempDir cache;
+  RunOptions options{backend_environment(TestBackend::opencl)};
+  options.environment["POCL_CACHE_DIR"] = cache.path();
+  std::vector<std::string> names = list_cases(program());
+  std::erase_if(names, [](const std::string& name) { return !name.starts_with("Variables."); });
+  ASSERT_GE(names.size(), 4U);
+  const auto check = [&](const std::string& name) {
+    const Outcome outcome = run({program(), name}, options);
+    EXPECT_TRUE(outcome.ok()) << outcome;
+  };
+  std::vector<std::jthread> ranks;
+  ranks.reserve(names.size());
+  for (const std::string& name : names) ranks.emplace_back(check, name);
+  ranks.clear();
+  std::ranges::for_each(names, check);
+}
 
 void register_cases() {
   const std::vector<std::string> names = list_cases(program());

@@ -1,0 +1,25 @@
+// Keeps two processes from building one module at the same time.
+//
+// PoCL lays out a module's variables in another order at each build, and caches the module and each of its kernels as
+// separate files. Two builds that overlap leave a mixture there, which gives wrong answers from then on. A build that
+// starts after another has ended takes that one's layout from the cache.
+#pragma once
+
+#include "runtime/base/bytes.h"
+
+namespace hfb::opencl {
+
+// Waits for the lock, and holds it until it is destroyed. Where no lock file can be made, the engine cannot keep a
+// cache either.
+class BuildLock {
+ public:
+  explicit BuildLock(Bytes module);
+  BuildLock(const BuildLock&) = delete;
+  BuildLock& operator=(const BuildLock&) = delete;
+  ~BuildLock();
+
+ private:
+  int file_ = -1;
+};
+
+}  // namespace hfb::opencl
