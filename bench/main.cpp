@@ -18,8 +18,13 @@ struct Suite {
 
 int run_suites(std::vector<std::string> names) {
   const std::vector<Suite> suites = {
-      {"start", start_up},           {"start-small", start_up_small}, {"start-large", start_up_large, false},
-      {"rocrand", start_up_rocrand}, {"spirv-launch", spirv_launch},  {"spirv-start", spirv_warm_start},
+      {"start", start_up},
+      {"start-rocr-loaded", start_up_rocr_loaded},
+      {"start-small", start_up_small},
+      {"start-large", start_up_large, false},
+      {"rocrand", start_up_rocrand},
+      {"spirv-launch", spirv_launch},
+      {"spirv-start", spirv_warm_start},
       {"list", list_rocsparse},
   };
 

@@ -48,6 +48,14 @@ bool run_generated(int fat_binaries, int runs, const std::vector<Row>& rows) {
 }  // namespace
 
 bool start_up(int runs) { return run_generated(1000, runs, all_rows()); }
+// AMD's library is linked to ROCr and pays for loading it in its first step. We and the floor pay in the first call.
+bool start_up_rocr_loaded(int runs) {
+  std::vector<Contestant> all = contestants(workload_library(1000), "launch");
+  for (Contestant& contestant : all) contestant.environment["LD_PRELOAD"] = "libhsa-runtime64.so.1";
+  return report("1000 fat binaries, with ROCr loaded beforehand", all, measure(all, runs),
+                {{"First HIP call to first launch", "first_launch_ms", "ms"}});
+}
+
 bool start_up_small(int runs) { return run_generated(100, runs, without_targets(all_rows())); }
 
 // AMD's runtime needs about a minute to unregister this one.

@@ -4,6 +4,7 @@
 namespace hfb::bench {
 
 bool start_up(int runs);
+bool start_up_rocr_loaded(int runs);
 bool start_up_small(int runs);
 bool start_up_large(int runs);
 bool start_up_rocrand(int runs);

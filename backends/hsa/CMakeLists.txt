@@ -19,3 +19,7 @@ add_library(hfb_hsa STATIC
   transfer.cpp)
 target_include_directories(hfb_hsa SYSTEM PUBLIC ${HSA_INCLUDE_DIR})
 target_link_libraries(hfb_hsa PUBLIC hfb_device hfb_format_elf)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  # Without it a prefetch for writing is compiled as one for reading. Processors that lack the instruction ignore it.
+  set_source_files_properties(ring.cpp PROPERTIES COMPILE_OPTIONS -mprfchw)
+endif()

@@ -51,6 +51,16 @@ KernelInfo describe(const KernelMetadata& metadata) {
   return info;
 }
 
+// Nearly every argument has one of these sizes, and a copy of a known size needs no call.
+void put(MutableBytes block, Parameter place, const void* value) {
+  std::byte* to = block.data() + place.offset;
+  switch (place.size) {
+    case 4: std::memcpy(to, value, 4); break;
+    case 8: std::memcpy(to, value, 8); break;
+    default: std::memcpy(to, value, place.size);
+  }
+}
+
 std::uint64_t hidden_value(Hidden kind, std::size_t axis, const Launch& launch, const RingResources& ring) {
   const auto* queue = reinterpret_cast<const amd_queue_t*>(ring.queue);
   switch (kind) {
@@ -103,11 +113,11 @@ void HsaKernel::write_arguments(MutableBytes block, const Launch& launch, const 
   std::ranges::fill(block, std::byte{0});
   const std::vector<Parameter>& parameters = info().parameters;
   for (std::size_t index = 0; index < parameters.size(); ++index) {
-    std::memcpy(block.data() + parameters[index].offset, launch.arguments[index], parameters[index].size);
+    put(block, parameters[index], launch.arguments[index]);
   }
   for (const HiddenArgument& argument : hidden_) {
     const std::uint64_t value = hidden_value(argument.kind, argument.axis, launch, ring);
-    std::memcpy(block.data() + argument.place.offset, &value, argument.place.size);
+    put(block, argument.place, &value);
   }
 }
 

@@ -1,7 +1,6 @@
 #include "backends/hsa/ring.h"
 
 #include "backends/hsa/device.h"
-#include "runtime/base/spin_mutex.h"
 
 namespace hfb::hsa {
 namespace {
@@ -9,6 +8,7 @@ namespace {
 // ROCr writes every slot when it makes a queue, so a deeper one would slow the first launch.
 constexpr std::uint32_t kRingSize = 1024;
 constexpr std::size_t kPacketSize = 64;
+constexpr std::uint64_t kPrefetchDistance = 4;
 
 constexpr std::uint16_t make_header(hsa_packet_type_t type, hsa_fence_scope_t acquire, hsa_fence_scope_t release) {
   return static_cast<std::uint16_t>(type << HSA_PACKET_HEADER_TYPE | 1 << HSA_PACKET_HEADER_BARRIER |
@@ -76,9 +76,15 @@ Status Ring::wait_for_room() {
   return {};
 }
 
+std::byte* Ring::slot_at(std::uint64_t index) const {
+  return static_cast<std::byte*>(queue_->base_address) + (index & (queue_->size - 1)) * kPacketSize;
+}
+
 void Ring::publish(std::uint16_t header, Bytes packet) {
   const std::uint64_t index = write_index_++;
-  std::byte* slot = static_cast<std::byte*>(queue_->base_address) + (index & (queue_->size - 1)) * kPacketSize;
+  std::byte* slot = slot_at(index);
+  // The packet processor wrote each slot last, so every one is a cache miss unless it is fetched ahead.
+  __builtin_prefetch(slot_at(index + kPrefetchDistance), 1);
   std::uint32_t first_word = 0;
   std::memcpy(&first_word, packet.data(), sizeof first_word);
   std::memcpy(slot + sizeof first_word, packet.data() + sizeof first_word, kPacketSize - sizeof first_word);

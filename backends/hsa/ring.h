@@ -12,6 +12,7 @@
 #include "backends/hsa/kernel.h"
 #include "backends/hsa/memory.h"
 #include "backends/hsa/signal.h"
+#include "runtime/base/spin_mutex.h"
 
 namespace hfb::hsa {
 
@@ -52,6 +53,7 @@ class Ring {
 
   // These need the lock held.
   Status wait_for_room();
+  std::byte* slot_at(std::uint64_t index) const;
   void publish(std::uint16_t header, Bytes packet);
   Status add_barrier(const Signal& done, const Signal* dependency, hsa_fence_scope_t scope);
   Result<MutableBytes> take_kernarg_block(std::size_t size, std::size_t alignment);
@@ -63,7 +65,7 @@ class Ring {
   const RingSet id_;
   hsa_queue_t* queue_ = nullptr;
 
-  std::mutex mutex_;
+  SpinMutex mutex_;
   std::uint64_t write_index_ = 0;
   std::uint64_t read_index_ = 0;  // as last seen; reading the real one costs a cache miss
 

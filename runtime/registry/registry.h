@@ -25,10 +25,9 @@ class Registry {
   // caller needs no stack frame. False means that nothing was done.
   bool try_add_kernel(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name) noexcept {
     if (!mutex_.try_lock()) return false;
-    const bool is_usual = latest_ && latest_->first == wrapper && latest_->second.kernels.has_room();
-    if (is_usual) latest_->second.kernels.add_in_room(symbol, name);
+    const bool added = latest_ && latest_->first == wrapper && latest_->second.kernels.try_add(symbol, name);
     mutex_.unlock();
-    return is_usual;
+    return added;
   }
 
   // Adds the guard's wrapper unless the guard is already set, and sets it to `handle`, as one step.

@@ -1,13 +1,20 @@
 #include "runtime/registry/symbol_log.h"
 
-namespace hfb {
+#include <algorithm>
 
-void SymbolLog::grow() {
-  constexpr std::size_t kFirstSize = 256;
-  encoded_.resize(std::max(kFirstSize, 2 * encoded_.size()));
+namespace hfb {
+namespace {
+
+constexpr std::ptrdiff_t kMaxEntrySize = 22;
+
+// The sign goes to the lowest bit, and then come seven bits to a byte, with the top bit set on all but the last.
+void put_distance(std::uint8_t*& out, std::uint64_t distance) {
+  std::uint64_t bits = (distance << 1) ^ (0 - (distance >> 63));
+  for (; bits >= 0x80; bits >>= 7) *out++ = static_cast<std::uint8_t>(bits | 0x80);
+  *out++ = static_cast<std::uint8_t>(bits);
 }
 
-std::uint64_t SymbolLog::take_distance(const std::uint8_t*& in) {
+std::uint64_t take_distance(const std::uint8_t*& in) {
   std::uint64_t bits = 0;
   for (unsigned shift = 0;; shift += 7) {
     bits |= std::uint64_t{*in & 0x7fU} << shift;
@@ -15,14 +22,40 @@ std::uint64_t SymbolLog::take_distance(const std::uint8_t*& in) {
   }
 }
 
+}  // namespace
+
+void SymbolLog::grow() {
+  constexpr std::size_t kFirstSize = 232;
+  const std::size_t filled = used();
+  const std::size_t size = std::max(kFirstSize, 2 * filled);
+  auto larger = std::make_unique_for_overwrite<std::uint8_t[]>(size);
+  next_ = std::copy_n(encoded_.get(), filled, larger.get());
+  end_ = larger.get() + size;
+  encoded_ = std::move(larger);
+}
+
+void SymbolLog::add(HostSymbol symbol, const char* name) {
+  if (end_ - next_ < kMaxEntrySize) grow();
+  lowest_ = std::min(lowest_, symbol);
+  if (try_add(symbol, name)) return;
+  next_ = std::fill_n(next_, kStepSize, 0);
+  put_distance(next_, static_cast<std::uintptr_t>(symbol) - static_cast<std::uintptr_t>(last_.symbol));
+  put_distance(next_, address_of(name) - address_of(last_.name));
+  highest_ = std::max(highest_, last_.symbol);
+  last_ = {symbol, name};
+}
+
 std::span<const SymbolLog::Entry> SymbolLog::entries() {
-  if (!index_ || index_->covers != used_) {
-    auto index = std::make_unique<Index>(Index{used_});
+  if (!index_ || index_->covers != used()) {
+    auto index = std::make_unique<Index>(Index{used()});
     std::uintptr_t symbol = 0;
     std::uintptr_t name = 0;
-    for (const std::uint8_t* in = encoded_.data(); in != encoded_.data() + used_;) {
-      symbol += take_distance(in);
-      name += take_distance(in);
+    for (const std::uint8_t* in = encoded_.get(); in != next_;) {
+      Step step = 0;
+      std::memcpy(&step, in, sizeof step);
+      in += kStepSize;
+      symbol += step ? sizeof(void*) : take_distance(in);
+      name += step ? step : take_distance(in);
       index->entries.push_back({HostSymbol{symbol}, reinterpret_cast<const char*>(name)});
     }
     std::ranges::stable_sort(index->entries, {}, &Entry::symbol);
@@ -32,10 +65,10 @@ std::span<const SymbolLog::Entry> SymbolLog::entries() {
 }
 
 const char* SymbolLog::find(HostSymbol symbol) {
-  if (symbol < lowest_ || symbol > highest_) return nullptr;
+  if (symbol < lowest_ || symbol > std::max(highest_, last_.symbol)) return nullptr;
   const std::span<const Entry> all = entries();
   const auto found = std::ranges::lower_bound(all, symbol, {}, &Entry::symbol);
-  return found->symbol == symbol ? found->name : nullptr;
+  return found != all.end() && found->symbol == symbol ? found->name : nullptr;
 }
 
 }  // namespace hfb

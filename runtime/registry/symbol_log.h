@@ -1,16 +1,18 @@
 // The names of one fat binary's kernels or variables, by their host addresses.
 //
 // A large library registers 100,000 of them before `main` and uses a handful, so adding is all that has to be cheap,
-// and most of its cost is the page faults on fresh memory. Compilers lay out both the symbols and their names nearly in
-// the order that they register them. An entry is therefore its two distances from the one before, as variable-length
-// numbers: two or three bytes in place of sixteen. An index is built only when a lookup falls within the log's range.
+// and its cost is in the stores and in the page faults on fresh memory. Compilers lay out both the symbols and their
+// names nearly in the order that they register them, so an entry is kept as its distance from the one before:
+//
+//   the usual entry   the symbol is the next word; two bytes say how far on the name is
+//   any other         two zero bytes, then both distances as variable-length numbers
+//
+// An index is built only when a lookup falls within the log's range.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "runtime/base/bytes.h"
@@ -29,22 +31,22 @@ class SymbolLog {
     const char* name;
   };
 
-  void add(HostSymbol symbol, const char* name) {
-    if (!has_room()) grow();
-    add_in_room(symbol, name);
-  }
+  SymbolLog() = default;
+  SymbolLog(const SymbolLog&) = delete;
+  SymbolLog& operator=(const SymbolLog&) = delete;
 
-  // The two halves of add(), for a caller that must make no further call.
-  bool has_room() const { return encoded_.size() - used_ >= kMaxEntrySize; }
-  [[gnu::always_inline]] void add_in_room(HostSymbol symbol, const char* name) {
-    const Entry previous = std::exchange(last_, {symbol, name});
-    lowest_ = std::min(lowest_, symbol);
-    highest_ = std::max(highest_, symbol);
-    std::uint8_t* const start = encoded_.data();
-    std::uint8_t* out = start + used_;
-    out = put_distance(out, static_cast<std::uintptr_t>(symbol) - static_cast<std::uintptr_t>(previous.symbol));
-    out = put_distance(out, address_of(name) - address_of(previous.name));
-    used_ = static_cast<std::size_t>(out - start);
+  void add(HostSymbol symbol, const char* name);
+
+  // The same for the usual entry, with no call and no allocation. False means that nothing was done.
+  [[gnu::always_inline]] bool try_add(HostSymbol symbol, const char* name) {
+    std::uint8_t* const out = next_;
+    const std::uintptr_t distance = address_of(name) - address_of(last_.name);
+    const auto step = static_cast<Step>(distance);
+    if (symbol != next_word(last_.symbol) || step != distance || step == 0 || end_ - out < kStepSize) return false;
+    last_ = {symbol, name};
+    next_ = out + kStepSize;
+    std::memcpy(out, &step, sizeof step);
+    return true;
   }
 
   // Null if the symbol is not here. A symbol that was added twice keeps its first name.
@@ -54,24 +56,21 @@ class SymbolLog {
   std::span<const Entry> entries();
 
  private:
-  static constexpr std::size_t kMaxEntrySize = 20;
+  using Step = std::uint16_t;
+  static constexpr std::ptrdiff_t kStepSize = sizeof(Step);
 
-  // The sign goes to the lowest bit, and then come seven bits to a byte, with the top bit set on all but the last.
-  static std::uint8_t* put_distance(std::uint8_t* out, std::uint64_t distance) {
-    std::uint64_t bits = (distance << 1) ^ (0 - (distance >> 63));
-    for (; bits >= 0x80; bits >>= 7) *out++ = static_cast<std::uint8_t>(bits | 0x80);
-    *out = static_cast<std::uint8_t>(bits);
-    return out + 1;
+  static HostSymbol next_word(HostSymbol symbol) {
+    return HostSymbol{static_cast<std::uintptr_t>(symbol) + sizeof(void*)};
   }
-  static std::uint64_t take_distance(const std::uint8_t*& in);
-
+  std::size_t used() const { return static_cast<std::size_t>(next_ - encoded_.get()); }
   void grow();
 
-  std::vector<std::uint8_t> encoded_;
-  std::size_t used_ = 0;  // of encoded_
+  std::unique_ptr<std::uint8_t[]> encoded_;
+  std::uint8_t* next_ = nullptr;
+  std::uint8_t* end_ = nullptr;
   Entry last_{};
   HostSymbol lowest_{UINTPTR_MAX};
-  HostSymbol highest_{0};
+  HostSymbol highest_{0};  // of the entries before last_'s run of usual ones
 
   struct Index {
     std::size_t covers;  // this much of encoded_

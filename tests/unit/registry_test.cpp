@@ -175,6 +175,17 @@ TEST_F(RegistryTest, ResetUnloadsOneDeviceOnly) {
   EXPECT_EQ(other_gpu.attempts, 1);
 }
 
+TEST(SymbolLog, FindsRunsOfNeighboursWhateverTheOrderOfTheRuns) {
+  const std::vector<char> names(100000);
+  const auto symbol = [](std::size_t index) { return HostSymbol{0x1000 + 8 * index}; };
+  SymbolLog log;
+  for (const std::size_t start : {600U, 0U, 300U}) {
+    for (std::size_t index = start; index < start + 300; ++index) log.add(symbol(index), &names[index * index / 9]);
+  }
+  for (std::size_t index = 0; index < 900; ++index) EXPECT_TRUE(log.find(symbol(index)) == &names[index * index / 9]);
+  EXPECT_TRUE(log.find(symbol(900)) == nullptr);
+}
+
 TEST(SymbolLog, FindsEveryNameHoweverFarApartTheAddressesLie) {
   std::mt19937_64 random(1);
   SymbolLog log;
