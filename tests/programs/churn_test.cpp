@@ -57,7 +57,11 @@ class FullChurn : public Churn {
 
 TEST_F(FullChurn, FootprintStaysFlatOverAHundredThousandModules) { expect_flat_footprint(100000); }
 
-TEST_F(FullChurn, CleanUnderAddressSanitizer) { expect_clean_under("address", {}); }
+// The only pointers to ROCr's signal objects lie in memory that it mapped itself, which the leak check does not scan.
+TEST_F(FullChurn, CleanUnderAddressSanitizer) {
+  write_file(project / "suppressions", "leak:libhsa-runtime64.so\n");
+  expect_clean_under("address", {{"LSAN_OPTIONS", "suppressions=suppressions print_suppressions=0"}});
+}
 
 // ROCr and the simulator are not instrumented, so the sanitizer cannot see how they synchronise with themselves.
 TEST_F(FullChurn, CleanUnderThreadSanitizer) {
