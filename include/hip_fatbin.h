@@ -82,9 +82,9 @@ typedef struct hfb_image {
   const char* kind;      /* "hip", "openmp", "sycl", "cuda" or "unknown" */
   const char* target;    /* such as "gfx906:xnack-" or "spirv"; it comes from the file, so it may hold any byte */
   const char* format;    /* "code-object", "spirv", "intel-native", "intel-archive", "bitcode", "elf" or "unknown" */
-  const void* code;      /* where it lies in the file or memory; NULL if it is compressed */
+  const void* code;      /* where it lies in the file, memory or pack; NULL if compressed or its pack is missing */
   uint64_t size;         /* without compression */
-  uint64_t offset;       /* in the file, of the image or of the compressed data that holds it */
+  uint64_t offset;       /* in the file or pack, of the image or of the compressed data that holds it */
   uint64_t page_aligned; /* 1 if a program would find it at a multiple of 4096 */
 } hfb_image;
 

@@ -116,7 +116,8 @@ Result<bool> write_images(const OpenedFile& file, const std::vector<Job>& jobs, 
     if (code) {
       std::cout << shown(path) << '\n';
     } else {
-      print_error(concat(shown(file.path), ": ", file.name_of(*job.binary), " has a damaged image for ",
+      print_error(concat(shown(file.path), ": ", file.name_of(*job.binary),
+                         job.image->absence ? " lacks its image for " : " has a damaged image for ",
                          printable(to_string(job.image->entry.target)), ": ", code.error().message));
       is_sound = false;
     }

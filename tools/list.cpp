@@ -31,7 +31,8 @@ struct Summary {
   std::map<std::string, Totals> by_target;
   std::set<std::string> kinds, methods;
   std::map<const std::byte*, std::uint64_t> streams;  // the size of each piece of compressed data
-  std::uint64_t unlinked = 0;
+  std::map<std::string, Totals> side_files, missing_packs;
+  std::uint64_t unlinked = 0, absent = 0;
 };
 
 std::string target_of(const DeviceImage& image) { return printable(to_string(image.entry.target)); }
@@ -46,7 +47,11 @@ Summary summarise(const Inventory& inventory) {
       summary.all.add(image);
       summary.by_target[target_of(image)].add(image);
       if (image.kind != OffloadKind::unknown) summary.kinds.emplace(to_string(image.kind));
-      if (image.is_compressed()) {
+      if (image.side_file) summary.side_files[image.side_file->path].add(image);
+      if (image.absence) {
+        summary.missing_packs[image.outlined->pack].add(image);
+        ++summary.absent;
+      } else if (image.is_compressed()) {
         summary.compressed.add(image);
         summary.methods.emplace(method_of(image));
         summary.streams[image.stored.data()] = image.stored.size();
@@ -115,7 +120,7 @@ void print_storage(const Summary& summary) {
   if (summary.unlinked > 0)
     std::cout << "  Unlinked: " << counted(summary.unlinked, "image") << " for the device linker\n";
 
-  const std::uint64_t in_place = summary.all.images - summary.compressed.images - summary.unlinked;
+  const std::uint64_t in_place = summary.all.images - summary.compressed.images - summary.unlinked - summary.absent;
   if (summary.unaligned.images > 0) {
     const std::string count = concat(summary.unaligned.images, " of ", counted(in_place, "image"));
     std::cout << "  Alignment: " << styled(Style::warning, count + " not 4096-aligned") << '\n';
@@ -124,22 +129,35 @@ void print_storage(const Summary& summary) {
   }
 }
 
+void print_packs(const Summary& summary) {
+  for (const auto& [path, totals] : summary.side_files) {
+    std::cout << "  Pack: " << printable(path) << ", " << counted(totals.images, "image") << '\n';
+  }
+  for (const auto& [path, totals] : summary.missing_packs) {
+    std::cout << "  Pack: " << printable(path) << ", " << counted(totals.images, "image") << ", "
+              << styled(Style::warning, "missing, stale or damaged") << '\n';
+  }
+}
+
 void print_images(const Inventory& inventory) {
   Table table("rlllrrl", {"bundle", "kind", "target", "format", "offset", "size", ""});
   for (const FatBinary& binary : inventory.fat_binaries) {
     for (const DeviceImage& image : binary.images) {
       std::vector<std::string> notes;
-      const bool is_unaligned = !image.is_compressed() && !image.page_aligned && !image.awaits_linking;
+      const bool is_unaligned =
+          !image.is_compressed() && !image.page_aligned && !image.awaits_linking && !image.absence;
       if (is_unaligned) notes.emplace_back("not 4096-aligned");
       if (image.is_compressed()) notes.emplace_back(method_of(image));
       if (!binary.label.empty()) notes.push_back("in " + printable(binary.label));
+      if (image.side_file) notes.push_back("in " + printable(image.side_file->path));
+      if (image.absence) notes.push_back(concat("needs ", printable(image.outlined->pack)));
       table.add({concat(&binary - inventory.fat_binaries.data()),
                  to_string(image.kind),
                  target_of(image),
                  to_string(image.format()),
-                 concat(inventory.offset_of(image.stored)),
+                 concat(inventory.offset_of(image)),
                  concat(image.entry.size),
-                 {join(notes, ", "), is_unaligned ? Style::warning : Style::plain}});
+                 {join(notes, ", "), is_unaligned || image.absence ? Style::warning : Style::plain}});
     }
   }
   table.print();
@@ -195,6 +213,7 @@ bool print_file(const OpenedFile& file, const ListOptions& options) {
   } else if (!options.kernels) {
     print_targets(summary);
     print_storage(summary);
+    print_packs(summary);
   }
   return !options.kernels || print_kernels(file);
 }

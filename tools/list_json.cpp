@@ -45,10 +45,14 @@ bool JsonListing::add(const OpenedFile& file) {
                         {"kind", to_string(image.kind)},
                         {"target", to_string(image.entry.target)},
                         {"format", to_string(image.format())},
-                        {"offset", inventory.offset_of(image.stored)},
+                        {"offset", inventory.offset_of(image)},
                         {"size", image.entry.size},
                         {"compressed", image.is_compressed()},
                         {"page_aligned", image.page_aligned}});
+      if (image.side_file || image.absence) {
+        images.back()["pack"] = image.side_file ? image.side_file->path : image.outlined->pack;
+        images.back()["pack_found"] = !image.absence;
+      }
       if (!with_kernels_) continue;
       const Result<Json> kernels = describe_kernels(reader, image);
       images.back()["kernels"] = kernels ? *kernels : Json();

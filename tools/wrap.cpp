@@ -3,14 +3,12 @@
 // Registration happens once in two senses. The object's sections are one COMDAT group, named after their content or by
 // the user, so a linker keeps one copy however often it meets the object. And the constructor tests a guard word, as
 // a compiler's does. Every symbol is hidden, so each shared library that links the object registers its own.
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <algorithm>
 #include <set>
 
 #include "hip_fatbin.h"
 #include "runtime/device/module.h"
+#include "runtime/format/content_hash.h"
 #include "runtime/format/image_symbols.h"
 #include "runtime/format/offload_binary.h"
 #include "tools/binaries/input_images.h"
@@ -56,7 +54,7 @@ Result<Exports> read_exports(const InputImages& inputs) {
 }
 
 std::string content_name(Bytes content, std::string_view settings) {
-  return hex(XXH3_64bits_withSeed(content.data(), content.size(), XXH3_64bits(settings.data(), settings.size())));
+  return hex(hash_of(content).low ^ hash_of(as_bytes(settings)).high);
 }
 
 // As early as the new offload driver's, and so before the program's own constructors.

@@ -60,7 +60,7 @@ Result<ModuleHandle> build_spirv(const Gpu& gpu, Bytes spirv) {
   const std::optional<DiskCache> cache = DiskCache::open("level-zero");
   const DiskCache::Key key = cache_key(gpu, spirv);
   if (const auto cached = cache ? cache->find(key) : std::nullopt) {
-    Result<ModuleHandle> module = load_native(gpu, *cached);
+    Result<ModuleHandle> module = load_native(gpu, cached->content);
     if (module) return module;
     log(LogLevel::info, "building again, since a cached module was ", module.error().message);
   }

@@ -6,20 +6,11 @@
 #pragma once
 
 #include "runtime/base/bytes.h"
+#include "runtime/store/file_lock.h"
 
 namespace hfb::opencl {
 
-// Waits for the lock, and holds it until it is destroyed. Where no lock file can be made, the engine cannot keep a
-// cache either.
-class BuildLock {
- public:
-  explicit BuildLock(Bytes module);
-  BuildLock(const BuildLock&) = delete;
-  BuildLock& operator=(const BuildLock&) = delete;
-  ~BuildLock();
-
- private:
-  int file_ = -1;
-};
+// Waits for the module's lock. Where no lock file can be made, the engine cannot keep a cache either.
+FileLock lock_build(Bytes module);
 
 }  // namespace hfb::opencl

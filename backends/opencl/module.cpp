@@ -109,7 +109,7 @@ Result<ProgramHandle> build(const Engine& engine, Bytes spirv) {
   if (!program) return fail(Errc::image_rejected, "the CPU engine cannot read it: ", program.error().message);
   // The engine may find the result in a cache of its own, but does not say so.
   ++counters().modules_built;
-  const BuildLock lock(spirv);
+  const FileLock lock = lock_build(spirv);
   const Status built = HFB_CL(clBuildProgram, program->get(), 1, &engine.device, "-cl-std=CL3.0", nullptr, nullptr);
   if (built) return program;
   const std::string log = query_text(api().clGetProgramBuildInfo, program->get(), engine.device,

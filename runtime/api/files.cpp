@@ -8,6 +8,7 @@
 #include "runtime/format/image_reader.h"
 #include "runtime/format/target_spelling.h"
 #include "runtime/registry/forecast.h"
+#include "runtime/store/follow_references.h"
 
 using namespace hfb;
 using namespace hfb::hip;
@@ -29,9 +30,11 @@ Result<const hfb_file::Entry*> hfb::hip::entry_of(const hfb_file* file, std::siz
 
 namespace {
 
-Status open_bytes(hfb_file** file, std::string name, Bytes bytes, std::shared_ptr<const MappedFile> mapping) {
+Status open_bytes(hfb_file** file, std::string name, Bytes bytes, std::shared_ptr<const MappedFile> mapping,
+                  const HomeFolders& home) {
   Result<Inventory> inventory = take_inventory(bytes);
   if (!inventory) return fail(inventory.error().code, name, ": ", inventory.error().message);
+  follow_references(inventory->fat_binaries, home);
   *file = new hfb_file(std::move(name), std::move(mapping), *std::move(inventory));
   return {};
 }
@@ -52,7 +55,7 @@ hfb_status hfb_open_file(const char* path, hfb_file** file) {
     HFB_CHECK(store(file, nullptr));
     HFB_CHECK(require(path, "the path is null"));
     HFB_TRY(const auto mapping, MappedFile::open(path));
-    return open_bytes(file, printable(path), mapping->bytes(), mapping);
+    return open_bytes(file, printable(path), mapping->bytes(), mapping, home_of_file(path));
   });
 }
 
@@ -60,8 +63,8 @@ hfb_status hfb_open_memory(const void* bytes, size_t size, hfb_file** file) {
   return api_entry(__func__, [&]() -> Status {
     HFB_CHECK(store(file, nullptr));
     HFB_CHECK(require(bytes || size == 0, "the memory is null"));
-    return open_bytes(file, concat("the memory at ", hex(bytes)), {static_cast<const std::byte*>(bytes), size},
-                      nullptr);
+    return open_bytes(file, concat("the memory at ", hex(bytes)), {static_cast<const std::byte*>(bytes), size}, nullptr,
+                      home_of_address(bytes));
   });
 }
 
@@ -77,9 +80,10 @@ hfb_status hfb_get_image(const hfb_file* file, size_t index, hfb_image* out) {
   return api_entry(__func__, [&]() -> Status {
     HFB_TRY(const hfb_file::Entry* entry, entry_of(file, index));
     const DeviceImage& image = *entry->image;
-    return store_sized(out, {0, entry->fat_binary, to_string(image.kind), entry->target.c_str(),
-                             to_string(image.format()), image.is_compressed() ? nullptr : image.stored.data(),
-                             image.entry.size, file->inventory.offset_of(image.stored), image.page_aligned});
+    return store_sized(out,
+                       {0, entry->fat_binary, to_string(image.kind), entry->target.c_str(), to_string(image.format()),
+                        image.is_compressed() || image.absence ? nullptr : image.stored.data(), image.entry.size,
+                        file->inventory.offset_of(image), image.page_aligned});
   });
 }
 

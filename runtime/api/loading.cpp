@@ -27,7 +27,7 @@ Result<Code> fetch(const hfb_file& file, const DeviceImage& image) {
   auto reader = std::make_shared<ImageReader>();
   HFB_TRY(const Bytes bytes, reader->read(image));
   if (image.is_compressed()) return Code{bytes, std::move(reader)};
-  return Code{bytes, file.mapping};
+  return Code{bytes, image.side_file ? image.side_file->owner : file.mapping};
 }
 
 Result<hfb_file::Loaded> load_on_device(const hfb_file& file, const DeviceImage& image, std::int64_t ordinal) {
@@ -37,7 +37,7 @@ Result<hfb_file::Loaded> load_on_device(const hfb_file& file, const DeviceImage&
   HFB_TRY(const Code code, fetch(file, image));
   // The module can outlive the file by a little, so any bytes but those of a mapped file are copied.
   HFB_TRY(const auto slot, load_module(*session, context->device(), code.bytes, concat("an image of ", file.name),
-                                       image.is_compressed() ? nullptr : file.mapping));
+                                       image.is_compressed() || image.side_file ? nullptr : file.mapping));
   return hfb_file::Loaded{to_api(*slot->image, *session), slot};
 }
 

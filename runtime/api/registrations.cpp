@@ -3,8 +3,10 @@
 #include "runtime/api/api_entry.h"
 #include "runtime/api/file.h"
 #include "runtime/base/address_space.h"
+#include "runtime/format/kpack.h"
 #include "runtime/registry/explain.h"
 #include "runtime/registry/registry.h"
+#include "runtime/store/follow_references.h"
 
 using namespace hfb;
 using namespace hfb::hip;
@@ -27,11 +29,14 @@ hfb_status hfb_open_registered(const void* id, hfb_file** file) {
   return api_entry(__func__, [&]() -> Status {
     HFB_CHECK(store(file, nullptr));
     HFB_TRY(const hfb_wrapper wrapper, registry().recorded(static_cast<const hfb_wrapper*>(id)));
-    if (wrapper.magic != HFB_WRAPPER_MAGIC || wrapper.version != HFB_WRAPPER_VERSION) {
+    const bool is_kpack = wrapper.magic == kKpackWrapperMagic;
+    if ((wrapper.magic != HFB_WRAPPER_MAGIC && !is_kpack) || wrapper.version != HFB_WRAPPER_VERSION) {
       return fail(Errc::unsupported, describe_owner(id), " has a fat binary of an unknown kind");
     }
     const Bytes bytes = readable_from(wrapper.binary);
-    FatBinary binary = read_container({address_of(bytes.data()), bytes});
+    FatBinary binary = is_kpack ? kpack_module(bytes, address_of(wrapper.reserved))
+                                : read_container({address_of(bytes.data()), bytes});
+    follow_references({&binary, 1}, home_of_address(wrapper.binary));
     for (DeviceImage& image : binary.images) image.kind = OffloadKind::hip;
     *file = new hfb_file(describe_owner(id), nullptr, {bytes, "registered fat binary", {std::move(binary)}});
     return {};

@@ -14,6 +14,10 @@ namespace hfb {
 // The file of the program or shared library that `address` lies in.
 std::optional<std::filesystem::path> owning_module(const void* address);
 
+// Where the file that is mapped at `address` is now, with no links in the path. Slower than owning_module, but still
+// right after the file has moved or the working directory has changed.
+std::optional<std::filesystem::path> file_behind(const void* address);
+
 // The readable bytes from `address` on: to the end of its loaded segment or, outside any module, of the adjoining
 // readable mappings. It bounds data that arrives as a pointer with no length. Empty if `address` cannot be read.
 Bytes readable_from(const void* address);

@@ -1,6 +1,7 @@
 #include <link.h>
 
 #include <cinttypes>
+#include <climits>
 #include <cstdio>
 #include <limits>
 #include <memory>
@@ -36,21 +37,41 @@ std::optional<Segment> find_segment(std::uintptr_t address) {
   return search.found;
 }
 
-// One buffer can span several lines of the map, for instance where part of it is locked.
-std::uintptr_t end_of_readable_mappings(std::uintptr_t address) {
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> maps(std::fopen("/proc/self/maps", "re"));
-  if (!maps) return std::numeric_limits<std::ptrdiff_t>::max();  // with no bound to be had, refuse nothing
-
-  std::uintptr_t reach = address;
+struct Mapping {
   std::uintptr_t start = 0;
   std::uintptr_t end = 0;
-  char readable = 0;
-  while (std::fscanf(maps.get(), "%" SCNxPTR "-%" SCNxPTR " %c%*[^\n]", &start, &end, &readable) == 3) {
-    if (start > reach) break;
-    if (end > reach && readable == 'r') reach = end;
+  bool is_readable = false;
+  std::string_view file;
+};
+
+// In the order of addresses, until `visit` returns false. Returns whether the system would tell.
+bool walk_mappings(auto visit) {
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> maps(std::fopen("/proc/self/maps", "re"));
+  if (!maps) return false;
+  for (std::string line(2 * PATH_MAX, '\0'); std::fgets(line.data(), static_cast<int>(line.size()), maps.get());) {
+    Mapping mapping;
+    char access = 0;
+    int name = 0;
+    std::sscanf(line.data(), "%" SCNxPTR "-%" SCNxPTR " %c%*s %*s %*s %*s %n", &mapping.start, &mapping.end, &access,
+                &name);
+    if (name == 0) continue;
+    mapping.is_readable = access == 'r';
+    mapping.file = {line.data() + name, std::strcspn(line.data() + name, "\n")};
+    if (!visit(mapping)) break;
   }
-  return reach;
+  return true;
+}
+
+// One buffer can span several lines of the map, for instance where part of it is locked.
+std::uintptr_t end_of_readable_mappings(std::uintptr_t address) {
+  std::uintptr_t reach = address;
+  const bool is_known = walk_mappings([&](const Mapping& mapping) {
+    if (mapping.start > reach) return false;
+    if (mapping.end > reach && mapping.is_readable) reach = mapping.end;
+    return true;
+  });
+  return is_known ? reach : std::numeric_limits<std::ptrdiff_t>::max();  // with no bound to be had, refuse nothing
 }
 
 }  // namespace
@@ -62,6 +83,16 @@ std::optional<std::filesystem::path> owning_module(const void* address) {
   std::error_code error;
   std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", error);
   return error ? std::nullopt : std::optional(std::move(program));
+}
+
+std::optional<std::filesystem::path> file_behind(const void* address) {
+  std::optional<std::filesystem::path> file;
+  walk_mappings([&](const Mapping& mapping) {
+    if (mapping.end <= address_of(address)) return true;
+    if (mapping.start <= address_of(address) && mapping.file.starts_with('/')) file = mapping.file;
+    return false;
+  });
+  return file;
 }
 
 Bytes readable_from(const void* address) {

@@ -2,6 +2,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
 find_path(MSGPACK_INCLUDE_DIR msgpack.hpp REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.core.grammar.json REQUIRED)
 
 include(${PROJECT_SOURCE_DIR}/cmake/SpirvGrammar.cmake)
@@ -17,6 +18,7 @@ add_library(hfb_format STATIC
   code_object_refusals.cpp
   compressed_bundle.cpp
   container.cpp
+  content_hash.cpp
   descriptors.cpp
   fat_binary.cpp
   host_binary.cpp
@@ -24,17 +26,24 @@ add_library(hfb_format STATIC
   host_search.cpp
   image_reader.cpp
   inflater.cpp
+  kpack.cpp
   ocloc_image.cpp
   offload_binary.cpp
+  pack.cpp
+  pack_reference.cpp
+  pack_writer.cpp
   spirv_grammar.cpp
   spirv_image.cpp
   spirv_interface.cpp
   spirv_module.cpp
   spirv_types.cpp
+  stored_image.cpp
   target_id.cpp
   target_spelling.cpp)
 target_include_directories(hfb_format PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(hfb_format SYSTEM PUBLIC ${SPIRV_INCLUDE_DIR})
+target_include_directories(hfb_format SYSTEM PRIVATE ${MSGPACK_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(hfb_format PRIVATE MSGPACK_NO_BOOST)
 target_link_libraries(hfb_format PUBLIC hfb_base PRIVATE PkgConfig::zstd PkgConfig::zlib)
 
 add_library(hfb_format_elf STATIC
@@ -45,8 +54,7 @@ add_library(hfb_format_elf STATIC
   elf_file.cpp
   host_elf.cpp
   image_symbols.cpp
-  inventory.cpp
-  kpack.cpp)
+  inventory.cpp)
 target_include_directories(hfb_format_elf SYSTEM PRIVATE ${MSGPACK_INCLUDE_DIR})
 target_compile_definitions(hfb_format_elf PRIVATE MSGPACK_NO_BOOST)
 target_link_libraries(hfb_format_elf PUBLIC hfb_format PkgConfig::libelf)

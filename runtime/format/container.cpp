@@ -2,6 +2,7 @@
 
 #include "runtime/format/code_object.h"
 #include "runtime/format/ocloc_image.h"
+#include "runtime/format/pack_reference.h"
 #include "runtime/format/spirv_image.h"
 
 namespace hfb {
@@ -50,16 +51,19 @@ Result<Container> Container::open(Bytes bytes) {
   return unrecognised(bytes);
 }
 
-Status Container::extract(const Image& image, MutableBytes out) const {
-  if (!compressed_) {
-    std::ranges::copy(in_place(image), out.begin());
-    return {};
-  }
-  HFB_TRY(const auto stream, Inflater::open(compressed_->method, compressed_->payload));
-  HFB_CHECK(stream->skip(image.offset, "the start of the image"));
-  HFB_CHECK(stream->read(out, "the end of the image"));
-  // zlib ends with a checksum. The bundler's zstd frames have none, so reading on would prove nothing.
-  return compressed_->method == Compression::zlib ? stream->finish() : Status();
+StoredImage Container::stored(const Image& image) const {
+  if (!compressed_) return {in_place(image), Compression::none, 0, image.size};
+  Bytes payload = compressed_->payload;
+  // Version 1 does not say where it ends, and neither method makes data much larger.
+  constexpr std::uint64_t kSlack = 1024;
+  if (compressed_->version == 1)
+    payload = payload.first(std::min(payload.size(), 2 * compressed_->inflated_size + kSlack));
+  return {payload, compressed_->method, image.offset, image.size};
+}
+
+std::optional<Bytes> Container::pack_reference() const {
+  const auto entry = std::ranges::find(images_, kPackReferenceId, &Image::id);
+  return compressed_ || entry == images_.end() ? std::nullopt : std::optional(in_place(*entry));
 }
 
 }  // namespace hfb

@@ -6,6 +6,7 @@
 
 #include "runtime/format/bundle.h"
 #include "runtime/format/compressed_bundle.h"
+#include "runtime/format/stored_image.h"
 
 namespace hfb {
 
@@ -23,8 +24,10 @@ class Container {
   // The image where it lies. Only without compression.
   Bytes in_place(const Image& image) const { return bytes_.subspan(image.offset, image.size); }
 
-  // Inflates or copies the image into `out`, which has the image's size.
-  Status extract(const Image& image, MutableBytes out) const;
+  StoredImage stored(const Image& image) const;
+
+  // The entry that says where the images are, if they have been outlined.
+  std::optional<Bytes> pack_reference() const;
 
  private:
   Container(Bytes bytes, std::optional<CompressedBundle> compressed, std::vector<Image> images);

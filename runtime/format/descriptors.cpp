@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "hip_fatbin.h"
+#include "runtime/format/kpack.h"
 #include "runtime/format/offload_binary.h"
 
 namespace hfb {
@@ -13,7 +14,7 @@ namespace {
 constexpr std::uint64_t kWord = sizeof(std::uint64_t);
 
 constexpr std::uint64_t kHipWrapperStart = std::uint64_t{HFB_WRAPPER_VERSION} << 32 | HFB_WRAPPER_MAGIC;
-constexpr std::uint64_t kKpackWrapperStart = std::uint64_t{HFB_WRAPPER_VERSION} << 32 | 0x4b504948;
+constexpr std::uint64_t kKpackWrapperStart = std::uint64_t{HFB_WRAPPER_VERSION} << 32 | kKpackWrapperMagic;
 
 constexpr std::uint64_t kOpenMpImageSize = 32;
 
@@ -41,39 +42,50 @@ std::optional<HostRange> range_at(const HostBinary& host, std::uint64_t address)
   return HostRange{*start, rest.first(*end - *start)};
 }
 
-// Up to clang 15 a descriptor points at an offload binary, and since then at the image inside it. The header in front
-// still names the target.
+// After clang 15, a descriptor points at the image inside an offload binary. The header in front still names the
+// target.
 std::optional<FatBinary> offload_binary_around(const HostBinary& host, const HostRange& image) {
-  for (std::uint64_t back = 0; back <= std::min<std::uint64_t>(kImageAlignment, image.address); back += kWord) {
+  for (std::uint64_t back = kWord; back <= std::min<std::uint64_t>(kImageAlignment, image.address); back += kWord) {
     const HostRange place = host.at(image.address - back);
     if (!starts_with(place.bytes, kOffloadBinaryMagic)) continue;
     Result<FatBinary> binary = read_offload_binary(place);
     if (!binary) continue;
-    if (back > 0) {
-      std::erase_if(binary->images,
-                    [&](const DeviceImage& other) { return other.stored.data() != image.bytes.data(); });
-    }
+    std::erase_if(binary->images, [&](const DeviceImage& other) { return other.stored.data() != image.bytes.data(); });
     if (!binary->images.empty()) return *std::move(binary);
   }
   return std::nullopt;
 }
 
-// DPC++ compresses an image into one bare zstd frame, and wraps an AMD one in a bundle.
-void add_sycl_image(FatBinary& binary, const HostRange& place, const TargetId& target) {
-  const Bytes bytes = place.bytes;
-  if (const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
-      size > 0 && size < ZSTD_CONTENTSIZE_ERROR) {
-    binary.images.push_back({{"", target, 0, size}, OffloadKind::sycl, bytes, Compression::zstd});
-  } else if (is_bundle(bytes)) {
-    FatBinary inner = read_container(place);
-    if (inner.problem) binary.problem = inner.problem;
-    for (DeviceImage& image : inner.images) binary.images.emplace_back(std::move(image)).kind = OffloadKind::sycl;
-  } else {
-    binary.images.push_back(plain_image(place, OffloadKind::sycl, target));
-  }
+void add_images(FatBinary& binary, FatBinary inner) {
+  if (inner.problem) binary.problem = inner.problem;
+  std::ranges::move(inner.images, std::back_inserter(binary.images));
 }
 
+bool is_zstd_frame(Bytes bytes) { return starts_with(bytes, as_text(bytes_of(std::uint32_t{ZSTD_MAGICNUMBER}))); }
+
 }  // namespace
+
+bool wraps_images(Bytes start) {
+  return is_zstd_frame(start) || is_bundle(start) || starts_with(start, kOffloadBinaryMagic);
+}
+
+FatBinary read_described_image(HostRange place, OffloadKind kind, const TargetId& target) {
+  const Bytes bytes = place.bytes;
+  FatBinary binary{Packaging::descriptor, bytes};
+  if (const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+      size > 0 && size < ZSTD_CONTENTSIZE_ERROR) {
+    binary.images.push_back({{"", target, 0, size}, kind, bytes, Compression::zstd});
+  } else if (is_bundle(bytes)) {
+    add_images(binary, read_container(place));
+  } else if (starts_with(bytes, kOffloadBinaryMagic)) {
+    Result<FatBinary> inner = read_offload_binary(place);
+    add_images(binary, inner ? *std::move(inner) : unreadable(Packaging::descriptor, bytes, inner.error()));
+  } else {
+    binary.images.push_back(plain_image(place, kind, target));
+  }
+  for (DeviceImage& image : binary.images) image.kind = kind;
+  return binary;
+}
 
 bool may_start_hip_wrapper(std::uint64_t word) { return word == kHipWrapperStart || word == kKpackWrapperStart; }
 bool may_start_openmp_descriptor(std::uint64_t word) { return word > 0 && word <= kMaxBundleEntries; }
@@ -87,7 +99,8 @@ std::optional<WrapperTarget> read_hip_wrapper(const HostBinary& host, std::uint6
   if (!start || !may_start_hip_wrapper(*start) || !target) return std::nullopt;
   const HostRange place = host.at(*target);
   if (place.bytes.empty()) return std::nullopt;
-  return WrapperTarget{place, *start == kKpackWrapperStart};
+  if (*start == kHipWrapperStart) return WrapperTarget{place};
+  return WrapperTarget{place, word_at(host, address + 2 * kWord).value_or(0)};
 }
 
 std::optional<FatBinary> read_openmp_descriptor(const HostBinary& host, std::uint64_t address) {
@@ -99,16 +112,13 @@ std::optional<FatBinary> read_openmp_descriptor(const HostBinary& host, std::uin
   for (std::uint64_t row = *rows; row != *rows + *count * kOpenMpImageSize; row += kOpenMpImageSize) {
     const std::optional<HostRange> place = range_at(host, row);
     if (!place || host.pointer_at(row + 2 * kWord) != host.pointer_at(address + 2 * kWord)) return std::nullopt;
-    const bool is_wrapped = starts_with(place->bytes, kOffloadBinaryMagic);
+    const bool is_wrapped = starts_with(place->bytes, kOffloadBinaryMagic) || starts_with(place->bytes, kBundleMagic);
     if (!is_wrapped && detect_format(place->bytes) == ImageFormat::unknown) return std::nullopt;
     if (row == *rows) binary.bytes = place->bytes;
-    if (std::optional<FatBinary> outer = offload_binary_around(host, *place)) {
-      std::ranges::move(outer->images, std::back_inserter(binary.images));
-    } else if (!is_wrapped) {
-      binary.images.push_back(plain_image(*place, OffloadKind::openmp, {Architecture::unknown, "unknown"}));
-    } else if (const Result<FatBinary> damaged = read_offload_binary(*place); !damaged) {
-      return unreadable(Packaging::descriptor, place->bytes, damaged.error());
-    }
+    std::optional<FatBinary> outer = is_wrapped ? std::nullopt : offload_binary_around(host, *place);
+    add_images(binary, outer ? *std::move(outer)
+                             : read_described_image(*place, OffloadKind::openmp, {Architecture::unknown, "unknown"}));
+    if (binary.problem) return unreadable(Packaging::descriptor, place->bytes, *binary.problem);
   }
   return binary;
 }
@@ -132,7 +142,7 @@ std::optional<FatBinary> read_sycl_descriptor(const HostBinary& host, std::uint6
     const Result<std::string_view> target = read_string(host.at(*name).bytes, 0, "a target");
     if (!target || target->size() > kMaxEntryIdLength) return std::nullopt;
     if (row == *rows) binary.bytes = place->bytes;
-    add_sycl_image(binary, *place, parse_target(*target));
+    add_images(binary, read_described_image(*place, OffloadKind::sycl, parse_target(*target)));
     row += 12 * kWord - dropped;
   }
   if (binary.problem) binary.images.clear();

@@ -16,9 +16,16 @@ namespace hfb {
 std::optional<FatBinary> read_openmp_descriptor(const HostBinary& host, std::uint64_t address);
 std::optional<FatBinary> read_sycl_descriptor(const HostBinary& host, std::uint64_t address);
 
+// The images in the bytes that an OpenMP or SYCL image record points at. DPC++ compresses an image into one bare zstd
+// frame and wraps an AMD one in a bundle, clang 15 points at an offload binary, and outlining leaves a pack reference.
+FatBinary read_described_image(HostRange place, OffloadKind kind, const TargetId& target);
+
+// Whether bytes that start so are one of those containers.
+bool wraps_images(Bytes start);
+
 struct WrapperTarget {
   HostRange place;
-  bool is_kpack_reference;  // in place of a bundle
+  std::optional<std::uint64_t> kpack_module;  // its index, if a kpack reference stands in place of a bundle
 };
 std::optional<WrapperTarget> read_hip_wrapper(const HostBinary& host, std::uint64_t address);
 

@@ -48,6 +48,14 @@ Result<std::uint64_t> measure_table(Bytes bundle) {
   return size;
 }
 
+DeviceImage unfollowed(OutlinedImage outlined, Bytes reference) {
+  DeviceImage image{
+      {outlined.id, parse_entry_id(outlined.id), 0, outlined.size}, parse_offload_kind(outlined.id), reference};
+  image.absence = fail(Errc::file, "it is in the pack ", printable(outlined.pack));
+  image.outlined = std::move(outlined);
+  return image;
+}
+
 Result<FatBinary> read_plain(HostRange place, const Container& container) {
   FatBinary binary{is_bundle(place.bytes) ? Packaging::bundle : Packaging::bare};
   std::uint64_t size = 0;
@@ -63,6 +71,11 @@ Result<FatBinary> read_plain(HostRange place, const Container& container) {
                              (place.address + image.offset) % kImageAlignment == 0});
   }
   binary.bytes = place.bytes.first(size);
+  if (const std::optional<Bytes> entry = container.pack_reference()) {
+    HFB_TRY(std::vector<OutlinedImage> outlined, read_pack_reference_entry(*entry));
+    binary.images.clear();
+    for (OutlinedImage& image : outlined) binary.images.push_back(unfollowed(std::move(image), binary.bytes));
+  }
   return binary;
 }
 
@@ -124,7 +137,7 @@ ImageFormat detect_format(Bytes image) {
 
 ImageFormat DeviceImage::format() const {
   // Looking costs a page fault for each image, which would be most of the time that a large library takes to list.
-  if (!is_compressed() && !entry.id.starts_with("hipv4-amdgcn-")) return detect_format(stored);
+  if (!is_compressed() && !absence && !entry.id.starts_with("hipv4-amdgcn-")) return detect_format(stored);
   switch (entry.target.architecture) {
     case Architecture::amdgcn: return ImageFormat::code_object;
     case Architecture::amd_spirv:

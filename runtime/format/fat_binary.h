@@ -1,6 +1,7 @@
 // Device code as it is found in a file, in the same terms whatever holds it.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "runtime/format/bundle.h"
 #include "runtime/format/host_binary.h"
 #include "runtime/format/inflater.h"
+#include "runtime/format/pack_reference.h"
 
 namespace hfb {
 
@@ -24,7 +26,7 @@ enum class ImageFormat {
   elf,            // any other, such as an OpenMP image for a CPU
 };
 
-enum class Packaging { bare, bundle, offload_binary, rdc_sections, descriptor, kpack };
+enum class Packaging { bare, bundle, offload_binary, rdc_sections, descriptor, kpack, pack };
 
 // As `hip-fatbin list` and the C API spell them.
 const char* to_string(OffloadKind kind);
@@ -35,6 +37,13 @@ OffloadKind parse_offload_kind(std::string_view id);
 
 ImageFormat detect_format(Bytes image);
 
+// Where an image is stored, if not in the file that lists it.
+struct SideFile {
+  std::string path;
+  std::uint64_t offset;
+  std::shared_ptr<const void> owner;  // of the image's `stored`
+};
+
 // It borrows the file's bytes.
 struct DeviceImage {
   Image entry;  // its offset counts from the start of `stored`, after inflating
@@ -44,9 +53,14 @@ struct DeviceImage {
   bool page_aligned = false;    // whether it will lie at a multiple of kImageAlignment in memory; never if compressed
   bool awaits_linking = false;  // an input of the device linker, which no runtime will see
 
+  // For an image in a pack. Until the reference has been followed, `stored` is the reference and the image is absent.
+  std::optional<OutlinedImage> outlined;
+  std::optional<SideFile> side_file;
+  std::optional<Error> absence;  // why its bytes cannot be had
+
   bool is_compressed() const { return compression != Compression::none; }
 
-  // From the image's first bytes, unless it is compressed or its entry ID declares a code object.
+  // From the image's first bytes, unless it is compressed or absent, or its entry ID declares a code object.
   ImageFormat format() const;
 };
 
@@ -56,13 +70,20 @@ DeviceImage plain_image(HostRange place, OffloadKind kind, TargetId target, std:
 // Whether an image is bitcode or a relocatable object.
 bool is_linker_input(Bytes image);
 
+// What AMD's kpack tools leave in place of a bundle. It borrows the file's bytes.
+struct KpackReference {
+  std::string module;  // its key in an archive
+  std::vector<std::string_view> search_paths;
+};
+
 // Images of the same code, of which a device needs one. It borrows the file's bytes.
 struct FatBinary {
   Packaging packaging;
   Bytes bytes;  // from where it starts; for a bundle, to where it ends
   std::vector<DeviceImage> images;
-  std::string label;             // the archive member that holds it, or its name in a kpack archive
-  std::optional<Error> problem;  // why its images cannot be listed
+  std::string label;                              // the archive member that holds it, or its name in a kpack archive
+  std::optional<Error> problem;                   // why its images cannot be listed
+  std::optional<KpackReference> kpack_reference;  // until it has been followed, there is a problem and no image
 };
 
 FatBinary unreadable(Packaging packaging, Bytes bytes, Error problem);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "runtime/format/descriptors.h"
+#include "runtime/format/kpack.h"
 #include "runtime/format/offload_binary.h"
 
 namespace hfb {
@@ -69,11 +70,9 @@ class Search {
   }
 
   void follow(const WrapperTarget& wrapper) {
+    // All the modules of a library share one kpack reference.
+    if (wrapper.kpack_module) return found_.push_back(kpack_module(wrapper.place.bytes, *wrapper.kpack_module));
     if (seen_.contains(wrapper.place.bytes.data())) return;
-    if (wrapper.is_kpack_reference) {
-      return add(unreadable(Packaging::kpack, wrapper.place.bytes,
-                            fail(Errc::unsupported, "its device code has been moved to .kpack archives")));
-    }
     FatBinary binary = read_container(wrapper.place);
     for (DeviceImage& image : binary.images) {
       if (image.kind == OffloadKind::unknown) image.kind = OffloadKind::hip;

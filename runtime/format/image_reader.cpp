@@ -1,8 +1,18 @@
 #include "runtime/format/image_reader.h"
 
+#include "runtime/format/pack.h"
+
 namespace hfb {
 
 Result<Bytes> ImageReader::read(const DeviceImage& image) {
+  if (image.absence) return *image.absence;
+  Result<Bytes> code = read_unchecked(image);
+  if (code && image.outlined && hash_of(*code) != image.outlined->hash) code = hash_mismatch();
+  if (code || !image.side_file) return code;
+  return fail(code.error().code, printable(image.side_file->path), ": ", code.error().message);
+}
+
+Result<Bytes> ImageReader::read_unchecked(const DeviceImage& image) {
   if (!image.is_compressed()) return image.stored;
   if (const Status inflated = inflate(image); !inflated) {
     stream_.reset();

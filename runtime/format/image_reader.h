@@ -11,10 +11,12 @@ namespace hfb {
 // Reading the images of a compressed bundle in order inflates it once. Not safe for use by two threads at once.
 class ImageReader {
  public:
-  // A plain image is given where it lies. An inflated one is valid until the next call.
+  // A plain image is given where it lies. An inflated one is valid until the next call. One from a pack is
+  // checked against its hash.
   Result<Bytes> read(const DeviceImage& image);
 
  private:
+  Result<Bytes> read_unchecked(const DeviceImage& image);
   Status inflate(const DeviceImage& image);
 
   std::unique_ptr<Inflater> stream_;

@@ -8,6 +8,7 @@
 #include "runtime/format/host_search.h"
 #include "runtime/format/kpack.h"
 #include "runtime/format/offload_binary.h"
+#include "runtime/format/pack.h"
 
 namespace hfb {
 namespace {
@@ -38,7 +39,27 @@ Inventory of_bitcode(Bytes file) {
   return {file, "LLVM bitcode", {unreadable(Packaging::bare, file, problem)}};
 }
 
+// A pack does not say which images belong together, so each stands alone.
+Result<Inventory> of_pack(Bytes file) {
+  HFB_TRY(const Pack pack, Pack::open(file));
+  Inventory inventory{file, "pack"};
+  for (std::uint64_t index = 0; index < pack.count(); ++index) {
+    HFB_TRY(const PackedImage packed, pack.image(index));
+    const std::string id(packed.id);
+    const DeviceImage image{.entry = {id, parse_entry_id(id), 0, packed.size},
+                            .kind = parse_offload_kind(id),
+                            .stored = packed.stored,
+                            .compression = packed.compression,
+                            .page_aligned = packed.compression == Compression::none,
+                            .outlined = OutlinedImage{id, "", packed.size, packed.hash}};
+    inventory.fat_binaries.push_back({Packaging::pack, packed.stored, {image}});
+  }
+  std::ranges::sort(inventory.fat_binaries, {}, [](const FatBinary& binary) { return binary.bytes.data(); });
+  return inventory;
+}
+
 Result<Inventory> of_single_file(Bytes file) {
+  if (starts_with(file, kPackMagic)) return of_pack(file);
   if (is_bundle(file)) return Inventory{file, "offload bundle", read_bundles({0, file})};
   if (starts_with(file, kOffloadBinaryMagic))
     return Inventory{file, "offload binary", read_offload_binaries({0, file})};

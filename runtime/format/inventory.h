@@ -13,6 +13,11 @@ struct Inventory {
   Linkage linkage;  // of an archive, the imports of all its members
 
   std::uint64_t offset_of(Bytes part) const { return static_cast<std::uint64_t>(part.data() - file.data()); }
+
+  // In this file, or in the pack or archive that holds it.
+  std::uint64_t offset_of(const DeviceImage& image) const {
+    return image.side_file ? image.side_file->offset : offset_of(image.stored);
+  }
 };
 
 // Reads headers and tables only. A file of an unknown kind has no device code. It fails if the file's own structure is

@@ -28,28 +28,55 @@ struct Index {
   std::vector<Blob> blobs;
 };
 
-// One pass with no tree, so that no declared count is ever allocated.
-class IndexReader : public msgpack::null_visitor {
+// One pass with no tree, so that no declared count is ever allocated. It keeps the keys that lead to the current value.
+class PathVisitor : public msgpack::null_visitor {
  public:
-  Index index;
-
-  bool start_map(std::uint32_t) {
-    if (is_in("toc", 3)) index.rows.push_back({path_[1], path_[2]});
-    if (is_in("blobs", 2)) index.blobs.emplace_back();
-    return enter();
-  }
+  bool start_map(std::uint32_t) { return enter(); }
   bool start_array(std::uint32_t) { return enter(); }
   bool end_map() { return leave(); }
   bool end_array() { return leave(); }
   bool start_map_key() { return reading_key_ = true; }
   bool end_map_key() { return !(reading_key_ = false); }
 
+ protected:
+  bool is_in(std::string_view key, std::size_t depth) const { return path_.size() == depth && path_[0] == key; }
+
+  // Returns whether `text` was a key.
+  bool take_key(std::string_view text) {
+    if (reading_key_) path_.back() = text;
+    return reading_key_;
+  }
+
+  std::vector<std::string_view> path_;  // the current key at each level; empty in an array
+
+ private:
+  static constexpr std::size_t kMaxDepth = 32;
+
+  bool enter() {
+    path_.emplace_back();
+    return path_.size() <= kMaxDepth;
+  }
+
+  bool leave() {
+    path_.pop_back();
+    return true;
+  }
+
+  bool reading_key_ = false;
+};
+
+class IndexReader : public PathVisitor {
+ public:
+  Index index;
+
+  bool start_map(std::uint32_t size) {
+    if (is_in("toc", 3)) index.rows.push_back({path_[1], path_[2]});
+    if (is_in("blobs", 2)) index.blobs.emplace_back();
+    return PathVisitor::start_map(size);
+  }
+
   bool visit_str(const char* data, std::uint32_t size) {
-    if (reading_key_) {
-      path_.back() = {data, size};
-    } else if (is_in("compression_scheme", 1)) {
-      index.scheme = {data, size};
-    }
+    if (!take_key({data, size}) && is_in("compression_scheme", 1)) index.scheme = {data, size};
     return true;
   }
 
@@ -65,24 +92,22 @@ class IndexReader : public msgpack::null_visitor {
     }
     return true;
   }
+};
+
+class ReferenceReader : public PathVisitor {
+ public:
+  std::string_view name;
+  std::vector<std::string_view> search_paths;
+
+  bool visit_str(const char* data, std::uint32_t size) {
+    if (take_key({data, size})) return true;
+    if (is_in("kernel_name", 1)) name = {data, size};
+    if (is_in("kpack_search_paths", 2)) search_paths.emplace_back(data, size);
+    return search_paths.size() <= kMaxSearchPaths;
+  }
 
  private:
-  static constexpr std::size_t kMaxDepth = 32;
-
-  bool is_in(std::string_view key, std::size_t depth) const { return path_.size() == depth && path_[0] == key; }
-
-  bool enter() {
-    path_.emplace_back();
-    return path_.size() <= kMaxDepth;
-  }
-
-  bool leave() {
-    path_.pop_back();
-    return true;
-  }
-
-  std::vector<std::string_view> path_;  // the current key at each level; empty in an array
-  bool reading_key_ = false;
+  static constexpr std::size_t kMaxSearchPaths = 256;
 };
 
 // The stored bytes of each image, by ordinal.
@@ -108,7 +133,8 @@ Result<std::vector<Bytes>> read_blobs(Bytes archive, const Index& index) {
 
 }  // namespace
 
-Result<std::vector<FatBinary>> read_kpack(Bytes archive) {
+Result<std::vector<FatBinary>> read_kpack(Bytes archive, std::optional<std::string_view> only_module) {
+  if (!starts_with(archive, kKpackMagic)) return fail(Errc::damaged, "it is not a kpack archive");
   HFB_TRY(const auto version, read_at<std::uint32_t>(archive, kVersionField, "the kpack header"));
   HFB_TRY(const auto offset, read_at<std::uint64_t>(archive, kIndexField, "the kpack header"));
   if (version != kVersion) return fail(Errc::damaged, "the kpack archive has version ", version, "; 1 is known");
@@ -123,6 +149,7 @@ Result<std::vector<FatBinary>> read_kpack(Bytes archive) {
 
   std::vector<FatBinary> binaries;
   for (const Index::Row& row : index.rows) {
+    if (only_module && row.module != only_module) continue;
     if (row.ordinal >= blobs.size() || row.size == kAbsent) {
       return fail(Errc::damaged, "the kpack index names an image that is not there, for ", printable(row.module));
     }
@@ -138,6 +165,23 @@ Result<std::vector<FatBinary>> read_kpack(Bytes archive) {
                                : DeviceImage{{"", target, 0, row.size}, OffloadKind::hip, blob, Compression::zstd});
   }
   return binaries;
+}
+
+Result<KpackReference> read_kpack_reference(Bytes bytes, std::uint64_t module_index) {
+  ReferenceReader reader;
+  if (!msgpack::parse(as_text(bytes).data(), bytes.size(), reader) || reader.name.empty()) {
+    return fail(Errc::damaged, "the kpack reference is not a MessagePack map with a kernel_name");
+  }
+  return KpackReference{concat(reader.name, '#', module_index), std::move(reader.search_paths)};
+}
+
+FatBinary kpack_module(Bytes bytes, std::uint64_t module_index) {
+  Result<KpackReference> reference = read_kpack_reference(bytes, module_index);
+  if (!reference) return unreadable(Packaging::kpack, bytes, reference.error());
+  FatBinary binary =
+      unreadable(Packaging::kpack, bytes, fail(Errc::unsupported, "its device code has been moved to .kpack archives"));
+  binary.kpack_reference = *std::move(reference);
+  return binary;
 }
 
 }  // namespace hfb

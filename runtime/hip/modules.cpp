@@ -33,9 +33,9 @@ Status create_managed_variables(Session& session, ModuleSlot& slot) {
 }
 
 Status load(Session& session, hipModule_t* handle, Bytes bytes, std::string_view name,
-            std::shared_ptr<const MappedFile> file) {
+            std::shared_ptr<const MappedFile> file, const std::filesystem::path& path = {}) {
   HFB_CHECK(require_outputs(handle));
-  HFB_TRY(const auto slot, load_module(session, session.current().device(), bytes, name, std::move(file)));
+  HFB_TRY(const auto slot, load_module(session, session.current().device(), bytes, name, std::move(file), path));
   return store(handle, session.modules.add(slot));
 }
 
@@ -49,9 +49,10 @@ hipError_t load_data(const char* call, hipModule_t* module, const void* image) {
 }  // namespace
 
 Result<std::shared_ptr<ModuleSlot>> hfb::hip::load_module(Session& session, Device& device, Bytes bytes,
-                                                          std::string_view name,
-                                                          std::shared_ptr<const MappedFile> file) {
-  LoadOutcome outcome = load_best_image(bytes, file ? Residence::file : Residence::transient, device, name);
+                                                          std::string_view name, std::shared_ptr<const MappedFile> file,
+                                                          const std::filesystem::path& path) {
+  LoadOutcome outcome =
+      load_best_image(open_images(bytes, file ? Residence::file : Residence::transient, path), device, name);
   if (const auto* failure = std::get_if<LoadFailure>(&outcome)) return failure->explain(name, "");
 
   auto slot = std::make_shared<ModuleSlot>(device, std::get<LoadedImage>(std::move(outcome)));
@@ -65,7 +66,7 @@ hipError_t hipModuleLoad(hipModule_t* module, const char* path) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(require(path && *path, "the path is null or empty"));
     HFB_TRY(const auto file, MappedFile::open(path));
-    return load(session, module, file->bytes(), printable(path), file);
+    return load(session, module, file->bytes(), printable(path), file, path);
   });
 }
 

@@ -7,8 +7,10 @@
 namespace hfb::hip {
 
 // Loads the best image of a container, gives its managed variables storage and runs its constructors. `file` holds
-// the bytes if they are a mapped file. Otherwise they are the caller's, and the chosen image is copied.
+// the bytes if they are a mapped file. Otherwise they are the caller's, and the chosen image is copied. Packs are
+// looked for beside `path`.
 Result<std::shared_ptr<ModuleSlot>> load_module(Session& session, Device& device, Bytes bytes, std::string_view name,
-                                                std::shared_ptr<const MappedFile> file);
+                                                std::shared_ptr<const MappedFile> file,
+                                                const std::filesystem::path& path = {});
 
 }  // namespace hfb::hip

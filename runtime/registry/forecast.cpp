@@ -76,6 +76,7 @@ Forecast forecast_one_state(Images images, const Destination& destination) {
 
   Forecast outcome{.device = destination.name};
   std::vector<Verdict> verdicts = rank_images(entries, destination.targets);
+  bool lacks_pack = false;
   for (Verdict& verdict : verdicts) {
     if (!verdict.suits()) break;
     const DeviceImage& image = images[static_cast<std::size_t>(verdict.image - entries.data())];
@@ -86,11 +87,12 @@ Forecast forecast_one_state(Images images, const Destination& destination) {
     } else {
       const bool is_damaged = usable.error().code == Errc::damaged;
       outcome.is_damaged |= is_damaged;
+      lacks_pack |= image.outlined && usable.error().code != Errc::image_rejected;
       verdict.objection = concat(is_damaged ? "damaged: " : "", usable.error().message);
     }
   }
   outcome.verdicts = list_verdicts(verdicts);
-  if (!outcome.chosen)
+  if (!outcome.chosen && !lacks_pack)
     outcome.advice = advise_for(images.empty() ? OffloadKind::hip : images[0].kind, verdicts, destination);
   return outcome;
 }

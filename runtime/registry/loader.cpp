@@ -10,25 +10,27 @@
 namespace hfb {
 namespace {
 
-Result<LoadedImage> load_image(const Container& container, const Image& image, Residence residence, Device& device) {
-  HFB_TRY(ImageBytes code, fetch_image(container, image, residence));
-  ModuleSource source{image.target.architecture, code.bytes, residence == Residence::file};
+Result<LoadedImage> load_image(const ImageSet& set, const Image& image, Device& device) {
+  const auto fetch = [&](const Image& wanted) {
+    return set.fetch(static_cast<std::size_t>(&wanted - set.images.data()));
+  };
+  HFB_TRY(ImageBytes code, fetch(image));
+  ModuleSource source{image.target.architecture, code.bytes, set.residence == Residence::file};
 
   ImageBytes twin;
   const auto is_portable = [](const Image& other) { return other.target.architecture == Architecture::spirv; };
-  if (const auto portable = std::ranges::find_if(container.images(), is_portable);
-      portable != container.images().end()) {
+  if (const auto portable = std::ranges::find_if(set.images, is_portable); portable != set.images.end()) {
     source.portable_twin = [&, portable]() -> Result<Bytes> {
       if (twin.bytes.empty()) {
-        HFB_TRY(twin, fetch_image(container, *portable, residence));
+        HFB_TRY(twin, fetch(*portable));
       }
       return twin.bytes;
     };
   }
 
   HFB_TRY(std::unique_ptr<Module> module, device.load(source));
-  module->retain(std::move(code.copy));
-  module->retain(std::move(twin.copy));
+  module->retain(std::move(code.owner));
+  module->retain(std::move(twin.owner));
   ++counters().modules_loaded;
   return LoadedImage{to_string(image.target), code.bytes, std::move(module)};
 }
@@ -51,18 +53,21 @@ Error LoadFailure::explain(std::string_view owner, std::string_view needed_by) c
   return fail(code, owner, ' ', headline, needed_by.empty() ? "" : concat(", needed by ", demangle(needed_by)), detail);
 }
 
-LoadOutcome load_best_image(Bytes bytes, Residence residence, Device& device, std::string_view owner) {
-  const Result<Container> container = Container::open(bytes);
-  if (!container) {
-    return LoadFailure{container.error().code, "has a damaged fat binary", concat("\n  ", container.error().message)};
+LoadOutcome load_best_image(const Result<ImageSet>& set, Device& device, std::string_view owner) {
+  if (!set) {
+    const std::string detail = concat("\n  ", set.error().message);
+    if (set.error().code == Errc::file)
+      return LoadFailure{Errc::no_image, "has no code for " + describe(device), detail};
+    return LoadFailure{set.error().code, "has a damaged fat binary", detail};
   }
 
   const DeviceInfo& info = device.info();
-  std::vector<Verdict> verdicts = rank_images(container->images(), info.targets);
+  std::vector<Verdict> verdicts = rank_images(set->images, info.targets);
   Errc code = Errc::no_image;
+  bool lacks_pack = false;
   for (Verdict& verdict : verdicts) {
     if (!verdict.suits()) break;
-    Result<LoadedImage> loaded = load_image(*container, *verdict.image, residence, device);
+    Result<LoadedImage> loaded = load_image(*set, *verdict.image, device);
     if (loaded) {
       if (log_enabled(LogLevel::info)) log_choice(verdicts, *verdict.image, device, owner);
       return *std::move(loaded);
@@ -70,15 +75,19 @@ LoadOutcome load_best_image(Bytes bytes, Residence residence, Device& device, st
     const Error& error = loaded.error();
     if (error.code == Errc::damaged) {
       code = Errc::damaged;
+      lacks_pack |= !set->is_embedded;
       verdict.objection = concat("damaged: ", error.message);
-    } else if (error.code == Errc::image_rejected) {
+    } else if (error.code == Errc::image_rejected || error.code == Errc::file) {
+      lacks_pack |= error.code == Errc::file;
       verdict.objection = error.message;
     } else {
       return LoadFailure{error.code, concat("cannot be loaded on ", describe(device)), concat("\n  ", error.message)};
     }
   }
+  // Where the right image exists and only its file is amiss, rebuilding is not the cure.
+  const std::string advice = lacks_pack ? "" : advise(verdicts, info.kind, info.targets);
   return LoadFailure{code, concat("has no ", code == Errc::damaged ? "intact " : "", "code for ", describe(device)),
-                     list_verdicts(verdicts) + backend_note() + advise(verdicts, info.kind, info.targets)};
+                     list_verdicts(verdicts) + backend_note() + advice, set->is_embedded};
 }
 
 Status bind_managed_variable(Module& module, Device& device, const std::string& name, MutableBytes storage) {

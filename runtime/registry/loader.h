@@ -2,8 +2,7 @@
 #pragma once
 
 #include "runtime/device/device.h"
-#include "runtime/format/container.h"
-#include "runtime/store/image_bytes.h"
+#include "runtime/store/image_set.h"
 
 namespace hfb {
 
@@ -18,9 +17,7 @@ struct LoadFailure {
   Errc code;
   std::string headline;  // continues the name of the owner: "has no code for device 0 (gfx906)"
   std::string detail;
-
-  // Whether trying again would give the same answer.
-  bool is_lasting() const { return code == Errc::no_image || code == Errc::damaged; }
+  bool is_lasting = false;  // trying again would give the same answer
 
   // `needed_by` is a mangled name, or empty.
   Error explain(std::string_view owner, std::string_view needed_by) const;
@@ -28,9 +25,8 @@ struct LoadFailure {
 
 using LoadOutcome = std::variant<LoadedImage, LoadFailure>;
 
-// Offers the driver each suitable image in turn, until it takes one. `container` starts at a container and may go on
-// past it. `owner` names it in the log.
-LoadOutcome load_best_image(Bytes container, Residence residence, Device& device, std::string_view owner);
+// Offers the driver each suitable image in turn, until it takes one. `owner` names the images in the log.
+LoadOutcome load_best_image(const Result<ImageSet>& images, Device& device, std::string_view owner);
 
 // Points a module's __managed__ variable at its storage.
 Status bind_managed_variable(Module& module, Device& device, const std::string& name, MutableBytes storage);

@@ -2,6 +2,7 @@
 
 #include "runtime/base/address_space.h"
 #include "runtime/base/lifecycle.h"
+#include "runtime/format/kpack.h"
 #include "runtime/registry/explain.h"
 
 namespace hfb {
@@ -81,7 +82,7 @@ Status Program::prepare(Slot& slot, Device& device, const std::string& needed_by
   watch_for_exit();
   LoadOutcome outcome = load(device);
   if (const auto* failure = std::get_if<LoadFailure>(&outcome)) {
-    if (failure->is_lasting()) slot.failure = *failure;
+    if (failure->is_lasting) slot.failure = *failure;
     return failure->explain(describe_owner(address_), needed_by);
   }
   auto image = std::make_shared<LoadedImage>(std::get<LoadedImage>(std::move(outcome)));
@@ -95,12 +96,17 @@ Status Program::prepare(Slot& slot, Device& device, const std::string& needed_by
 }
 
 LoadOutcome Program::load(Device& device) const {
+  if (wrapper_.magic == kKpackWrapperMagic && wrapper_.version == HFB_WRAPPER_VERSION) {
+    return load_best_image(open_kpack_images(wrapper_, device.info().targets.accepted), device,
+                           describe_owner(address_));
+  }
   if (wrapper_.magic != HFB_WRAPPER_MAGIC || wrapper_.version != HFB_WRAPPER_VERSION) {
     return LoadFailure{Errc::damaged, "has a fat binary of an unknown kind",
                        concat("\n  its wrapper has magic ", hex(wrapper_.magic), " and version ", wrapper_.version,
                               ", where HIP's has ", hex(HFB_WRAPPER_MAGIC), " and ", HFB_WRAPPER_VERSION)};
   }
-  return load_best_image(readable_from(wrapper_.binary), Residence::lasting, device, describe_owner(address_));
+  return load_best_image(open_images(readable_from(wrapper_.binary), Residence::lasting), device,
+                         describe_owner(address_));
 }
 
 // In both of these the modules go after the lock is released, since destroying one waits for the device.

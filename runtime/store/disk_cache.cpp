@@ -1,14 +1,14 @@
 #include "runtime/store/disk_cache.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <fstream>
 #include <random>
 
 #include "runtime/base/log.h"
 #include "runtime/base/settings.h"
+#include "runtime/store/file_lock.h"
 #include "runtime/store/user_files.h"
 
 namespace hfb {
@@ -16,31 +16,51 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct EntryHeader {
+struct Trailer {
   std::array<char, 8> magic;
-  DiskCache::Key checksum;
+  ContentHash checksum;
 
-  bool operator==(const EntryHeader&) const = default;
+  bool operator==(const Trailer&) const = default;
 };
 
 // Entries and half-written ones both end in it. No other file is ever removed.
 constexpr std::string_view kExtension = ".hfbcache";
 
-EntryHeader header_for(const DiskCache::Key& key, Bytes content) {
-  return {{'H', 'F', 'B', 'C', 'A', 'C', 'H', '1'}, DiskCache::key_of({bytes_of(key), content})};
+constexpr std::uint32_t kDefaultLimitInMiB = 4096;
+
+// Every store looks at every entry, so their number is bounded too.
+constexpr std::size_t kMaxEntries = 4096;
+
+// Several times what inflating the largest known bundle takes. After it, the writer is taken to be stopped.
+constexpr std::chrono::seconds kPatience{20};
+
+Trailer trailer_for(const DiskCache::Key& key, const ContentHash& content) {
+  return {{'H', 'F', 'B', 'C', 'A', 'C', 'H', '2'}, hash_of(bytes_of(std::array{key, content}))};
 }
 
-bool read_into(std::ifstream& file, MutableBytes out) {
-  return file.read(reinterpret_cast<char*>(out.data()), static_cast<std::streamsize>(out.size())).good();
+std::uint64_t configured_limit() {
+  std::uint32_t mebibytes = kDefaultLimitInMiB;
+  if (const std::string text = setting("HIP_FATBIN_CACHE_SIZE").value_or(""); !text.empty()) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), mebibytes);
+    if (error != std::errc() || end != text.data() + text.size()) {
+      log(LogLevel::error, "ignoring HIP_FATBIN_CACHE_SIZE=", printable(text), ", which is not a number of MiB");
+      mebibytes = kDefaultLimitInMiB;
+    }
+  }
+  return std::uint64_t{mebibytes} << 20;
+}
+
+std::string unique_name() {
+  std::random_device random;
+  return concat(random(), '-', random());
 }
 
 }  // namespace
 
 DiskCache::Key DiskCache::key_of(std::initializer_list<Bytes> parts) {
-  std::vector<XXH128_hash_t> hashes;
-  for (const Bytes part : parts) hashes.push_back(XXH3_128bits(part.data(), part.size()));
-  const XXH128_hash_t whole = XXH3_128bits(hashes.data(), std::span(hashes).size_bytes());
-  return {whole.high64, whole.low64};
+  Hasher whole;
+  for (const Bytes part : parts) whole.add(bytes_of(hash_of(part)));
+  return whole.result();
 }
 
 std::optional<DiskCache> DiskCache::open(std::string_view name) {
@@ -51,7 +71,7 @@ std::optional<DiskCache> DiskCache::open(std::string_view name) {
     if (!caches) return std::nullopt;
     root = *caches / "hip-fatbin";
   }
-  Result<DiskCache> cache = open_folder(root / name, kDefaultSizeLimit);
+  Result<DiskCache> cache = open_folder(root / name, configured_limit());
   if (cache) return *std::move(cache);
   log(LogLevel::info, "going on without the disk cache: ", cache.error().message);
   return std::nullopt;
@@ -62,68 +82,101 @@ Result<DiskCache> DiskCache::open_folder(const fs::path& folder, std::uint64_t s
   return DiskCache(folder, size_limit);
 }
 
-fs::path DiskCache::path_of(const Key& key) const {
-  return folder_ / concat(hex(key[0]), '-', hex(key[1]), kExtension);
-}
+fs::path DiskCache::path_of(const Key& key) const { return folder_ / concat(to_string(key), kExtension); }
 
-// It is read and not mapped, so that a file that shrinks meanwhile cannot raise a signal.
-std::optional<std::vector<std::byte>> DiskCache::find(const Key& key) const {
+std::optional<DiskCache::Entry> DiskCache::find(const Key& key) const {
   const fs::path path = path_of(key);
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(path, error);
-  if (error) return std::nullopt;
-  if (size >= sizeof(EntryHeader) && size <= size_limit_) {
-    std::ifstream file(path, std::ios::binary);
-    EntryHeader header{};
-    std::vector<std::byte> content(size - sizeof header);
-    if (read_into(file, writable_bytes_of(header)) && read_into(file, content) && header == header_for(key, content)) {
-      fs::last_write_time(path, fs::file_time_type::clock::now(), error);
-      return content;
+  const auto file = MappedFile::open(path);
+  if (!file) return std::nullopt;
+  const Bytes bytes = (*file)->bytes();
+  if (const auto trailer = read_at<Trailer>(bytes, bytes.size() - sizeof(Trailer), "the trailer")) {
+    const Bytes content = bytes.first(bytes.size() - sizeof(Trailer));
+    if (const ContentHash hash = hash_of(content); *trailer == trailer_for(key, hash)) {
+      std::error_code read_only;
+      fs::last_write_time(path, fs::file_time_type::clock::now(), read_only);
+      return Entry{*file, content, hash};
     }
   }
   log(LogLevel::info, "ignoring the damaged cache file ", printable(path.string()));
   return std::nullopt;
 }
 
-// There is no sync: a file that a power cut leaves incomplete fails its checksum.
 void DiskCache::store(const Key& key, Bytes content) const {
-  const std::uint64_t size = sizeof(EntryHeader) + content.size();
-  if (size > std::min(size_limit_, largest_writable_file())) return;
-  make_room(size);
-
-  std::random_device random;
-  const fs::path draft = folder_ / concat("draft-", random(), '-', random(), kExtension);
-  const EntryHeader header = header_for(key, content);
-  std::ofstream file(draft, std::ios::binary);
-  file << as_text(bytes_of(header)) << as_text(content);
-  file.close();
-  std::error_code error;
-  if (file) fs::rename(draft, path_of(key), error);
-  if (file && !error) return;
-  log(LogLevel::info, "cannot write to the cache in ", printable(folder_.string()));
-  fs::remove(draft, error);
+  if (!can_hold(content.size())) return;
+  write(key, unique_name(), content.size(), [&](const auto& append) { return append(content); });
 }
 
-void DiskCache::make_room(std::uint64_t needed) const {
+std::optional<DiskCache::Entry> DiskCache::find_or_store(const Key& key, std::uint64_t size,
+                                                         const Producer& produce) const {
+  if (std::optional<Entry> entry = find(key)) return entry;
+  if (!can_hold(size)) return std::nullopt;
+  const FileLock lock(folder_ / "lock", key.low, kPatience);
+  if (std::optional<Entry> entry = find(key)) return entry;
+  // Under the lock the draft has a fixed name, so that it replaces what a killed writer left.
+  if (!write(key, lock.is_held() ? to_string(key) : unique_name(), size, produce)) return std::nullopt;
+  std::optional<Entry> entry = find(key);
+  if (entry) entry->is_new = true;
+  return entry;
+}
+
+bool DiskCache::can_hold(std::uint64_t size) const {
+  return fits(sizeof(Trailer), size, std::min(size_limit_, largest_writable_file()));
+}
+
+// There is no sync: a file that a power cut leaves incomplete fails its checksum.
+bool DiskCache::write(const Key& key, std::string_view draft_name, std::uint64_t size, const Producer& produce) const {
+  const fs::path draft = folder_ / concat("draft-", draft_name, kExtension);
+  std::error_code error;
+  // Where locks reach only one host, another may be writing under this name. It keeps its file, and we get a new one.
+  fs::remove(draft, error);
+  std::ofstream file(draft, std::ios::binary);
+  Hasher hasher;
+  std::uint64_t written = 0;
+  const auto check_file = [&]() -> Status {
+    return file ? Status() : fail(Errc::file, "the disk is full or read-only");
+  };
+  Status outcome = produce([&](Bytes piece) -> Status {
+    written += piece.size();
+    if (written > size) return fail(Errc::damaged, "the content is longer than announced");
+    hasher.add(piece);
+    file << as_text(piece);
+    return check_file();
+  });
+  file << as_text(bytes_of(trailer_for(key, hasher.result())));
+  file.close();
+  if (outcome) outcome = check_file();
+  if (outcome) fs::rename(draft, path_of(key), error);
+  if (outcome && !error) {
+    trim(path_of(key));
+    return true;
+  }
+  log(LogLevel::info, "cannot add to the cache in ", printable(folder_.string()), ": ",
+      outcome ? error.message() : outcome.error().message);
+  fs::remove(draft, error);
+  return false;
+}
+
+// It follows the write, so that a size that a damaged file only claims evicts nothing.
+void DiskCache::trim(const fs::path& spared) const {
   struct File {
     fs::file_time_type last_used;
     std::uint64_t size;
     fs::path path;
   };
   std::vector<File> files;
-  std::uint64_t total = needed;
+  std::uint64_t total = 0;
   std::error_code error;
   for (fs::directory_iterator entry(folder_, error), end; !error && entry != end; entry.increment(error)) {
-    std::error_code gone;  // another process may be making room too
+    std::error_code gone;  // another process may be trimming too
     File file{entry->last_write_time(gone), entry->file_size(gone), entry->path()};
     if (gone || file.path.extension() != kExtension) continue;
     total += file.size;
-    files.push_back(std::move(file));
+    if (file.path != spared) files.push_back(std::move(file));
   }
-  std::ranges::sort(files, {}, &File::last_used);
-  for (auto file = files.begin(); file != files.end() && total > size_limit_; ++file) {
-    fs::remove(file->path, error);
-    total -= file->size;
+  std::ranges::sort(files, std::ranges::greater(), &File::last_used);
+  for (; !files.empty() && (total > size_limit_ || files.size() >= kMaxEntries); files.pop_back()) {
+    fs::remove(files.back().path, error);
+    total -= files.back().size;
   }
 }
 

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "runtime/base/counters.h"
+#include "runtime/store/disk_cache.h"
 
 namespace hfb {
 namespace {
@@ -10,28 +11,49 @@ namespace {
 // Drivers read an image's headers as structs, whose widest field has 8 bytes. None of them needs a whole page.
 constexpr std::size_t kReaderAlignment = 8;
 
-Result<ImageBytes> copy_out(const Container& container, const Image& image) {
+Result<ImageBytes> copy_out(const StoredImage& image) {
   static constexpr std::align_val_t kAlignment{kImageAlignment};
   std::byte* buffer = nullptr;
-  // Rounding a size this large up to the alignment would wrap around.
+  // Rounding a size this large up to the alignment would wrap around. Pages are touched only as the data arrives.
   if (image.size <= PTRDIFF_MAX) buffer = static_cast<std::byte*>(operator new(image.size, kAlignment, std::nothrow));
   if (!buffer) return fail(Errc::out_of_memory, "no memory for an image of ", image.size, " bytes");
   std::shared_ptr<std::byte> copy(buffer, [](std::byte* bytes) { operator delete(bytes, kAlignment); });
-  HFB_CHECK(container.extract(image, {buffer, image.size}));
+  std::byte* next = buffer;
+  HFB_CHECK(image.stream([&](Bytes piece) {
+    next = std::ranges::copy(piece, next).out;
+    return Status();
+  }));
   counters().bytes_copied += image.size;
   return ImageBytes{{buffer, image.size}, std::move(copy)};
 }
 
+// The key is the compressed data itself, since the hash in a bundle's header may be anything, and a damaged source must
+// not be stored under a sound one's name.
+std::optional<ImageBytes> share_inflated(const StoredImage& image) {
+  const std::optional<DiskCache> cache = DiskCache::open("images");
+  if (!cache) return std::nullopt;
+  const DiskCache::Key key = DiskCache::key_of({image.stored, bytes_of(image.offset), bytes_of(image.size)});
+  const auto entry = cache->find_or_store(key, image.size, [&](const auto& append) { return image.stream(append); });
+  if (!entry) return std::nullopt;
+  (entry->is_new ? counters().bytes_copied : counters().bytes_mapped) += image.size;
+  return ImageBytes{entry->content, entry->file, entry->hash, true};
+}
+
 }  // namespace
 
-Result<ImageBytes> fetch_image(const Container& container, const Image& image, Residence residence) {
-  if (residence != Residence::transient && container.compression() == Compression::none) {
-    if (const Bytes bytes = container.in_place(image); is_aligned(bytes.data(), kReaderAlignment)) {
-      counters().bytes_mapped += bytes.size();
-      return ImageBytes{bytes};
-    }
+Result<ImageBytes> fetch_image(const StoredImage& image, Residence residence) {
+  if (residence == Residence::transient) return copy_out(image);
+  if (image.compression != Compression::none) {
+    if (std::optional<ImageBytes> shared = share_inflated(image)) return *std::move(shared);
+  } else if (is_aligned(image.stored.data(), kReaderAlignment)) {
+    counters().bytes_mapped += image.size;
+    return ImageBytes{image.stored};
   }
-  return copy_out(container, image);
+  return copy_out(image);
+}
+
+Result<ImageBytes> fetch_image(const Container& container, const Image& image, Residence residence) {
+  return fetch_image(container.stored(image), residence);
 }
 
 }  // namespace hfb

@@ -2,14 +2,18 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "runtime/format/container.h"
+#include "runtime/format/content_hash.h"
 
 namespace hfb {
 
 struct ImageBytes {
   Bytes bytes;
-  std::shared_ptr<const void> copy;  // owns `bytes` if they are a copy; null if they lie in the container
+  std::shared_ptr<const void> owner;  // of a copy or a mapping; null if `bytes` lie in the container
+  std::optional<ContentHash> hash;    // if it came at no cost
+  bool is_file_mapping = false;       // `owner` maps them from a pack or the cache, shared and page-aligned
 };
 
 // How long a container's own bytes stay valid.
@@ -19,7 +23,9 @@ enum class Residence {
   transient,  // for this call only: the caller's buffer
 };
 
-// Counts the image's bytes as mapped or as copied.
+// These count the image's bytes as mapped or as copied. A compressed image is inflated into the user's cache, where
+// every process maps the same pages, or into private memory if it is transient or there is no cache to be had.
+Result<ImageBytes> fetch_image(const StoredImage& image, Residence residence);
 Result<ImageBytes> fetch_image(const Container& container, const Image& image, Residence residence);
 
 }  // namespace hfb

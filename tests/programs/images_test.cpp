@@ -44,7 +44,8 @@ TEST_F(Images, EveryCompressedFormRunsAndOnlyTheChosenImageIsKept) {
       make_bundle({{"hipv4-amdgcn-amd-amdhsa--gfx1030", std::string(99999, 'x')}, {kGfx906, code_object("gfx906")}});
   for (const int version : {1, 2, 3}) {
     for (const Method method : {Method::zlib, Method::zstd}) {
-      EXPECT_THAT(launch(compress_bundle(bundle, version, method)), Prints("1049 from gfx906, copied\n"));
+      EXPECT_THAT(launch(compress_bundle(bundle, version, method), {{"HIP_FATBIN_CACHE_DIR", "off"}}),
+                  Prints("1049 from gfx906, copied\n"));
     }
   }
 }

@@ -17,8 +17,8 @@ DiskCache::Key key(std::string_view name) { return DiskCache::key_of({as_bytes(n
 class DiskCacheTest : public testing::Test {
  protected:
   std::string find(std::string_view name) const {
-    const auto content = cache_.find(key(name));
-    return content ? std::string(as_text(*content)) : "absent";
+    const auto entry = cache_.find(key(name));
+    return entry ? std::string(as_text(entry->content)) : "absent";
   }
   void store(std::string_view name, std::string_view content) const { cache_.store(key(name), as_bytes(content)); }
   Path only_file() const { return fs::directory_iterator(folder_)->path(); }

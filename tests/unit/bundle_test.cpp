@@ -18,9 +18,12 @@ std::vector<std::string> contents(const std::string& bytes) {
   if (!container) return {container.error().message};
   std::vector<std::string> found;
   for (const Image& image : container->images()) {
-    std::vector<std::byte> out(image.size);
-    const Status extracted = container->extract(image, out);
-    found.push_back(extracted ? concat(to_string(image.target), '=', as_text(out)) : extracted.error().message);
+    std::string out;
+    const Status extracted = container->stored(image).stream([&](Bytes piece) {
+      out += as_text(piece);
+      return Status();
+    });
+    found.push_back(extracted ? concat(to_string(image.target), '=', out) : extracted.error().message);
   }
   return found;
 }

@@ -2,12 +2,15 @@
 
 #include <iostream>
 
+#include "runtime/store/follow_references.h"
+
 namespace hfb::tool {
 
 Result<OpenedFile> OpenedFile::open(const Path& path) {
   HFB_TRY(auto mapping, MappedFile::open(path));
   Result<Inventory> inventory = take_inventory(mapping->bytes());
   if (!inventory) return fail(inventory.error().code, shown(path), ": ", inventory.error().message);
+  follow_references(inventory->fat_binaries, home_of_file(path));
   return OpenedFile{path, std::move(mapping), *std::move(inventory)};
 }
 

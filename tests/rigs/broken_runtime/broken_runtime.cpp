@@ -55,8 +55,12 @@ const void* with_first_image_only(const hfb_wrapper* wrapper) {
   const Result<Container> container = Container::open(readable_from(wrapper->binary));
   if (!container || container->images().size() < 2) return wrapper;
   const Image& first = container->images().front();
-  std::vector<std::byte> image(first.size);
-  if (!container->extract(first, image)) return wrapper;
+  std::vector<std::byte> image;
+  const auto append = [&](Bytes piece) {
+    image.insert(image.end(), piece.begin(), piece.end());
+    return Status();
+  };
+  if (!container->stored(first).stream(append)) return wrapper;
   const BundleEntry entry = {first.id, image};
   const auto* bundle = new std::vector(write_bundle({&entry, 1}));
   return new hfb_wrapper{wrapper->magic, wrapper->version, bundle->data(), nullptr};

@@ -1,0 +1,49 @@
+#include "runtime/store/image_set.h"
+
+#include "runtime/base/address_space.h"
+#include "runtime/store/kpack_search.h"
+
+namespace hfb {
+namespace {
+
+ImageSet outlined_set(std::vector<OutlinedImage> outlined, HomeFolders home) {
+  ImageSet set{.is_embedded = false};
+  for (const OutlinedImage& image : outlined) set.images.push_back({image.id, parse_entry_id(image.id), 0, image.size});
+  set.fetch = [outlined = std::move(outlined), home = std::move(home)](std::size_t index) {
+    return fetch_outlined(outlined[index], home);
+  };
+  return set;
+}
+
+}  // namespace
+
+Result<ImageSet> open_images(Bytes bytes, Residence residence, const std::filesystem::path& file) {
+  HFB_TRY(Container container, Container::open(bytes));
+  if (const std::optional<Bytes> entry = container.pack_reference()) {
+    HFB_TRY(std::vector<OutlinedImage> outlined, read_pack_reference_entry(*entry));
+    return outlined_set(std::move(outlined), file.empty() ? home_of_address(bytes.data()) : home_of_file(file));
+  }
+  ImageSet set{.images = container.images(), .residence = residence};
+  set.fetch = [container = std::move(container), residence](std::size_t index) {
+    return fetch_image(container, container.images()[index], residence);
+  };
+  return set;
+}
+
+Result<ImageSet> open_kpack_images(const hfb_wrapper& wrapper, std::span<const TargetId> targets) {
+  HFB_TRY(const KpackReference reference,
+          read_kpack_reference(readable_from(wrapper.binary), address_of(wrapper.reserved)));
+  HFB_TRY(std::vector<KpackImage> found, find_kpack_images(reference, home_of_address(wrapper.binary), targets));
+  ImageSet set{.is_embedded = false};
+  for (const KpackImage& each : found) set.images.push_back(each.image.entry);
+  set.fetch = [found = std::move(found)](std::size_t index) -> Result<ImageBytes> {
+    const auto& [image, archive, mapping] = found[index];
+    Result<ImageBytes> code = fetch_image({image.stored, image.compression, 0, image.entry.size}, Residence::lasting);
+    if (!code) return fail(code.error().code, printable(archive.string()), ": ", code.error().message);
+    if (!code->owner) code->owner = mapping;
+    return code;
+  };
+  return set;
+}
+
+}  // namespace hfb

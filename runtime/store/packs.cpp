@@ -1,0 +1,99 @@
+#include "runtime/store/packs.h"
+
+#include <algorithm>
+
+#include "runtime/base/address_space.h"
+#include "runtime/base/mapped_file.h"
+#include "runtime/base/settings.h"
+
+namespace hfb {
+namespace {
+
+namespace fs = std::filesystem;
+
+void add_once(std::vector<fs::path>& paths, fs::path path) {
+  if (std::ranges::find(paths, path) == paths.end()) paths.push_back(std::move(path));
+}
+
+std::vector<fs::path> places_of(const OutlinedImage& image, const HomeFolders& home) {
+  const fs::path relative = std::u8string(image.pack.begin(), image.pack.end());
+  std::vector<fs::path> folders = home;
+  std::ranges::move(path_list_setting("HIP_FATBIN_PACK_PATH"), std::back_inserter(folders));
+  std::vector<fs::path> places;
+  for (const fs::path& folder : folders) {
+    add_once(places, folder / relative);
+    add_once(places, folder / relative.filename());
+  }
+  return places;
+}
+
+Result<ImageBytes> fetch_from(const fs::path& path, const OutlinedImage& image) {
+  // Only the image stays mapped, since each of a library's fat binaries comes here for the same large pack.
+  HFB_TRY(const auto whole, MappedFile::open(path));
+  HFB_TRY(const PackedImage packed, find_in_pack(whole->bytes(), image));
+  HFB_TRY(const auto part, MappedFile::open(path, FileRange{packed.offset, packed.stored.size()}));
+  HFB_TRY(ImageBytes code, fetch_image({part->bytes(), packed.compression, 0, packed.size}, Residence::lasting));
+  if (!code.owner) code = {code.bytes, part, std::nullopt, true};
+  if ((code.hash ? *code.hash : hash_of(code.bytes)) != image.hash) return hash_mismatch();
+  return code;
+}
+
+}  // namespace
+
+HomeFolders home_of_file(const fs::path& binary) {
+  HomeFolders home;
+  std::error_code error;
+  if (const fs::path real = fs::canonical(binary, error); !error) home.push_back(real.parent_path());
+  if (const fs::path named = fs::canonical(fs::absolute(binary, error).parent_path(), error); !error) {
+    add_once(home, named);
+  }
+  return home;
+}
+
+HomeFolders home_of_address(const void* address) {
+  const std::optional<fs::path> named = owning_module(address);
+  if (!named) return {};
+  // The name that it was loaded by misleads after a change of directory, a move, or a change to a link.
+  const std::optional<fs::path> present = file_behind(address);
+  HomeFolders home;
+  if (present) home.push_back(present->parent_path());
+  if (!present || named->is_absolute()) {
+    for (fs::path& folder : home_of_file(*named)) add_once(home, std::move(folder));
+  }
+  return home;
+}
+
+Status search_for_pack(const OutlinedImage& image, const HomeFolders& home,
+                       const std::function<Status(const fs::path&)>& use) {
+  Errc code = Errc::file;
+  std::string tried;
+  for (const fs::path& path : places_of(image, home)) {
+    std::error_code error;
+    const bool is_absent = !fs::exists(path, error) && !error;
+    const Status used = is_absent ? fail(Errc::file, "no such file") : use(path);
+    if (used || used.error().code == Errc::out_of_memory) return used;
+    if (used.error().code == Errc::damaged) code = Errc::damaged;
+    tried += concat("\n    ", printable(path.string()), ": ", used.error().message);
+  }
+  return fail(code, "its pack ", printable(image.pack), code == Errc::file ? " was not found" : " was refused", tried,
+              "\n    Put the pack that was made with this binary beside it, or its folder on HIP_FATBIN_PACK_PATH.");
+}
+
+Result<PackedImage> find_in_pack(Bytes bytes, const OutlinedImage& image) {
+  HFB_TRY(const Pack pack, Pack::open(bytes));
+  HFB_TRY(const std::optional<PackedImage> packed, pack.find(image.hash));
+  if (!packed) return fail(Errc::damaged, "the pack is stale: it lacks the image ", to_string(image.hash));
+  if (packed->size != image.size) return fail(Errc::damaged, "the pack is damaged: it gives the image another size");
+  return *packed;
+}
+
+Result<ImageBytes> fetch_outlined(const OutlinedImage& image, const HomeFolders& home) {
+  ImageBytes code;
+  HFB_CHECK(search_for_pack(image, home, [&](const fs::path& path) -> Status {
+    HFB_TRY(code, fetch_from(path, image));
+    return {};
+  }));
+  return code;
+}
+
+}  // namespace hfb
