@@ -20,8 +20,9 @@ class Follower {
     if (binary.kpack_reference) return follow_kpack(binary);
     std::vector<DeviceImage> images;
     for (DeviceImage& image : binary.images) {
-      if (image.outlined) locate(image);
-      if (!image.outlined || !unwrap(image, images)) images.push_back(std::move(image));
+      const bool is_elsewhere = image.outlined && image.absence;
+      if (is_elsewhere) locate(image);
+      if (!is_elsewhere || !unwrap(image, images)) images.push_back(std::move(image));
     }
     binary.images = std::move(images);
   }

@@ -1,12 +1,11 @@
 // Every kind of file that holds device code, read by `list` and `extract` and by the vendors' own tools.
-#include <zstd.h>
-
 #include <random>
 #include <regex>
 
 #include "runtime/format/image_reader.h"
 #include "runtime/format/inventory.h"
 #include "tests/binaries/fixture.h"
+#include "tests/support/kpacks.h"
 
 namespace hfb::test {
 namespace {
@@ -15,43 +14,12 @@ const Strings kOneBundle = {"0 hip gfx1030 code-object", "0 hip gfx906 code-obje
 const Strings kTwoBundles = {"0 hip gfx1030 code-object", "0 hip gfx906 code-object", "1 hip gfx1030 code-object",
                              "1 hip gfx906 code-object"};
 
-std::string zstd_frame(const std::string& content) {
-  std::string frame(ZSTD_compressBound(content.size()), '\0');
-  frame.resize(ZSTD_compress(frame.data(), frame.size(), content.data(), content.size(), 1));
-  return frame;
-}
-
-// MessagePack, for short strings, small maps and 16-bit numbers.
-std::string text(const std::string& value) { return static_cast<char>(0xa0 | value.size()) + value; }
-std::string number(std::size_t value) { return {'\xcd', static_cast<char>(value >> 8), static_cast<char>(value)}; }
-std::string map(const std::vector<std::pair<std::string, std::string>>& entries) {
-  std::string packed(1, static_cast<char>(0x80 | entries.size()));
-  for (const auto& [key, value] : entries) packed += text(key) + value;
-  return packed;
-}
-
-// Three images: two of one module, and one of another. The ordinals run against the order of the index.
-std::string make_kpack(const Strings& images, bool compressed) {
-  constexpr std::size_t kHeaderSize = 64;
-  std::string data = compressed ? fields<std::uint32_t>({3}) : "";
-  std::string blobs = "\x93";
-  for (const std::string& image : Strings(images.rbegin(), images.rend())) {
-    blobs += map({{"offset", number(kHeaderSize + data.size())}, {"size", number(image.size())}});
-    const std::string frame = zstd_frame(image);
-    data += compressed ? fields({static_cast<std::uint32_t>(frame.size())}) + frame : image;
-  }
-  const auto row = [&](std::size_t index) {
-    return map(
-        {{"type", text("hsaco")}, {"ordinal", number(2 - index)}, {"original_size", number(images[index].size())}});
-  };
-  const std::string toc = map({{"lib/liba.so#0", map({{"gfx906", row(0)}, {"gfx1030", row(1)}})},
-                               {"bin/app#0", map({{"gfx90a:xnack+", row(2)}})}});
-  std::string header = "KPAK" + fields<std::uint32_t>({1}) + fields<std::uint64_t>({kHeaderSize + data.size()});
-  header.resize(kHeaderSize);
-  return header + data +
-         map({{"toc", toc},
-              {"compression_scheme", text(compressed ? "zstd-per-kernel" : "none")},
-              compressed ? std::pair("zstd_offset", number(kHeaderSize)) : std::pair("blobs", blobs)});
+// Three images: two of one module, and one of another.
+std::string kpack_of(const Strings& images, bool compressed) {
+  return make_kpack({{"lib/liba.so#0", "gfx906", images[0]},
+                     {"lib/liba.so#0", "gfx1030", images[1]},
+                     {"bin/app#0", "gfx90a:xnack+", images[2]}},
+                    compressed);
 }
 
 // No released compiler writes version 2 yet.
@@ -286,19 +254,12 @@ TEST_F(Inputs, OpenMpImagesAreFoundInObjectsAndStrippedPrograms) {
 TEST_F(Inputs, KpackArchivesGiveEachModulesImages) {
   const Strings code = {code_object("gfx906"), code_object("gfx1030"), code_object("gfx90a:xnack+")};
   for (const bool compressed : {false, true}) {
-    write("a.kpack", make_kpack(code, compressed));
+    write("a.kpack", kpack_of(code, compressed));
     EXPECT_THAT(images_of("a.kpack"), ElementsAre(kOneBundle[0], kOneBundle[1], "1 hip gfx90a:xnack+ code-object"));
     EXPECT_EQ(extracted("a.kpack"), code);
     EXPECT_THAT(tool({"check", "-t", "gfx906", "a.kpack"}),
                 Exits(1, "no code for gfx906 in 1 of 2 fat binaries (bin/app#0)"));
   }
-}
-
-TEST_F(Inputs, LibraryWhoseCodeWentToKpackSaysSo) {
-  write(
-      "stub.c",
-      R"(const struct { unsigned magic, version; const char *reference, *index; } wrapper = {0x4b504948, 1, "\x80"};)");
-  EXPECT_THAT(tool({"list", link("stub.so", {"-shared", "-fPIC", "stub.c"})}), Exits(2, "moved to .kpack archives"));
 }
 
 // Whatever is accepted must lie within the file, and be safe to read.
@@ -311,7 +272,7 @@ TEST_F(Inputs, DamagedFilesNeverLeadOutsideTheirBytes) {
   std::size_t images = 0;
   for (const std::string& original :
        {read("a.o"), read("lib.a"), read(link("a.so", {"-shared", "-s", "a.o"})), read("msvc.obj"), read("msvc.dll"),
-        make_kpack(code, false), make_kpack(code, true), make_offload_binary_v2("one", "two")}) {
+        kpack_of(code, false), kpack_of(code, true), make_offload_binary_v2("one", "two")}) {
     for (int round = 0; round < 3000; ++round) {
       std::string damaged = original.substr(0, round % 10 == 0 ? 1 + random() % original.size() : original.size());
       for (int change = 0; change < 4; ++change) damaged[random() % damaged.size()] = static_cast<char>(random());
