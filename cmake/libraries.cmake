@@ -21,6 +21,22 @@ set_target_properties(hip_fatbin PROPERTIES
   LINK_DEPENDS ${core_script})
 install(TARGETS hip_fatbin EXPORT hip_fatbin LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 
+# The shim in front of a vendor's runtime. Its symbols have no version, so they answer to that of any vendor's release.
+set(forward_script ${PROJECT_SOURCE_DIR}/runtime/forward/exports.map)
+add_library(hip_fatbin_forward SHARED)
+add_library(hip_fatbin::forward ALIAS hip_fatbin_forward)
+target_link_libraries(hip_fatbin_forward PRIVATE hfb_shim)
+# Preloaded, it would otherwise fix the process on the system's C++ library, which is too old for Intel's CPU runtime.
+target_link_options(hip_fatbin_forward PRIVATE -static-libstdc++ -static-libgcc
+  LINKER:--version-script=${forward_script},--no-undefined,--as-needed,--gc-sections,-z,nodelete)
+set_target_properties(hip_fatbin_forward PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  EXPORT_NAME forward
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+  LINK_DEPENDS ${forward_script})
+install(TARGETS hip_fatbin_forward EXPORT hip_fatbin LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+
 # The drop-in libraries have a folder of their own, so that installing them never shadows AMD's.
 set(compat_script ${PROJECT_BINARY_DIR}/compat.map)
 hfb_write_version_script(${compat_script} NODES_ONLY)

@@ -2,6 +2,7 @@
 add_subdirectory(base)
 add_subdirectory(format)
 add_subdirectory(store)
+add_subdirectory(forward)
 add_subdirectory(device)
 add_subdirectory(registry)
 add_subdirectory(hip)

@@ -34,7 +34,7 @@ std::string entry_id(const TargetId& target) {
   return "hip-" + target.processor;
 }
 
-std::vector<std::byte> write_bundle(std::span<const BundleEntry> device_entries, std::uint64_t alignment) {
+std::vector<std::byte> write_bundle_table(std::span<const BundleEntry> device_entries, std::uint64_t alignment) {
   std::vector<BundleEntry> entries = {{std::string(kHostEntry), {}}};
   entries.insert(entries.end(), device_entries.begin(), device_entries.end());
 
@@ -50,7 +50,15 @@ std::vector<std::byte> write_bundle(std::span<const BundleEntry> device_entries,
     put(out, as_bytes(entry.id));
     end = offset + entry.image.size();
   }
-  out.reserve(end);
+  return out;
+}
+
+std::vector<std::byte> write_bundle(std::span<const BundleEntry> entries, std::uint64_t alignment) {
+  std::vector<std::byte> out = write_bundle_table(entries, alignment);
+  out.resize(align_up(out.size(), alignment));
+  std::uint64_t size = out.size();
+  for (const BundleEntry& entry : entries) size = align_up(size, alignment) + entry.image.size();
+  out.reserve(size);
   for (const BundleEntry& entry : entries) {
     out.resize(align_up(out.size(), alignment));
     put(out, entry.image);

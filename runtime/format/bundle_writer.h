@@ -21,6 +21,9 @@ std::string entry_id(const TargetId& target);
 // The empty host entry comes first, as other readers expect. Each image starts at a multiple of `alignment`.
 std::vector<std::byte> write_bundle(std::span<const BundleEntry> entries, std::uint64_t alignment = kImageAlignment);
 
+// The same up to the end of its entry table. No image is read.
+std::vector<std::byte> write_bundle_table(std::span<const BundleEntry> entries, std::uint64_t alignment);
+
 // Version 2 with zstd, which every reader of compressed bundles since LLVM 19 takes.
 Result<std::vector<std::byte>> compress_bundle(Bytes bundle);
 
