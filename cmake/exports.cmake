@@ -27,7 +27,11 @@ function(hfb_write_version_script path)
   set(text "")
   set(parent "")
   if(NOT arg_NODES_ONLY)
-    set(text "HIP_FATBIN_0.1 { global: hfb_*; local: *; };\nHIP_FATBIN_PRIVATE { __hfb_*; };\n")
+    # Programs ask for libomptarget's functions in its node, and for libsycl's in none.
+    string(CONCAT text
+      "HIP_FATBIN_0.1 { global: hfb_*; __sycl_register_lib; __sycl_unregister_lib; local: *; };\n"
+      "HIP_FATBIN_PRIVATE { __hfb_*; };\n"
+      "VERS1.0 { __tgt_register_lib; __tgt_unregister_lib; };\n")
   endif()
   foreach(node IN LISTS HFB_HIP_NODES)
     string(APPEND text "hip_${node} {\n")

@@ -117,7 +117,8 @@ typedef struct hfb_load_options {
 } hfb_load_options;
 
 /* Loads an image until the file is closed; asking again gives the same module. It is a module of its own, with its own
- * variables, even if the image is registered too. NULL options mean device 0. */
+ * variables, even if the image is registered too. NULL options mean device 0. An OpenMP or SYCL image reaches the
+ * driver unchanged, and none of its code is run. */
 HFB_API hfb_status hfb_load_image(hfb_file* file, size_t index, const hfb_load_options* options,
                                   hfb_loaded_image* loaded);
 
@@ -125,8 +126,9 @@ HFB_API hfb_status hfb_load_image(hfb_file* file, size_t index, const hfb_load_o
 
 typedef struct hfb_registration {
   size_t struct_size; /* set by the library: read no field beyond it */
-  const void* id;     /* what was passed to __hipRegisterFatBinary */
+  const void* id;     /* what was passed to __hipRegisterFatBinary, __tgt_register_lib or __sycl_register_lib */
   const char* owner;  /* the path of the program or library that holds it; empty if none does */
+  const char* kind;   /* "hip", "openmp" or "sycl" */
 } hfb_registration;
 
 /* Calls `visit` for each fat binary, in the order of registration, until it returns other than 0. It holds no lock
@@ -136,7 +138,7 @@ HFB_API hfb_status hfb_walk_registered(int (*visit)(const hfb_registration* regi
 /* A registered fat binary as a file, in place. Close the file before its owner is unloaded. */
 HFB_API hfb_status hfb_open_registered(const void* id, hfb_file** file);
 
-/* Loads a fat binary's image on a device now, so that its first launch need not. `loaded` may be NULL. */
+/* Loads a HIP fat binary's image on a device now, so that its first launch need not. `loaded` may be NULL. */
 HFB_API hfb_status hfb_preload(const void* id, int device, hfb_loaded_image* loaded);
 
 /* ---- The registration ABI ---- */

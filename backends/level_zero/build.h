@@ -11,7 +11,7 @@ Result<ModuleHandle> create_module(ze_context_handle_t context, ze_device_handle
 
 Result<ModuleHandle> load_native(const Gpu& gpu, Bytes image);
 
-// Compiles rewritten SPIR-V, unless the disk cache has the result for this device and driver.
+// Compiles SPIR-V as it is given, unless the disk cache has the result for this device and driver.
 Result<ModuleHandle> build_spirv(const Gpu& gpu, Bytes spirv);
 
 }  // namespace hfb::level_zero

@@ -138,6 +138,10 @@ Status check_matches(Program& program, const spirv::Rewritten& spirv) {
 
 Result<std::unique_ptr<Module>> load_module(Gpu& gpu, const ModuleSource& source, std::uint32_t max_block_size) {
   const bool is_native = source.architecture == Architecture::intel_gpu;
+  if (!source.is_hip) {
+    HFB_TRY(ModuleHandle handle, is_native ? load_native(gpu, source.code) : build_spirv(gpu, source.code));
+    return std::make_unique<GpuModule>(gpu, std::make_shared<Program>(gpu, std::move(handle)), spirv::Rewritten(), 0);
+  }
   HFB_TRY(const Bytes portable, is_native ? spirv_behind(source) : Result<Bytes>(source.code));
   HFB_TRY(spirv::Rewritten rewritten, spirv::rewrite(portable));
   HFB_TRY(ModuleHandle handle, is_native ? load_native(gpu, source.code) : build_spirv(gpu, rewritten.bytes()));

@@ -66,6 +66,7 @@ class CpuDevice final : public Device {
 
   Result<std::unique_ptr<Module>> load(const ModuleSource& source) override {
     if (source.architecture != Architecture::spirv) return fail(Errc::image_rejected, "not SPIR-V");
+    if (!source.is_hip) return fail(Errc::image_rejected, "the opencl backend loads only HIP's images");
     engine_.deferred.collect();
     return load_module(engine_, source.code, info().max_block_size);
   }

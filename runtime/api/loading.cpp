@@ -9,6 +9,7 @@
 #include "runtime/base/lifecycle.h"
 #include "runtime/format/image_reader.h"
 #include "runtime/hip/modules.h"
+#include "runtime/registry/explain.h"
 
 using namespace hfb;
 using namespace hfb::hip;
@@ -30,11 +31,43 @@ Result<Code> fetch(const hfb_file& file, const DeviceImage& image) {
   return Code{bytes, image.side_file ? image.side_file->owner : file.mapping};
 }
 
-Result<hfb_file::Loaded> load_on_device(const hfb_file& file, const DeviceImage& image, std::int64_t ordinal) {
+bool is_hip(const DeviceImage& image) { return image.kind == OffloadKind::hip || image.kind == OffloadKind::unknown; }
+
+Error cannot_load(const hfb_file& file, const hfb_file::Entry& entry, const Error& cause) {
+  return fail(cause.code, "the ", printable(entry.target), " image of ", file.name,
+              " cannot be loaded: ", cause.message);
+}
+
+void count_load(const DeviceImage& image) {
+  ++counters().modules_loaded;
+  (image.is_compressed() ? counters().bytes_copied : counters().bytes_mapped) += image.entry.size;
+}
+
+// Its constructors expect their own runtime to have set its variables, so they are not run.
+Result<hfb_file::Loaded> load_as_it_is(const hfb_file& file, const hfb_file::Entry& entry, const Code& code,
+                                       const Session& session, Device& device) {
+  const DeviceImage& image = *entry.image;
+  const Verdict verdict = rank_images({&image.entry, 1}, device.info().targets).front();
+  if (!verdict.suits()) {
+    return cannot_load(file, entry,
+                       fail(Errc::no_image, "it does not suit ", describe(device), ": ", verdict.objection));
+  }
+  Result<std::unique_ptr<Module>> module =
+      device.load({.architecture = image.entry.target.architecture, .code = code.bytes, .is_hip = false});
+  if (!module) return cannot_load(file, entry, module.error());
+  (*module)->retain(code.owner);
+  count_load(image);
+  auto loaded = std::make_shared<LoadedImage>(LoadedImage{entry.target, code.bytes, *std::move(module)});
+  return hfb_file::Loaded{to_api(*loaded, session), loaded};
+}
+
+Result<hfb_file::Loaded> load_on_device(const hfb_file& file, const hfb_file::Entry& entry, std::int64_t ordinal) {
+  const DeviceImage& image = *entry.image;
   HFB_TRY(Session * session, open_session());
   HFB_TRY(const Context* context,
           session->context(static_cast<int>(std::clamp<std::int64_t>(ordinal, INT_MIN, INT_MAX))));
   HFB_TRY(const Code code, fetch(file, image));
+  if (!is_hip(image)) return load_as_it_is(file, entry, code, *session, context->device());
   // The module can outlive the file by a little, so any bytes but those of a mapped file are copied.
   HFB_TRY(const auto slot, load_module(*session, context->device(), code.bytes, concat("an image of ", file.name),
                                        image.is_compressed() || image.side_file ? nullptr : file.mapping));
@@ -54,13 +87,9 @@ Result<hfb_file::Loaded> load_in_context(const hfb_file& file, const hfb_file::E
       backend->load_foreign({{0, options.level_zero_device, options.level_zero_context},
                              image.entry.target.architecture,
                              code.bytes,
-                             image.kind == OffloadKind::hip || image.kind == OffloadKind::unknown});
-  if (!module) {
-    return fail(module.error().code, "the ", printable(entry.target), " image of ", file.name,
-                " cannot be loaded: ", module.error().message);
-  }
-  ++counters().modules_loaded;
-  (image.is_compressed() ? counters().bytes_copied : counters().bytes_mapped) += code.bytes.size();
+                             is_hip(image)});
+  if (!module) return cannot_load(file, entry, module.error());
+  count_load(image);
   const NativeHandles& native = module->handles;
   return hfb_file::Loaded{{0, kLevelZero, entry.target.c_str(), code.bytes.data(), code.bytes.size(), native.module,
                            native.device, native.context},
@@ -83,8 +112,8 @@ hfb_status hfb_load_image(hfb_file* file, size_t index, const hfb_load_options* 
       if (known != file->loaded.end()) return store_sized(out, known->second.description);
     }
     watch_for_exit();
-    HFB_TRY(const hfb_file::Loaded loaded, is_foreign ? load_in_context(*file, *entry, options)
-                                                      : load_on_device(*file, *entry->image, options.device));
+    HFB_TRY(const hfb_file::Loaded loaded,
+            is_foreign ? load_in_context(*file, *entry, options) : load_on_device(*file, *entry, options.device));
     // Of threads that race here, all get the first one's module, and the others go once the lock is released.
     const std::lock_guard lock(file->mutex);
     return store_sized(out, file->loaded.try_emplace(key, loaded).first->second.description);

@@ -37,6 +37,9 @@ struct ModuleSource {
   // Fetches the SPIR-V image of the same fat binary, for native formats that do not describe their own kernels. Empty
   // if there is none. Valid during the load, and the bytes as long as `code`.
   std::function<Result<Bytes>()> portable_twin;
+
+  // OpenMP's and SYCL's images go to the driver unchanged, and only the module's native handles are used.
+  bool is_hip = true;
 };
 
 // Safe from any thread. It lives as long as its backend.

@@ -42,8 +42,15 @@ std::optional<HostRange> range_at(const HostBinary& host, std::uint64_t address)
   return HostRange{*start, rest.first(*end - *start)};
 }
 
-// After clang 15, a descriptor points at the image inside an offload binary. The header in front still names the
-// target.
+void add_images(FatBinary& binary, FatBinary inner) {
+  if (inner.problem) binary.problem = inner.problem;
+  std::ranges::move(inner.images, std::back_inserter(binary.images));
+}
+
+bool is_zstd_frame(Bytes bytes) { return starts_with(bytes, as_text(bytes_of(std::uint32_t{ZSTD_MAGICNUMBER}))); }
+
+}  // namespace
+
 std::optional<FatBinary> offload_binary_around(const HostBinary& host, const HostRange& image) {
   for (std::uint64_t back = kWord; back <= std::min<std::uint64_t>(kImageAlignment, image.address); back += kWord) {
     const HostRange place = host.at(image.address - back);
@@ -55,15 +62,6 @@ std::optional<FatBinary> offload_binary_around(const HostBinary& host, const Hos
   }
   return std::nullopt;
 }
-
-void add_images(FatBinary& binary, FatBinary inner) {
-  if (inner.problem) binary.problem = inner.problem;
-  std::ranges::move(inner.images, std::back_inserter(binary.images));
-}
-
-bool is_zstd_frame(Bytes bytes) { return starts_with(bytes, as_text(bytes_of(std::uint32_t{ZSTD_MAGICNUMBER}))); }
-
-}  // namespace
 
 bool wraps_images(Bytes start) {
   return is_zstd_frame(start) || is_bundle(start) || starts_with(start, kOffloadBinaryMagic);

@@ -23,6 +23,10 @@ FatBinary read_described_image(HostRange place, OffloadKind kind, const TargetId
 // Whether bytes that start so are one of those containers.
 bool wraps_images(Bytes start);
 
+// After clang 15, a descriptor points at the image inside an offload binary. The header in front still names the
+// target.
+std::optional<FatBinary> offload_binary_around(const HostBinary& host, const HostRange& image);
+
 struct WrapperTarget {
   HostRange place;
   std::optional<std::uint64_t> kpack_module;  // its index, if a kpack reference stands in place of a bundle

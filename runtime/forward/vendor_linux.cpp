@@ -9,13 +9,12 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/base/text.h"
+#include "runtime/forward/loaded_modules.h"
 #include "runtime/forward/vendor.h"
 
 namespace hfb::forward {
 namespace {
 
-constexpr std::string_view kCoreSoname = "libhip_fatbin.so";
 constexpr std::string_view kShimSoname = "libhip_fatbin_forward.so";
 
 struct Closer {
@@ -36,23 +35,7 @@ const link_map* module_at(const void* address) {
   return dladdr1(address, &info, &module, RTLD_DL_LINKMAP) != 0 ? static_cast<link_map*>(module) : nullptr;
 }
 
-// The strings of a module's dynamic section that have one tag.
-std::vector<const char*> dynamic_strings(const link_map& module, Elf64_Sxword tag) {
-  const Elf64_Dyn* table = module.l_ld;
-  while (table->d_tag != DT_NULL && table->d_tag != DT_STRTAB) ++table;
-  // The loader relocates this entry unless the section is read-only.
-  const Elf64_Addr start = table->d_un.d_ptr + (table->d_un.d_ptr < module.l_addr ? module.l_addr : 0);
-  std::vector<const char*> strings;
-  for (const Elf64_Dyn* entry = module.l_ld; entry->d_tag != DT_NULL; ++entry) {
-    if (entry->d_tag == tag) strings.push_back(reinterpret_cast<const char*>(start + entry->d_un.d_val));
-  }
-  return strings;
-}
-
-bool has_soname(const link_map& module, std::string_view start) {
-  return std::ranges::any_of(dynamic_strings(module, DT_SONAME),
-                             [&](std::string_view name) { return name.starts_with(start); });
-}
+DynamicSection section_of(const link_map& module) { return {module.l_ld, module.l_addr}; }
 
 // The first definition in `scope`, which must lie in `only` if that is given. The shim is never one: it would come back
 // to the core, which does all that the shim does.
@@ -60,12 +43,13 @@ std::optional<Vendor> look_in(void* scope, const VendorNames& names, const link_
   void* add = dlsym(scope, names.add);
   void* remove = dlsym(scope, names.remove);
   const link_map* module = add && remove ? module_at(add) : nullptr;
-  if (!module || (only && module != only) || module->l_ld == _DYNAMIC || has_soname(*module, kShimSoname)) {
+  if (!module || (only && module != only) || module->l_ld == _DYNAMIC ||
+      section_of(*module).has(DT_SONAME, kShimSoname)) {
     return std::nullopt;
   }
   open_if_loaded(module->l_name, RTLD_NODELETE);
   return Vendor{reinterpret_cast<Vendor::Function*>(add), reinterpret_cast<Vendor::Function*>(remove),
-                has_soname(*module, kCoreSoname)};
+                section_of(*module).has(DT_SONAME, kCoreSoname)};
 }
 
 std::optional<Vendor> next_in_global_scope(const VendorNames& names) {
@@ -79,7 +63,7 @@ std::optional<Vendor> among_dependencies(const VendorNames& names, const link_ma
   if (!owner) return std::nullopt;
   std::vector<const link_map*> modules = {owner};
   for (std::size_t next = 0; next < modules.size(); ++next) {
-    for (const char* name : dynamic_strings(*modules[next], DT_NEEDED)) {
+    for (const char* name : section_of(*modules[next]).strings(DT_NEEDED)) {
       const Handle handle = open_if_loaded(name);
       const link_map* module = module_of(handle);
       if (!module || std::ranges::find(modules, module) != modules.end()) continue;
@@ -92,20 +76,8 @@ std::optional<Vendor> among_dependencies(const VendorNames& names, const link_ma
 
 // For a library that names no runtime: it was linked without one, or --as-needed dropped it.
 std::optional<Vendor> loaded_anywhere(const VendorNames& names) {
-  struct Search {
-    std::string name;
-    std::vector<std::string> paths;
-  } search{concat("/lib", names.library), {}};
-  dl_iterate_phdr(
-      [](dl_phdr_info* module, std::size_t, void* data) {
-        auto& [name, paths] = *static_cast<Search*>(data);
-        const std::string path = concat('/', module->dlpi_name);
-        if (path.substr(path.rfind('/')).starts_with(name)) paths.emplace_back(module->dlpi_name);
-        return 0;
-      },
-      &search);
-  for (const std::string& path : search.paths) {
-    const Handle handle = open_if_loaded(path.c_str());
+  for (const LoadedLibrary& library : loaded_libraries(names.library)) {
+    const Handle handle = open_if_loaded(library.path.c_str());
     if (const auto vendor = handle ? look_in(handle.get(), names) : std::nullopt) return vendor;
   }
   return std::nullopt;

@@ -5,6 +5,7 @@
 #include "runtime/base/counters.h"
 #include "runtime/base/log.h"
 #include "runtime/base/settings.h"
+#include "runtime/forward/displaced_runtime.h"
 #include "runtime/registry/explain.h"
 
 namespace hfb {
@@ -54,6 +55,7 @@ Error LoadFailure::explain(std::string_view owner, std::string_view needed_by) c
 }
 
 LoadOutcome load_best_image(const Result<ImageSet>& set, Device& device, std::string_view owner) {
+  forward::warn_of_amds_runtime();  // the library that owns this code may have brought it
   if (!set) {
     const std::string detail = concat("\n  ", set.error().message);
     if (set.error().code == Errc::file)

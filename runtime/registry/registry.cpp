@@ -156,15 +156,34 @@ Result<Loaded<MutableBytes>> Registry::variable(HostSymbol symbol, Device& devic
   return first_error ? *first_error : not_registered(Errc::unknown_variable, "device variable", symbol);
 }
 
-std::vector<const hfb_wrapper*> Registry::wrappers() {
-  std::vector<std::pair<std::uint64_t, const hfb_wrapper*>> numbered;
+void Registry::add_descriptor(const void* descriptor, OffloadKind kind) {
+  const std::lock_guard lock(mutex_);
+  ++descriptors_.try_emplace(descriptor, Descriptor{kind, next_sequence_++}).first->second.references;
+}
+
+void Registry::remove_descriptor(const void* descriptor) {
+  const std::lock_guard lock(mutex_);
+  const auto found = descriptors_.find(descriptor);
+  if (found != descriptors_.end() && --found->second.references == 0) descriptors_.erase(found);
+}
+
+std::optional<OffloadKind> Registry::kind_of(const void* record) {
+  const std::lock_guard lock(mutex_);
+  if (fat_binaries_.contains(static_cast<const hfb_wrapper*>(record))) return OffloadKind::hip;
+  const auto found = descriptors_.find(record);
+  return found == descriptors_.end() ? std::nullopt : std::optional(found->second.kind);
+}
+
+std::vector<const void*> Registry::records() {
+  std::vector<std::pair<std::uint64_t, const void*>> numbered;
   {
     const std::lock_guard lock(mutex_);
-    numbered.reserve(fat_binaries_.size());
+    numbered.reserve(fat_binaries_.size() + descriptors_.size());
     for (const auto& [address, binary] : fat_binaries_) numbered.emplace_back(binary.sequence, address);
+    for (const auto& [address, descriptor] : descriptors_) numbered.emplace_back(descriptor.sequence, address);
   }
   std::ranges::sort(numbered);
-  std::vector<const hfb_wrapper*> ordered;
+  std::vector<const void*> ordered;
   ordered.reserve(numbered.size());
   for (const auto& [sequence, address] : numbered) ordered.push_back(address);
   return ordered;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "runtime/base/spin_mutex.h"
+#include "runtime/format/fat_binary.h"
 #include "runtime/registry/program.h"
 
 namespace hfb {
@@ -40,8 +41,15 @@ class Registry {
   Result<Loaded<Kernel*>> kernel(HostSymbol symbol, Device& device);
   Result<Loaded<MutableBytes>> variable(HostSymbol symbol, Device& device);
 
-  // The wrappers, in the order of their registration.
-  std::vector<const hfb_wrapper*> wrappers();
+  // OpenMP's and SYCL's descriptors are only listed here. Adding one again counts a reference.
+  void add_descriptor(const void* descriptor, OffloadKind kind);
+  void remove_descriptor(const void* descriptor);
+
+  // The wrappers and descriptors, in the order of their registration.
+  std::vector<const void*> records();
+
+  // Absent unless it is registered.
+  std::optional<OffloadKind> kind_of(const void* record);
 
   // Both fail unless the wrapper is registered. The first gives it as it was then.
   Result<hfb_wrapper> recorded(const hfb_wrapper* wrapper);
@@ -69,6 +77,12 @@ class Registry {
   };
   using FatBinaries = std::unordered_map<const hfb_wrapper*, FatBinary>;
 
+  struct Descriptor {
+    OffloadKind kind;
+    std::uint64_t sequence;
+    std::uint64_t references = 0;
+  };
+
   // What a lookup needs from a fat binary, copied so that it stays valid without the lock.
   struct Owner {
     const hfb_wrapper* address;
@@ -95,6 +109,7 @@ class Registry {
   FatBinaries fat_binaries_;
   FatBinaries::value_type* latest_ = nullptr;  // symbols arrive in long runs for one fat binary
   std::uint64_t next_sequence_ = 0;
+  std::unordered_map<const void*, Descriptor> descriptors_;
   std::unordered_map<HostSymbol, std::vector<KnownKernel>> known_kernels_;
   std::vector<FatBinaries::node_type> abandoned_;  // unregistered at exit or in a forked child, and never destroyed
 };

@@ -1,0 +1,29 @@
+#include <atomic>
+
+#include "runtime/forward/displaced_runtime.h"
+#include "runtime/forward/loaded_modules.h"
+#include "runtime/forward/relay.h"
+
+namespace hfb::forward {
+namespace {
+
+// For a program that is linked to both. AMD's may then take every HIP call, and no other code of ours would run.
+[[gnu::constructor]] void look_on_loading() { warn_of_amds_runtime(); }
+
+}  // namespace
+
+void warn_of_amds_runtime() noexcept {
+  static constinit std::atomic_flag has_spoken;
+  attempt("a look at the loaded libraries", [] {
+    for (const LoadedLibrary& library : loaded_libraries("amdhip64")) {
+      // Our own libamdhip64 is only a name for the core.
+      if (library.needs_core || has_spoken.test_and_set()) continue;
+      log(LogLevel::error, "warning: AMD's ", printable(library.path),
+          " is loaded beside libhip_fatbin, which replaces it\n"
+          "  Each HIP call goes to whichever comes first, and the two share no kernel, memory or stream.\n"
+          "  To keep AMD's runtime, use libhip_fatbin_forward instead. To replace it, use hip-fatbin run.");
+    }
+  });
+}
+
+}  // namespace hfb::forward
