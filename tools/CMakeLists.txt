@@ -52,6 +52,23 @@ add_library(hfb_binary_tools STATIC
 target_include_directories(hfb_binary_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hfb_binary_tools PUBLIC hfb_tool_support hfb_forecast PRIVATE nlohmann_json::nlohmann_json)
 
+add_library(hfb_outline STATIC
+  outline.cpp
+  outline/archive.cpp
+  outline/coff_object.cpp
+  outline/elf_object.cpp
+  outline/elf_tables.cpp
+  outline/header_room.cpp
+  outline/keep.cpp
+  outline/linked_elf.cpp
+  outline/linked_plan.cpp
+  outline/pack_set.cpp
+  outline/payloads.cpp
+  outline/rewrite.cpp
+  outline/section_splice.cpp
+  outline/subject.cpp)
+target_link_libraries(hfb_outline PUBLIC hfb_binary_tools)
+
 add_executable(hip-fatbin
   binary_commands.cpp
   conform.cpp
@@ -59,7 +76,8 @@ add_executable(hip-fatbin
   main.cpp
   run.cpp)
 add_executable(hip_fatbin::hip-fatbin ALIAS hip-fatbin)
-target_link_libraries(hip-fatbin PRIVATE hfb_binary_tools hfb_cc hfb_conform hfb_device hfb_backends CLI11::CLI11)
+target_link_libraries(hip-fatbin PRIVATE
+  hfb_binary_tools hfb_outline hfb_cc hfb_conform hfb_device hfb_backends CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "HFB_VERSION=\"${PROJECT_VERSION}\"")
 set_target_properties(hip-fatbin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # `cc` links programs against it.

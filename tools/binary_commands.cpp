@@ -12,8 +12,9 @@ namespace {
 constexpr const char* kImagesHelp = "Device images or bundles; TARGET=FILE names an image's target";
 
 // One word for each use, so that the option does not swallow the files after it.
-CLI::Option* add_targets(CLI::App& command, std::vector<std::string>& targets, const std::string& help) {
-  return command.add_option("-t,--target", targets, help)->type_name("ID")->allow_extra_args(false)->delimiter(',');
+CLI::Option* add_targets(CLI::App& command, std::vector<std::string>& targets, const std::string& help,
+                         const std::string& name = "-t,--target") {
+  return command.add_option(name, targets, help)->type_name("ID")->allow_extra_args(false)->delimiter(',');
 }
 
 }  // namespace
@@ -79,6 +80,18 @@ Action define_wrap(CLI::App& command) {
       ->type_name("SECTION")
       ->capture_default_str();
   return [options] { return wrap(*options); };
+}
+
+Action define_outline(CLI::App& command) {
+  const auto options = std::make_shared<OutlineOptions>();
+  command.add_option("INPUT", options->input, "An ELF or COFF object, an archive, or an ELF program or library")
+      ->required();
+  command.add_option("-o,--output", options->output, "The file to write")->type_name("FILE")->required();
+  add_targets(command, options->keep, "Drop the images that this device would not use; may be repeated", "--keep");
+  command.add_flag("--compress", options->compress, "Compress each image with zstd");
+  command.add_option("--pack-dir", options->pack_folder, "The folder for the packs, relative to the output's")
+      ->type_name("DIR");
+  return [options] { return outline(*options); };
 }
 
 }  // namespace hfb::tool

@@ -57,4 +57,13 @@ struct WrapOptions {
 };
 Result<int> wrap(const WrapOptions& options);
 
+struct OutlineOptions {
+  std::string input;
+  std::string output;
+  std::string pack_folder;
+  std::vector<std::string> keep;
+  bool compress = false;
+};
+Result<int> outline(const OutlineOptions& options);
+
 }  // namespace hfb::tool

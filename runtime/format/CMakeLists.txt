@@ -16,6 +16,7 @@ add_library(hfb_format STATIC
   bundle_writer.cpp
   code_object.cpp
   code_object_refusals.cpp
+  coff_file.cpp
   compressed_bundle.cpp
   container.cpp
   content_hash.cpp

@@ -101,49 +101,56 @@ std::optional<WrapperTarget> read_hip_wrapper(const HostBinary& host, std::uint6
   return WrapperTarget{place, word_at(host, address + 2 * kWord).value_or(0)};
 }
 
-std::optional<FatBinary> read_openmp_descriptor(const HostBinary& host, std::uint64_t address) {
+std::vector<ImageRecord> read_openmp_descriptor(const HostBinary& host, std::uint64_t address) {
   const auto count = word_at(host, address);
   const auto rows = host.pointer_at(address + kWord);
-  if (!count || !may_start_openmp_descriptor(*count) || !rows) return std::nullopt;
+  if (!count || !may_start_openmp_descriptor(*count) || !rows) return {};
 
-  FatBinary binary{Packaging::descriptor};
+  std::vector<ImageRecord> records;
   for (std::uint64_t row = *rows; row != *rows + *count * kOpenMpImageSize; row += kOpenMpImageSize) {
     const std::optional<HostRange> place = range_at(host, row);
-    if (!place || host.pointer_at(row + 2 * kWord) != host.pointer_at(address + 2 * kWord)) return std::nullopt;
+    if (!place || host.pointer_at(row + 2 * kWord) != host.pointer_at(address + 2 * kWord)) return {};
     const bool is_wrapped = starts_with(place->bytes, kOffloadBinaryMagic) || starts_with(place->bytes, kBundleMagic);
-    if (!is_wrapped && detect_format(place->bytes) == ImageFormat::unknown) return std::nullopt;
-    if (row == *rows) binary.bytes = place->bytes;
+    if (!is_wrapped && detect_format(place->bytes) == ImageFormat::unknown) return {};
     std::optional<FatBinary> outer = is_wrapped ? std::nullopt : offload_binary_around(host, *place);
-    add_images(binary, outer ? *std::move(outer)
-                             : read_described_image(*place, OffloadKind::openmp, {Architecture::unknown, "unknown"}));
-    if (binary.problem) return unreadable(Packaging::descriptor, place->bytes, *binary.problem);
+    if (!outer) outer = read_described_image(*place, OffloadKind::openmp, {Architecture::unknown, "unknown"});
+    records.push_back({OffloadKind::openmp, row, *place, *std::move(outer)});
   }
-  return binary;
+  return records;
 }
 
-std::optional<FatBinary> read_sycl_descriptor(const HostBinary& host, std::uint64_t address) {
+std::vector<ImageRecord> read_sycl_descriptor(const HostBinary& host, std::uint64_t address) {
   const auto start = word_at(host, address);
   const auto rows = host.pointer_at(address + kWord);
-  if (!start || !may_start_sycl_descriptor(*start) || !rows) return std::nullopt;
+  if (!start || !may_start_sycl_descriptor(*start) || !rows) return {};
 
-  FatBinary binary{Packaging::descriptor};
+  std::vector<ImageRecord> records;
   std::uint64_t row = *rows;
   for (std::uint64_t left = *start >> 16; left > 0; --left) {
     const auto image = read_at<SyclImageStart>(host.at(row).bytes, 0, "a SYCL image");
     if (!image || image->kind != kSyclKind || image->version == 0 || image->version > kSyclFirstShortVersion) {
-      return std::nullopt;
+      return {};
     }
     const std::uint64_t dropped = image->version >= kSyclFirstShortVersion ? 2 * kWord : 0;
-    const std::optional<HostRange> place = range_at(host, row + 6 * kWord - dropped);
+    const std::uint64_t pointers = row + 6 * kWord - dropped;
+    const std::optional<HostRange> place = range_at(host, pointers);
     const auto name = host.pointer_at(row + kWord);
-    if (!place || !name) return std::nullopt;
+    if (!place || !name) return {};
     const Result<std::string_view> target = read_string(host.at(*name).bytes, 0, "a target");
-    if (!target || target->size() > kMaxEntryIdLength) return std::nullopt;
-    if (row == *rows) binary.bytes = place->bytes;
-    add_images(binary, read_described_image(*place, OffloadKind::sycl, parse_target(*target)));
+    if (!target || target->size() > kMaxEntryIdLength) return {};
+    records.push_back(
+        {OffloadKind::sycl, pointers, *place, read_described_image(*place, OffloadKind::sycl, parse_target(*target))});
     row += 12 * kWord - dropped;
   }
-  if (binary.problem) binary.images.clear();
+  return records;
+}
+
+FatBinary join_records(std::span<const ImageRecord> records) {
+  FatBinary binary{Packaging::descriptor, records.front().place.bytes};
+  for (const ImageRecord& record : records) {
+    if (record.content.problem) return unreadable(Packaging::descriptor, record.place.bytes, *record.content.problem);
+    add_images(binary, record.content);
+  }
   return binary;
 }
 

@@ -12,9 +12,20 @@
 
 namespace hfb {
 
-// Each is absent unless the data at `address` has the record's shape, and its pointers lead into the file.
-std::optional<FatBinary> read_openmp_descriptor(const HostBinary& host, std::uint64_t address);
-std::optional<FatBinary> read_sycl_descriptor(const HostBinary& host, std::uint64_t address);
+// One image record of an OpenMP or SYCL descriptor. It borrows the file's bytes.
+struct ImageRecord {
+  OffloadKind kind;
+  std::uint64_t pointers;  // the address of its start pointer, which the end pointer follows
+  HostRange place;         // what they enclose
+  FatBinary content;       // if the place lies within an offload binary, its bytes are all of that
+};
+
+// Each is empty unless the data at `address` has the descriptor's shape, and its pointers lead into the file.
+std::vector<ImageRecord> read_openmp_descriptor(const HostBinary& host, std::uint64_t address);
+std::vector<ImageRecord> read_sycl_descriptor(const HostBinary& host, std::uint64_t address);
+
+// The images of one descriptor's records, of which there must be some.
+FatBinary join_records(std::span<const ImageRecord> records);
 
 // The images in the bytes that an OpenMP or SYCL image record points at. DPC++ compresses an image into one bare zstd
 // frame and wraps an AMD one in a bundle, clang 15 points at an offload binary, and outlining leaves a pack reference.

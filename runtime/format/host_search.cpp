@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "runtime/format/descriptors.h"
+#include "hip_fatbin.h"
 #include "runtime/format/kpack.h"
 #include "runtime/format/offload_binary.h"
 
@@ -31,7 +31,7 @@ class Search {
     }
   }
 
-  std::vector<FatBinary> run() && {
+  DeviceCode run() && {
     // Descriptors go first, since they know how the images of a section are grouped and where each ends.
     for (const HostSegment& segment : host_.segments) {
       if (segment.may_hold_pointers) scan(segment.range);
@@ -39,7 +39,7 @@ class Search {
     for (const HostSection& section : host_.sections) read_section(section);
     if (!rdc_.images.empty()) found_.push_back(std::move(rdc_));
     std::ranges::stable_sort(found_, {}, [](const FatBinary& binary) { return binary.bytes.data(); });
-    return std::move(found_);
+    return {std::move(found_), std::move(wrappers_), std::move(records_)};
   }
 
  private:
@@ -61,15 +61,22 @@ class Search {
 
   void examine(std::uint64_t word, std::uint64_t address) {
     if (may_start_hip_wrapper(word)) {
-      if (const auto wrapper = read_hip_wrapper(host_, address)) follow(*wrapper);
+      if (const auto wrapper = read_hip_wrapper(host_, address)) follow(address, *wrapper);
     } else if (has_openmp_ && may_start_openmp_descriptor(word)) {
-      if (auto binary = read_openmp_descriptor(host_, address)) add(*std::move(binary));
+      add_descriptor(read_openmp_descriptor(host_, address));
     } else if (has_sycl_ && may_start_sycl_descriptor(word)) {
-      if (auto binary = read_sycl_descriptor(host_, address)) add(*std::move(binary));
+      add_descriptor(read_sycl_descriptor(host_, address));
     }
   }
 
-  void follow(const WrapperTarget& wrapper) {
+  void add_descriptor(std::vector<ImageRecord> records) {
+    if (records.empty()) return;
+    add(join_records(records));
+    std::ranges::move(records, std::back_inserter(records_));
+  }
+
+  void follow(std::uint64_t address, const WrapperTarget& wrapper) {
+    wrappers_.push_back({address + offsetof(hfb_wrapper, binary), wrapper.place.address});
     // All the modules of a library share one kpack reference.
     if (wrapper.kpack_module) return found_.push_back(kpack_module(wrapper.place.bytes, *wrapper.kpack_module));
     if (seen_.contains(wrapper.place.bytes.data())) return;
@@ -120,11 +127,13 @@ class Search {
   std::map<const std::byte*, const std::byte*> named_ranges_;  // the start and end of each section of device code
   std::set<const std::byte*> seen_;                            // where each fat binary and image starts
   std::vector<FatBinary> found_;
+  std::vector<HostPointer> wrappers_;
+  std::vector<ImageRecord> records_;
   FatBinary rdc_{Packaging::rdc_sections};
 };
 
 }  // namespace
 
-std::vector<FatBinary> find_fat_binaries(const HostBinary& host) { return Search(host).run(); }
+DeviceCode find_device_code(const HostBinary& host) { return Search(host).run(); }
 
 }  // namespace hfb

@@ -5,11 +5,17 @@
 // both find is listed once. Device code itself is never searched for a magic, which could occur inside an image.
 #pragma once
 
-#include "runtime/format/fat_binary.h"
+#include "runtime/format/descriptors.h"
 
 namespace hfb {
 
-// In the order of the file.
-std::vector<FatBinary> find_fat_binaries(const HostBinary& host);
+// It borrows the file's bytes.
+struct DeviceCode {
+  std::vector<FatBinary> fat_binaries;  // in the order of the file
+  std::vector<HostPointer> wrappers;    // the pointer in each HIP wrapper
+  std::vector<ImageRecord> records;     // of every OpenMP and SYCL descriptor
+};
+
+DeviceCode find_device_code(const HostBinary& host);
 
 }  // namespace hfb

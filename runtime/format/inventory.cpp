@@ -14,7 +14,7 @@ namespace hfb {
 namespace {
 
 Inventory of_host(Bytes file, HostBinary host) {
-  std::vector<FatBinary> binaries = find_fat_binaries(host);
+  std::vector<FatBinary> binaries = find_device_code(host).fat_binaries;
   return {file, host.description, std::move(binaries), std::move(host.linkage)};
 }
 

@@ -1,0 +1,102 @@
+#include "tools/outline/keep.h"
+
+#include <algorithm>
+
+#include "runtime/format/target_spelling.h"
+#include "runtime/registry/selection.h"
+#include "tools/support/terminal.h"
+
+namespace hfb::tool {
+namespace {
+
+// The indexes of the entries that suit the device, best first.
+std::vector<std::size_t> suitable(std::span<const Image> entries, const Destination& device) {
+  std::vector<std::size_t> indexes;
+  for (const Verdict& verdict : rank_images(entries, device.targets)) {
+    if (verdict.suits()) indexes.push_back(static_cast<std::size_t>(verdict.image - entries.data()));
+  }
+  return indexes;
+}
+
+std::vector<std::size_t> used_by(const Payload& payload, std::span<const Image> entries, const Destination& device) {
+  std::vector<std::size_t> used = suitable(entries, device);
+  // Only its driver can judge a native Intel image, which also needs the SPIR-V beside it.
+  if (device.kind != DeviceKind::amd_gpu) return used;
+
+  // AMD's runtime compiles its own kind of SPIR-V for a GPU that has nothing better.
+  const bool has_native = !used.empty();
+  for (std::size_t index = 0; !has_native && index < entries.size(); ++index) {
+    if (entries[index].target.architecture == Architecture::amd_spirv) used.push_back(index);
+  }
+  if (!has_native || payload.is_described || used.size() == 1) return used;
+
+  // A better match that our runtime would pass over stays as well, since a vendor's may load it.
+  if (const DeviceImage* chosen = forecast(payload.images, device).chosen) {
+    used.erase(std::ranges::find(used, static_cast<std::size_t>(chosen - payload.images.data())) + 1, used.end());
+  }
+  return used;
+}
+
+}  // namespace
+
+Result<Keep> Keep::parse(const std::vector<std::string>& targets) {
+  Keep keep;
+  for (const std::string& typed : targets) {
+    HFB_TRY(TargetId target, parse_typed_target(typed));
+    HFB_TRY(const Destination whole, destination_of(target));
+    Named& device = keep.devices_.emplace_back(Named{whole.name, {whole}});
+    if (whole.kind != DeviceKind::amd_gpu || whole.targets.accepted.front().sramecc != Feature::any) continue;
+    device.states.clear();
+    for (const Feature state : {Feature::off, Feature::on}) {
+      target.sramecc = state;
+      HFB_TRY(device.states.emplace_back(), destination_of(target));
+    }
+  }
+  return keep;
+}
+
+void Keep::filter(Payload& payload) {
+  if (devices_.empty() || payload.images.empty()) return;
+  std::vector<Image> entries = payload.contents;
+  if (!payload.is_described) {
+    for (const DeviceImage& image : payload.images) entries.push_back(image.entry);
+  }
+
+  // No name stands for the host's CPU or another vendor's GPU, so leaving one out does not ask for its code to go.
+  std::vector<bool> stays(entries.size());
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    stays[index] = entries[index].target.architecture == Architecture::unknown;
+  }
+  for (Named& device : devices_) {
+    for (const Destination& state : device.states) {
+      for (const std::size_t index : used_by(payload, entries, state)) stays[index] = device.has_code = true;
+    }
+  }
+
+  ++payloads_;
+  if (payload.is_described) {
+    if (!stays.empty() && std::ranges::count(stays, true) == 0) payload.images.clear();
+    return;
+  }
+  std::vector<DeviceImage> kept;
+  for (std::size_t index = 0; index < stays.size(); ++index) {
+    if (stays[index]) kept.push_back(std::move(payload.images[index]));
+  }
+  payload.images = std::move(kept);
+  ++bundles_;
+  if (payload.images.empty()) ++emptied_;
+}
+
+std::vector<std::string> Keep::warnings() const {
+  std::vector<std::string> warnings;
+  for (const Named& device : devices_) {
+    if (payloads_ > 0 && !device.has_code) warnings.push_back(concat("it has no code for ", device.name));
+  }
+  if (emptied_ > 0) {
+    warnings.push_back(concat("--keep leaves no image in ", emptied_, " of ",
+                              counted(bundles_, "fat binary", "fat binaries"), ", whose kernels cannot be launched"));
+  }
+  return warnings;
+}
+
+}  // namespace hfb::tool

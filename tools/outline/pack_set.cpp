@@ -1,0 +1,107 @@
+#include "tools/outline/pack_set.h"
+
+#include <algorithm>
+
+#include "runtime/base/mapped_file.h"
+#include "runtime/format/stored_image.h"
+
+namespace hfb::tool {
+namespace {
+
+constexpr std::size_t kHalfDigestLength = 8;
+constexpr std::size_t kMaxTargetLength = 48;
+
+// A larger image is inflated into a file, not into memory.
+constexpr std::uint64_t kLargestInMemory = std::uint64_t{64} << 20;
+
+// Valid in a file name on any system, and free of dots. Targets that come out alike share a pack.
+std::string spelled(const TargetId& target) {
+  std::string text = to_string(target).substr(0, kMaxTargetLength);
+  for (char& letter : text) {
+    const auto code = static_cast<unsigned char>(letter);
+    letter = std::isalnum(code) || letter == '+' || letter == '-' ? static_cast<char>(std::tolower(code)) : '_';
+  }
+  return text.empty() ? "unknown" : text;
+}
+
+std::string half_digest(const ContentHash& hash) { return to_string(hash).substr(0, kHalfDigestLength); }
+
+}  // namespace
+
+PackSet::Member::Member(OutputFile opened)
+    : file(std::move(opened)), writer([this](Bytes bytes) { return file.write(bytes); }) {}
+
+PackSet::PackSet(PackSettings settings) : settings_(std::move(settings)) {
+  const Path way = relative(settings_.output.parent_path() / ".", folder() / ".");
+  owner_digest_ = half_digest(hash_of(as_bytes(way.generic_string())));
+}
+
+Path PackSet::path_of(std::string_view middle) const {
+  return folder() / concat(settings_.output.filename().string(), '.', middle, kPackExtension);
+}
+
+Result<ContentHash> PackSet::add(const DeviceImage& image) {
+  const std::string target = spelled(image.entry.target);
+  if (!members_.contains(target)) {
+    HFB_TRY(OutputFile file, OutputFile::create(path_of(target)));
+    members_.try_emplace(target, std::move(file));
+  }
+  Member& pack = members_.at(target);
+  ContentHash hash;
+  if (image.is_compressed() && image.entry.size > kLargestInMemory) {
+    HFB_TRY(hash, add_through_file(pack, image));
+  } else {
+    HFB_TRY(const Bytes bytes, reader_.read(image));
+    HFB_TRY(hash, pack.writer.add(image.entry.id, bytes, settings_.compress));
+  }
+  pack.images.insert(hash);
+  return hash;
+}
+
+Result<ContentHash> PackSet::add_through_file(Member& pack, const DeviceImage& image) const {
+  HFB_TRY(OutputFile scratch, OutputFile::create(pack.file.path()));
+  const StoredImage stored{image.stored, image.compression, image.entry.offset, image.entry.size};
+  HFB_CHECK(stored.stream([&](Bytes piece) { return scratch.write(piece); }));
+  HFB_TRY(const auto mapping, MappedFile::open(scratch.present_path()));
+  HFB_TRY(const ContentHash hash, pack.writer.add(image.entry.id, mapping->bytes(), settings_.compress));
+  if (image.outlined && hash != image.outlined->hash) return hash_mismatch();
+  return hash;
+}
+
+Status PackSet::finish() {
+  for (auto& [target, pack] : members_) {
+    HFB_CHECK(pack.writer.finish());
+    if (!settings_.has_digest) continue;
+    Hasher content;
+    for (const ContentHash& hash : pack.images) content.add(bytes_of(hash));
+    pack.file.rename(path_of(concat(target, '.', owner_digest_, half_digest(content.result()))));
+  }
+  return {};
+}
+
+OutlinedImage PackSet::row(const DeviceImage& image, const ContentHash& hash) const {
+  const Path name = members_.at(spelled(image.entry.target)).file.path().filename();
+  return {image.entry.id, (settings_.folder / name).generic_string(), image.entry.size, hash};
+}
+
+bool PackSet::is_own(std::string_view name) const {
+  const std::string prefix = settings_.output.filename().string() + '.';
+  if (!name.ends_with(kPackExtension)) return false;
+  name.remove_suffix(kPackExtension.size());
+  if (!name.starts_with(prefix)) return false;
+  const std::vector<std::string_view> parts = split(name.substr(prefix.size()), '.');
+  if (!settings_.has_digest) return parts.size() == 1;
+  return parts.size() == 2 && parts[1].size() == 2 * kHalfDigestLength && parts[1].starts_with(owner_digest_);
+}
+
+std::vector<Path> PackSet::leftovers() const {
+  std::vector<Path> paths;
+  std::error_code unreadable;
+  for (const Path& path : std::filesystem::directory_iterator(folder() / ".", unreadable)) {
+    const auto is_this = [&](const auto& member) { return member.second.file.path().filename() == path.filename(); };
+    if (is_own(path.filename().string()) && std::ranges::none_of(members_, is_this)) paths.push_back(path);
+  }
+  return paths;
+}
+
+}  // namespace hfb::tool

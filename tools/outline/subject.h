@@ -1,0 +1,49 @@
+// The input of `outline`: one object, program or library, or an archive of objects.
+#pragma once
+
+#include <optional>
+
+#include "tools/outline/elf_tables.h"
+#include "tools/outline/payloads.h"
+#include "tools/outline/rewrite.h"
+
+namespace hfb::tool {
+
+// It borrows the file's bytes.
+class Subject {
+ public:
+  // Fails for any other kind of file, and for device code that is damaged or out of reach.
+  static Result<Subject> read(Bytes file);
+
+  bool is_linked() const { return is_linked_; }
+  std::vector<Payload*> payloads();
+
+  // About device code that stays, or that there is none.
+  std::vector<std::string> warnings() const;
+
+  // Once every payload has its reference.
+  Result<Rewrite> rewrite() const;
+
+ private:
+  // The file itself, or a member with device code.
+  struct Part {
+    std::string member;
+    Bytes bytes;
+    HostBinary host;
+    std::optional<ElfTables> elf;  // absent for COFF
+    Payloads payloads;
+  };
+
+  explicit Subject(Bytes file) : file_(file) {}
+
+  Status add_members();
+  Status add_part(std::string member, Bytes bytes);
+  static Result<Rewrite> rewrite_part(const Part& part);
+
+  Bytes file_;
+  bool is_archive_ = false;
+  bool is_linked_ = false;
+  std::vector<Part> parts_;
+};
+
+}  // namespace hfb::tool
