@@ -1,5 +1,5 @@
 # Built by `./dev bench` only.
-add_executable(hfb_bench EXCLUDE_FROM_ALL harness.cpp listing.cpp main.cpp spirv.cpp start_up.cpp workload.cpp)
+add_executable(hfb_bench EXCLUDE_FROM_ALL harness.cpp listing.cpp main.cpp shim.cpp spirv.cpp start_up.cpp workload.cpp)
 target_link_libraries(hfb_bench PRIVATE hfb_test_support)
 
 # These two are C, so that the runtime under test pays for loading the C++ library.
@@ -13,7 +13,7 @@ target_link_options(hfb_floor PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SO
 set_target_properties(hfb_floor PROPERTIES
   OUTPUT_NAME amdhip64 SUFFIX .so.5 LIBRARY_OUTPUT_DIRECTORY floor C_VISIBILITY_PRESET default)
 
-add_dependencies(hfb_bench hfb_start_up_probe hfb_floor hfb_compat_5 hfb_sim_amd_gpu)
+add_dependencies(hfb_bench hfb_start_up_probe hfb_floor hfb_compat_5 hip_fatbin_forward hfb_sim_amd_gpu)
 
 add_executable(hfb_spirv_probe EXCLUDE_FROM_ALL spirv_probe.cpp)
 target_link_libraries(hfb_spirv_probe PRIVATE hip_fatbin hfb_level_zero hfb_opencl)

@@ -29,6 +29,9 @@ target_link_libraries(hip_fatbin_forward PRIVATE hfb_shim)
 # Preloaded, it would otherwise fix the process on the system's C++ library, which is too old for Intel's CPU runtime.
 target_link_options(hip_fatbin_forward PRIVATE -static-libstdc++ -static-libgcc
   LINKER:--version-script=${forward_script},--no-undefined,--as-needed,--gc-sections,-z,nodelete)
+# Whoever links it gets it ahead of every other library, and keeps it even with no device code of its own.
+target_link_options(hip_fatbin_forward INTERFACE
+  LINKER:--push-state,--no-as-needed,$<TARGET_LINKER_FILE:$<TARGET_NAME:hip_fatbin_forward>>,--pop-state)
 set_target_properties(hip_fatbin_forward PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}

@@ -30,5 +30,6 @@ add_subdirectory(device)
 add_subdirectory(tools)
 add_subdirectory(conformance)
 add_subdirectory(binaries)
+add_subdirectory(forward)
 add_subdirectory(packs)
 add_subdirectory(programs/spirv) # after the device suite, which it reuses
