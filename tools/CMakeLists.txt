@@ -46,6 +46,7 @@ add_library(hfb_binary_tools STATIC
   list.cpp
   list_json.cpp
   wrap.cpp
+  wrap/coff_writer.cpp
   wrap/elf_writer.cpp
   wrap/guarded_function.cpp
   wrap/object.cpp)

@@ -69,7 +69,10 @@ Action define_bundle(CLI::App& command) {
 Action define_wrap(CLI::App& command) {
   const auto options = std::make_shared<WrapOptions>();
   command.add_option("IMAGE", options->inputs, kImagesHelp)->required();
-  command.add_option("-o,--output", options->output, "The x86-64 ELF object to write")->type_name("FILE")->required();
+  command.add_option("-o,--output", options->output, "The x86-64 object to write")->type_name("FILE")->required();
+  command.add_option("--format", options->format, "The object's format: elf for Linux, coff for Windows")
+      ->check(CLI::IsMember({"elf", "coff"}))
+      ->capture_default_str();
   command.add_option("--kind", options->kind, "The runtime to register with")
       ->check(CLI::IsMember({"hip", "openmp"}))
       ->capture_default_str();

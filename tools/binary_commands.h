@@ -50,6 +50,7 @@ struct WrapOptions {
   std::vector<std::string> inputs;
   std::string output;
   std::string kind = "hip";
+  std::string format = "elf";
   std::string name;
   std::string prefix;
   std::string entries_section = "llvm_offload_entries";

@@ -59,8 +59,16 @@ std::string content_name(Bytes content, std::string_view settings) {
 
 // As early as the new offload driver's, and so before the program's own constructors.
 void run_at_start(Object& object, const std::vector<Place>& functions) {
-  ObjectSection& list = object.add_section(".init_array.00101", SectionKind::constructors, kWord);
+  // Both Microsoft's C runtime and MinGW's run .CRT$XC*. A linker may drop a COMDAT that nothing refers to.
+  const bool is_elf = object.format == ObjectFormat::elf;
+  ObjectSection& list =
+      object.add_section(is_elf ? ".init_array.00101" : ".CRT$XCT", SectionKind::constructors, kWord, is_elf);
   for (const Place& function : functions) list.add_pointer(function);
+}
+
+// A COFF linker would make a section of the image out of each name that it does not know.
+std::string section_name(const Object& object, std::string_view elf, std::string_view coff) {
+  return std::string(object.format == ObjectFormat::elf ? elf : coff);
 }
 
 class HipWrapper {
@@ -68,9 +76,10 @@ class HipWrapper {
   HipWrapper(Object& object, std::string prefix)
       : object_(object),
         prefix_(std::move(prefix)),
-        code_(object.add_section(".text.hfb_wrap", SectionKind::code, 16)),
-        constants_(object.add_section(".rodata.hfb_wrap", SectionKind::constant, kManagedAlignment)),
-        data_(object.add_section(".data.hfb_wrap", SectionKind::data, kWord)) {}
+        code_(object.add_section(section_name(object, ".text.hfb_wrap", ".text"), SectionKind::code, 16)),
+        constants_(object.add_section(section_name(object, ".rodata.hfb_wrap", ".rdata"), SectionKind::constant,
+                                      kManagedAlignment)),
+        data_(object.add_section(section_name(object, ".data.hfb_wrap", ".data"), SectionKind::data, kWord)) {}
 
   // It calls only what a compiler's constructor would, so it works on AMD's runtime too.
   Status build(std::vector<std::byte> bundle, const Exports& exports) {
@@ -82,18 +91,18 @@ class HipWrapper {
     object_.symbols[object_.signature] = {guard, sizeof(hfb_guard)};
     const Place handle = guard + offsetof(hfb_guard, handle);
 
-    GuardedFunction stop(code_, handle, RunsIf::set);
+    GuardedFunction stop(object_, code_, handle, RunsIf::set);
     stop.call("__hipUnregisterFatBinary", {GuardValue()});
     stop.set_guard(false);
     const Place destructor = stop.finish();
 
     // The guard may have been acquired already, through HFB_FAT_BINARY, and the symbols are needed either way.
-    GuardedFunction acquire(code_, handle, RunsIf::unset);
+    GuardedFunction acquire(object_, code_, handle, RunsIf::unset);
     acquire.call("__hipRegisterFatBinary", {guard});
     acquire.set_guard_to_result();
     const Place first = acquire.finish();
 
-    GuardedFunction start(code_, handle, RunsIf::set);
+    GuardedFunction start(object_, code_, handle, RunsIf::set);
     for (const std::string& kernel : exports.kernels) HFB_CHECK(add_kernel(start, kernel));
     for (const auto& [name, variable] : exports.variables) HFB_CHECK(add_variable(start, variable, exports));
     start.call("atexit", {destructor});
@@ -200,12 +209,12 @@ void wrap_for_openmp(Object& object, const InputImages& inputs, const std::strin
   object.signature = "hfb_openmp_guard_of_" + content_name(device_code.bytes, entries);
   object.symbols[object.signature] = {guard, kWord};
 
-  GuardedFunction stop(code, guard, RunsIf::set);
+  GuardedFunction stop(object, code, guard, RunsIf::set);
   stop.call("__tgt_unregister_lib", {descriptor});
   stop.set_guard(false);
   const Place destructor = stop.finish();
 
-  GuardedFunction start(code, guard, RunsIf::unset);
+  GuardedFunction start(object, code, guard, RunsIf::unset);
   start.set_guard(true);
   start.call("__tgt_register_lib", {descriptor});
   start.call("atexit", {destructor});
@@ -229,15 +238,18 @@ Result<int> wrap(const WrapOptions& options) {
   if (!is_hip && (options.compress || !options.name.empty() || !options.prefix.empty())) {
     return fail(Errc::invalid_argument, "--compress, --name and --prefix are for --kind hip");
   }
+  const bool is_coff = options.format == "coff";
+  if (is_coff && !is_hip) return fail(Errc::unsupported, "--format coff is for --kind hip");
   HFB_TRY(const InputImages inputs, InputImages::read(options.inputs));
-  Object object;
+  Object object{is_coff ? ObjectFormat::coff : ObjectFormat::elf};
   if (is_hip) {
     HFB_CHECK(wrap_for_hip(object, inputs, options));
   } else {
     wrap_for_openmp(object, inputs, options.entries_section);
   }
   HFB_TRY(const Path output, behind_links(options.output));
-  HFB_CHECK(write_elf_object(object, output));
+  if (is_coff) add_unwind_tables(object);
+  HFB_CHECK(is_coff ? write_coff_object(object, output) : write_elf_object(object, output));
   return 0;
 }
 

@@ -8,11 +8,13 @@
 
 namespace hfb::tool {
 
-enum class SectionKind { code, constant, data, constructors };
+enum class ObjectFormat { elf, coff };
+enum class SectionKind { code, constant, data, constructors, function_table };
 enum class RelocationKind {
-  absolute,  // 64 bits
-  relative,  // 32 bits, from the end of the field
-  call,      // the same, through the linker's stub if need be
+  absolute,    // 64 bits
+  relative,    // 32 bits, from the end of the field
+  call,        // the same, through the linker's stub if need be
+  from_image,  // 32 bits, from the start of the program or DLL; COFF only
 };
 
 struct ObjectSection;
@@ -57,16 +59,19 @@ struct ObjectSymbol {
 
 // Its once-only sections form one group, of which a linker keeps one copy for each signature.
 struct Object {
+  ObjectFormat format;
   std::string signature;
   std::deque<ObjectSection> sections;
   std::map<std::string, ObjectSymbol> symbols;
+  std::vector<Place> functions;  // in order, all in one section
 
   ObjectSection& add_section(std::string name, SectionKind kind, std::uint64_t alignment, bool is_once_only = true) {
     return sections.emplace_back(std::move(name), kind, alignment, is_once_only);
   }
 };
 
-// As x86-64 ELF. The same object always gives the same bytes.
+// For x86-64. The same object always gives the same bytes.
 Status write_elf_object(const Object& object, const Path& path);
+Status write_coff_object(const Object& object, const Path& path);
 
 }  // namespace hfb::tool
