@@ -11,15 +11,19 @@
 
 #ifdef __HIP__
 #include "detail/atomics.h"
-#include "detail/conversions.h"
 #include "detail/indices.h"
-#include "detail/integers.h"
 #include "detail/launch.h"
+#include "detail/synchronization.h"
+#include "detail/warp.h"
+
+/* These need the standard library, which clang cannot parse when it builds SPIR-V for a Windows host. */
+#if __STDC_HOSTED__ || !defined(_WIN32)
+#include "detail/conversions.h"
+#include "detail/integers.h"
 #include "detail/maths.h"
 #include "detail/memory.h"
 #include "detail/output.h"
-#include "detail/synchronization.h"
-#include "detail/warp.h"
+#endif
 #endif
 
 #endif

@@ -8,6 +8,7 @@
 
 #include "runtime/format/bundle.h"
 #include "runtime/format/bundle_writer.h"
+#include "runtime/format/host_coff.h"
 
 namespace hfb::tool::cc {
 namespace {
@@ -54,6 +55,10 @@ class Finder {
 
  private:
   Status read_object(Elf* elf, std::string name) {
+    std::size_t size = 0;
+    const char* start = elf_kind(elf) == ELF_K_NONE ? elf_rawfile(elf, &size) : nullptr;
+    if (const Bytes bytes = as_bytes({start, size}); is_coff(bytes)) return read_coff_object(bytes, std::move(name));
+
     GElf_Ehdr file_header;
     std::size_t names = 0;
     if (!gelf_getehdr(elf, &file_header) || file_header.e_type != ET_REL || elf_getshdrstrndx(elf, &names) != 0) {
@@ -72,6 +77,22 @@ class Finder {
       const Elf_Data* data = elf_rawdata(section, nullptr);
       if (!data || !data->d_buf) return fail(Errc::damaged, object.name, " has damaged device code");
       object.bitcode[to_string(target)].assign(static_cast<const char*>(data->d_buf), data->d_size);
+    }
+    if (!object.bitcode.empty()) objects_.push_back(std::move(object));
+    return {};
+  }
+
+  Status read_coff_object(Bytes file, std::string name) {
+    const Result<HostBinary> host = read_host_coff(file);
+    if (!host) return fail(host.error().code, name, ": ", host.error().message);
+    RelocatableObject object{.name = std::move(name), .is_coff = true};
+    for (const std::string_view symbol : host->linkage.imports) {
+      if (is_registration_symbol(symbol)) object.needs.emplace(symbol);
+    }
+    for (const HostSection& section : host->sections) {
+      if (!section.name.starts_with(kBundleMagic)) continue;
+      const TargetId target = parse_entry_id(section.name.substr(kBundleMagic.size()));
+      if (target.architecture != Architecture::host) object.bitcode[to_string(target)] = as_text(section.range.bytes);
     }
     if (!object.bitcode.empty()) objects_.push_back(std::move(object));
     return {};
@@ -104,19 +125,20 @@ std::string assembly_string(const std::string& text) {
 
 // All objects share one fat binary and one handle, each under its own name. They are hidden, so that two libraries
 // made from the same objects cannot end up sharing them.
-std::string holder_assembly(const std::vector<RelocatableObject>& objects, const Path& fat_binary) {
+std::string holder_assembly(const std::vector<RelocatableObject>& objects, const Path& fat_binary, bool is_coff) {
   std::set<std::string> symbols;
   for (const RelocatableObject& object : objects) symbols.insert(object.needs.begin(), object.needs.end());
   const auto labels = [&](std::string_view prefix) {
     std::string lines;
     for (const std::string& name : symbols) {
-      if (name.starts_with(prefix)) lines += concat(".globl ", name, "\n.hidden ", name, '\n', name, ":\n");
+      if (!name.starts_with(prefix)) continue;
+      lines += concat(".globl ", name, is_coff ? "" : "\n.hidden " + name, '\n', name, ":\n");
     }
     return lines;
   };
-  return concat(".section .hip_fatbin,\"a\",@progbits\n.balign ", kImageAlignment, '\n', labels(kFatBinarySymbol),
-                ".incbin ", assembly_string(fat_binary), "\n.bss\n.balign 8\n", labels(kHandleSymbol),
-                ".zero 8\n.section .note.GNU-stack,\"\",@progbits\n");
+  return concat(".section .hip_fatbin,", is_coff ? "\"dr\"" : "\"a\",@progbits", "\n.balign ", kImageAlignment, '\n',
+                labels(kFatBinarySymbol), ".incbin ", assembly_string(fat_binary), "\n.bss\n.balign 8\n",
+                labels(kHandleSymbol), ".zero 8\n", is_coff ? "" : ".section .note.GNU-stack,\"\",@progbits\n");
 }
 
 }  // namespace
@@ -160,8 +182,11 @@ Status device_link(const Build& build, const std::vector<RelocatableObject>& obj
   const Path fat_binary = build.scratch.file("linked.hipfb");
   const Path assembly = build.scratch.file("holder.s");
   HFB_CHECK(objects.empty() ? write_file(fat_binary, {}) : write_fat_binary(build, std::move(images), fat_binary));
-  HFB_CHECK(write_file(assembly, as_bytes(holder_assembly(objects, fat_binary))));
-  return build.run({build.toolchain.clang(), "-c", assembly, "-o", output}, "embedding the device code");
+  const bool is_coff = std::ranges::any_of(objects, &RelocatableObject::is_coff);
+  HFB_CHECK(write_file(assembly, as_bytes(holder_assembly(objects, fat_binary, is_coff))));
+  Arguments command = {build.toolchain.clang(), "-c", assembly, "-o", output};
+  if (is_coff) command.emplace_back("--target=x86_64-pc-windows-msvc");  // data alone, so it suits MinGW too
+  return build.run(command, "embedding the device code");
 }
 
 }  // namespace hfb::tool::cc

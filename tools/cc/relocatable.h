@@ -15,6 +15,7 @@ struct RelocatableObject {
   std::string name;                            // for messages
   std::map<std::string, std::string> bitcode;  // by the bare name of the target
   std::set<std::string> needs;                 // the undefined symbols that the device link must supply
+  bool is_coff = false;
 };
 
 Status embed_bitcode(const Build& build, const std::vector<DeviceFile>& bitcode, const Path& object);

@@ -3,14 +3,20 @@
 #ifndef HIP_DETAIL_ATOMICS_H
 #define HIP_DETAIL_ATOMICS_H
 
-#include <type_traits>
-
 #include "target.h"
 
 namespace __hfb {
 
+template <int size>
+struct Word {
+  using Type = unsigned long long;
+};
+template <>
+struct Word<4> {
+  using Type = unsigned;
+};
 template <class T>
-using BitsOf = typename std::conditional<sizeof(T) == 4, unsigned, unsigned long long>::type;
+using BitsOf = typename Word<sizeof(T)>::Type;
 
 // Compares bits, not values, so that a NaN can be replaced.
 template <Scope scope, class T>

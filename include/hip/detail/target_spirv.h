@@ -2,17 +2,18 @@
 #ifndef HIP_DETAIL_TARGET_SPIRV_H
 #define HIP_DETAIL_TARGET_SPIRV_H
 
-__device__ __attribute__((const)) __SIZE_TYPE__ __spirv_BuiltInLocalInvocationId(int axis);
-__device__ __attribute__((const)) __SIZE_TYPE__ __spirv_BuiltInWorkgroupId(int axis);
-__device__ __attribute__((const)) __SIZE_TYPE__ __spirv_BuiltInWorkgroupSize(int axis);
-__device__ __attribute__((const)) __SIZE_TYPE__ __spirv_BuiltInNumWorkgroups(int axis);
+// For a Windows host, clang gives both `long` and `size_t` 32 bits here.
+__device__ __attribute__((const)) __UINT64_TYPE__ __spirv_BuiltInLocalInvocationId(int axis);
+__device__ __attribute__((const)) __UINT64_TYPE__ __spirv_BuiltInWorkgroupId(int axis);
+__device__ __attribute__((const)) __UINT64_TYPE__ __spirv_BuiltInWorkgroupSize(int axis);
+__device__ __attribute__((const)) __UINT64_TYPE__ __spirv_BuiltInNumWorkgroups(int axis);
 __device__ __attribute__((const)) unsigned __spirv_BuiltInSubgroupLocalInvocationId();
 __device__ __attribute__((convergent)) void __spirv_ControlBarrier(int execution, int memory, int semantics);
 __device__ __attribute__((convergent)) void __spirv_MemoryBarrier(int memory, int semantics);
 __device__ __attribute__((convergent)) unsigned __spirv_SubgroupShuffleINTEL(unsigned value, unsigned lane);
 __device__ __attribute__((convergent)) unsigned __spirv_GroupIAdd(int scope, int operation, unsigned value);
 __device__ __attribute__((const)) unsigned __spirv_ocl_rotate(unsigned x, unsigned left);
-__device__ __attribute__((const)) unsigned long __spirv_ocl_u_mul_hi(unsigned long a, unsigned long b);
+__device__ __attribute__((const)) __UINT64_TYPE__ __spirv_ocl_u_mul_hi(__UINT64_TYPE__ a, __UINT64_TYPE__ b);
 
 namespace __hfb {
 
