@@ -11,8 +11,11 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 include(GNUInstallDirs)
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+
+# What differs by system is in pairs of files, whose names end in `_linux` and `_windows`.
+string(TOLOWER ${CMAKE_SYSTEM_NAME} HFB_OS)
+include(cmake/dependencies_${HFB_OS}.cmake)
 
 if(HIP_FATBIN_DEVELOPER)
   # Designated initialisers leave fields out on purpose.
@@ -21,6 +24,16 @@ endif()
 
 add_subdirectory(runtime)
 add_subdirectory(backends)
+
+# For Windows there are the DLLs alone. The command runs on the machine that builds, and so do the tests, through Wine.
+if(WIN32)
+  include(cmake/libraries_windows.cmake)
+  if(HIP_FATBIN_DEVELOPER)
+    add_subdirectory(tests/windows/cross EXCLUDE_FROM_ALL)
+  endif()
+  return()
+endif()
+
 include(cmake/libraries.cmake)
 add_subdirectory(tools)
 include(cmake/hip_fatbin_sources.cmake)

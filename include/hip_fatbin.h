@@ -10,7 +10,11 @@
 extern "C" {
 #endif
 
+#ifdef _WIN32
+#define HFB_API /* the DLL's exports are listed in hip_fatbin.def, and calls go through the import library */
+#else
 #define HFB_API __attribute__((visibility("default")))
+#endif
 
 /* ---- The library ---- */
 
@@ -172,8 +176,8 @@ HFB_API void __hipRegisterVar(void** handle, void* variable, const char*, const 
  *
  *   __hipRegisterFunction(HFB_FAT_BINARY(blur), &blur_kernel, NULL, "blur_kernel", -1, NULL, NULL, NULL, NULL, NULL);
  *
- * The files of one program or shared library get one wrapper and one guard between them. Both are hidden, so another
- * library that uses the same name has its own. The fat binary is unregistered when its module is unloaded. */
+ * The files of one program or shared library get one wrapper and one guard between them. Another library or DLL
+ * that uses the same name has its own. The fat binary is unregistered when its module is unloaded. */
 
 typedef struct hfb_guard {
   hfb_wrapper wrapper;
@@ -187,10 +191,37 @@ HFB_API void** hfb_guard_acquire(hfb_guard* guard);
 /* Unregisters it if it is registered. */
 HFB_API void hfb_guard_release(hfb_guard* guard);
 
-#define HFB_DEFINE_FAT_BINARY(name, bundle)                                     \
-  __attribute__((weak, visibility("hidden"))) hfb_guard hfb_guard_of_##name = { \
-      {HFB_WRAPPER_MAGIC, HFB_WRAPPER_VERSION, (bundle), NULL}, NULL};          \
+/* Macros that end in an underscore are not part of the API. */
+#ifndef _WIN32
+#define HFB_ONE_PER_MODULE_(...) __attribute__((weak, visibility("hidden"))) __VA_ARGS__;
+#elif defined(__cplusplus) /* Microsoft's ABI mangles the names of variables */
+#define HFB_ONE_PER_MODULE_(...)     \
+  extern "C" {                       \
+  __declspec(selectany) __VA_ARGS__; \
+  }
+#else
+#define HFB_ONE_PER_MODULE_(...) __declspec(selectany) __VA_ARGS__;
+#endif
+
+#ifdef _MSC_VER
+/* Its C runtime has no destructor list. An initialiser that runs ahead of the module's constructors calls atexit. */
+int __cdecl atexit(void(__cdecl*)(void));
+#pragma section(".CRT$XCT", read)
+#define HFB_RELEASE_AT_UNLOAD_(name)                                                                               \
+  static void __cdecl hfb_release_##name(void) { hfb_guard_release(&hfb_guard_of_##name); }                        \
+  static void __cdecl hfb_arm_##name(void) { atexit(hfb_release_##name); }                                         \
+  HFB_ONE_PER_MODULE_(__declspec(allocate(".CRT$XCT")) void(__cdecl * hfb_start_of_##name)(void) = hfb_arm_##name) \
+  __pragma(comment(linker, "/include:hfb_start_of_" #name))
+#else
+#define HFB_RELEASE_AT_UNLOAD_(name) \
   __attribute__((destructor)) static void hfb_release_##name(void) { hfb_guard_release(&hfb_guard_of_##name); }
+#endif
+
+#define HFB_GUARD_OF_(bundle) {{HFB_WRAPPER_MAGIC, HFB_WRAPPER_VERSION, (bundle), NULL}, NULL}
+
+#define HFB_DEFINE_FAT_BINARY(name, bundle)                                  \
+  HFB_ONE_PER_MODULE_(hfb_guard hfb_guard_of_##name = HFB_GUARD_OF_(bundle)) \
+  HFB_RELEASE_AT_UNLOAD_(name)
 
 #define HFB_FAT_BINARY(name) hfb_guard_acquire(&hfb_guard_of_##name)
 

@@ -7,8 +7,6 @@
 namespace hfb::level_zero {
 namespace {
 
-constexpr const char* kLoader = "libze_loader.so.1";
-
 constinit Api table{};
 constinit std::once_flag table_filled;
 
@@ -38,7 +36,7 @@ constexpr Meaning kMeanings[] = {
 
 Status load_api() {
   // Opening takes the dynamic loader's lock, so it happens outside ours.
-  HFB_TRY(const SharedLibrary library, SharedLibrary::open(kLoader));
+  HFB_TRY(const SharedLibrary library, SharedLibrary::open(HFB_LEVEL_ZERO_LOADER));
   Api bound{};
 #define HFB_BIND(name) HFB_CHECK(library.bind(bound.name, #name));
   HFB_LEVEL_ZERO_FUNCTIONS(HFB_BIND)

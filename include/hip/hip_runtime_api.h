@@ -13,7 +13,9 @@ extern "C" {
 #else
 #define HIP_DEFAULT(value)
 #endif
+#ifndef _WIN32
 #pragma GCC visibility push(default)
+#endif
 
 /* Errors */
 hipError_t hipGetLastError(void);
@@ -218,7 +220,9 @@ hipError_t hipModuleOccupancyMaxPotentialBlockSize(int* grid_size, int* block_si
 hipError_t hipModuleOccupancyMaxPotentialBlockSizeWithFlags(int* grid_size, int* block_size, hipFunction_t function,
                                                             size_t shared_size, int block_size_limit, unsigned flags);
 
+#ifndef _WIN32
 #pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif

@@ -5,6 +5,7 @@
 #include "runtime/api/api_entry.h"
 #include "runtime/api/file.h"
 #include "runtime/base/lifecycle.h"
+#include "runtime/base/paths.h"
 #include "runtime/format/image_reader.h"
 #include "runtime/format/target_spelling.h"
 #include "runtime/registry/forecast.h"
@@ -54,8 +55,9 @@ hfb_status hfb_open_file(const char* path, hfb_file** file) {
   return api_entry(__func__, [&]() -> Status {
     HFB_CHECK(store(file, nullptr));
     HFB_CHECK(require(path, "the path is null"));
-    HFB_TRY(const auto mapping, MappedFile::open(path));
-    return open_bytes(file, printable(path), mapping->bytes(), mapping, home_of_file(path));
+    const std::filesystem::path place = path_from_caller(path);
+    HFB_TRY(const auto mapping, MappedFile::open(place));
+    return open_bytes(file, printable(place.string()), mapping->bytes(), mapping, home_of_file(place));
   });
 }
 

@@ -5,6 +5,8 @@
 // compiler's runs before it at exit, and not at all on `dlclose`.
 #pragma once
 
+#include <memory>
+
 namespace hfb {
 
 enum class Stage {
@@ -24,5 +26,18 @@ void watch_driver();
 
 // Has `lock` called before every fork and `unlock` after it, in both processes.
 void hold_across_fork(void (*lock)(), void (*unlock)());
+
+// Whether unregistration may wait for threads and call the driver. Not on Windows, where it comes under the loader
+// lock, which every thread needs to start or end, or from an exit that cannot be told from an unload.
+bool unloading_may_wait();
+
+// Holding it keeps the module that `address` lies in mapped. It is for systems where unloading cannot wait.
+std::shared_ptr<const void> keep_module_loaded(const void* address);
+
+// Whether this thread is inside a DllMain. Always false on Linux.
+bool holds_loader_lock();
+
+// Windows kills them before it detaches the DLLs, so a lock that is held then is held for ever.
+bool other_threads_were_killed();
 
 }  // namespace hfb

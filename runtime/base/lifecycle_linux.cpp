@@ -54,4 +54,9 @@ void watch_driver() {
 
 void hold_across_fork(void (*lock)(), void (*unlock)()) { pthread_atfork(lock, unlock, unlock); }
 
+bool unloading_may_wait() { return true; }
+std::shared_ptr<const void> keep_module_loaded(const void*) { return nullptr; }
+bool holds_loader_lock() { return false; }
+bool other_threads_were_killed() { return false; }
+
 }  // namespace hfb

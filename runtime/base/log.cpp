@@ -1,8 +1,7 @@
 #include "runtime/base/log.h"
 
-#include <cstdio>
-
 #include "runtime/base/settings.h"
+#include "runtime/base/standard_error.h"
 
 namespace hfb {
 namespace {
@@ -25,10 +24,6 @@ bool log_enabled(LogLevel level) {
   return level <= configured;
 }
 
-void write_log(std::string_view message) {
-  // One write, so that lines from several threads do not mix.
-  const std::string line = concat("hip-fatbin: ", message, '\n');
-  std::fwrite(line.data(), 1, line.size(), stderr);
-}
+void write_log(std::string_view message) { write_standard_error(concat("hip-fatbin: ", message, '\n')); }
 
 }  // namespace hfb

@@ -1,6 +1,9 @@
 #include "runtime/base/spin_mutex.h"
 
+#include <stdexcept>
 #include <thread>
+
+#include "runtime/base/lifecycle.h"
 
 namespace hfb {
 
@@ -13,6 +16,7 @@ void back_off(unsigned tries) {
 }
 
 void SpinMutex::wait_and_lock() {
+  if (other_threads_were_killed()) throw std::runtime_error("the process is exiting, and a dead thread holds a lock");
   unsigned tries = 0;
   while (held_.load(std::memory_order_relaxed) || held_.exchange(true, std::memory_order_acquire)) back_off(tries++);
 }

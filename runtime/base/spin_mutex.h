@@ -8,7 +8,7 @@
 namespace hfb {
 
 // Taking it is one inlined exchange, or a plain store before there is a second thread, and leaving it is a plain store.
-// A waiter yields and then sleeps, so a rare long section wastes no core.
+// A waiter yields and then sleeps, so a rare long section wastes no core. It throws if the holder has been killed.
 class SpinMutex {
  public:
   void lock() {

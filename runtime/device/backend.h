@@ -43,7 +43,7 @@ struct BackendEntry {
   Result<ForeignModule> (*load_foreign)(const ForeignLoad& request) = nullptr;
 };
 
-// In order of preference. Defined in backends/backend_list.cpp.
+// In order of preference. Defined in backends/backend_list_*.cpp.
 std::span<const BackendEntry> backend_list();
 
 }  // namespace hfb

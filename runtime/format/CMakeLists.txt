@@ -1,6 +1,3 @@
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
-pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
 find_path(MSGPACK_INCLUDE_DIR msgpack.hpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.core.grammar.json REQUIRED)
@@ -45,7 +42,13 @@ target_include_directories(hfb_format PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(hfb_format SYSTEM PUBLIC ${SPIRV_INCLUDE_DIR})
 target_include_directories(hfb_format SYSTEM PRIVATE ${MSGPACK_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(hfb_format PRIVATE MSGPACK_NO_BOOST)
-target_link_libraries(hfb_format PUBLIC hfb_base PRIVATE PkgConfig::zstd PkgConfig::zlib)
+target_link_libraries(hfb_format PUBLIC hfb_base PRIVATE hfb_compression)
+
+if(WIN32)
+  add_library(hfb_format_elf STATIC inventory.cpp without_libelf.cpp)
+  target_link_libraries(hfb_format_elf PUBLIC hfb_format)
+  return()
+endif()
 
 add_library(hfb_format_elf STATIC
   archive.cpp

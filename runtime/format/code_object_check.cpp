@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "runtime/format/code_object_metadata.h"
+
 namespace hfb {
 namespace {
 
@@ -141,5 +143,11 @@ class TableCheck {
 }  // namespace
 
 Status check_code_object_tables(Bytes code_object) { return TableCheck(code_object).run(); }
+
+Status check_code_object(Bytes code_object) {
+  HFB_CHECK(check_code_object_tables(code_object));
+  HFB_CHECK(parse_code_object_metadata(code_object));
+  return {};
+}
 
 }  // namespace hfb

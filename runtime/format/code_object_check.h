@@ -10,4 +10,7 @@ namespace hfb {
 // The instructions and the kernel descriptors are not looked at.
 Status check_code_object_tables(Bytes code_object);
 
+// The tables and then the metadata: all that the HSA backend would find fault with.
+Status check_code_object(Bytes code_object);
+
 }  // namespace hfb

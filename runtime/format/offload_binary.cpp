@@ -64,7 +64,7 @@ TargetId target_of(std::string_view triple, std::string_view arch) {
   return parse_target(concat(triple, std::string(static_cast<std::size_t>(missing) + 1, '-'), arch));
 }
 
-void put(std::vector<std::byte>& out, Bytes bytes) { out.insert(out.end(), bytes.begin(), bytes.end()); }
+void append(std::vector<std::byte>& out, Bytes bytes) { out.insert(out.end(), bytes.begin(), bytes.end()); }
 
 }  // namespace
 
@@ -129,10 +129,10 @@ std::vector<std::byte> write_offload_header(std::string_view triple, std::string
   Header header{{}, 1, image + align_up(image_size, alignof(Header)), sizeof(Header), sizeof(Entry)};
   std::ranges::copy(kOffloadBinaryMagic, header.magic.begin());
   std::vector<std::byte> out;
-  put(out, bytes_of(header));
-  put(out, bytes_of(Entry{kImageKindObject, kOffloadKindOpenMp, 0, kRows, texts.size() / 2, image, image_size}));
-  put(out, bytes_of(offsets));
-  put(out, as_bytes(strings));
+  append(out, bytes_of(header));
+  append(out, bytes_of(Entry{kImageKindObject, kOffloadKindOpenMp, 0, kRows, texts.size() / 2, image, image_size}));
+  append(out, bytes_of(offsets));
+  append(out, as_bytes(strings));
   out.resize(image);
   return out;
 }

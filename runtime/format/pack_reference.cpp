@@ -7,7 +7,7 @@
 namespace hfb {
 namespace {
 
-constexpr std::uint32_t kVersion = 1;
+constexpr std::uint32_t kReferenceVersion = 1;
 constexpr std::size_t kMaxPathLength = 4096;
 
 Result<std::string> read_text(ByteStream& entry, std::uint16_t length, std::string_view what) {
@@ -61,8 +61,9 @@ Result<std::optional<std::vector<OutlinedImage>>> read_pack_reference(Bytes byte
 Result<std::vector<OutlinedImage>> read_pack_reference_entry(Bytes bytes) {
   MemoryStream entry(bytes);
   HFB_TRY(const auto version, entry.read_value<std::uint32_t>("the pack reference's version"));
-  if (version != kVersion) {
-    return fail(Errc::damaged, "the pack reference has version ", version, ", and this release reads ", kVersion);
+  if (version != kReferenceVersion) {
+    return fail(Errc::damaged, "the pack reference has version ", version, ", and this release reads ",
+                kReferenceVersion);
   }
   HFB_TRY(const auto count, entry.read_value<std::uint32_t>("the pack reference's image count"));
   HFB_CHECK(check_count(count));
@@ -76,7 +77,8 @@ Result<std::vector<OutlinedImage>> read_pack_reference_entry(Bytes bytes) {
 
 Result<std::vector<std::byte>> write_pack_reference(std::span<const OutlinedImage> images) {
   HFB_CHECK(check_count(images.size()));
-  std::string entry = concat(as_text(bytes_of(kVersion)), as_text(bytes_of(static_cast<std::uint32_t>(images.size()))));
+  std::string entry =
+      concat(as_text(bytes_of(kReferenceVersion)), as_text(bytes_of(static_cast<std::uint32_t>(images.size()))));
   for (const OutlinedImage& image : images) {
     HFB_CHECK(check_limits(image));
     entry += concat(as_text(bytes_of(image.hash)), as_text(bytes_of(image.size)),

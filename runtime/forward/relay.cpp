@@ -81,8 +81,8 @@ void report_no_runtime(const char* model, const void* record) noexcept {
   static constinit std::atomic_flag has_spoken;
   if (has_spoken.test_and_set()) return;
   attempt(model, [&] {
-    log(LogLevel::error, owner_of(record), " registers ", model, " code, and no ", model,
-        " runtime is loaded\n  Link the runtime after -lhip_fatbin_forward, with -Wl,--no-as-needed before it.");
+    log(LogLevel::error, owner_of(record), " registers ", model, " code, and no ", model, " runtime is loaded\n  ",
+        kLinkAdvice);
   });
 }
 

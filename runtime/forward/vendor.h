@@ -20,8 +20,11 @@ struct Vendor {
   bool is_core = false;  // it is libhip_fatbin, which reads references itself
 };
 
-// For the program or library that holds `record`. It loads nothing, and keeps what it finds from being unloaded. It
-// takes the dynamic loader's lock, so call it with none held.
+// For the program or library that holds `record`. It loads nothing that the program would not, and keeps what it finds
+// from being unloaded. It takes the dynamic loader's lock, so call it with none held.
 std::optional<Vendor> find_vendor(const VendorNames& names, const void* record);
+
+// What to tell the user if there is none.
+extern const char* const kLinkAdvice;
 
 }  // namespace hfb::forward

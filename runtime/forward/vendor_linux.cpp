@@ -85,6 +85,8 @@ std::optional<Vendor> loaded_anywhere(const VendorNames& names) {
 
 }  // namespace
 
+const char* const kLinkAdvice = "Link the runtime after -lhip_fatbin_forward, with -Wl,--no-as-needed before it.";
+
 std::optional<Vendor> find_vendor(const VendorNames& names, const void* record) {
   std::optional<Vendor> vendor = next_in_global_scope(names);
   if (!vendor) vendor = among_dependencies(names, module_at(record));

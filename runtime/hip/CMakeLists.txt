@@ -21,10 +21,12 @@ add_library(hfb_hip OBJECT
   state/allocations.cpp
   state/context.cpp
   state/host_calls.cpp
+  state/managed_variables.cpp
   state/release.cpp
   state/session.cpp
   state/stream.cpp
   state/thread_state.cpp
+  state/thread_state_${HFB_OS}.cpp
   streams.cpp
   symbols.cpp
   transfers.cpp

@@ -4,6 +4,7 @@
 
 #include "runtime/base/address_space.h"
 #include "runtime/base/mapped_file.h"
+#include "runtime/base/paths.h"
 #include "runtime/hip/launcher.h"
 
 using namespace hfb;
@@ -65,8 +66,9 @@ Result<std::shared_ptr<ModuleSlot>> hfb::hip::load_module(Session& session, Devi
 hipError_t hipModuleLoad(hipModule_t* module, const char* path) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(require(path && *path, "the path is null or empty"));
-    HFB_TRY(const auto file, MappedFile::open(path));
-    return load(session, module, file->bytes(), printable(path), file, path);
+    const std::filesystem::path place = path_from_caller(path);
+    HFB_TRY(const auto file, MappedFile::open(place));
+    return load(session, module, file->bytes(), printable(place.string()), file, place);
   });
 }
 

@@ -3,6 +3,7 @@
 
 #include "runtime/base/log.h"
 #include "runtime/hip/entry.h"
+#include "runtime/hip/state/managed_variables.h"
 #include "runtime/registry/registry.h"
 
 using namespace hfb;
@@ -19,7 +20,8 @@ bool record(const char* call, auto&& step) {
     step();
     return true;
   } catch (const std::exception& error) {
-    if (log_enabled(LogLevel::error)) std::fprintf(stderr, "hip-fatbin: %s: %s\n", call, error.what());
+    if (other_threads_were_killed() || !log_enabled(LogLevel::error)) return false;
+    std::fprintf(stderr, "hip-fatbin: %s: %s\n", call, error.what());
     return false;
   }
 }
@@ -31,35 +33,6 @@ bool record(const char* call, auto&& step) {
 
 void record_variable(const char* call, void** handle, const void* variable, const char* name) {
   if (variable && name) record(call, [&] { registry().add_variable(wrapper_of(handle), host_symbol(variable), name); });
-}
-
-std::byte* first_aligned(std::byte* block, std::size_t alignment) {
-  return block + (align_up(address_of(block), alignment) - address_of(block));
-}
-
-Status place_in_managed_memory(ManagedVariable& variable, std::size_t size, std::size_t alignment) {
-  HFB_TRY(Session * session, open_session());
-  Device& device = *session->platform.devices.front();
-  HFB_TRY(const std::shared_ptr<Memory> memory, device.allocate(MemoryKind::managed, size + alignment));
-  variable.storage = {first_aligned(memory->bytes().data(), alignment), size};
-  variable.owner = memory;
-  session->allocations.lend(variable.storage, Origin::managed, device, memory);
-  return {};
-}
-
-// Host code reads a managed variable with no HIP call, so it gets storage even where there is no device.
-std::shared_ptr<const ManagedVariable> create_managed(void** pointer, Bytes first_value, const char* name,
-                                                      std::size_t alignment) {
-  auto variable = std::make_shared<ManagedVariable>(ManagedVariable{host_symbol(pointer), name});
-  if (const Status placed = place_in_managed_memory(*variable, first_value.size(), alignment); !placed) {
-    auto block = std::make_shared<std::vector<std::byte>>(first_value.size() + alignment);
-    variable->storage = {first_aligned(block->data(), alignment), first_value.size()};
-    variable->owner = std::move(block);
-    variable->device_access = fail(placed.error().code, "the managed variable ", demangle(name),
-                                   " is in memory that no device can see, because ", placed.error().message);
-  }
-  if (first_value.data()) std::ranges::copy(first_value, variable->storage.begin());
-  return variable;
 }
 
 }  // namespace
@@ -105,8 +78,8 @@ HFB_EXPORT void __hipRegisterManagedVar(void** handle, void** pointer, const voi
     // An inline variable comes once from each file that defines it.
     auto variable = *pointer ? registry().managed_variable(host_symbol(pointer)) : nullptr;
     if (!variable) {
-      variable =
-          create_managed(pointer, {static_cast<const std::byte*>(first_value), size}, name, std::max(alignment, 1U));
+      variable = create_managed_variable(host_symbol(pointer), {static_cast<const std::byte*>(first_value), size}, name,
+                                         std::max(alignment, 1U));
     }
     *pointer = variable->storage.data();
     registry().add_managed_variable(wrapper_of(handle), std::move(variable));

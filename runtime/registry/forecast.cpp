@@ -4,7 +4,6 @@
 
 #include "runtime/format/amd_processors.h"
 #include "runtime/format/code_object_check.h"
-#include "runtime/format/code_object_metadata.h"
 #include "runtime/format/code_object_refusals.h"
 #include "runtime/format/image_reader.h"
 #include "runtime/format/spirv_module.h"
@@ -31,8 +30,7 @@ Status ask_driver(Device& device, Architecture architecture, Bytes code, Images 
 Status examine_code_object(Bytes code, const Destination& destination) {
   HFB_TRY(const CodeObjectHeader header, parse_code_object_header(code));
   if (header.version < kOldestCodeObjectVersion) return version_too_old(header);
-  HFB_CHECK(check_code_object_tables(code));
-  HFB_CHECK(parse_code_object_metadata(code));
+  HFB_CHECK(check_code_object(code));
   if (header.version > destination.targets.newest_code_object) {
     // The runtime offers it all the same, and a driver may know more than it has told.
     if (destination.device) return ask_driver(*destination.device, Architecture::amdgcn, code, {});

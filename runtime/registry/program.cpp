@@ -42,8 +42,9 @@ auto Program::with_image(Device& device, const std::string& name, const ManagedV
   } holding{holder_};
   holder_ = std::this_thread::get_id();
 
-  if (closed_) return fail(if_absent, "the library that held ", subject(), " has been unloaded");
   Slot& slot = slots_[&device];
+  const std::shared_ptr<const void> library = slot.image || slot.failure ? nullptr : keep_module_loaded(address_);
+  if (closed_) return fail(if_absent, "the library that held ", subject(), " has been unloaded");
   HFB_CHECK(prepare(slot, device, name, managed));
   return use(slot);
 }

@@ -19,6 +19,8 @@ struct ManagedVariable {
   MutableBytes storage;
   std::shared_ptr<const void> owner;  // of the storage
   Status device_access;               // an error if the storage is ordinary memory, since no device could be had
+  std::size_t alignment = 1;
+  bool awaits_backend = false;  // whether it is in ordinary memory only until the backend opens
 };
 using ManagedVariables = std::vector<std::shared_ptr<const ManagedVariable>>;
 
@@ -47,6 +49,9 @@ class Program {
   // Waits for a load in progress and drops every image. After that the fat binary's bytes are never read again.
   void close();
 
+  // Refuses every later use. It neither waits nor calls the driver, so the images stay until the Program goes.
+  void seal() { closed_ = true; }
+
  private:
   struct Slot {
     std::shared_ptr<LoadedImage> image;
@@ -70,7 +75,7 @@ class Program {
   std::mutex mutex_;
   std::atomic<std::thread::id> holder_;  // of the mutex, so that a call from inside the driver fails and does not hang
   std::map<const Device*, Slot> slots_;
-  bool closed_ = false;
+  std::atomic<bool> closed_ = false;
 };
 
 }  // namespace hfb

@@ -78,7 +78,11 @@ void Registry::add_variable(const hfb_wrapper* wrapper, HostSymbol symbol, const
 
 void Registry::add_managed_variable(const hfb_wrapper* wrapper, std::shared_ptr<const ManagedVariable> variable) {
   const std::lock_guard lock(mutex_);
-  if (FatBinary* binary = find(wrapper)) binary->managed.push_back(std::move(variable));
+  FatBinary* binary = find(wrapper);
+  if (!binary) return;
+  if (variable->awaits_backend) waiting_.push_back(variable);
+  binary->managed.push_back(std::move(variable));
+  note_postponed_work();
 }
 
 void Registry::remove_fat_binary(const hfb_wrapper* wrapper) {
@@ -96,8 +100,39 @@ void Registry::remove_fat_binary(const hfb_wrapper* wrapper) {
     removed = fat_binaries_.extract(wrapper);
     // Static destructors may still read managed variables, and the device may be busy or gone.
     if (process_stage() != Stage::running) return abandoned_.push_back(std::move(removed));
+    if (!unloading_may_wait()) {
+      if (binary->program) binary->program->seal();
+      removed_.push_back(std::move(removed));
+      return note_postponed_work();
+    }
   }
   if (removed.mapped().program) removed.mapped().program->close();
+}
+
+void Registry::release_removed() {
+  decltype(removed_) removed;  // destroyed after the lock is released
+  const std::lock_guard lock(mutex_);
+  removed.swap(removed_);
+  note_postponed_work();
+}
+
+ManagedVariables Registry::waiting_variables() {
+  const std::lock_guard lock(mutex_);
+  return waiting_;
+}
+
+// The lock keeps the host's word mapped, since its module unregisters before it goes.
+void Registry::move_variable(const std::shared_ptr<const ManagedVariable>& from,
+                             const std::shared_ptr<const ManagedVariable>& to) {
+  const std::lock_guard lock(mutex_);
+  for (auto& [address, binary] : fat_binaries_) {
+    if (std::ranges::count(binary.managed, from) == 0) continue;
+    std::memmove(to->storage.data(), from->storage.data(), from->storage.size());
+    *reinterpret_cast<std::byte**>(to->pointer) = to->storage.data();
+    std::ranges::replace(binary.managed, from, to);
+  }
+  std::erase(waiting_, from);
+  note_postponed_work();
 }
 
 std::vector<Registry::Owner> Registry::owners_of(HostSymbol symbol, SymbolLog FatBinary::* log) {

@@ -35,7 +35,20 @@ class Registry {
   void add_guarded(hfb_guard& guard, void** handle);
 
   // Drops a reference. The last one unloads the fat binary from every device, unless the process is ending.
+  // Where unloading may not wait, that is left to release_removed().
   void remove_fat_binary(const hfb_wrapper* wrapper);
+
+  // Whether there is something for the next three to do. It costs one load.
+  bool has_postponed_work() const { return has_postponed_work_.load(std::memory_order_acquire); }
+
+  void release_removed();
+
+  // Those that await the backend.
+  ManagedVariables waiting_variables();
+
+  // Carries the value over and points the host at it, unless another thread has done so or the variable is gone.
+  void move_variable(const std::shared_ptr<const ManagedVariable>& from,
+                     const std::shared_ptr<const ManagedVariable>& to);
 
   // These load an image if they must. A kernel that has been found once costs one lookup and no allocation.
   Result<Loaded<Kernel*>> kernel(HostSymbol symbol, Device& device);
@@ -100,6 +113,7 @@ class Registry {
   // These need the lock held.
   void add_reference(const hfb_wrapper* wrapper);
   FatBinary* find(const hfb_wrapper* wrapper);
+  void note_postponed_work() { has_postponed_work_ = !removed_.empty() || !waiting_.empty(); }
   const Loaded<Kernel*>* known_kernel(HostSymbol symbol, const Device& device) const;
 
   std::vector<Owner> owners_of(HostSymbol symbol, SymbolLog FatBinary::* log);
@@ -112,6 +126,9 @@ class Registry {
   std::unordered_map<const void*, Descriptor> descriptors_;
   std::unordered_map<HostSymbol, std::vector<KnownKernel>> known_kernels_;
   std::vector<FatBinaries::node_type> abandoned_;  // unregistered at exit or in a forked child, and never destroyed
+  std::vector<FatBinaries::node_type> removed_;    // unregistered, and yet to be destroyed
+  ManagedVariables waiting_;
+  std::atomic<bool> has_postponed_work_ = false;
 };
 
 // The one that the entry points use. It is never destroyed, since static destructors still call in, and a

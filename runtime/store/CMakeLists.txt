@@ -1,10 +1,10 @@
 add_library(hfb_store STATIC
   disk_cache.cpp
-  file_lock_linux.cpp
+  file_lock_${HFB_OS}.cpp
   follow_references.cpp
   image_bytes.cpp
   image_set.cpp
   kpack_search.cpp
   packs.cpp
-  user_files_linux.cpp)
+  user_files_${HFB_OS}.cpp)
 target_link_libraries(hfb_store PUBLIC hfb_format)

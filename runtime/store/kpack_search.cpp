@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/base/paths.h"
 #include "runtime/base/settings.h"
 
 namespace hfb {
@@ -85,7 +86,7 @@ std::vector<fs::path> archives_of(const KpackReference& reference, const HomeFol
 }
 
 Status collect(const fs::path& archive, const std::string& module, std::vector<KpackImage>& found) {
-  if (std::error_code error; !fs::exists(archive, error) && !error) return fail(Errc::file, "no such file");
+  if (is_absent(archive)) return fail(Errc::file, "no such file");
   HFB_TRY(const auto mapping, MappedFile::open(archive));
   HFB_TRY(std::vector<FatBinary> modules, read_kpack(mapping->bytes(), module));
   if (modules.empty()) return fail(Errc::file, "it does not hold that module");

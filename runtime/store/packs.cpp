@@ -4,6 +4,7 @@
 
 #include "runtime/base/address_space.h"
 #include "runtime/base/mapped_file.h"
+#include "runtime/base/paths.h"
 #include "runtime/base/settings.h"
 
 namespace hfb {
@@ -42,11 +43,8 @@ Result<ImageBytes> fetch_from(const fs::path& path, const OutlinedImage& image) 
 
 HomeFolders home_of_file(const fs::path& binary) {
   HomeFolders home;
-  std::error_code error;
-  if (const fs::path real = fs::canonical(binary, error); !error) home.push_back(real.parent_path());
-  if (const fs::path named = fs::canonical(fs::absolute(binary, error).parent_path(), error); !error) {
-    add_once(home, named);
-  }
+  if (const std::optional<fs::path> real = real_path(binary)) home.push_back(real->parent_path());
+  if (auto named = real_path(binary.has_parent_path() ? binary.parent_path() : ".")) add_once(home, *std::move(named));
   return home;
 }
 
@@ -68,9 +66,7 @@ Status search_for_pack(const OutlinedImage& image, const HomeFolders& home,
   Errc code = Errc::file;
   std::string tried;
   for (const fs::path& path : places_of(image, home)) {
-    std::error_code error;
-    const bool is_absent = !fs::exists(path, error) && !error;
-    const Status used = is_absent ? fail(Errc::file, "no such file") : use(path);
+    const Status used = is_absent(path) ? fail(Errc::file, "no such file") : use(path);
     if (used || used.error().code == Errc::out_of_memory) return used;
     if (used.error().code == Errc::damaged) code = Errc::damaged;
     tried += concat("\n    ", printable(path.string()), ": ", used.error().message);

@@ -15,11 +15,12 @@ std::string field(auto value) {
 
 std::string compress(const std::string& data, Method method) {
   std::string out(2 * data.size() + 1024, '\0');
-  uLongf size = out.size();
+  auto size = static_cast<uLongf>(out.size());
   if (method == Method::zstd) {
-    size = ZSTD_compress(out.data(), out.size(), data.data(), data.size(), 3);
+    size = static_cast<uLongf>(ZSTD_compress(out.data(), out.size(), data.data(), data.size(), 3));
   } else {
-    ::compress(reinterpret_cast<Bytef*>(out.data()), &size, reinterpret_cast<const Bytef*>(data.data()), data.size());
+    ::compress(reinterpret_cast<Bytef*>(out.data()), &size, reinterpret_cast<const Bytef*>(data.data()),
+               static_cast<uLong>(data.size()));
   }
   return out.substr(0, size);
 }

@@ -6,6 +6,7 @@
 #include <list>
 #include <random>
 
+#include "runtime/base/lifecycle.h"
 #include "tests/support/bundles.h"
 #include "tests/unit/fake_device.h"
 
@@ -28,6 +29,11 @@ class RegistryTest : public ::testing::Test {
     registry.add_fat_binary(wrapper);
     registry.add_kernel(wrapper, kFirst, name);
     return wrapper;
+  }
+
+  void remove(const hfb_wrapper* wrapper) {
+    registry.remove_fat_binary(wrapper);
+    if (!unloading_may_wait()) registry.release_removed();
   }
 
   // The kernel's name, or the error.
@@ -61,12 +67,12 @@ TEST_F(RegistryTest, LastReferenceReleases) {
   const hfb_wrapper* wrapper = add({{"gfx906", "k"}});
   registry.add_fat_binary(wrapper);
   EXPECT_EQ(look_up(), "k");
-  registry.remove_fat_binary(wrapper);
+  remove(wrapper);
   EXPECT_EQ(look_up(), "k");
-  registry.remove_fat_binary(wrapper);
+  remove(wrapper);
   EXPECT_EQ(gpu.live_modules, 0);
   EXPECT_THAT(look_up(), HasSubstr("0x1000 is not a registered kernel"));
-  registry.remove_fat_binary(wrapper);
+  remove(wrapper);
   registry.add_kernel(wrapper, kFirst, "k");
   EXPECT_FALSE(registry.kernel(kFirst, gpu));
 }
@@ -84,7 +90,7 @@ TEST_F(RegistryTest, SecondLibraryKeepsKernelAfterFirstUnloads) {
   const hfb_wrapper* first = add({{"gfx906", "from_first"}}, "from_first");
   add({{"gfx906", "from_second"}}, "from_second");
   EXPECT_EQ(look_up(), "from_first");
-  registry.remove_fat_binary(first);
+  remove(first);
   EXPECT_EQ(look_up(), "from_second");
 }
 
@@ -93,7 +99,7 @@ TEST_F(RegistryTest, SecondLibraryServesTheDeviceThatTheFirstLacks) {
   const hfb_wrapper* second = add({{"gfx906", "from_second"}, {"gfx1030", "from_second"}}, "from_second");
   EXPECT_EQ(look_up(kFirst, other_gpu), "from_second");
   EXPECT_EQ(look_up(), "from_first");
-  registry.remove_fat_binary(second);
+  remove(second);
   EXPECT_THAT(look_up(kFirst, other_gpu), HasSubstr("has no code for device 0 (gfx1030), needed by from_first"));
 }
 
@@ -101,7 +107,7 @@ TEST_F(RegistryTest, RefusalIsRememberedButAShortageIsNot) {
   const hfb_wrapper* refused = add({{"gfx906", "reject"}});
   for (int round = 0; round < 2; ++round) EXPECT_THAT(look_up(), HasSubstr("gfx906   not to my taste"));
   EXPECT_EQ(gpu.attempts, 1);
-  registry.remove_fat_binary(refused);
+  remove(refused);
 
   add({{"gfx906:xnack-", "exhaust"}, {"gfx906", "k"}});
   for (int round = 0; round < 2; ++round) EXPECT_EQ(registry.kernel(kFirst, gpu).error().code, Errc::out_of_memory);
@@ -139,7 +145,7 @@ TEST_F(RegistryTest, DriverMayRegisterAndLookUpWhileItLoads) {
   add({{"gfx906", "k"}});
   std::string from_inside;
   gpu.during_load = [&] {
-    registry.remove_fat_binary(add({{"gfx906", "k"}}));
+    remove(add({{"gfx906", "k"}}));
     from_inside = look_up();
   };
   EXPECT_EQ(look_up(), "k");
@@ -149,7 +155,7 @@ TEST_F(RegistryTest, DriverMayRegisterAndLookUpWhileItLoads) {
 TEST_F(RegistryTest, KernelInUseOutlivesItsUnregistration) {
   const hfb_wrapper* wrapper = add({{"gfx906", "k"}});
   std::optional in_use = *registry.kernel(kFirst, gpu);
-  registry.remove_fat_binary(wrapper);
+  remove(wrapper);
   EXPECT_EQ(in_use->value->info().name, "k");
   in_use.reset();
   EXPECT_EQ(gpu.live_modules, 0);

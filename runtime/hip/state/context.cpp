@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/base/lifecycle.h"
+
 namespace hfb::hip {
 
 namespace {
@@ -56,6 +58,11 @@ std::vector<std::shared_ptr<Stream>> Context::busy_streams() {
   if (Stream* null = null_stream_.load()) busy.push_back(unowned(null));
   std::erase_if(busy, [](const auto& stream) { return !stream->has_work_beyond(0); });
   return busy;
+}
+
+bool Context::is_busy() {
+  if (other_threads_were_killed() && !std::unique_lock(mutex_, std::try_to_lock)) return true;
+  return !busy_streams().empty();
 }
 
 Status Context::synchronize() {

@@ -34,6 +34,9 @@ class Context {
   // Those that hold work which nobody has seen complete, the null stream included. It calls no driver.
   std::vector<std::shared_ptr<Stream>> busy_streams();
 
+  // Whether there may be any. It is safe even after Windows has killed the other threads.
+  bool is_busy();
+
   // Keeps the memory until the event is complete.
   void free_after(std::shared_ptr<Event> event, std::shared_ptr<Memory> memory);
 

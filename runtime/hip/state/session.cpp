@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/base/lifecycle.h"
+#include "runtime/hip/state/managed_variables.h"
 #include "runtime/hip/state/thread_state.h"
 #include "runtime/registry/registry.h"
 
@@ -33,11 +35,12 @@ Result<std::shared_ptr<Stream>> Session::stream(hipStream_t handle) {
 
 Status Session::release(const Allocation& allocation) {
   Context& owner = context_of(*allocation.device);
-  HFB_CHECK(owner.synchronize());
+  const bool may_wait = !holds_loader_lock();
+  if (may_wait) HFB_CHECK(owner.synchronize());
   // Any other device's stream can be using it too. The failure of that device is no reason to keep the memory.
   for (const auto& other : contexts_) {
-    if (other.get() == &owner) continue;
-    if (allocation.origin != Origin::device) {
+    if (may_wait && other.get() == &owner) continue;
+    if (may_wait && allocation.origin != Origin::device) {
       std::ignore = other->synchronize();
       continue;
     }
@@ -50,7 +53,7 @@ Status Session::release(const Allocation& allocation) {
 }
 
 bool Session::is_busy() const {
-  return std::ranges::any_of(contexts_, [](const auto& context) { return !context->busy_streams().empty(); });
+  return std::ranges::any_of(contexts_, [](const auto& context) { return context->is_busy(); });
 }
 
 Status Session::reset(Context& context) {
@@ -80,6 +83,10 @@ constinit std::atomic<Session*> existing_session = nullptr;
 Result<Session*> open_session() {
   HFB_TRY(const Platform* opened, platform());
   static Session* const session = existing_session = new Session(*opened);
+  if (Registry* existing = registry_if_created; existing && existing->has_postponed_work()) [[unlikely]] {
+    move_waiting_variables(*session);
+    if (process_stage() == Stage::running && !holds_loader_lock()) existing->release_removed();
+  }
   return session;
 }
 

@@ -76,7 +76,7 @@ class Session {
   Result<std::shared_ptr<Stream>> stream(hipStream_t handle);
 
   // Frees it once its device is idle. Host memory waits for every device; device memory waits for no other, but lives
-  // on until their present work is done.
+  // on until their present work is done. Under the Windows loader lock nothing waits, and all memory lives on so.
   Status release(const Allocation& allocation);
 
   // Whether any stream holds work that nobody has seen complete. It calls no driver.
@@ -96,7 +96,7 @@ class Session {
   std::vector<std::unique_ptr<Context>> contexts_;
 };
 
-// Opens the backend if this is the first call.
+// Opens the backend if this is the first call, and finishes what the loading or unloading of a DLL had to put off.
 Result<Session*> open_session();
 
 // Null before that, and valid even when the driver is gone.

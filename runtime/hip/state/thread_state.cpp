@@ -1,18 +1,8 @@
 #include "runtime/hip/state/thread_state.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace hfb::hip {
-namespace {
-
-constinit thread_local ThreadState* current = nullptr;
-
-struct Reaper {
-  ~Reaper() { delete std::exchange(current, nullptr); }
-};
-
-}  // namespace
 
 bool ThreadState::is_news(const std::string& message) {
   constexpr std::size_t kRemembered = 32;
@@ -21,15 +11,6 @@ bool ThreadState::is_news(const std::string& message) {
   if (recent_hashes_.size() == kRemembered) recent_hashes_.erase(recent_hashes_.begin());
   recent_hashes_.push_back(hash);
   return true;
-}
-
-ThreadState& thread_state() {
-  if (!current) {
-    // A state that is made after the reaper has run is never freed. Only a thread's very last calls can do that.
-    thread_local const Reaper reaper;
-    current = new ThreadState;
-  }
-  return *current;
 }
 
 }  // namespace hfb::hip

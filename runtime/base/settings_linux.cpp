@@ -1,7 +1,6 @@
-#include "runtime/base/settings.h"
-
 #include <cstdlib>
 
+#include "runtime/base/settings.h"
 #include "runtime/base/text.h"
 
 namespace hfb {

@@ -1,0 +1,53 @@
+#include "runtime/base/address_space.h"
+#include "runtime/base/paths.h"
+#include "runtime/base/system_windows.h"
+
+// It needs windows.h first.
+#include <psapi.h>
+
+namespace hfb {
+namespace {
+
+// Zeros for an address that no process can have.
+MEMORY_BASIC_INFORMATION region_at(const void* address) {
+  MEMORY_BASIC_INFORMATION region{};
+  VirtualQuery(address, &region, sizeof region);
+  return region;
+}
+
+bool is_readable(const MEMORY_BASIC_INFORMATION& region) {
+  return region.State == MEM_COMMIT && (region.Protect & (PAGE_NOACCESS | PAGE_GUARD | PAGE_EXECUTE)) == 0;
+}
+
+}  // namespace
+
+std::optional<std::filesystem::path> owning_module(const void* address) {
+  const MEMORY_BASIC_INFORMATION region = region_at(address);
+  if (region.Type != MEM_IMAGE) return std::nullopt;
+  std::wstring name = windows::fetch_text([&](wchar_t* buffer, DWORD capacity) {
+    return GetModuleFileNameW(static_cast<HMODULE>(region.AllocationBase), buffer, capacity);
+  });
+  if (name.empty()) return std::nullopt;
+  return name;
+}
+
+std::optional<std::filesystem::path> file_behind(const void* address) {
+  // The name starts at a device, such as \Device\HarddiskVolume3.
+  const std::wstring name = windows::fetch_text([&](wchar_t* buffer, DWORD capacity) {
+    return GetMappedFileNameW(GetCurrentProcess(), const_cast<void*>(address), buffer, capacity);
+  });
+  return name.empty() ? std::nullopt : real_path(LR"(\\?\GLOBALROOT)" + name);
+}
+
+Bytes readable_from(const void* address) {
+  const auto* const start = static_cast<const std::byte*>(address);
+  const MEMORY_BASIC_INFORMATION first = region_at(start);
+  const std::byte* end = start;
+  for (MEMORY_BASIC_INFORMATION region = first; is_readable(region); region = region_at(end)) {
+    if (first.Type == MEM_IMAGE && region.AllocationBase != first.AllocationBase) break;
+    end = static_cast<const std::byte*>(region.BaseAddress) + region.RegionSize;
+  }
+  return {start, end};
+}
+
+}  // namespace hfb
