@@ -36,6 +36,7 @@ endif()
 
 include(cmake/libraries.cmake)
 add_subdirectory(tools)
+include(cmake/hip_fatbin_placement.cmake)
 include(cmake/hip_fatbin_sources.cmake)
 include(cmake/package.cmake)
 

@@ -1,5 +1,5 @@
 # Built by `./dev bench` only.
-add_executable(hfb_bench EXCLUDE_FROM_ALL harness.cpp listing.cpp main.cpp shim.cpp spirv.cpp start_up.cpp workload.cpp)
+add_executable(hfb_bench EXCLUDE_FROM_ALL harness.cpp listing.cpp main.cpp outlining.cpp shim.cpp spirv.cpp start_up.cpp workload.cpp)
 target_link_libraries(hfb_bench PRIVATE hfb_test_support)
 
 # These two are C, so that the runtime under test pays for loading the C++ library.
@@ -18,3 +18,6 @@ add_dependencies(hfb_bench hfb_start_up_probe hfb_floor hfb_compat_5 hip_fatbin_
 add_executable(hfb_spirv_probe EXCLUDE_FROM_ALL spirv_probe.cpp)
 target_link_libraries(hfb_spirv_probe PRIVATE hip_fatbin hfb_level_zero hfb_opencl)
 add_dependencies(hfb_bench hfb_spirv_probe hfb_ze_cpu_driver hip-fatbin)
+
+add_executable(hfb_memory_probe EXCLUDE_FROM_ALL memory_probe.cpp)
+add_dependencies(hfb_bench hfb_memory_probe)

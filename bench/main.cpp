@@ -26,6 +26,7 @@ int run_suites(std::vector<std::string> names) {
       {"spirv-launch", spirv_launch},
       {"spirv-start", spirv_warm_start},
       {"list", list_rocsparse},
+      {"outline", outline_rocsparse},
       {"shim", shim_rocrand},
       {"shim-large", shim_rocsparse, false},
   };

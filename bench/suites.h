@@ -11,6 +11,7 @@ bool start_up_rocrand(int runs);
 bool spirv_launch(int runs);
 bool spirv_warm_start(int runs);
 bool list_rocsparse(int runs);
+bool outline_rocsparse(int runs);
 bool shim_rocrand(int runs);
 bool shim_rocsparse(int runs);
 

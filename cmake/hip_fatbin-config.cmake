@@ -1,2 +1,3 @@
 include(${CMAKE_CURRENT_LIST_DIR}/hip_fatbin_targets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/hip_fatbin_sources.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/hip_fatbin_placement.cmake)

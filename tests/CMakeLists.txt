@@ -31,5 +31,6 @@ add_subdirectory(tools)
 add_subdirectory(conformance)
 add_subdirectory(binaries)
 add_subdirectory(forward)
+add_subdirectory(outline)
 add_subdirectory(packs)
 add_subdirectory(programs/spirv) # after the device suite, which it reuses

@@ -132,6 +132,13 @@ Status commit(OutputFile& output, PackSet& packs, const Inputs& inputs, fs::perm
   return {};
 }
 
+std::vector<std::string> warnings_about(const Subject& subject, const Rewrite& rewrite) {
+  constexpr std::uint64_t kWorthTelling = std::uint64_t{1} << 20;
+  if (!subject.is_linked() || rewrite.zeros() < kWorthTelling) return {};
+  return {concat(byte_size(rewrite.zeros()), " could not be cut out of it and became zeros; outlining its objects ",
+                 "before the link would save that too")};
+}
+
 void report(const OutputFile& output, std::uint64_t input_size, PackSet& packs) {
   Table table("lrl", {"File", "Size", ""});
   table.add({shown(output.path()), byte_size(output.size()), concat("from ", byte_size(input_size))});
@@ -170,7 +177,7 @@ Result<int> outline(const OutlineOptions& options) {
   HFB_CHECK(rewrite->write(output));
   HFB_CHECK(commit(output, packs, inputs, mode_for_copy_of(input)));
 
-  for (const auto& warnings : {subject->warnings(), keep.warnings()}) {
+  for (const auto& warnings : {subject->warnings(), keep.warnings(), warnings_about(*subject, *rewrite)}) {
     for (const std::string& warning : warnings) print_error(concat("warning: ", shown(input), ": ", warning));
   }
   report(output, mapping->bytes().size(), packs);

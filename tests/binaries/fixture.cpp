@@ -53,7 +53,7 @@ std::vector<Listed> BinariesTest::listed(const std::string& file) const {
   EXPECT_EQ(entry.at("path").get<std::string>(), file);
   std::vector<Listed> images;
   for (const auto& image : entry.at("images")) {
-    EXPECT_EQ(image.size(), 8U);
+    EXPECT_EQ(image.size(), image.contains("pack") ? 10U : 8U);
     images.push_back({image.at("bundle"), image.at("kind"), image.at("target"), image.at("format"), image.at("offset"),
                       image.at("size"), image.at("compressed"), image.at("page_aligned")});
   }

@@ -40,29 +40,26 @@ std::vector<Obstacle> obstacles_of(const ElfTables& elf) {
   return obstacles;
 }
 
-std::optional<std::vector<Displaced>> clear(const ElfTables& elf, std::size_t count, bool may_slide) {
-  std::vector<Displaced> displaced;
-  Span used{elf.header.e_phoff, elf.header.e_phoff + count * sizeof(Elf64_Phdr)};
-  for (const Obstacle& obstacle : obstacles_of(elf)) {
-    if (!used.overlaps(obstacle.span)) continue;
-    if (obstacle.mobility == Mobility::fixed) return std::nullopt;
-    displaced.push_back({obstacle.span, obstacle.alignment});
-    if (obstacle.mobility != Mobility::slides || !may_slide) continue;
-    displaced.back().new_offset = align_up(used.end, obstacle.alignment);
-    used.end = *displaced.back().new_offset + obstacle.span.size();
-  }
-  const auto loads_it = [&](const Elf64_Phdr& each) { return each.p_type == PT_LOAD && span_of(each).covers(used); };
-  return std::ranges::any_of(elf.segments, loads_it) ? std::optional(displaced) : std::nullopt;
-}
-
 }  // namespace
 
 std::optional<std::vector<Displaced>> make_header_room(const ElfTables& elf, std::size_t count) {
-  if (count <= elf.segments.size()) return std::vector<Displaced>();
+  std::vector<Displaced> displaced;
+  if (count <= elf.segments.size()) return displaced;
   if (elf.sections.empty()) return std::nullopt;
-  // A static program has notes but no tables.
-  auto displaced = clear(elf, count, true);
-  return displaced ? displaced : clear(elf, count, false);
+  Span used{elf.header.e_phoff, elf.header.e_phoff + count * sizeof(Elf64_Phdr)};
+  std::uint64_t reach = 0;
+  for (const Obstacle& obstacle : obstacles_of(elf)) {
+    if (!used.overlaps(obstacle.span)) continue;
+    if (obstacle.mobility == Mobility::fixed || obstacle.span.begin < used.begin) return std::nullopt;
+    displaced.push_back({obstacle.span});
+    reach = std::max(reach, obstacle.span.end);
+    if (obstacle.mobility != Mobility::slides) continue;
+    displaced.back().new_offset = align_up(used.end, obstacle.alignment);
+    used.end = *displaced.back().new_offset + obstacle.span.size();
+  }
+  used.end = std::max(used.end, reach);
+  const auto loads_it = [&](const Elf64_Phdr& each) { return each.p_type == PT_LOAD && span_of(each).covers(used); };
+  return std::ranges::any_of(elf.segments, loads_it) ? std::optional(displaced) : std::nullopt;
 }
 
 bool points_at_evictable_table(Elf64_Sxword tag) {

@@ -15,7 +15,6 @@ namespace hfb::tool {
 
 struct Displaced {
   Span span;
-  std::uint64_t alignment;
   std::optional<std::uint64_t> new_offset;  // absent if it is evicted
 };
 

@@ -32,6 +32,12 @@ std::uint64_t Rewrite::moved(std::uint64_t offset) const {
   return next == replacements_.end() ? shifted : std::min(shifted, next->new_end);
 }
 
+std::uint64_t Rewrite::zeros() const {
+  std::uint64_t count = 0;
+  for (const Replacement& each : replacements_) count += each.zeros;
+  return count;
+}
+
 template <class Take>
 Status Rewrite::copy(Bytes range, const Take& take) const {
   const std::byte* done = range.data();

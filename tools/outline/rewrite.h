@@ -38,6 +38,9 @@ class Rewrite {
   std::uint64_t moved(std::uint64_t offset) const;
   std::uint64_t size() const { return moved(input_.size()); }
 
+  // How many of those bytes are the zeros of replacements.
+  std::uint64_t zeros() const;
+
   // A copy of a range, with what has been overwritten in it.
   std::string edited(Bytes range) const;
 
