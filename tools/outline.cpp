@@ -84,6 +84,7 @@ Status pack_images(const PayloadList& payloads, PackSet& packs) {
   HFB_CHECK(packs.finish());
   for (Payload* payload : payloads) {
     std::vector<OutlinedImage> rows;
+    rows.reserve(payload->images.size());
     for (const DeviceImage& image : payload->images) rows.push_back(packs.row(image, hashes.at(&image)));
     HFB_TRY(const std::vector<std::byte> reference, write_pack_reference(rows));
     payload->reference = as_text(reference);
