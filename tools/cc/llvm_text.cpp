@@ -61,9 +61,15 @@ std::string repair_for_translator(std::string_view module) {
   std::string repaired(module);
   for (const std::string_view whole_line : split(module, '\n')) {
     const std::string_view line = before_string(whole_line);
+    const auto line_start = static_cast<std::size_t>(line.data() - module.data());
     for (std::size_t at = line.find("[0 x "); at != kNowhere; at = line.find("[0 x ", at + 1)) {
-      const auto line_start = static_cast<std::size_t>(line.data() - module.data());
       if (is_outermost_type(line.substr(0, at))) repaired[line_start + at + 1] = '1';
+    }
+    // Under -fgpu-rdc this list keeps template kernels alive until the link, and SPIR-V has no pointers to functions.
+    if (const std::size_t at = line.find("] ["); line.starts_with("@__clang_gpu_used_external") && at != kNowhere) {
+      std::string empty = "] zeroinitializer";
+      empty.resize(line.size() - at, ' ');
+      repaired.replace(line_start + at, empty.size(), empty);
     }
   }
   return repaired;

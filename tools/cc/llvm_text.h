@@ -14,7 +14,8 @@ Status check_all_defined(std::string_view module);
 // Refuses what LLVM's own SPIR-V backend is known to get wrong.
 Status check_for_spirv_backend(std::string_view module, int version);
 
-// The translator rejects arrays of no elements, which is what `extern __shared__ T a[]` declares. They get one.
+// The translator rejects arrays of no elements, which is what `extern __shared__ T a[]` declares. They get one. It
+// also rejects clang's list of the kernels that the host uses, which is emptied.
 std::string repair_for_translator(std::string_view module);
 
 }  // namespace hfb::tool::cc
