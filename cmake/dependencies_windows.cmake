@@ -3,6 +3,7 @@ set(HIP_FATBIN_ZSTD_PREFIX "" CACHE PATH "A folder with the include/, lib/ and b
 
 add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOMINMAX=1)
 add_link_options(-static LINKER:--no-insert-timestamp)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN OFF) # a .def file decides what is exported, and clang-tidy does not know the flag
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 find_library(ZLIB_LIBRARY libz.a REQUIRED)

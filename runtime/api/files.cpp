@@ -55,7 +55,7 @@ hfb_status hfb_open_file(const char* path, hfb_file** file) {
   return api_entry(__func__, [&]() -> Status {
     HFB_CHECK(store(file, nullptr));
     HFB_CHECK(require(path, "the path is null"));
-    const std::filesystem::path place = path_from_caller(path);
+    const std::filesystem::path place = to_path(path);
     HFB_TRY(const auto mapping, MappedFile::open(place));
     return open_bytes(file, printable(place.string()), mapping->bytes(), mapping, home_of_file(place));
   });

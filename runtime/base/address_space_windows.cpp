@@ -32,10 +32,12 @@ std::optional<std::filesystem::path> owning_module(const void* address) {
 }
 
 std::optional<std::filesystem::path> file_behind(const void* address) {
-  // The name starts at a device, such as \Device\HarddiskVolume3.
+  // The name starts at a device, such as \Device\HarddiskVolume3, or under Wine at the folder of drive letters.
   const std::wstring name = windows::fetch_text([&](wchar_t* buffer, DWORD capacity) {
     return GetMappedFileNameW(GetCurrentProcess(), const_cast<void*>(address), buffer, capacity);
   });
+  constexpr std::wstring_view kDrives = LR"(\??\)";
+  if (name.starts_with(kDrives)) return real_path(LR"(\\?\)" + name.substr(kDrives.size()));
   return name.empty() ? std::nullopt : real_path(LR"(\\?\GLOBALROOT)" + name);
 }
 

@@ -1,4 +1,5 @@
-// What std::filesystem gets wrong on Windows, where it cannot see past 260 characters or into a network share.
+// What std::filesystem gets wrong on Windows, where it cannot see past 260 characters or into a network share, and
+// garbles characters above U+FFFF.
 #pragma once
 
 #include <filesystem>
@@ -6,8 +7,8 @@
 
 namespace hfb {
 
-// A path that the program passed to one of our calls. On Windows it is UTF-8 or, failing that, in the ANSI code page.
-std::filesystem::path path_from_caller(std::string_view text);
+// On Windows the text is UTF-8 or, failing that, in the ANSI code page.
+std::filesystem::path to_path(std::string_view text);
 
 // Absolute, and with no links in it. Absent unless the file or folder exists.
 std::optional<std::filesystem::path> real_path(const std::filesystem::path& path);

@@ -2,7 +2,7 @@
 
 namespace hfb {
 
-std::filesystem::path path_from_caller(std::string_view text) { return text; }
+std::filesystem::path to_path(std::string_view text) { return text; }
 
 std::optional<std::filesystem::path> real_path(const std::filesystem::path& path) {
   std::error_code error;

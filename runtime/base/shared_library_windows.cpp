@@ -27,7 +27,7 @@ HMODULE load_by_name(const std::filesystem::path& name) {
 }  // namespace
 
 Result<SharedLibrary> SharedLibrary::open(const std::string& name) {
-  const std::filesystem::path path = path_from_caller(name);
+  const std::filesystem::path path = to_path(name);
   // A damaged DLL would otherwise bring up a dialog.
   DWORD mode = 0;
   SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode);

@@ -66,7 +66,7 @@ Result<std::shared_ptr<ModuleSlot>> hfb::hip::load_module(Session& session, Devi
 hipError_t hipModuleLoad(hipModule_t* module, const char* path) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(require(path && *path, "the path is null or empty"));
-    const std::filesystem::path place = path_from_caller(path);
+    const std::filesystem::path place = to_path(path);
     HFB_TRY(const auto file, MappedFile::open(place));
     return load(session, module, file->bytes(), printable(place.string()), file, place);
   });

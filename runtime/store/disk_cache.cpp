@@ -7,6 +7,7 @@
 #include <random>
 
 #include "runtime/base/log.h"
+#include "runtime/base/paths.h"
 #include "runtime/base/settings.h"
 #include "runtime/store/file_lock.h"
 #include "runtime/store/user_files.h"
@@ -64,7 +65,7 @@ DiskCache::Key DiskCache::key_of(std::initializer_list<Bytes> parts) {
 }
 
 std::optional<DiskCache> DiskCache::open(std::string_view name) {
-  fs::path root = setting("HIP_FATBIN_CACHE_DIR").value_or("");
+  fs::path root = to_path(setting("HIP_FATBIN_CACHE_DIR").value_or(""));
   if (root == "off") return std::nullopt;
   if (root.empty()) {
     const std::optional<fs::path> caches = user_cache_folder();

@@ -30,7 +30,7 @@ std::vector<std::string> spellings_of(std::span<const TargetId> targets) {
 // What the first placeholder stands for in the names that exist on disk.
 std::vector<std::string> spellings_on_disk(const std::string& pattern) {
   const std::size_t at = pattern.find(kPlaceholder);
-  const fs::path before = pattern.substr(0, at);
+  const fs::path before = to_path(pattern.substr(0, at));
   const std::string prefix = before.filename().string();
   const std::string after = pattern.substr(at + kPlaceholder.size());
   const std::string suffix = after.substr(0, after.find('/'));
@@ -59,7 +59,7 @@ std::vector<fs::path> patterns_of(const KpackReference& reference, const HomeFol
   if (std::vector<fs::path> only = path_list_setting("ROCM_KPACK_PATH"); !only.empty()) return only;
   std::vector<fs::path> patterns = path_list_setting("ROCM_KPACK_PATH_PREFIX");
   for (const std::string_view text : reference.search_paths) {
-    const fs::path path = std::u8string(text.begin(), text.end());
+    const fs::path path = to_path(text);
     if (path.is_absolute()) patterns.push_back(path);
     for (const fs::path& folder : home) patterns.push_back(folder / path);
   }
@@ -79,7 +79,7 @@ std::vector<fs::path> archives_of(const KpackReference& reference, const HomeFol
       continue;
     }
     for (const std::string& name : targets.empty() ? spellings_on_disk(pattern) : spellings_of(targets)) {
-      add(filled_in(pattern, name));
+      add(to_path(filled_in(pattern, name)));
     }
   }
   return archives;

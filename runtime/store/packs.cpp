@@ -17,7 +17,7 @@ void add_once(std::vector<fs::path>& paths, fs::path path) {
 }
 
 std::vector<fs::path> places_of(const OutlinedImage& image, const HomeFolders& home) {
-  const fs::path relative = std::u8string(image.pack.begin(), image.pack.end());
+  const fs::path relative = to_path(image.pack);
   std::vector<fs::path> folders = home;
   std::ranges::move(path_list_setting("HIP_FATBIN_PACK_PATH"), std::back_inserter(folders));
   std::vector<fs::path> places;

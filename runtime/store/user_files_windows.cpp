@@ -2,6 +2,7 @@
 #include <array>
 #include <limits>
 
+#include "runtime/base/paths.h"
 #include "runtime/base/settings.h"
 #include "runtime/base/system_windows.h"
 #include "runtime/store/user_files.h"
@@ -88,7 +89,10 @@ bool create_folder_for(const std::wstring& user, const std::filesystem::path& fo
 
 }  // namespace
 
-std::optional<std::filesystem::path> user_cache_folder() { return setting("LOCALAPPDATA"); }
+std::optional<std::filesystem::path> user_cache_folder() {
+  const std::optional<std::string> folder = setting("LOCALAPPDATA");
+  return folder ? std::optional(to_path(*folder)) : std::nullopt;
+}
 
 Status make_private_folder(const std::filesystem::path& folder) {
   const std::string name = printable(folder.string());
