@@ -33,4 +33,5 @@ add_subdirectory(binaries)
 add_subdirectory(forward)
 add_subdirectory(outline)
 add_subdirectory(packs)
+add_subdirectory(windows)
 add_subdirectory(programs/spirv) # after the device suite, which it reuses

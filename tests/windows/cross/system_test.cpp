@@ -50,10 +50,9 @@ TEST(MappedFile, MapsAnyRangeAndNamesWhatItCannot) {
 TEST(Paths, TextIsUtf8OrElseInTheCodePage) {
   const fs::path name = L"caf\u00e9 \U0001f600";
   EXPECT_EQ(name.string(), "caf\xc3\xa9 \xf0\x9f\x98\x80");
-  EXPECT_TRUE(fs::path(name.string()) == name);
-  EXPECT_TRUE(path_from_caller(name.string()) == name);
+  EXPECT_TRUE(to_path(name.string()) == name);
   ASSERT_EQ(GetACP(), 1252U);
-  EXPECT_TRUE(path_from_caller("caf\xe9") == L"caf\u00e9");
+  EXPECT_TRUE(to_path("caf\xe9") == L"caf\u00e9");
 }
 
 // Wine has no limit of 260 characters, so the form that lifts it is checked too.
@@ -121,10 +120,10 @@ TEST(DiskCache, FindsWhatWasStoredAndEvictsWhatIsOld) {
 }
 
 TEST(DiskCache, FolderThatOthersCanWriteToIsRefused) {
-  SECURITY_ATTRIBUTES everybody{sizeof everybody};
-  ConvertStringSecurityDescriptorToSecurityDescriptorW(L"D:(A;OICI;FA;;;WD)", SDDL_REVISION_1,
-                                                       &everybody.lpSecurityDescriptor, nullptr);
-  ASSERT_TRUE(CreateDirectoryW(L"public", &everybody));
+  PSECURITY_DESCRIPTOR everybody = nullptr;
+  ConvertStringSecurityDescriptorToSecurityDescriptorW(L"D:(A;OICI;FA;;;WD)", SDDL_REVISION_1, &everybody, nullptr);
+  ASSERT_TRUE(make_private_folder("public"));
+  ASSERT_TRUE(SetFileSecurityW(L"public", DACL_SECURITY_INFORMATION, everybody));
   const Status made = make_private_folder("public");
   ASSERT_FALSE(made);
   EXPECT_THAT(made.error().message, HasSubstr("only this user can write to"));

@@ -7,20 +7,27 @@
 
 #include "hip_fatbin.h"
 
-#ifdef __cplusplus
+#ifdef __HIP_DEVICE_COMPILE__
+#define EXPORTED extern "C"
+#elif defined(__cplusplus)
 #define EXPORTED extern "C" __declspec(dllexport)
-extern "C" {
 #else
 #define EXPORTED __declspec(dllexport)
 #endif
 
-#ifndef WINAPI
-__declspec(dllimport) void* GetStdHandle(unsigned long which);
-__declspec(dllimport) int WriteFile(void* file, const void* bytes, unsigned long size, unsigned long* written, void*);
-__declspec(dllimport) int TerminateProcess(void* process, unsigned status);
-__declspec(dllimport) void* GetCurrentProcess(void);
+#ifdef __cplusplus
+extern "C" {
 #endif
-__declspec(dllimport) int _vsnprintf(char* out, size_t capacity, const char* format, va_list arguments);
+
+#ifdef WINAPI
+#include <stdio.h>
+#else
+void* GetStdHandle(unsigned long which);
+int WriteFile(void* file, const void* bytes, unsigned long size, unsigned long* written, void*);
+int TerminateProcess(void* process, unsigned status);
+void* GetCurrentProcess(void);
+int _vsnprintf(char* out, size_t capacity, const char* format, va_list arguments);
+#endif
 
 static inline void say(const char* format, ...) {
   char line[2048];
