@@ -18,7 +18,9 @@ T Relay::per_module(std::optional<Latest<T>>& latest, const void* address, const
 }
 
 std::optional<Vendor> Relay::vendor_for(const void* record) {
-  return per_module<std::optional<Vendor>>(vendor_, record, [&] { return find_vendor(names_, record); });
+  const auto find = [&] { return find_vendor(names_, record); };
+  const auto vendor = per_module<std::optional<Vendor>>(vendor_, record, find);
+  return vendor ? vendor : find();  // the program may have opened one since it last asked
 }
 
 Passage Relay::open(const void* source, const Vendor& vendor, const Resolve& resolve) {

@@ -16,17 +16,24 @@ TEST_F(Shim, ExportsOnlyTheRegistrationCallsAndNeedsNeitherLibelfNorTheCppLibrar
   EXPECT_THAT(project.step({"readelf", "-d", shim()}), Not(ContainsRegex("libelf|libstdc|libgcc")));
 }
 
-class Descriptors : public ForwardTest {
+class Recorded : public ForwardTest {
  protected:
   static constexpr std::string_view kResolved = " copy outlined=PACKED embedded=PLAIN";
 
-  void SetUp() override {
+  OutlinedImage packed(const std::string& id, const std::string& name) const {
     std::string pack;
     PackWriter writer([&](Bytes bytes) { return pack += as_text(bytes), Status(); });
-    const OutlinedImage row{"sycl-spir64", "code.hfbpack", 6, *writer.add("sycl-spir64", as_bytes("PACKED"), false)};
-    ASSERT_TRUE(writer.finish());
-    write(row.pack, pack);
-    write("outlined", as_text(*write_pack_reference({&row, 1})));
+    const ContentHash hash = *writer.add(id, as_bytes("PACKED"), false);
+    EXPECT_TRUE(writer.finish());
+    return {id, write(name, pack), 6, hash};
+  }
+
+  void write_reference(const std::vector<OutlinedImage>& rows) const {
+    write("outlined", as_text(*write_pack_reference(rows)));
+  }
+
+  void SetUp() override {
+    write_reference({packed("sycl-spir64", "code.hfbpack")});
     write("dropped", as_text(*write_pack_reference({})));
     write("embedded", "PLAIN");
     build_host();
@@ -54,7 +61,7 @@ class Descriptors : public ForwardTest {
   int image_version = 2;
 };
 
-TEST_F(Descriptors, ReferencesAreResolvedOrDroppedAndUnregistrationGetsTheSameCopy) {
+TEST_F(Recorded, ReferencesAreResolvedOrDroppedAndUnregistrationGetsTheSameCopy) {
   for (const int each : {2, 3}) {
     image_version = each;
     library("by_hand.c", "a.so", {runtime("one")});
@@ -63,7 +70,7 @@ TEST_F(Descriptors, ReferencesAreResolvedOrDroppedAndUnregistrationGetsTheSameCo
   }
 }
 
-TEST_F(Descriptors, UnknownVersionsPassThroughUntouched) {
+TEST_F(Recorded, UnknownVersionsPassThroughUntouched) {
   build_lister();
   for (const auto& [descriptor, image, seen] :
        {std::tuple(2, 2, " original"), std::tuple(1, 4, " original dropped= outlined= embedded=PLAIN")}) {
@@ -71,13 +78,14 @@ TEST_F(Descriptors, UnknownVersionsPassThroughUntouched) {
     image_version = image;
     library("by_hand.c", "a.so", {runtime("one")});
     EXPECT_THAT(host("host open ./a.so", {shim()}), Prints(adds("one", seen) + removes("one", seen)));
-    EXPECT_THAT(host("host open ./a.so open ./libregistered.so call list 0", {core()}, {{"HIP_FATBIN_LOG", "off"}}),
-                Prints(adds("one", seen) + "\nsycl a.so: hfb_open_registered: a.so has a fat binary of an unknown kind\n0 " +
-                       removes("one", seen)));
+    EXPECT_THAT(
+        host("host open ./a.so open ./libregistered.so call list 0", {core()}, {{"HIP_FATBIN_LOG", "off"}}),
+        Prints(adds("one", seen) + "\nsycl a.so: hfb_open_registered: a.so has a fat binary of an unknown kind\n0 " +
+               removes("one", seen)));
   }
 }
 
-TEST_F(Descriptors, EachLibraryReachesItsOwnRuntimeWhereverTheShimAndTheCoreStand) {
+TEST_F(Recorded, EachLibraryReachesItsOwnRuntimeWhereverTheShimAndTheCoreStand) {
   const std::string one = runtime("one");
   const std::string two = runtime("two");
   const std::string both = adds("one") + adds("two") + removes("one") + removes("two");
@@ -94,7 +102,7 @@ TEST_F(Descriptors, EachLibraryReachesItsOwnRuntimeWhereverTheShimAndTheCoreStan
   for (const Strings& preloaded : {Strings{}, {shim()}, {core()}}) EXPECT_THAT(host(script, preloaded), Prints(both));
 }
 
-TEST_F(Descriptors, CoreRecordsTheProgramsOwnDescriptorOnceInEitherOrder) {
+TEST_F(Recorded, CoreRecordsTheProgramsOwnDescriptorOnceInEitherOrder) {
   build_lister();
   const std::string one = runtime("one");
   library("by_hand.c", "a.so", {one});
@@ -104,7 +112,7 @@ TEST_F(Descriptors, CoreRecordsTheProgramsOwnDescriptorOnceInEitherOrder) {
   }
 }
 
-TEST_F(Descriptors, RegistrationWaitsForARuntimeThatTheLinkerDropped) {
+TEST_F(Recorded, RegistrationWaitsForARuntimeThatTheLinkerDropped) {
   const std::string one = runtime("one");
   library("by_hand.c", "a.so", Command{"-Wl,--as-needed"} + shim_link_flags() + Command{one});
   library("by_hand.c", "b.so", shim_link_flags() + Command{"-Wl,--no-as-needed", one});
@@ -116,7 +124,7 @@ TEST_F(Descriptors, RegistrationWaitsForARuntimeThatTheLinkerDropped) {
   EXPECT_THAT(host("host open ./b.so open ./a.so"), Prints(twice));
 }
 
-TEST_F(Descriptors, InstalledCmakeTargetIsLinkedFirstAndKept) {
+TEST_F(Recorded, InstalledCmakeTargetIsLinkedFirstAndKept) {
   project.step({"cmake", "--install", build_path(""), "--prefix", project / "a prefix"});
   write("CMakeLists.txt", R"(
     cmake_minimum_required(VERSION 3.25)
@@ -131,21 +139,37 @@ TEST_F(Descriptors, InstalledCmakeTargetIsLinkedFirstAndKept) {
   EXPECT_THAT(host("out/app open ./a.so"), Prints(adds("one") + removes("one")));
 }
 
-TEST_F(Descriptors, ImageOfAMissingOrDamagedPackIsLeftOutAndTheUserHearsWhy) {
+TEST_F(Recorded, ImageOfAMissingOrDamagedPackIsLeftOutAndTheUserHearsWhy) {
   library("by_hand.c", "a.so", {runtime("one")});
   const std::string without = adds("one", " copy embedded=PLAIN") + removes("one", " copy embedded=PLAIN");
   const std::string pack = read("code.hfbpack");
   write("elsewhere/code.hfbpack", pack);
   remove(project / "code.hfbpack");
-  EXPECT_THAT(host("host open ./a.so", {shim()}, {{"HIP_FATBIN_PACK_PATH", "/nowhere"}}),
-              PrintsAndTells(without, concat("a.so has no spirv code for the SYCL runtime: its pack code.hfbpack was not "
-                                             "found\n    ",
-                                             (project / "code.hfbpack").string(),
-                                             ": no such file\n    /nowhere/code.hfbpack: no such file\n")));
+  EXPECT_THAT(
+      host("host open ./a.so", {shim()}, {{"HIP_FATBIN_PACK_PATH", "/nowhere"}}),
+      PrintsAndTells(without, concat("a.so has no spirv code for the SYCL runtime: its pack code.hfbpack was not "
+                                     "found\n    ",
+                                     (project / "code.hfbpack").string(),
+                                     ": no such file\n    /nowhere/code.hfbpack: no such file\n")));
   EXPECT_THAT(host("host open ./a.so", {shim()}, {{"HIP_FATBIN_PACK_PATH", project / "elsewhere"}}),
               Prints(adds("one") + removes("one")));
   write("code.hfbpack", std::string(pack).replace(pack.find("PACKED"), 1, "H"));
   EXPECT_THAT(host("host open ./a.so", {shim()}), PrintsAndTells(without, "its pack code.hfbpack was refused"));
+}
+
+TEST_F(Recorded, HipBundleLiesInNoFileIsSharedByItsWrappersAndHidesNoGenericImage) {
+  const std::string generic = kAmdEntry + "gfx9-generic";
+  write_reference({packed(kAmdEntry + "gfx906", "absent"), packed("hip-amdgcn-amd-amdhsa--gfx1030", "absent"),
+                   packed(generic, "generic.hfbpack")});
+  remove(project / "absent");
+  const Command include = {"-I", source_path("include")};
+  library("hip_by_hand.c", "a.so", include + Command{library("hip_recorder.c", "libamdhip64-recorder.so", include)});
+
+  const std::string bundle = concat(" memory ", generic, "=PACKED ", kAmdEntry, "gfx1030=\n");
+  EXPECT_THAT(host("host open ./a.so call first 2", {shim()}),
+              PrintsAndTells(concat("adds", bundle, "adds", bundle, "removes", bundle,
+                                    "adds file\nremoves file\nremoves", bundle, "1 "),
+                             "a.so has no gfx1030 code for the HIP runtime"));
 }
 
 class AmdHip : public ForwardTest {
@@ -170,14 +194,6 @@ class AmdHip : public ForwardTest {
   std::string library(const std::string& name, const Command& inputs) const {
     project.step(Command{"g++", "-shared", "-o", name} + inputs + Command{kRuntime});
     return name;
-  }
-
-  // The same output with a library that was never outlined beside it, which must go on working.
-  void build_libraries() const {
-    build_host();
-    library("a.so", {tally("first", 100, {"--offload-arch=gfx1030"})});
-    library("b.so", {tally("second", 200)});
-    must({"outline", "-o", "out/a.so", "a.so"});
   }
 };
 
@@ -206,8 +222,8 @@ TEST_F(AmdHip, OutlinedProgramComputesWithTheShimLinkedOrPreloaded) {
 TEST_F(AmdHip, RdcLibraryIsOpenedAndClosedAfterTheRuntimeHasStarted) {
   REQUIRE_TOOL(llvm_tool(15, "clang++"));
   project.step({llvm_tool(15, "clang++"), "-fgpu-rdc", "--hip-link", "-no-hip-rt", "-nogpulib", "--offload-arch=gfx906",
-                "-shared", "-o", "a.so", tally("first", 100, {"-fgpu-rdc"}, 15), tally("second", 200, {"-fgpu-rdc"}, 15),
-                kRuntime});
+                "-shared", "-o", "a.so", tally("first", 100, {"-fgpu-rdc"}, 15),
+                tally("second", 200, {"-fgpu-rdc"}, 15), kRuntime});
   must({"outline", "-o", "out/a.so", "a.so"});
   const std::string cycle = " open out/a.so call first 1 call second 2 close out/a.so";
   EXPECT_THAT(host(build_host() + cycle + cycle + cycle + " mapped .hfbpack", {shim()}),
@@ -215,7 +231,9 @@ TEST_F(AmdHip, RdcLibraryIsOpenedAndClosedAfterTheRuntimeHasStarted) {
 }
 
 TEST_F(AmdHip, OnlyAPackThatIsNeededOrDamagedIsReportedAndNeighboursGoOn) {
-  build_libraries();
+  build_host();
+  library("b.so", {tally("second", 200)});
+  must({"outline", "-o", "out/a.so", library("a.so", {tally("first", 100, {"--offload-arch=gfx1030"})})});
   const std::string script = "host open out/a.so call first 1 open ./b.so call second 2";
   const Path needed = pack_of("out", "gfx906");
   const Path other = pack_of("out", "gfx1030");
@@ -239,7 +257,8 @@ TEST_F(AmdHip, OnlyAPackThatIsNeededOrDamagedIsReportedAndNeighboursGoOn) {
 TEST_F(AmdHip, CoreWarnsOfARuntimeThatALibraryBringsButNotOfItsOwnDropIn) {
   build_host();
   library("a.so", {"-Wl,--no-as-needed", tally("first", 100)});
-  EXPECT_THAT(host("host open ./a.so call first 1", {core()}), PrintsAndTells("101 ", "is loaded beside libhip_fatbin"));
+  EXPECT_THAT(host("host open ./a.so call first 1", {core()}),
+              PrintsAndTells("101 ", "is loaded beside libhip_fatbin"));
   EXPECT_THAT(host("host open ./a.so call first 1", {shim()}, on_our_drop_in()), Prints("101 "));
 }
 

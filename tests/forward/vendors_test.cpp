@@ -15,9 +15,9 @@ class OpenMp : public ForwardTest {
   }
 
   void clang(const Command& arguments) const {
-    project.step(Command{llvm_tool(22, "clang"), "-fopenmp", "-fPIC", "-L", libraries(),
-                         "-Wl,-rpath," + libraries().string()} +
-                 arguments);
+    project.step(
+        Command{llvm_tool(22, "clang"), "-fopenmp", "-fPIC", "-L", libraries(), "-Wl,-rpath," + libraries().string()} +
+        arguments);
   }
 
   static Command tally(const std::string& entry, int first) {
@@ -41,8 +41,9 @@ TEST_F(OpenMp, OutlinedProgramAndLibraryComputeOnLibomptarget) {
   EXPECT_THAT(host("host" + cycle + cycle, {shim()}), Prints("202 202 "));
 
   for (const Strings& preloaded : {Strings{core()}, {shim(), core()}}) {
-    EXPECT_THAT(host(both + " open ./libregistered.so call list 0", preloaded),
-                Prints("101 111 202 \nopenmp app: x86_64-pc-linux-gnu elf\nopenmp b.so: x86_64-pc-linux-gnu unknown\n2 "));
+    EXPECT_THAT(
+        host(both + " open ./libregistered.so call list 0", preloaded),
+        Prints("101 111 202 \nopenmp app: x86_64-pc-linux-gnu elf\nopenmp b.so: x86_64-pc-linux-gnu unknown\n2 "));
   }
   EXPECT_THAT(host("app call first 1 open ./libregistered.so call list 0", {core()}),
               Prints("101 \nopenmp app: x86_64-pc-linux-gnu elf\n1 "));
@@ -79,9 +80,10 @@ class Sycl : public ForwardTest {
   }
 
   void icpx(const Command& arguments) const {
-    project.step(Command{dpcpp("bin/icpx"), "-fsycl", "-O1", "-fPIC", "-Wl,-rpath," + dpcpp("lib").string()} + arguments,
-                 {{"PATH", concat(setting("PATH").value_or(""), ':', dpcpp("bin").string())},
-                  {"OCL_ICD_VENDORS", dpcpp("etc/OpenCL/vendors")}});
+    project.step(
+        Command{dpcpp("bin/icpx"), "-fsycl", "-O1", "-fPIC", "-Wl,-rpath," + dpcpp("lib").string()} + arguments,
+        {{"PATH", concat(setting("PATH").value_or(""), ':', dpcpp("bin").string())},
+         {"OCL_ICD_VENDORS", dpcpp("etc/OpenCL/vendors")}});
   }
 };
 

@@ -1,9 +1,7 @@
 /* Registers three SYCL images as DPC++ would: the files "dropped", "outlined" and "embedded". */
+#include "embed.h"
 #include "sycl_records.h"
 
-#define EMBED(name)                                                                                  \
-  __asm__(".pushsection .rodata\n" #name ": .incbin \"" #name "\"\n" #name "_end:\n.popsection"); \
-  extern const char name[] __attribute__((visibility("hidden"))), name##_end[] __attribute__((visibility("hidden")));
 #define IMAGE(name) {IMAGE_VERSION, 4, 0, #name, .start = name, .end = name##_end}
 
 EMBED(dropped)

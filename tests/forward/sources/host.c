@@ -30,7 +30,7 @@ int main(int argc, char** argv) {
     } else if (strcmp(verb, "mapped") == 0) {
       printf("%d ", count_mappings(name));
     } else {
-      printf("%d ", ((int (*)(int))dlsym(current, name))(atoi(argv[++next + 1])));
+      printf("%d ", ((int (*)(int))dlsym(current, name))((int)strtol(argv[++next + 1], NULL, 10)));
     }
   }
   return 0;

@@ -21,6 +21,7 @@ static int visit(const hfb_registration* registration, void* data) {
     if (walk->use) walk->use(file, index);
   }
   hfb_close_file(file);
+  if (walk->use) CHECK(hfb_preload(registration->id, 0, NULL) == HFB_FAILED && strstr(hfb_last_error(), "own runtime"));
   return 0;
 }
 
