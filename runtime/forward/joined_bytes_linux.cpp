@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -42,6 +43,8 @@ Result<std::unique_ptr<const JoinedBytes>> JoinedBytes::join(std::vector<ImageBy
   if (start == MAP_FAILED) return cannot_map(size);
   joined->bytes_ = {static_cast<std::byte*>(start), size};
 
+  const bool frees_memory =
+      std::ranges::any_of(pieces, [](const ImageBytes& piece) { return piece.owner && !piece.is_file_mapping; });
   MutableBytes rest = joined->bytes_;
   for (ImageBytes& piece : pieces) {
     const MutableBytes place = rest.first(align_up(piece.bytes.size(), alignment()));
@@ -51,6 +54,7 @@ Result<std::unique_ptr<const JoinedBytes>> JoinedBytes::join(std::vector<ImageBy
     rest = rest.subspan(place.size());
   }
   joined->blanks_ = rest;
+  if (frees_memory) malloc_trim(0);  // or the heap would keep the pages of a second copy
   return joined;
 }
 
