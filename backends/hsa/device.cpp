@@ -4,21 +4,18 @@
 #include <bit>
 
 #include "backends/hsa/module.h"
+#include "backends/hsa/newer_rocr.h"
 #include "backends/hsa/queue.h"
 #include "backends/hsa/transfer.h"
 
 namespace hfb::hsa {
-namespace {
 
-// HSA_AMD_AGENT_INFO_MEMORY_AVAIL, which ROCr answers from 5.3 on.
-constexpr int kAgentInfoMemoryAvailable = 0xA015;
-
-}  // namespace
-
-HsaDevice::HsaDevice(const Topology& topology, const Gpu& gpu, std::function<void()> on_first_use)
+HsaDevice::HsaDevice(const Topology& topology, const Gpu& gpu, HostRanges& host_ranges,
+                     std::function<Status()> on_first_use)
     : Device(gpu.info),
       topology_(topology),
       gpu_(gpu),
+      host_ranges_(host_ranges),
       on_first_use_(std::move(on_first_use)),
       health_(topology.ticks_per_second),
       staging_(topology),
@@ -29,7 +26,7 @@ Result<std::unique_ptr<Module>> HsaDevice::load(const ModuleSource& source) { re
 Result<std::shared_ptr<Ring>> HsaDevice::ring(std::size_t index) {
   if (!rings_[index]) {
     HFB_CHECK(health_.status());
-    on_first_use_();
+    HFB_CHECK(on_first_use_());
     HFB_TRY(rings_[index], Ring::create(*this, RingSet{1} << index));
   }
   return rings_[index];
@@ -73,10 +70,13 @@ Result<std::unique_ptr<Memory>> HsaDevice::allocate(MemoryKind kind, std::size_t
   const bool on_host = kind != MemoryKind::device || gpu_.memory.handle == topology_.host_memory.handle;
   HFB_TRY(auto memory, on_host ? PoolMemory::allocate(topology_.host_memory, size, topology_.gpu_agents())
                                : PoolMemory::allocate(gpu_.memory, size, {}));
+  if (on_host) memory->list_in(host_ranges_);
   return memory;
 }
 
-Result<std::unique_ptr<Memory>> HsaDevice::pin(MutableBytes host) { return lock_host_memory(topology_, host); }
+Result<std::unique_ptr<Memory>> HsaDevice::pin(MutableBytes host) {
+  return lock_host_memory(topology_, host_ranges_, host);
+}
 
 Status HsaDevice::write_now(MutableBytes to, Bytes from) {
   HFB_TRY(Ring * service, service_ring());
@@ -84,7 +84,10 @@ Status HsaDevice::write_now(MutableBytes to, Bytes from) {
   return service->synchronize();
 }
 
-bool HsaDevice::knows(const void* address) { return find_mapping(address).has_value(); }
+bool HsaDevice::knows(const void* address) {
+  const auto mapping = find_mapping(address);
+  return mapping && mapping->has_value();
+}
 
 std::optional<std::uint64_t> HsaDevice::free_memory() {
   std::uint64_t available = 0;
@@ -93,10 +96,11 @@ std::optional<std::uint64_t> HsaDevice::free_memory() {
   return available;
 }
 
-bool HsaDevice::can_access(const Device& owner) {
+Result<bool> HsaDevice::can_access(const Device& owner) {
   hsa_amd_memory_pool_access_t access = HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
-  api().amd_agent_memory_pool_get_info(gpu_.agent, static_cast<const HsaDevice&>(owner).gpu_.memory,
-                                       HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS, &access);
+  HFB_CHECK(check(api().amd_agent_memory_pool_get_info(gpu_.agent, static_cast<const HsaDevice&>(owner).gpu_.memory,
+                                                       HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS, &access),
+                  "tell whether two GPUs are peers"));
   return access != HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
 }
 

@@ -12,7 +12,7 @@ namespace hfb::hsa {
 class HsaDevice final : public Device {
  public:
   // Making one touches no hardware. `on_first_use` is called before the GPU is given any work.
-  HsaDevice(const Topology& topology, const Gpu& gpu, std::function<void()> on_first_use);
+  HsaDevice(const Topology& topology, const Gpu& gpu, HostRanges& host_ranges, std::function<Status()> on_first_use);
 
   Result<std::unique_ptr<Module>> load(const ModuleSource& source) override;
   Result<std::unique_ptr<Queue>> create_queue() override;
@@ -21,11 +21,12 @@ class HsaDevice final : public Device {
   Status write_now(MutableBytes to, Bytes from) override;
   bool knows(const void* address) override;
   std::optional<std::uint64_t> free_memory() override;
-  bool can_access(const Device& owner) override;
+  Result<bool> can_access(const Device& owner) override;
   Status map_peer_memory(Memory& memory) override;
 
   const Topology& topology() const { return topology_; }
   const Gpu& gpu() const { return gpu_; }
+  const HostRanges& host_ranges() const { return host_ranges_; }
   Health& health() { return health_; }
   SignalPool& signals() { return signals_; }
   StagingPool& staging() { return staging_; }
@@ -50,7 +51,8 @@ class HsaDevice final : public Device {
 
   const Topology& topology_;
   const Gpu& gpu_;
-  std::function<void()> on_first_use_;
+  HostRanges& host_ranges_;
+  std::function<Status()> on_first_use_;
   Health health_;
   SignalPool signals_;
   StagingPool staging_;

@@ -1,17 +1,23 @@
 #include "backends/hsa/memory.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+#include "backends/hsa/newer_rocr.h"
 
 namespace hfb::hsa {
 namespace {
 
 class LockedMemory final : public Memory {
  public:
-  LockedMemory(std::byte* host, MutableBytes alias) : Memory(alias), host_(host) {}
+  LockedMemory(HostRanges& ranges, MutableBytes host, std::byte* alias)
+      : Memory({alias, host.size()}), host_(host.data()), listing_(ranges.add(host, alias)) {}
   ~LockedMemory() override { api().amd_memory_unlock(host_); }
 
  private:
   std::byte* host_;
+  HostRanges::Listing listing_;
 };
 
 }  // namespace
@@ -27,7 +33,10 @@ Result<std::unique_ptr<PoolMemory>> PoolMemory::allocate(hsa_amd_memory_pool_t p
   return memory;
 }
 
-PoolMemory::~PoolMemory() { api().amd_memory_pool_free(bytes().data()); }
+PoolMemory::~PoolMemory() {
+  listing_.reset();  // before another thread can be given the address
+  api().amd_memory_pool_free(bytes().data());
+}
 
 Status PoolMemory::add_user(hsa_agent_t agent) {
   const std::lock_guard lock(mutex_);
@@ -46,20 +55,31 @@ Status PoolMemory::allow(std::vector<hsa_agent_t> users) {
   return {};
 }
 
-std::optional<hsa_amd_pointer_info_t> find_mapping(const void* address) {
-  hsa_amd_pointer_info_t info{};
-  info.size = sizeof info;
-  const hsa_status_t status = api().amd_pointer_info(const_cast<void*>(address), &info, nullptr, nullptr, nullptr);
-  return status == HSA_STATUS_SUCCESS && info.type != HSA_EXT_POINTER_TYPE_UNKNOWN ? std::optional(info) : std::nullopt;
+Result<std::optional<hsa_amd_pointer_info_t>> find_mapping(const void* address) {
+  hsa_amd_pointer_info_t info{.size = sizeof info};
+  HFB_CHECK(check(api().amd_pointer_info(const_cast<void*>(address), &info, nullptr, nullptr, nullptr),
+                  "describe an address"));
+  const auto type = std::bit_cast<int>(info.type);
+  return type == HSA_EXT_POINTER_TYPE_UNKNOWN || type == kPointerTypeReserved ? std::nullopt : std::optional(info);
 }
 
-Result<std::unique_ptr<Memory>> lock_host_memory(const Topology& topology, MutableBytes host) {
+Result<bool> is_mapped_for(const void* address, hsa_agent_t gpu) {
+  hsa_amd_pointer_info_t info{.size = sizeof info};
+  std::uint32_t count = 0;
+  hsa_agent_t* users = nullptr;
+  const hsa_status_t status = api().amd_pointer_info(const_cast<void*>(address), &info, std::malloc, &count, &users);
+  const std::unique_ptr<hsa_agent_t, decltype(&std::free)> owner(users, std::free);
+  HFB_CHECK(check(status, "describe an address"));
+  return std::ranges::count(std::span(users, count), gpu.handle, &hsa_agent_t::handle) > 0;
+}
+
+Result<std::unique_ptr<Memory>> lock_host_memory(const Topology& topology, HostRanges& ranges, MutableBytes host) {
   std::vector<hsa_agent_t> agents = topology.gpu_agents();
   void* alias = nullptr;
   HFB_CHECK(check(api().amd_memory_lock_to_pool(host.data(), host.size(), agents.data(),
                                                 static_cast<int>(agents.size()), topology.host_memory, 0, &alias),
                   "lock host memory"));
-  return std::make_unique<LockedMemory>(host.data(), MutableBytes(static_cast<std::byte*>(alias), host.size()));
+  return std::make_unique<LockedMemory>(ranges, host, static_cast<std::byte*>(alias));
 }
 
 }  // namespace hfb::hsa

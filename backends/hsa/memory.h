@@ -5,9 +5,14 @@
 #include <span>
 
 #include "backends/hsa/topology.h"
+#include "runtime/device/address_ranges.h"
 #include "runtime/device/device.h"
 
 namespace hfb::hsa {
+
+// The host memory that we have mapped for every GPU, each range with its address there. ROCr cannot be asked: where the
+// kernel offers shared virtual memory, as recent ones do, it does not know the memory that it has locked.
+using HostRanges = AddressRanges<std::byte*>;
 
 class PoolMemory final : public Memory {
  public:
@@ -15,6 +20,8 @@ class PoolMemory final : public Memory {
   static Result<std::unique_ptr<PoolMemory>> allocate(hsa_amd_memory_pool_t pool, std::size_t size,
                                                       std::vector<hsa_agent_t> users);
   ~PoolMemory() override;
+
+  void list_in(HostRanges& ranges) { listing_ = ranges.add(bytes(), bytes().data()); }
 
   // Safe from any thread.
   Status add_user(hsa_agent_t agent);
@@ -25,11 +32,14 @@ class PoolMemory final : public Memory {
 
   std::mutex mutex_;
   std::vector<hsa_agent_t> users_;
+  HostRanges::Listing listing_;
 };
 
 // What ROCr has mapped at an address. Absent for ordinary host memory, which no GPU can see.
-std::optional<hsa_amd_pointer_info_t> find_mapping(const void* address);
+Result<std::optional<hsa_amd_pointer_info_t>> find_mapping(const void* address);
 
-Result<std::unique_ptr<Memory>> lock_host_memory(const Topology& topology, MutableBytes host);
+Result<bool> is_mapped_for(const void* address, hsa_agent_t gpu);
+
+Result<std::unique_ptr<Memory>> lock_host_memory(const Topology& topology, HostRanges& ranges, MutableBytes host);
 
 }  // namespace hfb::hsa

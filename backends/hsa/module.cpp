@@ -27,7 +27,10 @@ Result<std::string> symbol_name(hsa_executable_symbol_t symbol) {
 }
 
 Error explain_refusal(hsa_status_t status, const CodeObjectHeader& header, const DeviceTargets& targets) {
-  if (status == HSA_STATUS_ERROR_OUT_OF_RESOURCES) return check(status, "load a code object").error();
+  // A rejection stands for good, and these say nothing about the image.
+  if (status == HSA_STATUS_ERROR_OUT_OF_RESOURCES || status == HSA_STATUS_ERROR_NOT_INITIALIZED) {
+    return check(status, "load a code object").error();
+  }
   if (header.version > targets.newest_code_object) return version_too_new(header);
   if (status == HSA_STATUS_ERROR_INCOMPATIBLE_ARGUMENTS) return target_differs(header);
   return fail(Errc::image_rejected, "the driver rejects it (", status_name(status), ")");
@@ -57,10 +60,11 @@ class HsaModule final : public Module {
     HFB_CHECK(check(api().executable_create_alt(HSA_PROFILE_FULL, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, nullptr,
                                                 executable_.out()),
                     "create an executable"));
-    hsa_status_t status = api().executable_load_agent_code_object(executable_.get(), device_.gpu().agent, reader_.get(),
-                                                                  nullptr, nullptr);
-    if (status == HSA_STATUS_SUCCESS) status = api().executable_freeze(executable_.get(), nullptr);
-    return status == HSA_STATUS_SUCCESS ? Status() : explain_refusal(status, header, device_.info().targets);
+    const hsa_status_t status = api().executable_load_agent_code_object(executable_.get(), device_.gpu().agent,
+                                                                        reader_.get(), nullptr, nullptr);
+    if (status != HSA_STATUS_SUCCESS) return explain_refusal(status, header, device_.info().targets);
+    // By now the image has been accepted, so a failure is no reason to give it up.
+    return check(api().executable_freeze(executable_.get(), nullptr), "upload a code object");
   }
 
   Result<Kernel*> kernel(const std::string& name) override {

@@ -14,8 +14,9 @@ class HsaEvent final : public Event {
   const SignalRef& signal() const { return signal_; }
 
   Result<bool> is_complete() override {
-    HFB_CHECK(device_.health().status());
-    return is_done(*signal_);
+    const bool done = is_done(*signal_);
+    HFB_CHECK(done ? device_.health().status() : device_.health().examine());
+    return done;
   }
 
   Status wait() override { return device_.health().wait(*signal_); }
@@ -47,6 +48,10 @@ class HsaQueue final : public Queue {
   HsaQueue(HsaDevice& device, std::shared_ptr<Ring> ring) : device_(device), ring_(std::move(ring)) {}
 
   Status launch(Kernel& kernel, const Launch& launch) override {
+    const std::uint64_t limit = device_.gpu().max_blocks_yz;
+    if (launch.grid[1] > limit * launch.block[1] || launch.grid[2] > limit * launch.block[2]) {
+      return fail(Errc::invalid_configuration, "this GPU takes at most ", limit, " blocks in y and in z");
+    }
     return ring_->dispatch(static_cast<const HsaKernel&>(kernel), launch);
   }
 

@@ -9,6 +9,7 @@ namespace {
 constexpr std::uint32_t kRingSize = 1024;
 constexpr std::size_t kPacketSize = 64;
 constexpr std::uint64_t kPrefetchDistance = 4;
+constexpr unsigned kTriesPerExamination = 1024;
 
 constexpr std::uint16_t make_header(hsa_packet_type_t type, hsa_fence_scope_t acquire, hsa_fence_scope_t release) {
   return static_cast<std::uint16_t>(type << HSA_PACKET_HEADER_TYPE | 1 << HSA_PACKET_HEADER_BARRIER |
@@ -20,6 +21,8 @@ constexpr std::uint16_t make_header(hsa_packet_type_t type, hsa_fence_scope_t ac
 // own writes reach the host with the barrier that the host waits on.
 constexpr std::uint16_t kDispatchHeader =
     make_header(HSA_PACKET_TYPE_KERNEL_DISPATCH, HSA_FENCE_SCOPE_SYSTEM, HSA_FENCE_SCOPE_AGENT);
+constexpr std::uint16_t kBarrierHeader =
+    make_header(HSA_PACKET_TYPE_BARRIER_AND, HSA_FENCE_SCOPE_SYSTEM, HSA_FENCE_SCOPE_SYSTEM);
 
 Error describe_queue_error(hsa_status_t status, const HsaDevice& device) {
   const std::string where = concat(" on device ", device.ordinal(), " (", status_name(status), ")");
@@ -70,7 +73,7 @@ Status Ring::wait_for_room() {
   HFB_CHECK(health_.status());
   for (unsigned tries = 0; write_index_ - read_index_ >= queue_->size - 1; ++tries) {
     back_off(tries);
-    HFB_CHECK(health_.status());
+    HFB_CHECK(tries % kTriesPerExamination == kTriesPerExamination - 1 ? health_.examine() : health_.status());
     read_index_ = api().queue_load_read_index_scacquire(queue_);
   }
   return {};
@@ -82,6 +85,8 @@ std::byte* Ring::slot_at(std::uint64_t index) const {
 
 void Ring::publish(std::uint16_t header, Bytes packet) {
   const std::uint64_t index = write_index_++;
+  // The specification has a slot reserved before it is filled, so that the read index never passes the write index.
+  api().queue_store_write_index_relaxed(queue_, write_index_);
   std::byte* slot = slot_at(index);
   // The packet processor wrote each slot last, so every one is a cache miss unless it is fetched ahead.
   __builtin_prefetch(slot_at(index + kPrefetchDistance), 1);
@@ -90,16 +95,15 @@ void Ring::publish(std::uint16_t header, Bytes packet) {
   std::memcpy(slot + sizeof first_word, packet.data() + sizeof first_word, kPacketSize - sizeof first_word);
   // The packet processor may read the slot as soon as the header is valid, so the header goes last.
   std::atomic_ref(*reinterpret_cast<std::uint32_t*>(slot)).store(first_word | header, std::memory_order_release);
-  api().queue_store_write_index_relaxed(queue_, write_index_);
   api().signal_store_screlease(queue_->doorbell_signal, static_cast<hsa_signal_value_t>(index));
 }
 
-Status Ring::add_barrier(const Signal& done, const Signal* dependency, hsa_fence_scope_t scope) {
+Status Ring::add_barrier(const Signal& done, const Signal* dependency) {
   HFB_CHECK(wait_for_room());
   hsa_barrier_and_packet_t packet{};
   if (dependency) packet.dep_signal[0] = dependency->get();
   packet.completion_signal = done.get();
-  publish(make_header(HSA_PACKET_TYPE_BARRIER_AND, scope, scope), bytes_of(packet));
+  publish(kBarrierHeader, bytes_of(packet));
   return {};
 }
 
@@ -110,7 +114,7 @@ Result<MutableBytes> Ring::take_kernarg_block(std::size_t size, std::size_t alig
   std::size_t offset = (chunk_used_ + alignment - 1) & ~(alignment - 1);
   if (offset + size > kChunkSize || offset == kChunkSize) {
     api().signal_store_relaxed(chunk_free_[chunk_].get(), 1);
-    HFB_CHECK(add_barrier(chunk_free_[chunk_], nullptr, HSA_FENCE_SCOPE_NONE));
+    HFB_CHECK(add_barrier(chunk_free_[chunk_], nullptr));
     chunk_ = (chunk_ + 1) % kChunkCount;
     chunk_used_ = offset = 0;
     HFB_CHECK(health_.wait(chunk_free_[chunk_]));
@@ -120,7 +124,9 @@ Result<MutableBytes> Ring::take_kernarg_block(std::size_t size, std::size_t alig
 }
 
 Status Ring::prepare_services(const HsaKernel& kernel) {
-  if (kernel.needs_hostcall() && !hostcall_) {
+  // Without atomics a call to the host would spin for ever, where a null buffer makes it fault. The launch is not
+  // refused, since many kernels declare the buffer and never use it.
+  if (kernel.needs_hostcall() && !hostcall_ && device_.gpu().has_host_atomics) {
     HFB_TRY(hostcall_, Hostcall::start(device_));
     resources_.hostcall_buffer = hostcall_->buffer();
   }
@@ -153,7 +159,7 @@ Result<SignalRef> Ring::barrier(SignalRef dependency, std::shared_ptr<const void
   // Recorded first: a barrier fails only on a lost device, whose copy engine may still be using these.
   const PendingBarrier& pending =
       pending_.emplace_back(PendingBarrier{done, std::move(dependency), std::move(resource)});
-  HFB_CHECK(add_barrier(*done, pending.dependency.get(), HSA_FENCE_SCOPE_SYSTEM));
+  HFB_CHECK(add_barrier(*done, pending.dependency.get()));
   return tail_ = done;
 }
 

@@ -55,7 +55,7 @@ class Ring {
   Status wait_for_room();
   std::byte* slot_at(std::uint64_t index) const;
   void publish(std::uint16_t header, Bytes packet);
-  Status add_barrier(const Signal& done, const Signal* dependency, hsa_fence_scope_t scope);
+  Status add_barrier(const Signal& done, const Signal* dependency);
   Result<MutableBytes> take_kernarg_block(std::size_t size, std::size_t alignment);
   Status prepare_services(const HsaKernel& kernel);
   void retire_barriers();

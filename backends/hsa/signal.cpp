@@ -1,5 +1,7 @@
 #include "backends/hsa/signal.h"
 
+#include <algorithm>
+
 namespace hfb::hsa {
 namespace {
 
@@ -59,9 +61,24 @@ void Health::add_dependant(Health& waiter, SignalRef signal) {
   dependants_.emplace_back(&waiter, std::move(signal));
 }
 
-Status Health::wait(const Signal& signal) const {
-  while (!is_done(signal)) {
-    HFB_CHECK(status());
+void Health::watch_copy(SignalRef done) {
+  const std::lock_guard lock(mutex_);
+  while (!copies_.empty() && api().signal_load_scacquire(copies_.front()->get()) == 0) copies_.pop_front();
+  copies_.push_back(std::move(done));
+}
+
+Status Health::examine() {
+  const auto has_failed = [](const SignalRef& done) { return api().signal_load_scacquire(done->get()) < 0; };
+  std::unique_lock lock(mutex_);
+  const bool failed = std::ranges::any_of(copies_, has_failed);
+  lock.unlock();
+  if (failed) report(fail(Errc::driver, "a copy engine could not finish a copy"));
+  return status();
+}
+
+Status Health::wait(const Signal& signal) {
+  for (bool is_slow = false; !is_done(signal); is_slow = true) {
+    HFB_CHECK(is_slow ? examine() : status());
     api().signal_wait_scacquire(signal.get(), HSA_SIGNAL_CONDITION_LT, 1, ticks_per_second_ / kHealthChecksPerSecond,
                                 HSA_WAIT_STATE_BLOCKED);
   }

@@ -1,6 +1,7 @@
 // Completion signals, and waiting for them on a GPU that can fail.
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -46,14 +47,21 @@ class Health {
     return failure ? *failure : Status();
   }
 
+  // An engine reports a copy that went wrong by making its signal negative, and a barrier waits for zero for ever.
+  void watch_copy(SignalRef done);
+
+  // status(), after a look at the copies. For those who have found work unfinished.
+  Status examine();
+
   // Returns when the signal is done or the GPU has failed.
-  Status wait(const Signal& signal) const;
+  Status wait(const Signal& signal);
 
  private:
   std::uint64_t ticks_per_second_;
   std::atomic<const Error*> failure_ = nullptr;
   std::mutex mutex_;
   std::vector<std::pair<Health*, SignalRef>> dependants_;
+  std::deque<SignalRef> copies_;  // oldest first
 };
 
 }  // namespace hfb::hsa

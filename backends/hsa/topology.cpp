@@ -1,8 +1,10 @@
 #include "backends/hsa/topology.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
+#include "backends/hsa/newer_rocr.h"
 #include "runtime/base/bytes.h"
 
 namespace hfb::hsa {
@@ -15,25 +17,49 @@ constexpr unsigned kCodeObjectWithoutGenerics = 5;
 // ROCr does not report it. It holds for GCN and for CDNA's first generation, and is a lower bound for later chips.
 constexpr std::uint32_t kRegistersPerUnit = 64 * 1024;
 
-// HSA_AMD_AGENT_INFO_TIMESTAMP_FREQUENCY, which ROCr 5.2 lacks.
-constexpr int kAgentInfoTimestampFrequency = 0xA016;
+// From gfx12 on, a block's y and z share one register.
+constexpr std::uint32_t kMaxBlocksYzOnGfx12 = 1 << 16;
 
-using AgentText = std::array<char, 64>;
+// Asks ROCr about agents and pools. A question that fails is answered with zero, and fails the whole survey.
+class Survey {
+ public:
+  Status status() const { return status_; }
 
-// Zero if the agent does not know the attribute.
-template <class T>
-T agent_info(hsa_agent_t agent, auto attribute) {
-  T value{};
-  api().agent_get_info(agent, static_cast<hsa_agent_info_t>(attribute), &value);
-  return value;
-}
+  template <class T>
+  T of(hsa_agent_t agent, auto attribute) {
+    T value{};
+    note(api().agent_get_info(agent, static_cast<hsa_agent_info_t>(attribute), &value));
+    return value;
+  }
 
-template <class T>
-T pool_info(hsa_amd_memory_pool_t pool, hsa_amd_memory_pool_info_t attribute) {
-  T value{};
-  api().amd_memory_pool_get_info(pool, attribute, &value);
-  return value;
-}
+  template <class T>
+  T of(hsa_amd_memory_pool_t pool, hsa_amd_memory_pool_info_t attribute) {
+    T value{};
+    note(api().amd_memory_pool_get_info(pool, attribute, &value));
+    return value;
+  }
+
+  // Zero, and no failure, if this ROCr is too old for the question.
+  template <class T>
+  T if_known(hsa_agent_t agent, int attribute) {
+    T value{};
+    const hsa_status_t status = api().agent_get_info(agent, std::bit_cast<hsa_agent_info_t>(attribute), &value);
+    if (status != HSA_STATUS_ERROR_INVALID_ARGUMENT) note(status);
+    return value;
+  }
+
+  std::string text(hsa_agent_t agent, auto attribute) {
+    const auto text = of<std::array<char, 64>>(agent, attribute);
+    return {text.data(), strnlen(text.data(), text.size())};
+  }
+
+  void note(hsa_status_t status) {
+    if (status_) status_ = check(status, "describe the machine");
+  }
+
+ private:
+  Status status_;
+};
 
 // Gathers what one of ROCr's iteration calls visits.
 template <class T>
@@ -53,15 +79,16 @@ Result<Pools> pools_of(hsa_agent_t agent) {
   return collect<hsa_amd_memory_pool_t>("list memory pools", api().amd_agent_iterate_memory_pools, agent);
 }
 
-hsa_amd_segment_t segment_of(hsa_amd_memory_pool_t pool) {
-  return pool_info<hsa_amd_segment_t>(pool, HSA_AMD_MEMORY_POOL_INFO_SEGMENT);
+hsa_amd_segment_t segment_of(Survey& ask, hsa_amd_memory_pool_t pool) {
+  return ask.of<hsa_amd_segment_t>(pool, HSA_AMD_MEMORY_POOL_INFO_SEGMENT);
 }
 
-std::optional<hsa_amd_memory_pool_t> find_pool(const Pools& pools, std::uint32_t wanted, std::uint32_t unwanted = 0) {
+std::optional<hsa_amd_memory_pool_t> find_pool(Survey& ask, const Pools& pools, std::uint32_t wanted,
+                                               std::uint32_t unwanted = 0) {
   for (const hsa_amd_memory_pool_t pool : pools) {
-    if (segment_of(pool) != HSA_AMD_SEGMENT_GLOBAL) continue;
-    if (!pool_info<bool>(pool, HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED)) continue;
-    const auto flags = pool_info<std::uint32_t>(pool, HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS);
+    if (segment_of(ask, pool) != HSA_AMD_SEGMENT_GLOBAL) continue;
+    if (!ask.of<bool>(pool, HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED)) continue;
+    const auto flags = ask.of<std::uint32_t>(pool, HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS);
     if ((flags & wanted) && !(flags & unwanted)) return pool;
   }
   return std::nullopt;
@@ -85,73 +112,93 @@ Result<DeviceTargets> targets_of(hsa_agent_t agent) {
   return targets;
 }
 
-std::string agent_text(hsa_agent_t agent, auto attribute) {
-  const auto text = agent_info<AgentText>(agent, attribute);
-  return {text.data(), strnlen(text.data(), text.size())};
-}
-
-void read_identity(hsa_agent_t agent, DeviceInfo& info) {
-  info.name = agent_text(agent, HSA_AMD_AGENT_INFO_PRODUCT_NAME);
-  if (info.name.empty()) info.name = agent_text(agent, HSA_AGENT_INFO_NAME);
+void read_identity(Survey& ask, hsa_agent_t agent, DeviceInfo& info) {
+  info.name = ask.text(agent, HSA_AMD_AGENT_INFO_PRODUCT_NAME);
+  if (info.name.empty()) info.name = ask.text(agent, HSA_AGENT_INFO_NAME);
   constexpr std::string_view kUuidPrefix = "GPU-";
-  if (const std::string uuid = agent_text(agent, HSA_AMD_AGENT_INFO_UUID); uuid.starts_with(kUuidPrefix)) {
+  if (const std::string uuid = ask.text(agent, HSA_AMD_AGENT_INFO_UUID); uuid.starts_with(kUuidPrefix)) {
     uuid.copy(info.uuid.data(), info.uuid.size(), kUuidPrefix.size());
   }
-  const auto bus_device_function = agent_info<std::uint32_t>(agent, HSA_AMD_AGENT_INFO_BDFID);
-  info.pci_domain = agent_info<std::uint32_t>(agent, HSA_AMD_AGENT_INFO_DOMAIN);
+  const auto bus_device_function = ask.of<std::uint32_t>(agent, HSA_AMD_AGENT_INFO_BDFID);
+  info.pci_domain = ask.of<std::uint32_t>(agent, HSA_AMD_AGENT_INFO_DOMAIN);
   info.pci_bus = bus_device_function >> 8 & 0xff;
   info.pci_device = bus_device_function >> 3 & 0x1f;
+  // Only old APUs have the full profile. Today's look like cards, and say apart from that what they are.
+  info.integrated = ask.of<hsa_profile_t>(agent, HSA_AGENT_INFO_PROFILE) == HSA_PROFILE_FULL ||
+                    (ask.if_known<std::uint64_t>(agent, kAgentInfoMemoryProperties) >> kMemoryPropertyIsApu & 1) != 0;
 }
 
-void read_limits(hsa_agent_t agent, DeviceInfo& info) {
-  const auto number = [agent](auto attribute) { return agent_info<std::uint32_t>(agent, attribute); };
+void read_limits(Survey& ask, hsa_agent_t agent, DeviceInfo& info) {
+  const auto number = [&](auto attribute) { return ask.of<std::uint32_t>(agent, attribute); };
   info.warp_size = number(HSA_AGENT_INFO_WAVEFRONT_SIZE);
   info.max_block_size = number(HSA_AGENT_INFO_WORKGROUP_MAX_SIZE);
-  std::ranges::copy(agent_info<std::array<std::uint16_t, 3>>(agent, HSA_AGENT_INFO_WORKGROUP_MAX_DIM),
+  std::ranges::copy(ask.of<std::array<std::uint16_t, 3>>(agent, HSA_AGENT_INFO_WORKGROUP_MAX_DIM),
                     info.max_block.begin());
   // The packet's own limit. What recent ROCr reports for y and z is a count of blocks.
   info.max_grid = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
   info.wall_clock_khz =
-      static_cast<std::uint32_t>(agent_info<std::uint64_t>(agent, kAgentInfoTimestampFrequency) / 1000);
+      static_cast<std::uint32_t>(ask.if_known<std::uint64_t>(agent, kAgentInfoTimestampFrequency) / 1000);
   info.compute_units = number(HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
   info.max_threads_per_unit = number(HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU) * info.warp_size;
   info.registers_per_unit = kRegistersPerUnit;
   info.clock_khz = number(HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY) * 1000;
   info.memory_clock_khz = number(HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY) * 1000;
   info.memory_bus_width = number(HSA_AMD_AGENT_INFO_MEMORY_WIDTH);
-  info.l2_cache_size = agent_info<std::array<std::uint32_t, 4>>(agent, HSA_AGENT_INFO_CACHE_SIZE)[1];
-  info.integrated = agent_info<hsa_profile_t>(agent, HSA_AGENT_INFO_PROFILE) == HSA_PROFILE_FULL;
+  info.l2_cache_size = ask.of<std::array<std::uint32_t, 4>>(agent, HSA_AGENT_INFO_CACHE_SIZE)[1];
   info.has_doubles = true;
 }
 
-Result<Gpu> describe_gpu(hsa_agent_t agent, hsa_amd_memory_pool_t host_memory) {
-  HFB_TRY(const Pools pools, pools_of(agent));
-  Gpu gpu{agent, find_pool(pools, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED).value_or(host_memory),
-          agent_info<std::uint32_t>(agent, HSA_AGENT_INFO_QUEUE_MAX_SIZE), DeviceInfo{DeviceKind::amd_gpu}};
-  HFB_TRY(gpu.info.targets, targets_of(agent));
-  read_identity(agent, gpu.info);
-  read_limits(agent, gpu.info);
-  gpu.info.total_memory = pool_info<std::size_t>(gpu.memory, HSA_AMD_MEMORY_POOL_INFO_SIZE);
-  if (const auto lds = std::ranges::find(pools, HSA_AMD_SEGMENT_GROUP, segment_of); lds != pools.end()) {
-    gpu.info.shared_memory_per_block =
-        static_cast<std::uint32_t>(pool_info<std::size_t>(*lds, HSA_AMD_MEMORY_POOL_INFO_SIZE));
-  }
-  return gpu;
+bool has_atomics_on(Survey& ask, hsa_agent_t agent, hsa_amd_memory_pool_t pool) {
+  std::uint32_t count = 0;
+  ask.note(api().amd_agent_memory_pool_get_info(agent, pool, HSA_AMD_AGENT_MEMORY_POOL_INFO_NUM_LINK_HOPS, &count));
+  if (count == 0) return true;
+  std::vector<hsa_amd_memory_pool_link_info_t> hops(count);
+  ask.note(api().amd_agent_memory_pool_get_info(agent, pool, HSA_AMD_AGENT_MEMORY_POOL_INFO_LINK_INFO, hops.data()));
+  // ROCr sums the path up in the first entry.
+  return hops[0].link_type != HSA_AMD_LINK_INFO_TYPE_PCIE || hops[0].atomic_support_64bit;
 }
 
-hsa_device_type_t type_of(hsa_agent_t agent) { return agent_info<hsa_device_type_t>(agent, HSA_AGENT_INFO_DEVICE); }
+std::uint32_t max_blocks_yz(const DeviceTargets& targets) {
+  const auto is_gfx12 = [](const TargetId& target) { return target.processor.starts_with("gfx12"); };
+  return std::ranges::any_of(targets.accepted, is_gfx12) ? kMaxBlocksYzOnGfx12 : UINT32_MAX;
+}
+
+Result<Gpu> describe_gpu(Survey& ask, hsa_agent_t agent, hsa_amd_memory_pool_t host_memory) {
+  HFB_TRY(const Pools pools, pools_of(agent));
+  DeviceInfo info{DeviceKind::amd_gpu};
+  HFB_TRY(info.targets, targets_of(agent));
+  read_identity(ask, agent, info);
+  read_limits(ask, agent, info);
+  const auto memory = find_pool(ask, pools, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED).value_or(host_memory);
+  info.total_memory = ask.of<std::size_t>(memory, HSA_AMD_MEMORY_POOL_INFO_SIZE);
+  for (const hsa_amd_memory_pool_t pool : pools) {
+    if (segment_of(ask, pool) != HSA_AMD_SEGMENT_GROUP) continue;
+    info.shared_memory_per_block = static_cast<std::uint32_t>(ask.of<std::size_t>(pool, HSA_AMD_MEMORY_POOL_INFO_SIZE));
+  }
+  return Gpu{agent,
+             memory,
+             ask.of<std::uint32_t>(agent, HSA_AGENT_INFO_QUEUE_MAX_SIZE),
+             max_blocks_yz(info.targets),
+             has_atomics_on(ask, agent, host_memory),
+             std::move(info)};
+}
+
+hsa_device_type_t type_of(Survey& ask, hsa_agent_t agent) {
+  return ask.of<hsa_device_type_t>(agent, HSA_AGENT_INFO_DEVICE);
+}
 
 // A NUMA node can have processors and no memory, so not every CPU agent will do.
-Result<Topology> describe_host(const std::vector<hsa_agent_t>& agents) {
+Result<Topology> describe_host(Survey& ask, const std::vector<hsa_agent_t>& agents) {
+  constexpr std::uint32_t kKernarg = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT;
   for (const hsa_agent_t agent : agents) {
-    if (type_of(agent) != HSA_DEVICE_TYPE_CPU) continue;
+    if (type_of(ask, agent) != HSA_DEVICE_TYPE_CPU) continue;
     HFB_TRY(const Pools pools, pools_of(agent));
-    const auto kernarg = find_pool(pools, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT);
+    const auto kernarg = find_pool(ask, pools, kKernarg);
     if (!kernarg) continue;
-    const auto fine =
-        find_pool(pools, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT);
+    const auto fine = find_pool(ask, pools, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED, kKernarg);
     return Topology{agent, fine.value_or(*kernarg), *kernarg};
   }
+  HFB_CHECK(ask.status());
   return fail(Errc::driver, "ROCr offers no host memory that a GPU can use");
 }
 
@@ -170,14 +217,16 @@ bool Topology::is_gpu(hsa_agent_t agent) const {
 
 Result<Topology> discover_topology() {
   HFB_TRY(const auto agents, collect<hsa_agent_t>("list agents", api().iterate_agents));
-  HFB_TRY(Topology topology, describe_host(agents));
+  Survey ask;
+  HFB_TRY(Topology topology, describe_host(ask, agents));
   HFB_CHECK(check(api().system_get_info(HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &topology.ticks_per_second),
                   "tell its clock rate"));
   for (const hsa_agent_t agent : agents) {
-    if (type_of(agent) != HSA_DEVICE_TYPE_GPU) continue;
-    HFB_TRY(Gpu gpu, describe_gpu(agent, topology.host_memory));
+    if (type_of(ask, agent) != HSA_DEVICE_TYPE_GPU) continue;
+    HFB_TRY(Gpu gpu, describe_gpu(ask, agent, topology.host_memory));
     topology.gpus.push_back(std::move(gpu));
   }
+  HFB_CHECK(ask.status());
   return topology;
 }
 

@@ -12,6 +12,8 @@ struct Gpu {
   hsa_agent_t agent;
   hsa_amd_memory_pool_t memory;  // its own, coarse-grained; the host's for a GPU that has none
   std::uint32_t max_queue_size;
+  std::uint32_t max_blocks_yz;  // in each of those two directions
+  bool has_host_atomics;        // over PCIe, they depend on every bridge between the GPU and the processor
   DeviceInfo info;
 };
 

@@ -20,23 +20,25 @@ struct Place {
   Place operator+(std::size_t offset) const { return {address + offset, gpu}; }
 };
 
-// Absent for ordinary host memory, which no GPU can see.
-std::optional<Place> locate(const Topology& topology, Bytes range) {
+// Absent for what must be treated as ordinary host memory. That includes host memory which the program has had ROCr
+// allocate or lock, since it need not be mapped for the GPU that would copy it.
+Result<std::optional<Place>> locate(const HsaDevice& device, Bytes range) {
+  using Found = std::optional<Place>;
   auto* address = const_cast<std::byte*>(range.data());
-  const auto mapping = find_mapping(address);
-  if (!mapping) return std::nullopt;
-  const hsa_amd_pointer_info_t& info = *mapping;
-  if (info.type != HSA_EXT_POINTER_TYPE_LOCKED) {
-    return Place{address, topology.is_gpu(info.agentOwner) ? std::optional(info.agentOwner) : std::nullopt};
+  HFB_TRY(const auto mapping, find_mapping(address));
+  const bool is_locked = mapping && mapping->type == HSA_EXT_POINTER_TYPE_LOCKED;
+  if (mapping && !is_locked && device.topology().is_gpu(mapping->agentOwner)) {
+    return Found(Place{address, mapping->agentOwner});
   }
-  // Locked memory has one address for the host and another for GPUs, and either may be given.
-  for (const void* base : {info.hostBaseAddress, info.agentBaseAddress}) {
-    const std::uintptr_t offset = address_of(address) - address_of(base);
-    if (fits(offset, range.size(), info.sizeInBytes)) {
-      return Place{static_cast<std::byte*>(info.agentBaseAddress) + offset};
-    }
+  if (const auto ours = device.host_ranges().find(address)) {
+    // Registered memory is part of something larger, which a copy may go on into.
+    const auto offset = static_cast<std::size_t>(address - ours->bytes.data());
+    return fits(offset, range.size(), ours->bytes.size()) ? Found(Place{ours->note + offset}) : Found();
   }
-  return std::nullopt;
+  if (!mapping) return Found();
+  // Locked memory can have a second address, which only GPUs can use.
+  const bool host_can_use = address_of(address) - address_of(mapping->hostBaseAddress) < mapping->sizeInBytes;
+  return host_can_use ? Found() : Found(Place{address});
 }
 
 // The barrier behind it keeps it alive.
@@ -53,6 +55,7 @@ struct EngineCopy {
 
   Status start() const {
     const hsa_signal_t dependency = before->get();
+    health.watch_copy(done);
     return check(api().amd_memory_async_copy(to, to_agent, from, from_agent, size, 1, &dependency, done->get()),
                  "start a copy");
   }
@@ -74,11 +77,11 @@ class Transfer {
   Transfer(HsaDevice& device, Ring& ring) : device_(device), ring_(ring) {}
 
   Status copy(MutableBytes to, Bytes from) {
-    const std::optional<Place> target = locate(device_.topology(), to);
-    const std::optional<Place> source = locate(device_.topology(), from);
+    HFB_TRY(const std::optional<Place> target, locate(device_, to));
+    HFB_TRY(const std::optional<Place> source, locate(device_, from));
     if (target && source) {
       const bool two_gpus = target->gpu && source->gpu && target->gpu->handle != source->gpu->handle;
-      if (two_gpus) return relay(*target, *source, to.size());
+      if (two_gpus) return copy_between_gpus(*target, *source, to.size());
       HFB_CHECK(enqueue(*target, *source, to.size()));
       return {};
     }
@@ -90,13 +93,14 @@ class Transfer {
   }
 
   Status fill(MutableBytes to, Bytes pattern) {
-    const std::optional<Place> target = locate(device_.topology(), to);
-    if (!target) return fail(Errc::invalid_argument, hex(to.data()), " is not memory that a device can write");
+    HFB_TRY(const std::optional<Place> located, locate(device_, to));
+    // The caller vouches for it. On an APU with the full profile, a module's variables are plain host memory.
+    const Place target = located.value_or(Place{to.data()});
     HFB_TRY(const StagingBuffer seed, stage(std::min(to.size(), kFillSeedSize)));
     for (std::size_t at = 0; at < seed.bytes.size(); ++at) seed.bytes[at] = pattern[at & (pattern.size() - 1)];
-    HFB_CHECK(enqueue(*target, {seed.bytes.data()}, seed.bytes.size(), seed.block));
+    HFB_CHECK(enqueue(target, {seed.bytes.data()}, seed.bytes.size(), seed.block));
     for (std::size_t filled = seed.bytes.size(); filled < to.size(); filled *= 2) {
-      HFB_CHECK(enqueue(*target + filled, *target, std::min(filled, to.size() - filled)));
+      HFB_CHECK(enqueue(target + filled, target, std::min(filled, to.size() - filled)));
     }
     return {};
   }
@@ -116,14 +120,14 @@ class Transfer {
     // An engine serves all streams in order, and ROCr's loader too. A copy that sat there waiting for a kernel would
     // hold them all up, so it is handed over only when nothing but copies already under way stands before it.
     const bool is_due = before == behind_started_copy_ || is_done(*before);
-    HFB_CHECK(is_due ? copy->start() : start_when_due(*copy));
-    Result<SignalRef> after = ring_.barrier(done, copy);
-    if (!after) {
-      // Nothing holds the copy's signals and its buffer.
-      HFB_CHECK(device_.health().wait(*done));
-      return after;
+    // The barrier comes first, since a copy cannot be taken back and nothing else would hold its signals and its
+    // buffer.
+    HFB_TRY(const SignalRef after, ring_.barrier(done, copy));
+    if (const Status started = is_due ? copy->start() : start_when_due(*copy); !started) {
+      api().signal_store_screlease(done->get(), 0);
+      return started.error();
     }
-    behind_started_copy_ = is_due ? *after : nullptr;
+    behind_started_copy_ = is_due ? after : nullptr;
     return after;
   }
 
@@ -164,6 +168,18 @@ class Transfer {
       earlier_done = std::move(done);
     }
     return collect(to.size());
+  }
+
+  // A GPU that has been given access to both ends copies directly.
+  Status copy_between_gpus(Place to, Place from, std::size_t size) {
+    HFB_TRY(const bool can_push, is_mapped_for(to.address, *from.gpu));
+    HFB_TRY(const bool can_pull, is_mapped_for(from.address, *to.gpu));
+    if (!can_push && !can_pull) return relay(to, from, size);
+    // ROCr may pick either of the agents that it is given, so one that sees only its own end must not be named.
+    if (!can_pull) to.gpu = from.gpu;
+    if (!can_push) from.gpu = to.gpu;
+    HFB_CHECK(enqueue(to, from, size));
+    return {};
   }
 
   // Two GPUs need not be able to see each other's memory, but both can see the host's.

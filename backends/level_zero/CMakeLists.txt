@@ -6,9 +6,11 @@ add_library(hfb_level_zero STATIC
   backend.cpp
   build.cpp
   command_chain.cpp
+  compiler_stamp_${HFB_OS}.cpp
   device.cpp
   device_clock.cpp
   module.cpp
+  printed_output.cpp
   queue.cpp
   signal_pool.cpp)
 set_source_files_properties(api.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS

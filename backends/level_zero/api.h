@@ -70,6 +70,11 @@ const Api& api();
 
 Error driver_error(ze_result_t code, std::string_view call);
 
+// Whether a failure says nothing about what was asked for, so that the same request may succeed later.
+inline bool is_driver_trouble(const Error& error) {
+  return error.code == Errc::out_of_memory || error.code == Errc::kernel_aborted;
+}
+
 inline Status check(ze_result_t code, std::string_view call) {
   if (code == ZE_RESULT_SUCCESS) return {};
   return driver_error(code, call);

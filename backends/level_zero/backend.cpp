@@ -11,21 +11,18 @@ namespace {
 class GpuBackend final : public Backend {
  public:
   GpuBackend(std::unique_ptr<Context> context, std::vector<std::unique_ptr<Device>> devices)
-      : context_(std::move(context)), devices_(std::move(devices)) {}
+      : context_(std::move(context)) {
+    devices_ = std::move(devices);
+  }
 
   // Released modules refer to their devices, so they go first.
-  ~GpuBackend() override { context_->deferred.collect(); }
-
-  std::vector<Device*> devices() override {
-    std::vector<Device*> all;
-    all.reserve(devices_.size());
-    for (const auto& device : devices_) all.push_back(device.get());
-    return all;
+  ~GpuBackend() override {
+    context_->deferred.collect();
+    devices_.clear();
   }
 
  private:
   std::unique_ptr<Context> context_;
-  std::vector<std::unique_ptr<Device>> devices_;
 };
 
 Result<std::unique_ptr<Backend>> open_driver(ze_driver_handle_t driver) {
@@ -44,8 +41,10 @@ Result<std::unique_ptr<Backend>> open_driver(ze_driver_handle_t driver) {
   for (ze_device_handle_t candidate : handles) {
     if (auto device = open_device(*context, candidate)) {
       devices.push_back(*std::move(device));
-    } else {
+    } else if (device.error().code == Errc::no_device) {
       reason = device.error();
+    } else {
+      return device.error();  // leaving it out would give its number to the next one
     }
   }
   if (devices.empty()) return reason;

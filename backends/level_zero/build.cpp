@@ -22,7 +22,7 @@ DiskCache::Key cache_key(const Gpu& gpu, Bytes spirv) {
   // The device's UUID carries its revision. The driver's changes from run to run, and so is left out.
   return DiskCache::key_of({spirv, as_bytes(spirv::kIntelBuildFlags), bytes_of(device.vendorId),
                             bytes_of(device.deviceId), as_bytes(device.name), bytes_of(device.uuid),
-                            bytes_of(driver.driverVersion)});
+                            bytes_of(driver.driverVersion), as_bytes(gpu.context.compiler)});
 }
 
 Result<std::vector<std::uint8_t>> native_binary(const ModuleHandle& module) {
@@ -47,7 +47,7 @@ Result<ModuleHandle> create_module(ze_context_handle_t context, ze_device_handle
   const Status created = HFB_ZE(zeModuleCreate, context, device, &description, &module, &log);
   const BuildLogHandle log_owner(log);
   if (created) return ModuleHandle(module);
-  if (created.error().code == Errc::out_of_memory) return created.error();
+  if (is_driver_trouble(created.error())) return created.error();
   return fail(Errc::image_rejected, "refused by the driver: ", created.error().message,
               spirv::quote_build_log(text_of(log_owner)));
 }

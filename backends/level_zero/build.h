@@ -5,13 +5,13 @@
 
 namespace hfb::level_zero {
 
-// All fail with Errc::image_rejected and the driver's log, unless memory ran out.
+// All fail with Errc::image_rejected and the driver's log, unless memory ran out or the device was lost.
 Result<ModuleHandle> create_module(ze_context_handle_t context, ze_device_handle_t device, ze_module_format_t format,
                                    Bytes image);
 
 Result<ModuleHandle> load_native(const Gpu& gpu, Bytes image);
 
-// Compiles SPIR-V as it is given, unless the disk cache has the result for this device and driver.
+// Compiles SPIR-V as it is given, unless the disk cache has the result for this device, driver and compiler.
 Result<ModuleHandle> build_spirv(const Gpu& gpu, Bytes spirv);
 
 }  // namespace hfb::level_zero

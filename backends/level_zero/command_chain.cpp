@@ -17,7 +17,14 @@ CommandChain::CommandChain(Context& context, CommandListHandle list) : context_(
   context_.deferred.add(*this);
 }
 
-CommandChain::~CommandChain() { context_.deferred.remove(*this); }
+// A list must not go while it may be running, as it can be after a wait has failed.
+CommandChain::~CommandChain() {
+  const bool is_idle = mark_progress()() || finish();
+  context_.deferred.remove(*this);
+  if (is_idle) return;
+  std::ignore = list_.release();
+  std::ignore = new std::deque<Pending>(std::move(pending_));
+}
 
 Result<SignalPtr> CommandChain::append_barrier(Command command) {
   return append(std::move(command), [](const Link& link) {
@@ -42,7 +49,8 @@ Status CommandChain::finish() {
   }
   HFB_CHECK(last->wait());
   lock.lock();
-  retire_finished();
+  const auto newest_finished = std::ranges::find(pending_, last, &Pending::signal);
+  if (newest_finished != pending_.end()) pending_.erase(pending_.begin(), newest_finished);
   return {};
 }
 

@@ -53,16 +53,15 @@ Result<std::uint32_t> find_compute_group(ze_device_handle_t device) {
 
 class GpuMemory final : public Memory {
  public:
-  GpuMemory(Context& context, MemoryKind kind, MemoryHandle storage, std::size_t size)
+  GpuMemory(Gpu& gpu, MemoryKind kind, MemoryHandle storage, std::size_t size)
       : Memory({static_cast<std::byte*>(storage.get()), size}),
-        context_(context),
+        context_(gpu.context),
         kind_(kind),
-        storage_(std::move(storage)) {
-    context_.known_memory.add(bytes());
-  }
+        storage_(std::move(storage)),
+        listing_(context_.known_memory.add(bytes(), kind == MemoryKind::device ? &gpu : nullptr)) {}
 
   ~GpuMemory() override {
-    context_.known_memory.remove(bytes());
+    listing_.reset();
     if (kind_ == MemoryKind::managed) context_.deferred.release_after_others(std::move(storage_));
   }
 
@@ -70,6 +69,7 @@ class GpuMemory final : public Memory {
   Context& context_;
   MemoryKind kind_;
   MemoryHandle storage_;
+  KnownMemory::Listing listing_;
 };
 
 class GpuDevice final : public Device {
@@ -101,7 +101,7 @@ class GpuDevice final : public Device {
       const ze_host_mem_alloc_desc_t host{ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC, extension};
       HFB_CHECK(HFB_ZE(zeMemAllocHost, context.handle.get(), &host, padded, kMemoryAlignment, &start));
     }
-    return std::make_unique<GpuMemory>(context, kind, MemoryHandle(start, {context.handle.get()}), size);
+    return std::make_unique<GpuMemory>(*gpu_, kind, MemoryHandle(start, {context.handle.get()}), size);
   }
 
   Result<std::unique_ptr<Memory>> pin(MutableBytes) override {
@@ -110,10 +110,8 @@ class GpuDevice final : public Device {
 
   Status write_now(MutableBytes to, Bytes from) override { return gpu_->copy_now(to, from); }
 
-  bool can_access(const Device& owner) override {
-    ze_bool_t allowed = 0;
-    return HFB_ZE(zeDeviceCanAccessPeer, gpu_->handle, static_cast<const GpuDevice&>(owner).gpu_->handle, &allowed) &&
-           allowed != 0;
+  Result<bool> can_access(const Device& owner) override {
+    return gpu_->can_access(*static_cast<const GpuDevice&>(owner).gpu_);
   }
 
   // Within one context, the driver maps a peer's memory when it is used.

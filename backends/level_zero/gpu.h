@@ -28,6 +28,13 @@ class Gpu {
     return own_chain_->finish();
   }
 
+  Result<bool> can_access(const Gpu& owner) const {
+    if (&owner == this) return true;
+    ze_bool_t allowed = 0;
+    HFB_CHECK(HFB_ZE(zeDeviceCanAccessPeer, handle, owner.handle, &allowed));
+    return allowed != 0;
+  }
+
   Context& context;
   ze_device_handle_t const handle;
   const ze_device_properties_t properties;

@@ -21,10 +21,6 @@ class Program final : public spirv::AssertFlag {
  public:
   Program(Gpu& gpu, ModuleHandle handle) : gpu_(gpu), handle_(std::move(handle)) {}
 
-  ~Program() override {
-    for (const auto& [name, bytes] : variables_) gpu_.context.known_memory.remove(bytes);
-  }
-
   ze_module_handle_t handle() const { return handle_.get(); }
 
   Result<CreatedKernel> create_kernel(const std::string& name) const {
@@ -40,11 +36,12 @@ class Program final : public spirv::AssertFlag {
     if (const auto known = variables_.find(name); known != variables_.end()) return known->second;
     void* address = nullptr;
     if (const Status found = HFB_ZE(zeModuleGetGlobalPointer, handle_.get(), name.c_str(), nullptr, &address); !found) {
+      if (is_driver_trouble(found.error())) return found.error();
       return fail(Errc::not_found, "the driver does not find the variable ", demangle(name), ": ",
                   found.error().message);
     }
     const MutableBytes bytes(static_cast<std::byte*>(address), size);
-    gpu_.context.known_memory.add(bytes);
+    listings_.push_back(gpu_.context.known_memory.add(bytes, &gpu_));
     return variables_[name] = bytes;
   }
 
@@ -62,6 +59,7 @@ class Program final : public spirv::AssertFlag {
   ModuleHandle handle_;
   std::mutex mutex_;
   std::map<std::string, MutableBytes> variables_;
+  std::vector<KnownMemory::Listing> listings_;
 };
 
 class GpuModule final : public spirv::DescribedModule {
@@ -71,6 +69,7 @@ class GpuModule final : public spirv::DescribedModule {
         gpu_(gpu),
         program_(std::move(program)),
         asserts_(spirv.variables.contains(spirv::kAssertVariable)),
+        prints_(spirv.prints),
         max_block_size_(max_block_size) {}
 
   ~GpuModule() override { release_later(gpu_.context.deferred, std::move(program_)); }
@@ -92,7 +91,7 @@ class GpuModule final : public spirv::DescribedModule {
     info.static_shared_size = properties.localMemSize;
     info.private_size = properties.privateMemSize;
     return std::make_unique<GpuKernel>(std::move(info), signature, std::move(kernel.handle),
-                                       asserts_ ? program_ : nullptr);
+                                       asserts_ ? program_ : nullptr, prints_ ? &gpu_.context.output : nullptr);
   }
 
   Result<MutableBytes> locate(const std::string& name, std::size_t size) override {
@@ -102,6 +101,7 @@ class GpuModule final : public spirv::DescribedModule {
   Gpu& gpu_;
   std::shared_ptr<Program> program_;
   bool asserts_;
+  bool prints_;
   std::uint32_t max_block_size_;
 };
 
@@ -121,6 +121,7 @@ Status check_matches(Program& program, const spirv::Rewritten& spirv) {
   for (const auto& [name, signature] : spirv.signatures) {
     if (!signature.takes_dynamic_shared() && signature.subgroup_size == 0) continue;
     const Result<CreatedKernel> kernel = program.create_kernel(name);
+    if (!kernel && is_driver_trouble(kernel.error())) return kernel.error();
     if (!kernel || kernel->properties.numKernelArgs != signature.arguments.size() ||
         (signature.subgroup_size != 0 && kernel->properties.maxSubgroupSize != signature.subgroup_size)) {
       return fail(Errc::image_rejected, "compiled from SPIR-V that hip-fatbin had not rewritten, which ",
@@ -128,7 +129,10 @@ Status check_matches(Program& program, const spirv::Rewritten& spirv) {
     }
   }
   for (const auto& [name, variable] : spirv.variables) {
-    if (!variable.exported || program.variable(name, variable.size)) continue;
+    if (!variable.exported) continue;
+    const Result<MutableBytes> found = program.variable(name, variable.size);
+    if (found) continue;
+    if (is_driver_trouble(found.error())) return found.error();
     return fail(Errc::image_rejected, "compiled without -ze-take-global-address, which ", demangle(name), " needs");
   }
   return {};
@@ -148,6 +152,11 @@ Result<std::unique_ptr<Module>> load_module(Gpu& gpu, const ModuleSource& source
   auto program = std::make_shared<Program>(gpu, std::move(handle));
   if (is_native) HFB_CHECK(check_matches(*program, rewritten));
   return std::make_unique<GpuModule>(gpu, std::move(program), std::move(rewritten), max_block_size);
+}
+
+// Its launches have finished, and what they printed would go with the handle.
+GpuKernel::~GpuKernel() {
+  if (output_) std::ignore = output_->flush();
 }
 
 // Every argument is set each time: the same address may by now belong to another allocation.
@@ -187,10 +196,13 @@ Status GpuKernel::append_to(CommandChain& chain, const Launch& launch) {
     block_ = launch.block;
   }
   HFB_CHECK(set_arguments(launch));
-  HFB_CHECK(chain.append({}, [&](const Link& link) {
+  // The host reads what a kernel has printed.
+  const Command command{output_ ? Visibility::host : Visibility::device};
+  HFB_TRY(SignalPtr signal, chain.append(command, [&](const Link& link) {
     return HFB_ZE(zeCommandListAppendLaunchKernel, link.list, handle_.get(), &groups, link.signal, link.wait_count,
                   link.waits);
   }));
+  if (output_) output_->expect(std::move(signal));
   return {};
 }
 

@@ -12,11 +12,15 @@ Result<std::unique_ptr<Module>> load_module(Gpu& gpu, const ModuleSource& source
 
 class GpuKernel final : public Kernel {
  public:
-  GpuKernel(KernelInfo info, spirv::Signature signature, KernelHandle handle, std::shared_ptr<spirv::AssertFlag> flag)
+  // `output` is null unless the module prints.
+  GpuKernel(KernelInfo info, spirv::Signature signature, KernelHandle handle, std::shared_ptr<spirv::AssertFlag> flag,
+            PrintedOutput* output)
       : Kernel(std::move(info)),
         assert_flag_(std::move(flag)),
+        output_(output),
         signature_(std::move(signature)),
         handle_(std::move(handle)) {}
+  ~GpuKernel() override;
 
   // Safe from any thread.
   Status append_to(CommandChain& chain, const Launch& launch);
@@ -28,6 +32,7 @@ class GpuKernel final : public Kernel {
   Status set_arguments(const Launch& launch);
 
   std::shared_ptr<spirv::AssertFlag> assert_flag_;  // it owns the module, which must outlive the handle
+  PrintedOutput* output_;
   spirv::Signature signature_;
   std::mutex mutex_;  // the handle holds the arguments and block size, from the first setter until the append
   KernelHandle handle_;

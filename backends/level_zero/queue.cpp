@@ -1,32 +1,45 @@
 #include "backends/level_zero/queue.h"
 
 #include "backends/level_zero/module.h"
+#include "backends/spirv/staged_copy.h"
 
 namespace hfb::level_zero {
 namespace {
 
+constexpr std::size_t kRelayStep = std::size_t{4} << 20;
+
+// For launches that have finished. After a failure the flags stay watched, since they may not have been read.
+Status conclude(Context& context, spirv::AssertWatch& watch, const spirv::AssertWatch::Flags& flags, Status waited) {
+  if (waited) waited = context.output.flush();
+  if (waited) waited = spirv::check_asserts(flags);
+  if (!waited) {
+    for (const auto& flag : flags) watch.add(flag);
+  }
+  return waited;
+}
+
 class GpuEvent final : public Event {
  public:
-  GpuEvent(DeviceClock& clock, SignalPtr signal, spirv::AssertWatch::Flags flags)
-      : clock_(clock), signal_(std::move(signal)), asserts_(std::move(flags)) {}
+  GpuEvent(Gpu& gpu, SignalPtr signal, spirv::AssertWatch::Flags flags)
+      : gpu_(gpu), signal_(std::move(signal)), asserts_(std::move(flags)) {}
 
   const SignalPtr& signal() const { return signal_; }
 
   Result<bool> is_complete() override {
     HFB_TRY(const bool set, signal_->is_set());
-    if (set) HFB_CHECK(spirv::check_asserts(asserts_.take()));
+    if (set) HFB_CHECK(conclude(gpu_.context, asserts_, asserts_.take(), {}));
     return set;
   }
 
   Status wait() override {
     HFB_CHECK(signal_->wait());
-    return spirv::check_asserts(asserts_.take());
+    return conclude(gpu_.context, asserts_, asserts_.take(), {});
   }
 
-  Result<std::chrono::nanoseconds> timestamp() override { return clock_.convert(*signal_->timestamp, recorded_); }
+  Result<std::chrono::nanoseconds> timestamp() override { return gpu_.clock.convert(*signal_->timestamp, recorded_); }
 
  private:
-  DeviceClock& clock_;
+  Gpu& gpu_;
   SignalPtr signal_;
   spirv::AssertWatch asserts_;
   DeviceClock::HostTime recorded_ = std::chrono::steady_clock::now();
@@ -35,7 +48,7 @@ class GpuEvent final : public Event {
 class GpuGate final : public Gate {
  public:
   explicit GpuGate(SignalPtr signal) : signal_(std::move(signal)) {}
-  ~GpuGate() override { api().zeEventHostSignal(signal_->handle()); }
+  ~GpuGate() override { signal_->pool.set(signal_); }
 
  private:
   SignalPtr signal_;
@@ -54,9 +67,12 @@ class GpuQueue final : public Queue {
 
   Status copy(MutableBytes to, Bytes from) override {
     if (to.data() == from.data()) return {};
-    const spirv::AddressRanges& known = gpu_.context.known_memory;
-    const bool to_known = known.contains(to.data());
-    if (to_known && known.contains(from.data())) {
+    const auto to_known = gpu_.context.known_memory.find(to.data());
+    const auto from_known = gpu_.context.known_memory.find(from.data());
+    HFB_TRY(Gpu * writer, handler_of(to_known));
+    HFB_TRY(Gpu * reader, handler_of(from_known));
+    if (writer != &gpu_ || reader != &gpu_) return relay(*writer, to, *reader, from);
+    if (to_known && from_known) {
       HFB_CHECK(chain_->append_copy({}, to, from));
       return {};
     }
@@ -65,11 +81,15 @@ class GpuQueue final : public Queue {
       HFB_CHECK(chain_->append_copy({.resource = staged}, to, *staged));
       return {};
     }
-    HFB_CHECK(chain_->append_copy({Visibility::host}, to, from));
+    HFB_TRY(const SignalPtr copied, chain_->append_copy({Visibility::host}, to, from));
+    // The caller's memory must be done with even if the rest fails.
+    HFB_CHECK(copied->wait());
     return synchronize();
   }
 
   Status fill(MutableBytes to, Bytes pattern) override {
+    HFB_TRY(Gpu * writer, handler_of(gpu_.context.known_memory.find(to.data())));
+    if (writer != &gpu_) return fill_through(*writer, to, pattern);
     HFB_CHECK(chain_->append({}, [&](const Link& link) {
       return HFB_ZE(zeCommandListAppendMemoryFill, link.list, to.data(), pattern.data(), pattern.size(), to.size(),
                     link.signal, link.wait_count, link.waits);
@@ -83,7 +103,7 @@ class GpuQueue final : public Queue {
       return HFB_ZE(zeCommandListAppendWriteGlobalTimestamp, link.list, link.timestamp, link.signal, link.wait_count,
                     link.waits);
     }));
-    return std::make_shared<GpuEvent>(gpu_.clock, std::move(signal), std::move(flags));
+    return std::make_shared<GpuEvent>(gpu_, std::move(signal), std::move(flags));
   }
 
   Status wait_for(const std::shared_ptr<Event>& event) override {
@@ -100,12 +120,43 @@ class GpuQueue final : public Queue {
 
   Status synchronize() override {
     const spirv::AssertWatch::Flags flags = asserts_.take();
-    HFB_CHECK(chain_->finish());
+    HFB_CHECK(conclude(gpu_.context, asserts_, flags, chain_->finish()));
     gpu_.context.deferred.collect();
-    return spirv::check_asserts(flags);
+    return {};
   }
 
  private:
+  // The GPU that should touch the memory: this one if it can.
+  Result<Gpu*> handler_of(const std::optional<KnownMemory::Range>& memory) const {
+    Gpu* owner = memory && memory->note ? memory->note : &gpu_;
+    HFB_TRY(const bool reachable, gpu_.can_access(*owner));
+    return reachable ? &gpu_ : owner;
+  }
+
+  // Two GPUs need not see each other's memory, as with a card beside an integrated one. Both see the host's.
+  Status relay(Gpu& writer, MutableBytes to, Gpu& reader, Bytes from) {
+    HFB_CHECK(synchronize());
+    std::vector<std::byte> buffer(std::min(to.size(), kRelayStep));
+    for (std::size_t at = 0; at < to.size(); at += kRelayStep) {
+      const MutableBytes part = std::span(buffer).first(std::min(kRelayStep, to.size() - at));
+      HFB_CHECK(reader.copy_now(part, from.subspan(at, part.size())));
+      HFB_CHECK(writer.copy_now(to.subspan(at, part.size()), part));
+    }
+    return {};
+  }
+
+  // For memory of a GPU that this one cannot reach.
+  Status fill_through(Gpu& writer, MutableBytes to, Bytes pattern) {
+    HFB_CHECK(synchronize());
+    std::vector<std::byte> buffer(std::min(to.size(), kRelayStep));
+    for (std::size_t at = 0; at < buffer.size(); ++at) buffer[at] = pattern[at % pattern.size()];
+    for (std::size_t at = 0; at < to.size(); at += kRelayStep) {
+      const Bytes part = std::span(buffer).first(std::min(kRelayStep, to.size() - at));
+      HFB_CHECK(writer.copy_now(to.subspan(at, part.size()), part));
+    }
+    return {};
+  }
+
   Gpu& gpu_;
   std::unique_ptr<CommandChain> chain_;
   spirv::AssertWatch asserts_;

@@ -1,27 +1,38 @@
 #include "backends/level_zero/signal_pool.h"
 
-#include <limits>
-
 namespace hfb::level_zero {
 namespace {
 
 constexpr std::uint32_t kSignalsPerBlock = 256;
 
-}  // namespace
+// Intel's driver looks for a hung GPU only once a single wait has lasted half a second.
+constexpr std::uint64_t kNanosecondsPerWait = 1'000'000'000;
 
-Result<bool> Signal::is_set() const {
-  const ze_result_t code = api().zeEventHostSynchronize(handle(), 0);
-  if (code == ZE_RESULT_NOT_READY) return false;
-  HFB_CHECK(check(code, "zeEventHostSynchronize"));
-  return true;
+Result<bool> becomes_set(const Signal& signal, std::uint64_t nanoseconds) {
+  const ze_result_t code = api().zeEventHostSynchronize(signal.handle(), nanoseconds);
+  if (code == ZE_RESULT_SUCCESS) return true;
+  HFB_CHECK(code == ZE_RESULT_NOT_READY ? signal.pool.retry_setting() : check(code, "zeEventHostSynchronize"));
+  return false;
 }
 
+}  // namespace
+
+Result<bool> Signal::is_set() const { return becomes_set(*this, 0); }
+
 Status Signal::wait() const {
-  return HFB_ZE(zeEventHostSynchronize, handle(), std::numeric_limits<std::uint64_t>::max());
+  for (;;) {
+    HFB_TRY(const bool set, becomes_set(*this, kNanosecondsPerWait));
+    if (set) return {};
+  }
 }
 
 Result<SignalPtr> SignalPool::take() {
   std::unique_lock lock(mutex_);
+  if (!not_reset_.empty()) {
+    HFB_CHECK(HFB_ZE(zeEventHostReset, not_reset_.back()->handle()));
+    free_.push_back(not_reset_.back());
+    not_reset_.pop_back();
+  }
   if (free_.empty()) HFB_CHECK(add_signal());
   const Signal* signal = free_.back();
   free_.pop_back();
@@ -30,9 +41,25 @@ Result<SignalPtr> SignalPool::take() {
 }
 
 void SignalPool::give_back(const Signal* signal) {
-  if (api().zeEventHostReset(signal->handle()) != ZE_RESULT_SUCCESS) return;
+  const bool is_reset = api().zeEventHostReset(signal->handle()) == ZE_RESULT_SUCCESS;
   const std::lock_guard lock(mutex_);
-  free_.push_back(signal);
+  (is_reset ? free_ : not_reset_).push_back(signal);
+}
+
+void SignalPool::set(SignalPtr signal) {
+  if (api().zeEventHostSignal(signal->handle()) == ZE_RESULT_SUCCESS) return;
+  const std::lock_guard lock(mutex_);
+  not_set_.push_back(std::move(signal));
+}
+
+Status SignalPool::retry_setting() {
+  std::vector<SignalPtr> done;  // let go after the lock
+  const std::lock_guard lock(mutex_);
+  for (; !not_set_.empty(); not_set_.pop_back()) {
+    HFB_CHECK(HFB_ZE(zeEventHostSignal, not_set_.back()->handle()));
+    done.push_back(std::move(not_set_.back()));
+  }
+  return {};
 }
 
 Status SignalPool::add_block() {
@@ -55,10 +82,12 @@ Status SignalPool::add_signal() {
   Block& block = blocks_.back();
   const ze_event_scope_flags_t scope =
       visibility_ == Visibility::host ? ZE_EVENT_SCOPE_FLAG_HOST : ZE_EVENT_SCOPE_FLAG_DEVICE;
-  const ze_event_desc_t description{ZE_STRUCTURE_TYPE_EVENT_DESC, nullptr, block.used, scope, scope};
+  // The host may have written pinned or managed memory at any time, so whatever waits must drop its stale copies.
+  const ze_event_desc_t description{ZE_STRUCTURE_TYPE_EVENT_DESC, nullptr, block.used, scope, ZE_EVENT_SCOPE_FLAG_HOST};
   HFB_TRY(auto event, HFB_ZE_CREATE(EventHandle, zeEventCreate, block.pool.get(), &description));
   auto* timestamps = static_cast<std::uint64_t*>(block.timestamps.get());
-  free_.push_back(&signals_.emplace_back(Signal{std::move(event), timestamps ? timestamps + block.used : nullptr}));
+  free_.push_back(
+      &signals_.emplace_back(Signal{*this, std::move(event), timestamps ? timestamps + block.used : nullptr}));
   ++block.used;
   return {};
 }

@@ -9,7 +9,10 @@
 
 namespace hfb::level_zero {
 
+class SignalPool;
+
 struct Signal {
+  SignalPool& pool;
   EventHandle event;
   std::uint64_t* timestamp;  // in host memory that devices can write; only for Visibility::host
 
@@ -31,8 +34,14 @@ enum class Visibility { device, host };
 class SignalPool {
  public:
   SignalPool(ze_context_handle_t context, Visibility visibility) : context_(context), visibility_(visibility) {}
+  ~SignalPool() { not_set_.clear(); }
 
   Result<SignalPtr> take();
+
+  // Sets a signal from the host. If the driver refuses, commands stay blocked behind it, so every wait for a signal of
+  // this pool tries again, and fails for as long as that does.
+  void set(SignalPtr signal);
+  Status retry_setting();
 
  private:
   struct Block {
@@ -51,6 +60,8 @@ class SignalPool {
   std::vector<Block> blocks_;
   std::deque<Signal> signals_;  // after the blocks, so that it is destroyed first
   std::vector<const Signal*> free_;
+  std::vector<const Signal*> not_reset_;
+  std::vector<SignalPtr> not_set_;
 };
 
 }  // namespace hfb::level_zero

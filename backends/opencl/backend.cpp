@@ -19,11 +19,7 @@ constexpr unsigned kOldestTrustedPocl = 7;
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(std::unique_ptr<Device> device) : device_(std::move(device)) {}
-  std::vector<Device*> devices() override { return {device_.get()}; }
-
- private:
-  std::unique_ptr<Device> device_;
+  explicit CpuBackend(std::unique_ptr<Device> device) { devices_.push_back(std::move(device)); }
 };
 
 std::string platform_text(cl_platform_id platform, cl_platform_info name) {
@@ -82,7 +78,8 @@ Result<std::unique_ptr<Device>> open_engine(cl_platform_id platform) {
   if (device_text(device, CL_DEVICE_IL_VERSION).find("SPIR-V") == std::string::npos) {
     return fail(Errc::no_device, name, " does not take SPIR-V");
   }
-  if (!(device_value<cl_bitfield>(device, CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_FINE_GRAIN_BUFFER)) {
+  // Kernels are given heap memory, which takes more than sharing the engine's own buffers.
+  if (!(device_value<cl_bitfield>(device, CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM)) {
     return fail(Errc::no_device, name, " does not share memory with the host");
   }
   if (!(device_value<cl_bitfield>(device, CL_DEVICE_EXECUTION_CAPABILITIES) & CL_EXEC_NATIVE_KERNEL)) {

@@ -44,12 +44,14 @@ DeviceInfo describe(cl_device_id device) {
 class CpuMemory final : public Memory {
  public:
   CpuMemory(Engine& engine, MemoryKind kind, MutableBytes bytes, std::shared_ptr<void> storage)
-      : Memory(bytes), engine_(engine), kind_(kind), storage_(std::move(storage)) {
-    engine_.known_memory.add(bytes);
-  }
+      : Memory(bytes),
+        engine_(engine),
+        kind_(kind),
+        storage_(std::move(storage)),
+        listing_(engine.known_memory.add(bytes)) {}
 
   ~CpuMemory() override {
-    engine_.known_memory.remove(bytes());
+    listing_.reset();
     if (kind_ == MemoryKind::managed) engine_.deferred.release_after_others(std::move(storage_));
   }
 
@@ -57,6 +59,7 @@ class CpuMemory final : public Memory {
   Engine& engine_;
   MemoryKind kind_;
   std::shared_ptr<void> storage_;
+  AddressRanges<>::Listing listing_;
 };
 
 class CpuDevice final : public Device {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "backends/opencl/api.h"
-#include "backends/spirv/address_ranges.h"
 #include "backends/spirv/deferred_release.h"
+#include "runtime/device/address_ranges.h"
 
 namespace hfb::opencl {
 
@@ -11,7 +11,7 @@ namespace hfb::opencl {
 struct Engine {
   cl_device_id device;
   ContextHandle context;
-  spirv::AddressRanges known_memory;
+  AddressRanges<> known_memory;
   spirv::DeferredRelease deferred;
 
   // In order, and with timestamps.

@@ -21,10 +21,6 @@ class Program final : public spirv::AssertFlag {
     for (const auto& [name, variable] : variables) variables_[name].size = variable.size;
   }
 
-  ~Program() override {
-    for (const auto& [name, variable] : variables_) engine_.known_memory.remove(variable.bytes());
-  }
-
   Result<KernelHandle> create_kernel(const char* name) const {
     return HFB_CL_CREATE(KernelHandle, clCreateKernel, handle_.get(), name);
   }
@@ -61,13 +57,14 @@ class Program final : public spirv::AssertFlag {
     HFB_CHECK(HFB_CL(clWaitForEvents, 1, &done));
     for (auto address = addresses.begin(); auto& [name, variable] : variables_) {
       variable.address = *address++;
-      engine_.known_memory.add(variable.bytes());
+      listings_.push_back(engine_.known_memory.add(variable.bytes()));
     }
     return {};
   }
 
   Engine& engine_;
   ProgramHandle handle_;
+  std::vector<AddressRanges<>::Listing> listings_;
   std::mutex mutex_;
   std::map<std::string, Storage> variables_;
 };
@@ -106,12 +103,14 @@ class CpuModule final : public spirv::DescribedModule {
 
 Result<ProgramHandle> build(const Engine& engine, Bytes spirv) {
   auto program = HFB_CL_CREATE(ProgramHandle, clCreateProgramWithIL, engine.context.get(), spirv.data(), spirv.size());
+  if (!program && program.error().code == Errc::out_of_memory) return program;
   if (!program) return fail(Errc::image_rejected, "the CPU engine cannot read it: ", program.error().message);
   // The engine may find the result in a cache of its own, but does not say so.
   ++counters().modules_built;
   const FileLock lock = lock_build(spirv);
   const Status built = HFB_CL(clBuildProgram, program->get(), 1, &engine.device, "-cl-std=CL3.0", nullptr, nullptr);
   if (built) return program;
+  if (built.error().code == Errc::out_of_memory) return built.error();  // a rejection would stand for good
   const std::string log = query_text(api().clGetProgramBuildInfo, program->get(), engine.device,
                                      cl_program_build_info{CL_PROGRAM_BUILD_LOG});
   return fail(Errc::image_rejected, "the CPU engine cannot build it: ", built.error().message,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/opencl/module.h"
+#include "backends/spirv/staged_copy.h"
 
 namespace hfb::opencl {
 namespace {
@@ -93,8 +94,8 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
 
   Status copy(MutableBytes to, Bytes from) override {
     if (to.data() == from.data()) return {};
-    const bool to_known = engine_.known_memory.contains(to.data());
-    if (to_known && engine_.known_memory.contains(from.data())) return enqueue_transfer(to, from.data(), {});
+    const bool to_known = engine_.known_memory.find(to.data()).has_value();
+    if (to_known && engine_.known_memory.find(from.data())) return enqueue_transfer(to, from.data(), {});
     if (to_known && from.size() <= spirv::kLargestStagedCopy) return enqueue_transfer(to, nullptr, from);
     HFB_CHECK(enqueue_transfer(to, from.data(), {}));
     return synchronize();

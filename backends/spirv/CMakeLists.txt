@@ -20,7 +20,6 @@ target_link_libraries(hfb_spirv_rewrite PUBLIC hfb_format)
 
 # What the OpenCL and Level Zero backends share at run time.
 add_library(hfb_spirv_runtime STATIC
-  address_ranges.cpp
   assert_flag.cpp
   deferred_release.cpp
   described_module.cpp

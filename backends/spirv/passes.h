@@ -15,6 +15,8 @@ Status widen_bool_parameters(Module& module);
 Status fix_warp_size(Module& module);
 Status export_variables(Module& module);
 
+bool calls_printf(const Module& module);
+
 // For OpenCL CPU engines only.
 Status schedule_warps(Module& module);  // this one copies shared functions into each kernel, as inlining would
 Status inline_functions(Module& module);

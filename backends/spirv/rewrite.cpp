@@ -21,6 +21,7 @@ Result<Rewritten> rewrite(Bytes image, Flavour flavour) {
   HFB_TRY(rewritten.variables, read_variables(module));
   for (const auto pass : kPortablePasses) HFB_CHECK(pass(module));
   HFB_TRY(rewritten.signatures, read_signatures(module));
+  rewritten.prints = calls_printf(module);
   if (flavour == Flavour::opencl_cpu) {
     for (const auto pass : kCpuPasses) HFB_CHECK(pass(module));
   }

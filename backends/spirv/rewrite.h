@@ -28,6 +28,7 @@ struct Rewritten {
   Words words;
   Signatures signatures;
   Variables variables;  // `exported` tells whether they were before the rewriting
+  bool prints = false;
 
   Bytes bytes() const { return std::as_bytes(std::span(words)); }
 };

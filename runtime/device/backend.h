@@ -17,7 +17,16 @@ class Backend {
   virtual ~Backend() = default;
 
   // Never empty.
-  virtual std::vector<Device*> devices() = 0;
+  std::vector<Device*> devices() const {
+    std::vector<Device*> all;
+    all.reserve(devices_.size());
+    for (const auto& device : devices_) all.push_back(device.get());
+    return all;
+  }
+
+ protected:
+  // A backend whose devices refer to its own members clears this in its destructor.
+  std::vector<std::unique_ptr<Device>> devices_;
 };
 
 // A module in a context that the program made for itself. It goes with the last copy of `owner`.

@@ -76,7 +76,7 @@ class Device {
   virtual std::optional<std::uint64_t> free_memory() { return std::nullopt; }
 
   // Whether this device's kernels can be given the memory of another, and the call that gives it.
-  virtual bool can_access(const Device& /*owner*/) { return false; }
+  virtual Result<bool> can_access(const Device& /*owner*/) { return false; }
   virtual Status map_peer_memory(Memory& /*memory*/) { return fail(Errc::no_peer_access, "no peer access"); }
 
  private:

@@ -129,7 +129,8 @@ hipError_t hipDeviceCanAccessPeer(int* can_access, int device, int peer) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const Context* user, session.context(device));
     HFB_TRY(const Context* owner, session.context(peer));
-    return store(can_access, user != owner && user->device().can_access(owner->device()));
+    HFB_TRY(const bool allowed, user == owner ? Result<bool>(false) : user->device().can_access(owner->device()));
+    return store(can_access, allowed);
   });
 }
 
@@ -138,12 +139,17 @@ hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
     HFB_CHECK(require(flags == 0, "the flags must be 0"));
     HFB_TRY(Context * owner, peer_of(session, peer));
     Device& user = session.current().device();
-    if (!user.can_access(owner->device())) {
+    HFB_TRY(const bool allowed, user.can_access(owner->device()));
+    if (!allowed) {
       return fail(Errc::no_peer_access, "device ", user.ordinal(), " cannot reach the memory of device ", peer);
     }
     if (!owner->add_peer(user)) return fail(Errc::peer_already_enabled, "access is already enabled");
     for (const Allocation& allocation : session.allocations.owned_by(owner->device())) {
-      if (allocation.origin == Origin::device) HFB_CHECK(user.map_peer_memory(*allocation.memory));
+      if (allocation.origin != Origin::device) continue;
+      if (Status mapped = user.map_peer_memory(*allocation.memory); !mapped) {
+        owner->remove_peer(user);  // or a second try would be told that all is mapped
+        return mapped;
+      }
     }
     return {};
   });

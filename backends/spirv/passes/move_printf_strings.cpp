@@ -203,7 +203,19 @@ class PrintfStrings {
   std::vector<Use> pending_choices_;
 };
 
+bool is_printf(const Instruction& instruction, Id opencl_set) {
+  return instruction.op == spv::OpExtInst && instruction.operands[2] == opencl_set &&
+         instruction.operands[3] == OpenCLLIB::Printf;
+}
+
 }  // namespace
+
+bool calls_printf(const Module& module) {
+  const Id opencl_set = opencl_instruction_set(module);
+  return std::ranges::any_of(module.functions, [&](const Function& function) {
+    return std::ranges::any_of(function.body, [&](const Instruction& one) { return is_printf(one, opencl_set); });
+  });
+}
 
 Status move_printf_strings(Module& module) {
   const Id opencl_set = opencl_instruction_set(module);
@@ -212,10 +224,7 @@ Status move_printf_strings(Module& module) {
   for (Function& function : module.functions) {
     std::vector<Instruction*> calls;
     for (Instruction& instruction : function.body) {
-      if (instruction.op == spv::OpExtInst && instruction.operands[2] == opencl_set &&
-          instruction.operands[3] == OpenCLLIB::Printf) {
-        calls.push_back(&instruction);
-      }
+      if (is_printf(instruction, opencl_set)) calls.push_back(&instruction);
     }
     if (calls.empty()) continue;
     if (!strings) strings.emplace(module);
