@@ -33,7 +33,9 @@ std::optional<std::string> why_excused(TestBackend backend, const std::string& n
 }
 
 Outcome run_case(const Path& program, TestBackend backend, const std::string& name) {
-  return run({program, name}, {.environment = backend_environment(backend), .time_limit = std::chrono::seconds(120)});
+  Environment environment = backend_environment(backend);
+  environment["SIM_STRICT_ORDER"] = "1";
+  return run({program, name}, {.environment = environment, .time_limit = std::chrono::seconds(120)});
 }
 
 }  // namespace hfb::test

@@ -9,7 +9,8 @@ using ::testing::HasSubstr;
 
 class Hsa : public ProgramTest {
  protected:
-  Outcome run_scenario(const std::string& name, const Environment& environment = {}) {
+  Outcome run_scenario(const std::string& name, Environment environment = {}) {
+    environment["SIM_STRICT_ORDER"] = "1";
     return project.run({project.program("dispatch.hip"), name}, environment);
   }
 

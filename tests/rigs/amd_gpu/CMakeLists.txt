@@ -1,7 +1,7 @@
 # A stand-in for libhsakmt.so.1, under the real ROCr. See docs/simulator.md.
 add_library(hfb_sim_amd_gpu SHARED
-  address_space.cpp common.cpp dispatch.cpp events.cpp kernel_name.cpp packet_processor.cpp queue.cpp
-  rocr_kernels.cpp settings.cpp thunk_memory.cpp thunk_queues.cpp thunk_topology.cpp
+  address_space.cpp common.cpp dispatch.cpp events.cpp kernel_name.cpp packet_order.cpp packet_processor.cpp
+  queue.cpp rocr_kernels.cpp settings.cpp thunk_memory.cpp thunk_queues.cpp thunk_topology.cpp
   gfx9/data_share.cpp gfx9/interpreter.cpp gfx9/launch.cpp gfx9/scalar_alu.cpp gfx9/scalar_memory.cpp
   gfx9/transfer.cpp gfx9/vector_compare.cpp gfx9/vector_decode.cpp gfx9/vector_float.cpp gfx9/vector_integer.cpp
   gfx9/vector_memory.cpp gfx9/vector_operands.cpp gfx9/wave.cpp)

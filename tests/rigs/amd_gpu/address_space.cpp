@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "tests/rigs/amd_gpu/settings.h"
+
 namespace hfb::sim {
 namespace {
 
@@ -21,7 +23,7 @@ Pages map_pages(u64 size, int protection) {
 }  // namespace
 
 struct Block {
-  Pages range;   // at the device address
+  Pages range;   // at the device address; null if that is the host's own
   Pages hidden;  // the storage of VRAM that the host cannot reach
   u8* storage = nullptr;
   u64 size = 0;
@@ -34,7 +36,8 @@ struct Block {
   std::vector<Node> seen_by;
   void* user_data = nullptr;
 
-  Address address() const { return reinterpret_cast<Address>(range.get()); }
+  Address address() const { return reinterpret_cast<Address>(range ? range.get() : storage); }
+  u64 vram_size() const { return owner != 0 && !flags.ui32.Scratch ? size : 0; }
 };
 
 std::optional<Address> AddressSpace::allocate(Node owner, u64 size, HsaMemFlags flags) {
@@ -54,6 +57,8 @@ std::optional<Address> AddressSpace::allocate(Node owner, u64 size, HsaMemFlags 
     block->storage = block->hidden.get();
   }
   const std::lock_guard lock(mutex_);
+  if (vram_used_[owner] + block->vram_size() > the<Settings>().vram_size) return std::nullopt;
+  vram_used_[owner] += block->vram_size();
   blocks_.emplace(block->address(), block);
   return block->address();
 }
@@ -65,6 +70,7 @@ bool AddressSpace::free(Address address) {
   if (found == blocks_.end() || found->second->pinned_host) return false;
   block = std::move(found->second);
   blocks_.erase(found);
+  vram_used_[block->owner] -= block->vram_size();
   ++generation_;
   return true;
 }
@@ -79,12 +85,14 @@ bool AddressSpace::pin(Address host, u64 size, HsaMemFlags flags) {
     block->size = round_up(host % kPageSize + size, kPageSize);
     // The driver cannot pin pages that the process does not have.
     if (msync(block->storage, block->size, MS_ASYNC) != 0) return false;
-    block->range = map_pages(block->size, PROT_NONE);
-    if (!block->range) return false;
+    if (!the<Settings>().shared_virtual_memory) {
+      block->range = map_pages(block->size, PROT_NONE);
+      if (!block->range) return false;
+      blocks_.emplace(block->address(), block);
+    }
     block->flags = flags;
     block->pinned_host = host;
     block->pinned_size = size;
-    blocks_.emplace(block->address(), block);
     pins_[host].blocks.push_back(std::move(block));
   }
   ++pins_[host].count;
@@ -126,7 +134,7 @@ bool AddressSpace::unmap(Address address) {
 bool AddressSpace::describe(Address address, HsaPointerInfo& info) {
   const std::lock_guard lock(mutex_);
   const auto block = by_any_address(address, 1);
-  if (!block) return false;
+  if (!block || !block->range) return false;
   const bool pinned = block->pinned_host != 0;
   info.Type = pinned ? HSA_POINTER_REGISTERED_USER : HSA_POINTER_ALLOCATED;
   info.Node = block->owner;
@@ -149,9 +157,10 @@ bool AddressSpace::set_user_data(Address address, void* data) {
 
 std::optional<Window> AddressSpace::find(Node node, Address address) {
   const std::lock_guard lock(mutex_);
-  const auto block = by_device_address(address);
+  const auto block = the<Settings>().shared_virtual_memory ? by_any_address(address, 1) : by_device_address(address);
   if (!block || !block->storage || std::ranges::count(block->seen_by, node) == 0) return std::nullopt;
-  return Window{block->address(), block->size, block->storage, block};
+  return Window{block->address(), block->size, block->storage, block,
+                block->owner != 0 || the<Settings>().pcie_atomics};
 }
 
 std::shared_ptr<Block> AddressSpace::by_device_address(Address address) const {

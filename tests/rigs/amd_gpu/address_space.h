@@ -2,7 +2,8 @@
 //
 // A block has a device address and, apart from it, the storage that holds its bytes. The two are the same only where
 // they are on hardware. For VRAM and for pinned host memory the device address is an inaccessible reservation, so the
-// host crashes if it dereferences one.
+// host crashes if it dereferences one. Under SIM_SVM, pinned memory keeps the host's address and queries do not find
+// it.
 #pragma once
 
 #include <array>
@@ -27,6 +28,7 @@ struct Window {
   u64 size = 0;
   u8* storage = nullptr;
   std::shared_ptr<const Block> block;
+  bool takes_atomics = true;
 
   bool holds(Address first, u64 count) const { return first - address < size && count <= size - (first - address); }
   u8* at(Address inside) const { return storage + (inside - address); }
@@ -68,6 +70,7 @@ class AddressSpace {
   std::mutex mutex_;
   std::map<Address, std::shared_ptr<Block>> blocks_;
   std::map<Address, Pin> pins_;
+  std::map<Node, u64> vram_used_;
   std::atomic<u64> generation_{0};
 };
 

@@ -81,6 +81,26 @@ void Queue::read_doorbell() {
   last_doorbell_ = value;
   // Producers may ring out of order, so the value itself is no limit.
   announced_ = load_acquire(shared_.write_dispatch_id);
+  check_ringing(value);
+}
+
+// Firmware that finds no packet when it is rung need not look again.
+void Queue::check_ringing(u64 doorbell) const {
+  if (doorbell >= announced_)
+    fatal("the doorbell rang for packet %lu, but the write index is %lu", doorbell, announced_);
+  if (doorbell >= next_ && packet_type(load_acquire(slot(doorbell).header)) == HSA_PACKET_TYPE_INVALID) {
+    fatal("the doorbell rang for packet %lu before its header was written", doorbell);
+  }
+}
+
+void Queue::check_order(const Packet& packet, u16 header) {
+  if (!settings_.strict_order || judged_ > next_) return;
+  ++judged_;
+  const bool runs_kernel =
+      packet_type(header) == HSA_PACKET_TYPE_KERNEL_DISPATCH && !is_rocr_kernel(read_dispatch(packet, memory_));
+  if (const char* error = order_.judge({header, runs_kernel, packet.completion_signal.handle != 0})) {
+    fatal("packet %lu, with header %#x, is out of order: %s", next_, header, error);
+  }
 }
 
 void Queue::fingerprint_new_packets() {
@@ -108,6 +128,7 @@ bool Queue::delay_has_passed() {
 bool Queue::process(const Packet& packet, u16 header) {
   if (started_ns_ == 0 && packet.completion_signal.handle) started_ns_ = now_ns();
   if (has_valid_flags(header)) {
+    check_order(packet, header);
     switch (packet_type(header)) {
       case HSA_PACKET_TYPE_KERNEL_DISPATCH: return process_dispatch(packet);
       case HSA_PACKET_TYPE_BARRIER_AND: return barrier_is_open(packet, true);

@@ -8,6 +8,7 @@
 
 #include "tests/rigs/amd_gpu/dispatch.h"
 #include "tests/rigs/amd_gpu/gfx9/launch.h"
+#include "tests/rigs/amd_gpu/packet_order.h"
 #include "tests/rigs/amd_gpu/settings.h"
 
 namespace hfb::sim {
@@ -37,6 +38,8 @@ class Queue {
 
   Packet& slot(u64 index) const;
   void read_doorbell();
+  void check_ringing(u64 doorbell) const;
+  void check_order(const Packet& packet, u16 header);
   void fingerprint_new_packets();
   void check_kernarg_intact(const Dispatch& dispatch);
   bool delay_has_passed();
@@ -64,8 +67,10 @@ class Queue {
   const bool executes_;
   const bool watches_kernargs_;
   GpuView memory_;
+  PacketOrder order_;
 
   u64 next_ = 0;       // the read index
+  u64 judged_ = 0;     // how many packets order_ has seen
   u64 announced_ = 0;  // the write index when the doorbell last rang
   // For the packets from next_ on, a hash of the kernarg block as it was when the packet was first seen.
   std::deque<std::size_t> fingerprints_;

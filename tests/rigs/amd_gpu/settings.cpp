@@ -58,6 +58,10 @@ Settings read_settings() {
   }
   settings.execute = number_setting("SIM_EXECUTE", 1) != 0;
   settings.large_bar = number_setting("SIM_LARGE_BAR", 0) != 0;
+  settings.strict_order = number_setting("SIM_STRICT_ORDER", 0) != 0;
+  settings.pcie_atomics = number_setting("SIM_PCIE_ATOMICS", 1) != 0;
+  settings.shared_virtual_memory = number_setting("SIM_SVM", 0) != 0;
+  settings.vram_size = u64{number_setting("SIM_VRAM_MIB", 8192)} << 20;
   settings.delay_ns = u64{number_setting("SIM_DELAY_US", 0)} * 1000;
   if (const char* path = std::getenv("SIM_TRACE"); path && *path) {
     settings.trace.reset(std::fopen(path, "ae"));

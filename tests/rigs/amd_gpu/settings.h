@@ -25,6 +25,10 @@ struct Settings {
   std::vector<GpuModel> gpus;
   bool execute = true;
   bool large_bar = false;
+  bool strict_order = false;
+  bool pcie_atomics = true;
+  bool shared_virtual_memory = false;
+  u64 vram_size = 0;
   u64 delay_ns = 0;
   std::unique_ptr<std::FILE, CloseFile> trace;
 

@@ -35,7 +35,8 @@ HsaMemoryProperties bank(HSA_HEAPTYPE type, u64 size, Address base = 0) {
 std::vector<HsaMemoryProperties> banks_of(Node node) {
   if (node == 0) return {bank(HSA_HEAPTYPE_SYSTEM, 16 * kGiB)};
   return {
-      bank(the<Settings>().large_bar ? HSA_HEAPTYPE_FRAME_BUFFER_PUBLIC : HSA_HEAPTYPE_FRAME_BUFFER_PRIVATE, 8 * kGiB),
+      bank(the<Settings>().large_bar ? HSA_HEAPTYPE_FRAME_BUFFER_PUBLIC : HSA_HEAPTYPE_FRAME_BUFFER_PRIVATE,
+           the<Settings>().vram_size),
       bank(HSA_HEAPTYPE_GPU_LDS, kLdsSize, kLdsAperture),
       bank(HSA_HEAPTYPE_GPU_SCRATCH, 4 * kGiB, kPrivateAperture),
       bank(HSA_HEAPTYPE_MMIO_REMAP, kPageSize, reinterpret_cast<Address>(remapped_registers)),
@@ -51,6 +52,9 @@ std::vector<HsaIoLinkProperties> links_of(Node from) {
     link.IoLinkType = HSA_IOLINKTYPE_PCIEXPRESS;
     link.NodeFrom = from;
     link.NodeTo = to;
+    if (to == 0 && !the<Settings>().pcie_atomics) {
+      link.Flags.ui32.Override = link.Flags.ui32.NoAtomics32bit = link.Flags.ui32.NoAtomics64bit = 1;
+    }
     link.Weight = from == 0 || to == 0 ? 20 : 40;
   }
   return links;

@@ -8,6 +8,7 @@
 
 struct _ze_command_list_handle_t {
   hfb::ze_cpu::CommandList commands;
+  ze_device_handle_t device;
   bool runs_kernels;
   std::atomic_flag in_use;
 };
@@ -32,11 +33,18 @@ class Append {
     if (!region) return false;
     require(fits(address_of(start) - address_of(region->bytes.data()), size, region->bytes.size()),
             "a command runs past the end of an allocation");
+    require(!region->device || are_peers(list_->device, region->device),
+            "a command refers to the memory of a device that its own cannot reach");
     command.resources.push_back(region->owner);
     return true;
   }
 
   ze_result_t submit() {
+    // The host may have written at any time, so some wait must drop what the device has cached of its memory.
+    const auto reaches_host = [](ze_event_handle_t event) { return event->wait_scope & ZE_EVENT_SCOPE_FLAG_HOST; };
+    require(command.waits.empty() || command.is_barrier || std::ranges::any_of(command.waits, reaches_host),
+            "a command may read stale host memory: none of the events that it waits for has the host's scope");
+    require(!command.signal || command.signal->signal_scope != 0, "a command's event flushes no cache");
     list_->commands.append(std::move(command));
     return ZE_RESULT_SUCCESS;
   }
@@ -48,12 +56,12 @@ class Append {
   std::unique_lock<std::mutex> lock_;
 };
 
-ze_result_t create_list(ze_context_handle_t, ze_device_handle_t, const ze_command_queue_desc_t* description,
+ze_result_t create_list(ze_context_handle_t, ze_device_handle_t device, const ze_command_queue_desc_t* description,
                         ze_command_list_handle_t* out) {
   if (description->mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS) return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
   auto queue = driver().cpu->create_queue();
   if (!queue) return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-  *out = new _ze_command_list_handle_t{CommandList(*std::move(queue)), description->ordinal == kComputeGroup};
+  *out = new _ze_command_list_handle_t{CommandList(*std::move(queue)), device, description->ordinal == kComputeGroup};
   return ZE_RESULT_SUCCESS;
 }
 
@@ -110,6 +118,7 @@ ze_result_t append_launch(ze_command_list_handle_t list, ze_kernel_handle_t kern
   kernel->claim();
   kernel->release();
   require(list->runs_kernels, "a kernel was launched on a copy engine");
+  require(list->device == kernel->module->device, "a kernel was launched on another device than its module's");
   require(kernel->block[0] != 0, "a kernel was launched with no group size");
   // Which pointers a kernel follows cannot be seen from here, so it must be allowed to follow any.
   constexpr ze_kernel_indirect_access_flags_t kAnyMemory =
@@ -129,6 +138,11 @@ ze_result_t append_launch(ze_command_list_handle_t list, ze_kernel_handle_t kern
                      kernel->block,
                      kernel->dynamic_shared_size};
   append.command.resources.push_back(kernel);
+  // The engine prints at once. Intel's driver does when the host finds the launch's own event set.
+  if (kernel->module->spirv.prints) {
+    require(signal && (signal->signal_scope & ZE_EVENT_SCOPE_FLAG_HOST), "a kernel's output cannot reach the host");
+    signal->holds_output = true;
+  }
   append.command.start = [kernel, shape, values = std::move(values)](Queue& queue) {
     std::vector<const void*> addresses(values.size());
     std::ranges::transform(values, addresses.begin(), [](const auto& value) { return value.data(); });

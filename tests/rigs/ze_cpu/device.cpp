@@ -1,7 +1,8 @@
-// The driver, its one device, and contexts.
+// The driver, its devices, and contexts.
 #include <algorithm>
 
 #include "backends/spirv/rewrite.h"
+#include "runtime/base/settings.h"
 #include "tests/rigs/ze_cpu/driver.h"
 
 struct _ze_driver_handle_t {};
@@ -12,7 +13,15 @@ namespace hfb::ze_cpu {
 namespace {
 
 _ze_driver_handle_t the_driver;
-_ze_device_handle_t the_device;
+std::array<_ze_device_handle_t, 2> the_devices;
+
+// ZE_CPU_SECOND_DEVICE is "peer" or "apart".
+ze_result_t list_devices(ze_driver_handle_t, std::uint32_t* count, ze_device_handle_t* out) {
+  const std::uint32_t present = setting("ZE_CPU_SECOND_DEVICE") ? 2 : 1;
+  for (std::uint32_t index = 0; out && index < std::min(*count, present); ++index) out[index] = &the_devices[index];
+  *count = present;
+  return ZE_RESULT_SUCCESS;
+}
 
 // The first group only copies, so that a backend that takes group 0 for granted is found out.
 constexpr std::array<ze_command_queue_group_property_flags_t, 2> kQueueGroups = {
@@ -61,6 +70,11 @@ ze_result_t list_queue_groups(ze_device_handle_t, std::uint32_t* count, ze_comma
 }
 
 }  // namespace
+
+bool are_peers(ze_device_handle_t first, ze_device_handle_t second) {
+  return first == second || setting("ZE_CPU_SECOND_DEVICE") == "peer";
+}
+
 }  // namespace hfb::ze_cpu
 
 using namespace hfb::ze_cpu;
@@ -82,8 +96,10 @@ HFB_ZE_TABLE(Driver, ze_driver_dditable_t) {
 }
 
 HFB_ZE_TABLE(Device, ze_device_dditable_t) {
-  table.pfnGet = [](auto, auto count, auto out) {
-    return list_one(count, out, [](auto& handle) { handle = &the_device; });
+  table.pfnGet = list_devices;
+  table.pfnCanAccessPeer = [](auto device, auto peer, auto out) {
+    *out = are_peers(device, peer);
+    return ZE_RESULT_SUCCESS;
   };
   table.pfnGetProperties = describe_device;
   table.pfnGetComputeProperties = describe_compute;

@@ -31,6 +31,7 @@ struct Resource {
 struct Region {
   MutableBytes bytes;
   Resource* owner;
+  ze_device_handle_t device;  // null for host memory
 };
 
 class CommandList;
@@ -67,6 +68,8 @@ ze_result_t list_one(std::uint32_t* count, auto* items, const auto& fill) {
   return ZE_RESULT_SUCCESS;
 }
 
+bool are_peers(ze_device_handle_t first, ze_device_handle_t second);
+
 // Answers a function that is asked for a size, or for that many bytes.
 ze_result_t copy_out(Bytes content, std::size_t* size, void* out);
 
@@ -75,6 +78,9 @@ ze_result_t copy_out(Bytes content, std::size_t* size, void* out);
 // The API leaves these types for a driver to define.
 struct _ze_event_handle_t : hfb::ze_cpu::Resource {
   ze_event_pool_handle_t pool;
+  ze_event_scope_flags_t signal_scope;
+  ze_event_scope_flags_t wait_scope;
+  bool holds_output = false;  // a kernel that may print signals it, and the host has yet to find it set
   bool is_set = false;
   bool will_be_set = false;
   bool is_awaited = false;  // by the host

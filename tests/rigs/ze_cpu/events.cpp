@@ -27,7 +27,7 @@ ze_result_t destroy_pool(ze_event_pool_handle_t pool) {
 ze_result_t create_event(ze_event_pool_handle_t pool, const ze_event_desc_t* description, ze_event_handle_t* out) {
   const std::lock_guard lock(driver().mutex);
   require(description->index < pool->slots.size() && !pool->slots[description->index], "an event's index is not free");
-  *out = pool->slots[description->index] = new _ze_event_handle_t{{}, pool};
+  *out = pool->slots[description->index] = new _ze_event_handle_t{{}, pool, description->signal, description->wait};
   return ZE_RESULT_SUCCESS;
 }
 
@@ -50,12 +50,15 @@ ze_result_t set_event(ze_event_handle_t event) {
 ze_result_t reset_event(ze_event_handle_t event) {
   const std::lock_guard lock(driver().mutex);
   require(event->users == 0, "an event was reset while a command refers to it");
+  require(!event->holds_output, "an event was reset before the host had found it set, so a kernel's output is lost");
   event->is_set = event->is_awaited = false;
   return ZE_RESULT_SUCCESS;
 }
 
 ze_result_t wait_for_event(ze_event_handle_t event, std::uint64_t nanoseconds) {
   require(event->pool->host_visible, "the host looked at an event that is not visible to it");
+  require(nanoseconds == 0 || (event->signal_scope & ZE_EVENT_SCOPE_FLAG_HOST),
+          "the host waited for an event that does not flush the device's caches for it");
   Driver& state = driver();
   std::unique_lock lock(state.mutex);
   if (!event->is_set && nanoseconds > 0) {
@@ -67,6 +70,7 @@ ze_result_t wait_for_event(ze_event_handle_t event, std::uint64_t nanoseconds) {
                              [&] { return event->is_set; });
     --state.waiting_threads;
   }
+  if (event->is_set) event->holds_output = false;
   return event->is_set ? ZE_RESULT_SUCCESS : ZE_RESULT_NOT_READY;
 }
 

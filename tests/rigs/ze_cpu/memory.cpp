@@ -18,19 +18,19 @@ bool has_relaxed_limits(const void* next) {
   return false;
 }
 
-ze_result_t allocate(const void* extensions, std::size_t size, ze_result_t exhausted, void** out) {
+ze_result_t allocate(const void* extensions, std::size_t size, ze_device_handle_t device, void** out) {
   if (size == 0 || (size > kLargestPlainAllocation && !has_relaxed_limits(extensions))) {
     return ZE_RESULT_ERROR_UNSUPPORTED_SIZE;
   }
   auto memory = driver().cpu->allocate(MemoryKind::device, size);
-  if (!memory) return exhausted;
+  if (!memory) return device ? ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY : ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
   const MutableBytes bytes = (*memory)->bytes();
   // Fresh pages are zero, which would hide a read that overtakes its write.
   constexpr std::size_t kScrambled = std::size_t{1} << 20;
   std::ranges::fill(bytes.first(std::min(size, kScrambled)), std::byte{0xcd});
   *out = bytes.data();
   const std::lock_guard lock(driver().mutex);
-  driver().regions[address_of(*out)] = {bytes, new Allocation{{}, *std::move(memory)}};
+  driver().regions[address_of(*out)] = {bytes, new Allocation{{}, *std::move(memory)}, device};
   return ZE_RESULT_SUCCESS;
 }
 
@@ -49,11 +49,11 @@ ze_result_t free_memory(ze_context_handle_t, void* start) {
 using namespace hfb::ze_cpu;
 
 HFB_ZE_TABLE(Mem, ze_mem_dditable_t) {
-  table.pfnAllocDevice = [](auto, auto description, auto size, auto, auto, auto out) {
-    return allocate(description->pNext, size, ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY, out);
+  table.pfnAllocDevice = [](auto, auto description, auto size, auto, auto device, auto out) {
+    return allocate(description->pNext, size, device, out);
   };
   table.pfnAllocHost = [](auto, auto description, auto size, auto, auto out) {
-    return allocate(description->pNext, size, ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY, out);
+    return allocate(description->pNext, size, nullptr, out);
   };
   table.pfnFree = free_memory;
 }

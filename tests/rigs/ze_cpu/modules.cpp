@@ -31,7 +31,7 @@ Result<std::unique_ptr<_ze_module_handle_t>> build(const ze_module_desc_t& descr
   return module;
 }
 
-ze_result_t create_module(ze_context_handle_t, ze_device_handle_t, const ze_module_desc_t* description,
+ze_result_t create_module(ze_context_handle_t, ze_device_handle_t device, const ze_module_desc_t* description,
                           ze_module_handle_t* out, ze_module_build_log_handle_t* log) {
   auto module = build(*description);
   if (log) *log = new _ze_module_build_log_handle_t{module ? "" : module.error().message};
@@ -39,6 +39,7 @@ ze_result_t create_module(ze_context_handle_t, ze_device_handle_t, const ze_modu
     return description->format == ZE_MODULE_FORMAT_NATIVE ? ZE_RESULT_ERROR_INVALID_NATIVE_BINARY
                                                           : ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
   }
+  (*module)->device = device;
   *out = module->release();
   return ZE_RESULT_SUCCESS;
 }
@@ -63,7 +64,7 @@ ze_result_t find_variable(ze_module_handle_t module, const char* name, std::size
   if (size) *size = bytes->size();
   if (address) *address = bytes->data();
   const std::lock_guard lock(driver().mutex);
-  driver().regions[address_of(bytes->data())] = {*bytes, module};
+  driver().regions[address_of(bytes->data())] = {*bytes, module, module->device};
   return ZE_RESULT_SUCCESS;
 }
 

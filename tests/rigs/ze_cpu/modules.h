@@ -8,6 +8,7 @@
 
 struct _ze_module_handle_t : hfb::ze_cpu::Resource {
   hfb::spirv::Rewritten spirv;
+  ze_device_handle_t device;
   bool gives_addresses;
   std::mutex mutex;  // for `engine_module`
   std::unique_ptr<hfb::Module> engine_module;

@@ -61,8 +61,10 @@ void perform(Wave& wave, const Transfer& transfer, const LanePointers& pointers,
 u8* lds_pointer(Wave& wave, u32 offset, const Transfer& transfer);
 u8* private_pointer(Wave& wave, u32 lane, u32 offset, const Transfer& transfer);
 inline u8* global_pointer(Wave& wave, Address address, const Transfer& transfer) {
-  if (transfer.kind == Transfer::Kind::kAtomic && address % transfer.size != 0) {
-    throw MemoryFault{address, Access::kWrite, "is misaligned for an atomic"};
+  if (transfer.kind == Transfer::Kind::kAtomic) {
+    if (address % transfer.size != 0) throw MemoryFault{address, Access::kWrite, "is misaligned for an atomic"};
+    const Window* window = wave.memory.window(address, transfer.size);
+    if (window && !window->takes_atomics) fatal("an atomic on host memory at %#lx, without PCIe atomics", address);
   }
   return wave.memory.translate(address, transfer.size, transfer.access());
 }

@@ -57,6 +57,54 @@ TEST_F(SimulatedMisuse, OverwrittenKernargBlockIsFatal) {
   EXPECT_DEATH(overwrite(), "kernarg block of wait_for .* was overwritten");
 }
 
+TEST_F(SimulatedMisuse, WeakHeaderIsFatalUnderStrictOrder) {
+  constexpr uint16_t kBarrier = 1 << HSA_PACKET_HEADER_BARRIER;
+  const auto run_two = [&](int first_release, int barrier, int acquire, int release) {
+    Machine machine(kernels, {{"SIM_STRICT_ORDER", "1"}});
+    const auto header = [](int flag, int acquire, int release) {
+      return static_cast<uint16_t>(HSA_PACKET_TYPE_KERNEL_DISPATCH | flag |
+                                   acquire << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
+                                   release << HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE);
+    };
+    Packet first = machine.packet("store", machine.vram(0, 4), 1);
+    Packet second = machine.packet("store", machine.vram(0, 4), 2);
+    first.header = header(kBarrier, HSA_FENCE_SCOPE_SYSTEM, first_release);
+    first.completion_signal = {};
+    second.header = header(barrier, acquire, release);
+    hsa_queue_t& queue = machine.new_queue();
+    Machine::submit(queue, first);
+    Machine::submit(queue, second);
+    return machine.wait(second);
+  };
+  constexpr int kNone = HSA_FENCE_SCOPE_NONE, kAgent = HSA_FENCE_SCOPE_AGENT, kSystem = HSA_FENCE_SCOPE_SYSTEM;
+  EXPECT_DEATH(run_two(kAgent, 0, kSystem, kSystem), "lacks the barrier bit");
+  EXPECT_DEATH(run_two(kNone, kBarrier, kSystem, kSystem), "has not released its writes");
+  EXPECT_DEATH(run_two(kAgent, kBarrier, kAgent, kSystem), "does not acquire from the system");
+  EXPECT_DEATH(run_two(kAgent, kBarrier, kSystem, kAgent), "signals before a kernel's writes are released");
+  EXPECT_TRUE(run_two(kAgent, kBarrier, kSystem, kSystem));
+}
+
+TEST_F(SimulatedMisuse, EarlyDoorbellIsFatal) {
+  const auto ring = [&](uint64_t reserved) {
+    Machine machine(kernels);
+    hsa_queue_t& queue = machine.new_queue();
+    hsa_queue_store_write_index_relaxed(&queue, reserved);
+    hsa_signal_store_screlease(queue.doorbell_signal, 0);
+    machine.wait({.completion_signal = machine.new_signal()});
+  };
+  EXPECT_DEATH(ring(0), "rang for packet 0, but the write index is 0");
+  EXPECT_DEATH(ring(1), "rang for packet 0 before its header was written");
+}
+
+TEST_F(SimulatedMisuse, AtomicOnHostMemoryIsFatalWithoutPcieAtomics) {
+  const auto count_in = [&](bool host_memory) {
+    Machine machine(kernels, {{"SIM_PCIE_ATOMICS", "0"}});
+    return machine.run(machine.packet("count", host_memory ? machine.shared<uint32_t>(1).data() : machine.vram(0, 4)));
+  };
+  EXPECT_DEATH(count_in(true), "an atomic on host memory");
+  EXPECT_TRUE(count_in(false));
+}
+
 TEST_F(SimulatedMisuse, BadKernelObjectIsFatal) {
   EXPECT_DEATH(run_spoiled([](Packet& p) { p.kernel_object = 4096; }), "kernel object 0x1000 is not in memory mapped");
   EXPECT_DEATH(run_spoiled([](Packet& p) { p.kernel_object += 8; }), "is not a kernel descriptor");

@@ -3,6 +3,8 @@
 
 KERNEL void store(uint32_t* to, uint32_t value) { *to = value; }
 
+KERNEL void count(uint32_t* total) { __atomic_fetch_add(total, 1, __ATOMIC_RELAXED); }
+
 KERNEL void wait_for(uint32_t* flag) {
   while (__atomic_load_n(flag, __ATOMIC_ACQUIRE) == 0) __builtin_amdgcn_s_sleep(1);
 }
