@@ -1,0 +1,105 @@
+// Machines and drivers that differ from the rigs' usual ones.
+#include "tests/drivers/scenarios.h"
+
+namespace hfb::test {
+namespace {
+
+using testing::EndsWith;
+using testing::HasSubstr;
+
+Outcome on_amd(const std::string& scenario, const Environment& machine) {
+  return run_scenario(scenario, TestBackend::hsa, machine);
+}
+
+TEST(AmdMachine, RegisteredMemoryIsAsynchronousWhetherOrNotRocrKnowsIt) {
+  for (const char* svm : {"0", "1"}) EXPECT_THAT(on_amd("registered_memory", {{"SIM_SVM", svm}}), Says("done\n"));
+}
+
+TEST(AmdMachine, GpusCopyToEachOtherWithAndWithoutPeerAccess) {
+  std::vector<std::size_t> copies;
+  for (const char* large_bar : {"0", "1"}) {
+    const TempDir folder;
+    const Environment machine = {
+        {"SIM_GPUS", "gfx906,gfx90a"}, {"SIM_LARGE_BAR", large_bar}, {"INTERPOSER_LOG", folder / "log"}};
+    EXPECT_THAT(on_amd("peers", interposed(machine)), Says("done\n"));
+    std::istringstream log(read_file(folder / "log"));
+    copies.push_back(
+        static_cast<std::size_t>(std::count(std::istream_iterator<std::string>(log), {}, "hsa_amd_memory_async_copy")));
+  }
+  // Four of the copies follow a grant of access. Each is then one transfer, and not three pieces there and back.
+  EXPECT_EQ(copies[0] - copies[1], 4U * 5);
+}
+
+TEST(AmdMachine, WithoutPcieAtomicsOnlyAKernelThatReallyPrintsFails) {
+  EXPECT_THAT(on_amd("complaint", {}), Says("silent\n-1 is negative\ndone\n"));
+  const Outcome outcome = on_amd("complaint", {{"SIM_PCIE_ATOMICS", "0"}});
+  EXPECT_THAT(outcome.out, testing::StartsWith("silent\nhipErrorIllegalAddress")) << outcome;
+  EXPECT_THAT(outcome.err, HasSubstr("they need PCIe atomics"));
+}
+
+TEST(AmdMachine, FullMemoryIsAnErrorThatPasses) {
+  EXPECT_THAT(on_amd("full_memory", {{"SIM_VRAM_MIB", "64"}}), Says("done\n"));
+}
+
+TEST(AmdMachine, CopyThatGoesWrongIsAnErrorAndNoHang) {
+  const Outcome outcome = on_amd("copies", interposed({{"INTERPOSER_ROCR", "bad-engine"}}));
+  EXPECT_THAT(outcome.out, EndsWith("gave up\n"));
+  EXPECT_THAT(outcome.err, HasSubstr("a copy engine could not finish a copy"));
+}
+
+TEST(AmdMachine, ResetOfTheGpuIsAnErrorAndNoAbort) {
+  const Outcome outcome = on_amd("copies", interposed({{"INTERPOSER_ROCR", "reset"}}));
+  EXPECT_THAT(outcome.out, EndsWith("gave up\n"));
+  EXPECT_THAT(outcome.err, HasSubstr("device 0 hung, was reset"));
+}
+
+TEST(NewerRocr, TellsFreeMemoryTheClockAndThatAGpuIsIntegrated) {
+  EXPECT_THAT(on_amd("properties", {}), Says("integrated 0, 8192 MiB free, 0 kHz\ndone\n"));
+  EXPECT_THAT(on_amd("properties", interposed({{"INTERPOSER_ROCR", "newer"}})),
+              Says("integrated 1, 1234 MiB free, 25000 kHz\ndone\n"));
+}
+
+TEST(NewerRocr, ReservedAddressesAreOrdinaryMemory) {
+  EXPECT_THAT(on_amd("copies", interposed({{"INTERPOSER_ROCR", "newer"}})), Says("done\n"));
+}
+
+TEST(NewerRocr, GenericCodeOfVersion6Runs) {
+  const TempDir folder;
+  must_run({build_path("bin/hip-fatbin"), "cc", "--offload-arch=gfx9-generic", source_path("examples/saxpy.hip"), "-o",
+            folder / "saxpy"});
+  EXPECT_FALSE(run({folder / "saxpy"}, {on_rig(TestBackend::hsa)}).ok());
+  const Environment newer = interposed({{"INTERPOSER_ROCR", "newer"}, {"HIP_FATBIN_LOG", "info"}});
+  const Outcome outcome = run({folder / "saxpy"}, {on_rig(TestBackend::hsa, newer)});
+  EXPECT_TRUE(outcome.ok()) << outcome;
+  EXPECT_THAT(outcome.err, HasSubstr("gfx9-generic"));
+}
+
+TEST(NewerRocr, GridThatGfx12CannotNumberIsRefused) {
+  const Environment machine = {
+      {"INTERPOSER_ROCR", "newer"}, {"INTERPOSER_GENERIC", "gfx12-generic"}, {"SIM_EXECUTE", "0"}};
+  EXPECT_THAT(on_amd("tall_grid", interposed(machine)), Says("done\n"));
+}
+
+TEST(IntelMachine, GpusCopyToEachOtherWithAndWithoutPeerAccess) {
+  REQUIRE_BACKEND(TestBackend::level_zero);
+  for (const char* kind : {"peer", "apart"}) {
+    EXPECT_THAT(run_scenario("peers", TestBackend::level_zero, {{"ZE_CPU_SECOND_DEVICE", kind}}), Says("done\n"));
+  }
+}
+
+TEST(IntelMachine, UpgradeOfTheCompilerAloneMissesTheCache) {
+  REQUIRE_BACKEND(TestBackend::level_zero);
+  const TempDir folder;
+  const auto entries_after_a_run = [&](const std::string& compiler) {
+    if (!compiler.empty()) write_file(folder / "libigc.so.2", compiler);
+    const Environment machine = {{"HIP_FATBIN_CACHE_DIR", folder / "cache"}, {"LD_LIBRARY_PATH", folder.path()}};
+    EXPECT_THAT(run_scenario("kernels", TestBackend::level_zero, machine), Says("done\n"));
+    return std::distance(std::filesystem::directory_iterator(folder / "cache/level-zero"), {});
+  };
+  const auto first = entries_after_a_run("2.9");
+  EXPECT_EQ(entries_after_a_run(""), first);
+  EXPECT_GT(entries_after_a_run("2.10"), first);
+}
+
+}  // namespace
+}  // namespace hfb::test
