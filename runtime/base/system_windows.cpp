@@ -35,9 +35,9 @@ std::string to_utf8(std::wstring_view text) {
 
 std::wstring from_code_page(std::string_view text, UINT code_page) {
   std::wstring out(text.size(), L'\0');
-  const int size = static_cast<int>(text.size());
-  return out.substr(0,
-                    static_cast<std::size_t>(MultiByteToWideChar(code_page, 0, text.data(), size, out.data(), size)));
+  const int length = MultiByteToWideChar(code_page, 0, text.data(), static_cast<int>(text.size()), out.data(),
+                                         static_cast<int>(out.size()));
+  return out.substr(0, static_cast<std::size_t>(length));
 }
 
 }  // namespace hfb::windows

@@ -45,7 +45,7 @@ target_compile_definitions(hfb_format PRIVATE MSGPACK_NO_BOOST)
 target_link_libraries(hfb_format PUBLIC hfb_base PRIVATE hfb_compression)
 
 if(WIN32)
-  add_library(hfb_format_elf STATIC inventory.cpp without_libelf.cpp)
+  add_library(hfb_format_elf STATIC inventory.cpp without_libelf_windows.cpp)
   target_link_libraries(hfb_format_elf PUBLIC hfb_format)
   return()
 endif()
