@@ -28,7 +28,7 @@ Result<std::unique_ptr<PoolMemory>> PoolMemory::allocate(hsa_amd_memory_pool_t p
   if (const hsa_status_t status = api().amd_memory_pool_allocate(pool, size, 0, &address)) {
     return check(status, concat("allocate ", size, " bytes")).error();
   }
-  std::unique_ptr<PoolMemory> memory(new PoolMemory({static_cast<std::byte*>(address), size}));
+  auto memory = std::make_unique<PoolMemory>(MutableBytes(static_cast<std::byte*>(address), size));
   if (!users.empty()) HFB_CHECK(memory->allow(std::move(users)));
   return memory;
 }

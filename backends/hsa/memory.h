@@ -19,6 +19,9 @@ class PoolMemory final : public Memory {
   // `users` may be empty for a GPU's own pool.
   static Result<std::unique_ptr<PoolMemory>> allocate(hsa_amd_memory_pool_t pool, std::size_t size,
                                                       std::vector<hsa_agent_t> users);
+
+  // Takes over what ROCr has allocated.
+  explicit PoolMemory(MutableBytes bytes) : Memory(bytes) {}
   ~PoolMemory() override;
 
   void list_in(HostRanges& ranges) { listing_ = ranges.add(bytes(), bytes().data()); }
@@ -27,7 +30,6 @@ class PoolMemory final : public Memory {
   Status add_user(hsa_agent_t agent);
 
  private:
-  using Memory::Memory;
   Status allow(std::vector<hsa_agent_t> users);
 
   std::mutex mutex_;

@@ -45,11 +45,15 @@ class HsaModule final : public Module {
   }
 
   ~HsaModule() override {
-    Status finished = device_.drain(rings_used_);
-    if (finished) finished = run_all(destructors_);
-    if (finished) return;
+    try {
+      Status finished = device_.drain(rings_used_);
+      if (finished) finished = run_all(destructors_);
+      if (finished) return;
+      log(LogLevel::info, "a module stays loaded: ", finished.error().message);
+    } catch (const std::exception&) {
+      log(LogLevel::info, "a module stays loaded for lack of host memory");
+    }
     // The device may still be running this code.
-    log(LogLevel::info, "a module stays loaded: ", finished.error().message);
     executable_.release();
     reader_.release();
   }

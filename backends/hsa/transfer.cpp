@@ -122,7 +122,7 @@ class Transfer {
     const bool is_due = before == behind_started_copy_ || is_done(*before);
     // The barrier comes first, since a copy cannot be taken back and nothing else would hold its signals and its
     // buffer.
-    HFB_TRY(const SignalRef after, ring_.barrier(done, copy));
+    HFB_TRY(SignalRef after, ring_.barrier(done, copy));
     if (const Status started = is_due ? copy->start() : start_when_due(*copy); !started) {
       api().signal_store_screlease(done->get(), 0);
       return started.error();

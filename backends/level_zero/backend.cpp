@@ -26,7 +26,7 @@ class GpuBackend final : public Backend {
 };
 
 Result<std::unique_ptr<Backend>> open_driver(ze_driver_handle_t driver) {
-  ze_api_version_t version{};
+  ze_api_version_t version = ZE_API_VERSION_1_0;
   HFB_CHECK(HFB_ZE(zeDriverGetApiVersion, driver, &version));
   if (version < ZE_API_VERSION_1_2) return fail(Errc::no_device, "the driver is older than Level Zero 1.2");
   ze_driver_properties_t properties{ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};

@@ -19,11 +19,17 @@ CommandChain::CommandChain(Context& context, CommandListHandle list) : context_(
 
 // A list must not go while it may be running, as it can be after a wait has failed.
 CommandChain::~CommandChain() {
-  const bool is_idle = mark_progress()() || finish();
+  if (!mark_progress()()) {
+    struct Remains {
+      std::deque<Pending> pending;
+      CommandListHandle list;
+    };
+    const auto remains = std::make_shared<Remains>();
+    context_.deferred.release_later(remains);  // while it can still see our commands
+    const std::lock_guard lock(mutex_);
+    *remains = {std::exchange(pending_, {}), std::move(list_)};
+  }
   context_.deferred.remove(*this);
-  if (is_idle) return;
-  std::ignore = list_.release();
-  std::ignore = new std::deque<Pending>(std::move(pending_));
 }
 
 Result<SignalPtr> CommandChain::append_barrier(Command command) {

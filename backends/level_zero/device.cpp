@@ -125,7 +125,7 @@ class GpuDevice final : public Device {
 
 Result<std::unique_ptr<Device>> open_device(Context& context, ze_device_handle_t device) {
   // This structure type has the timer's rate in ticks a second, where the older one rounds it to whole nanoseconds.
-  ze_device_properties_t properties{ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2};
+  ze_device_properties_t properties{.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2, .type = ZE_DEVICE_TYPE_CPU};
   HFB_CHECK(HFB_ZE(zeDeviceGetProperties, device, &properties));
   if (properties.type != ZE_DEVICE_TYPE_GPU) return fail(Errc::no_device, printable(properties.name), " is not a GPU");
   HFB_TRY(const std::uint32_t group, find_compute_group(device));

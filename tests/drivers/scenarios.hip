@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <numeric>
 #include <string>
@@ -107,7 +108,10 @@ constexpr size_t kManyBytes = kMany * sizeof(int);
 
 // Frees what the scenario made, and then needs more of each pooled thing at once than it can have left in a pool. What
 // the driver holds after that is the same in every run, unless something was lost.
+// Only a run that is counted does this: a real driver may make the caller wait for a copy from ordinary memory, which
+// here lies behind a gate.
 void settle() {
+  if (!std::getenv("INTERPOSER_LOG")) return;
   TRY(hipDeviceReset());
   constexpr size_t kBlock = 1 << 18;
   int* memory = device_ints(kBlock);
