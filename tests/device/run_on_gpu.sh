@@ -5,7 +5,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 mkdir -p "$1"
 cd "$1"
-rm -f ./*.o
+rm -f ./*.o cases scenarios
 exec > >(tee report.txt) 2>&1
 
 uname -sr
@@ -24,16 +24,18 @@ gpus=$(awk '
 
 mapfile -t targets < <(awk '{ print "--offload-arch=" $2 }' <<<"$gpus" | sort -u)
 cc=(hip-fatbin cc -O2 -I "$root" "${targets[@]}")
+passed=0 failed=0
+left_out() { echo "FAILED to build $1, which is left out" && ((++failed)); }
+
 echo "Building with ${targets[*]}"
 for source in "$root"/tests/device/cases/*.hip; do
   name=$(basename "$source" .hip)
   [[ $name == rdc_* ]] && mode=-fgpu-rdc || mode=-fno-gpu-rdc
   printf '%s\0' "$mode" "$source" -o "$name.o"
-done | xargs -0 -n 4 -P "$(nproc)" "${cc[@]}" -c
+done | xargs -0 -n 4 -P "$(nproc)" "${cc[@]}" -c || left_out "part of the suite"
 "${cc[@]}" "$root/tests/device/harness.cpp" ./*.o -pthread -o cases
-"${cc[@]}" "$root"/tests/drivers/{scenarios,unbuildable}.hip -pthread -o scenarios
+"${cc[@]}" "$root"/tests/drivers/{scenarios,unbuildable}.hip -pthread -o scenarios || left_out "the scenarios' program"
 
-passed=0 failed=0
 # check TITLE COMMAND...
 check() {
   local output status=0
@@ -51,9 +53,10 @@ check() {
 while read -r number _; do
   echo "Running on GPU $number"
   for name in $(./cases); do check "$name" env HIP_VISIBLE_DEVICES="$number" ./cases "$name"; done
+  [[ -x scenarios ]] || continue
   for name in copies streams kernels; do check "$name" env HIP_VISIBLE_DEVICES="$number" ./scenarios "$name"; done
 done <<<"$gpus"
-(($(wc -l <<<"$gpus") < 2)) || check "copies between the first two GPUs" ./scenarios peers
+if [[ -x scenarios ]] && (($(wc -l <<<"$gpus") > 1)); then check "copies between two GPUs" ./scenarios peers; fi
 
 echo "$passed passed, $failed failed. This report is in $PWD/report.txt."
 ((failed == 0))
