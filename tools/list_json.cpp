@@ -10,7 +10,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json figure(std::optional<std::uint32_t> value) { return value ? Json(*value) : Json(); }
+Json number_or_null(std::optional<std::uint32_t> value) { return value ? Json(*value) : Json(); }
 
 Result<Json> describe_kernels(ImageReader& reader, const DeviceImage& image) {
   HFB_TRY(const Bytes code, reader.read(image));
@@ -20,10 +20,10 @@ Result<Json> describe_kernels(ImageReader& reader, const DeviceImage& image) {
     rows.push_back({{"symbol", kernel.name},
                     {"name", demangle(kernel.name)},
                     {"argument_size", kernel.argument_size},
-                    {"sgprs", figure(kernel.scalar_registers)},
-                    {"vgprs", figure(kernel.vector_registers)},
-                    {"lds", figure(kernel.shared_size)},
-                    {"scratch", figure(kernel.scratch_size)}});
+                    {"sgprs", number_or_null(kernel.scalar_registers)},
+                    {"vgprs", number_or_null(kernel.vector_registers)},
+                    {"lds", number_or_null(kernel.shared_size)},
+                    {"scratch", number_or_null(kernel.scratch_size)}});
   }
   return rows;
 }

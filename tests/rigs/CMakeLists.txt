@@ -3,3 +3,6 @@ add_subdirectory(amd_gpu)
 add_subdirectory(broken_runtime)
 add_subdirectory(interposer)
 add_subdirectory(ze_cpu)
+
+# Their files give one name to different things, so they cannot be compiled in batches.
+set_target_properties(hfb_sim_amd_gpu hfb_ze_cpu_driver PROPERTIES UNITY_BUILD OFF)
