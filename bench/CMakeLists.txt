@@ -1,5 +1,6 @@
 # Built by `./dev bench` only.
-add_executable(hfb_bench EXCLUDE_FROM_ALL harness.cpp listing.cpp main.cpp outlining.cpp shim.cpp spirv.cpp start_up.cpp workload.cpp)
+add_executable(hfb_bench EXCLUDE_FROM_ALL
+  harness.cpp listing.cpp main.cpp outlining.cpp sharing.cpp shim.cpp spirv.cpp start_up.cpp workload.cpp)
 target_link_libraries(hfb_bench PRIVATE hfb_test_support)
 
 # These two are C, so that the runtime under test pays for loading the C++ library.
@@ -21,3 +22,8 @@ add_dependencies(hfb_bench hfb_spirv_probe hfb_ze_cpu_driver hip-fatbin)
 
 add_executable(hfb_memory_probe EXCLUDE_FROM_ALL memory_probe.cpp)
 add_dependencies(hfb_bench hfb_memory_probe)
+
+# Its suite compiles it. This target is never built: it gives clang-tidy the flags.
+add_library(hfb_sharing_probe OBJECT EXCLUDE_FROM_ALL sharing_probe.c)
+target_include_directories(hfb_sharing_probe PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(hfb_sharing_probe PRIVATE LAST_WORD=0)

@@ -20,15 +20,14 @@ void take_sample(const Contestant& contestant, Samples& samples) {
   for (double value = 0; lines >> name >> value;) samples[name].push_back(value);
 }
 
-// Three significant digits, and no exponent.
+}  // namespace
+
 std::string rounded(double value) {
   std::ostringstream text;
   text.precision(value == 0 ? 0 : std::clamp(2 - static_cast<int>(std::floor(std::log10(std::abs(value)))), 0, 3));
   text << std::fixed << value;
   return text.str();
 }
-
-}  // namespace
 
 std::vector<Medians> measure(const std::vector<Contestant>& contestants, int runs) {
   std::vector<Samples> samples(contestants.size());

@@ -22,6 +22,9 @@ using Medians = std::map<std::string, double>;
 // The contestants take turns, so that a busy spell of the machine falls on all of them. A first round is discarded.
 std::vector<Medians> measure(const std::vector<Contestant>& contestants, int runs);
 
+// Three significant digits, and no exponent.
+std::string rounded(double value);
+
 struct Row {
   std::string label;
   std::string metric;

@@ -29,6 +29,7 @@ int run_suites(std::vector<std::string> names) {
       {"outline", outline_rocsparse},
       {"shim", shim_rocrand},
       {"shim-large", shim_rocsparse, false},
+      {"sharing", sharing},
   };
 
   int runs = 15;

@@ -14,5 +14,6 @@ bool list_rocsparse(int runs);
 bool outline_rocsparse(int runs);
 bool shim_rocrand(int runs);
 bool shim_rocsparse(int runs);
+bool sharing(int runs);
 
 }  // namespace hfb::bench
