@@ -7,11 +7,11 @@
 namespace hfb::test {
 namespace {
 
-Path rocr() { return source_path(".toolchain/rocr-6.3"); }
+Path newer_rocr() { return source_path(".toolchain/rocr-6.3"); }
 Path loader() { return source_path(".toolchain/level-zero-1.33/lib"); }
 
 TEST(FullReleases, HsaBackendCompilesAgainstTheHeadersOfRocr63) {
-  REQUIRE_TOOL(rocr() / "include/hsa/hsa.h");
+  REQUIRE_TOOL(newer_rocr() / "include/hsa/hsa.h");
   // As one unit, which is several times quicker.
   std::string unit;
   for (const auto& entry : std::filesystem::directory_iterator(source_path("backends/hsa"))) {
@@ -35,17 +35,17 @@ TEST(FullReleases, HsaBackendCompilesAgainstTheHeadersOfRocr63) {
   write_file(folder / "unit.cpp", unit);
   const Outcome outcome = run({"g++", "-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Wconversion", "-Werror",
                                "-Wno-missing-field-initializers", "-Wno-subobject-linkage", "-isystem",
-                               rocr() / "include", "-I", source_path(""), folder / "unit.cpp"});
+                               newer_rocr() / "include", "-I", source_path(""), folder / "unit.cpp"});
   EXPECT_TRUE(outcome.ok()) << outcome;
 }
 
 // It cannot be run here, since it has the driver's interface built in.
 TEST(FullReleases, Rocr63ExportsEveryFunctionThatWeCall) {
-  const Path library = rocr() / "lib/libhsa-runtime64.so.1";
+  const Path library = newer_rocr() / "lib/libhsa-runtime64.so.1";
   REQUIRE_TOOL(library);
   const std::string symbols = must_run({"nm", "-D", "--defined-only", library});
-#define HFB_NAME(name) " hsa_" #name "@@",
-  for (const char* name : {HFB_HSA_FUNCTIONS(HFB_NAME)}) EXPECT_NE(symbols.find(name), std::string::npos) << name;
+#define HFB_VERSIONED(name) " hsa_" #name "@@",
+  for (const char* name : {HFB_HSA_FUNCTIONS(HFB_VERSIONED)}) EXPECT_NE(symbols.find(name), std::string::npos) << name;
 }
 
 TEST(FullReleases, LevelZeroBackendRunsUnderLoader133) {

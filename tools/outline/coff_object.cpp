@@ -27,9 +27,9 @@ void shift_name(CoffSectionHeader& header, std::uint32_t shift) {
   concat('/', offset + shift).copy(header.name.data(), header.name.size());
 }
 
-class ObjectRewriter {
+class CoffRewriter {
  public:
-  ObjectRewriter(const CoffFile& coff, Rewrite& rewrite) : coff_(coff), rewrite_(rewrite) {}
+  CoffRewriter(const CoffFile& coff, Rewrite& rewrite) : coff_(coff), rewrite_(rewrite) {}
 
   Status run(const HostBinary& host, const Payloads& payloads) && {
     for (std::size_t index = 0; index < coff_.sections.size(); ++index) {
@@ -126,7 +126,7 @@ class ObjectRewriter {
 
 Status rewrite_coff_object(const HostBinary& host, const Payloads& payloads, Rewrite& rewrite) {
   HFB_TRY(const CoffFile coff, CoffFile::open(rewrite.input()));
-  return ObjectRewriter(coff, rewrite).run(host, payloads);
+  return CoffRewriter(coff, rewrite).run(host, payloads);
 }
 
 }  // namespace hfb::tool

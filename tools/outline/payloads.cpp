@@ -11,7 +11,7 @@
 namespace hfb::tool {
 namespace {
 
-constexpr std::uint64_t kWord = sizeof(std::uint64_t);
+constexpr std::uint64_t kPointerSize = sizeof(std::uint64_t);
 
 const std::byte* start_of(const Payload& payload) { return payload.bytes.data(); }
 
@@ -98,7 +98,7 @@ class Finder {
     }
     if (payload.bytes.size() != record.place.bytes.size()) return overlap();
     payload.start_words.push_back(record.pointers);
-    payload.end_words.push_back(record.pointers + kWord);
+    payload.end_words.push_back(record.pointers + kPointerSize);
     if (record.content.packaging == Packaging::offload_binary) {
       envelopes_[record.content.bytes.data()] = record.content.bytes;
     }
@@ -107,12 +107,13 @@ class Finder {
 
   // DPC++ lists the address and size of each image, for tools that extract them.
   void add_image_table(const HostRange& table) {
-    for (std::uint64_t at = 0; fits(at, 2 * kWord, table.bytes.size()); at += kWord) {
+    for (std::uint64_t at = 0; fits(at, 2 * kPointerSize, table.bytes.size()); at += kPointerSize) {
       const std::optional<std::uint64_t> target = host_.pointer_at(table.address + at);
       Payload* payload = target ? payload_at(*target) : nullptr;
-      if (!payload || *read_at<std::uint64_t>(table.bytes, at + kWord, "a size") != payload->bytes.size()) continue;
+      if (!payload || *read_at<std::uint64_t>(table.bytes, at + kPointerSize, "a size") != payload->bytes.size())
+        continue;
       payload->start_words.push_back(table.address + at);
-      payload->size_words.push_back(table.address + at + kWord);
+      payload->size_words.push_back(table.address + at + kPointerSize);
     }
   }
 

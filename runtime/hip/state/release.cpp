@@ -5,15 +5,15 @@
 namespace hfb::hip {
 namespace {
 
-constinit std::atomic<Release> current = Release::native;
+constinit std::atomic<Release> release_in_use = Release::native;
 
 }  // namespace
 
-Release release() { return current.load(std::memory_order_relaxed); }
+Release release() { return release_in_use.load(std::memory_order_relaxed); }
 
 // Library constructors call this, and the loader runs those one at a time.
 void announce_release(Release announced) {
-  if (announced > release()) current = announced;
+  if (announced > release()) release_in_use = announced;
 }
 
 }  // namespace hfb::hip
