@@ -49,7 +49,7 @@ int run_suites(std::vector<std::string> names) {
   for (const Suite& suite : suites) {
     if (names.empty() ? suite.by_default : std::ranges::count(names, suite.name) > 0) all_met &= suite.run(runs);
   }
-  std::cout << "\nMedians of " << runs << " fresh processes. "
+  std::cout << "\nMedians of up to " << runs << " fresh processes. "
             << (all_met ? "Every target is met.\n" : "A target is missed.\n");
   return all_met ? 0 : 1;
 }
