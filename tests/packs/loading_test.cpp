@@ -166,6 +166,10 @@ TEST_F(Packs, CommandsFollowReferences) {
   EXPECT_THAT(must({"list", "--kernels", "app"}), HasSubstr("count_launch"));
   EXPECT_EQ(extracted("app"), code);
   EXPECT_THAT(extracted("b.hfbpack"), ElementsAre(code[1]));
+  must({"bundle", "-o", "again.hipfb", "app"});
+  EXPECT_EQ(extracted("again.hipfb"), code);
+  must({"wrap", "-o", "again.o", "app"});
+  EXPECT_EQ(extracted("again.o"), code);
   EXPECT_THAT(tool({"check", "-t", "gfx906", "-t", "gfx1030", "app"}), Exits(0, "has code for gfx1030"));
 
   fs::remove(project / "b.hfbpack");

@@ -23,8 +23,9 @@ Result<InputImages> InputImages::read(const std::vector<std::string>& arguments)
 
 Status InputImages::add_named(std::string_view typed, const Path& path) {
   HFB_TRY(const TargetId target, parse_typed_target(typed));
-  HFB_TRY(files_.emplace_back(), MappedFile::open(path));
-  const Bytes code = files_.back()->bytes();
+  HFB_TRY(const auto mapping, MappedFile::open(path));
+  owners_.push_back(mapping);
+  const Bytes code = mapping->bytes();
   if (code.empty()) return fail(Errc::invalid_argument, shown(path), " is empty");
   if (is_bundle(code)) return fail(Errc::invalid_argument, shown(path), " is a bundle; give it without a target");
   // The driver goes by the header, so an entry that says otherwise would only mislead the choice.
@@ -50,7 +51,7 @@ Status InputImages::add_file(const Path& path) {
   if (binaries.empty() || binaries[0].images.empty()) {
     return fail(Errc::invalid_argument, file.absence(), "; to take it as an image, write TARGET=", shown(path));
   }
-  files_.push_back(file.mapping);
+  owners_.push_back(file.mapping);
 
   ImageReader reader;
   for (const DeviceImage& image : binaries[0].images) {
@@ -62,6 +63,7 @@ Status InputImages::add_file(const Path& path) {
     Result<Bytes> code = reader.read(image);
     if (!code) return fail(code.error().code, shown(path), ": ", code.error().message);
     if (image.is_compressed()) code = Bytes(inflated_.emplace_back(code->begin(), code->end()));
+    if (image.side_file) owners_.push_back(image.side_file->owner);
     HFB_CHECK(add({target, *code, path}));
   }
   return {};
