@@ -4,6 +4,8 @@
 #include <set>
 
 #include "runtime/device/platform.h"
+#include "runtime/format/kpack.h"
+#include "runtime/format/pack.h"
 #include "runtime/format/target_spelling.h"
 #include "tools/binary_commands.h"
 #include "tools/check/coverage.h"
@@ -35,6 +37,11 @@ Table::Cell cell_for(const Coverage& coverage) {
   if (coverage.uncovered == 0) return {"yes", Style::good};
   if (coverage.uncovered == coverage.total) return {"NO", Style::bad};
   return {concat("NO (", coverage.uncovered, " of ", coverage.total, ')'), Style::bad};
+}
+
+// It holds one target by design, so only the binary that refers to it can tell whether another is covered.
+bool is_pack_or_kpack(const OpenedFile& file) {
+  return starts_with(file.mapping->bytes(), kPackMagic) || starts_with(file.mapping->bytes(), kKpackMagic);
 }
 
 class Checker {
@@ -73,6 +80,7 @@ class Checker {
     std::set<std::string> advice;
     std::string calls;
     std::size_t with_code = 0;
+    std::size_t packs = 0;
 
     Progress progress("Checking", paths.size());
     for (const Path& path : paths) {
@@ -88,13 +96,18 @@ class Checker {
       calls += describe_calls(*file);
       if (file->inventory.fat_binaries.empty()) continue;
       ++with_code;
+      if (is_pack_or_kpack(*file)) {
+        ++packs;
+        continue;
+      }
       table.add(row_for(*file, shown(path.lexically_relative(folder)), advice));
     }
     progress.erase();
 
     std::cout << styled(Style::bold, shown(folder)) << ": " << (with_code > 0 ? "" : "no ") << "device code in "
               << (with_code > 0 ? concat(with_code, " of ") : "") << counted(paths.size(), "file") << '\n';
-    if (with_code > 0) table.print();
+    if (with_code > packs) table.print();
+    if (packs > 0) std::cout << "  Not listed: " << counted(packs, "pack") << ". A pack is judged with its binary.\n";
     for (const std::string& line : advice) std::cout << line << '\n';
     std::cout << calls;
   }

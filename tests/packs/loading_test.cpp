@@ -172,6 +172,12 @@ TEST_F(Packs, CommandsFollowReferences) {
   EXPECT_EQ(extracted("again.o"), code);
   EXPECT_THAT(tool({"check", "-t", "gfx906", "-t", "gfx1030", "app"}), Exits(0, "has code for gfx1030"));
 
+  fs::create_directory(project / "tree");
+  for (const char* file : {"app", "a.hfbpack", "b.hfbpack"}) copy_file(project / file, project / "tree" / file);
+  EXPECT_THAT(tool({"check", "-t", "gfx906,gfx1030", "tree"}), Exits(0, "Not listed: 2 packs"));
+  fs::remove(project / "tree/b.hfbpack");
+  EXPECT_THAT(tool({"check", "-t", "gfx1030", "tree"}), Exits(1, "NO"));
+
   fs::remove(project / "b.hfbpack");
   EXPECT_THAT(tool({"list", "app"}), Exits(0, "Pack: b.hfbpack, 1 image, missing, stale or damaged\n"));
   EXPECT_THAT(must({"list", "--json", "app"}), HasSubstr("\"pack_found\": false"));
