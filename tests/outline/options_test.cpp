@@ -88,13 +88,25 @@ TEST_F(OutlineOptions, RebuildRemovesItsOwnOldPacksAndNoOthers) {
   EXPECT_THAT(extracted("two/x.o"), ElementsAre("gfx906", "gfx1030"));
 }
 
+TEST_F(OutlineOptions, LinkedFilesOfOneNameShareAFolderOfPacks) {
+  project.step({"gcc", "-shared", embed("a.o", {bundle_for({"gfx906", "gfx1030"})}), "-o", "a.so"});
+  project.step({"gcc", "-shared", embed("b.o", {bundle_for({"gfx906"}, " other")}), "-o", "b.so"});
+  outline("a.so", "one/plugin.so", {"--pack-dir", "../packs"});
+  outline("a.so", "two/plugin.so", {"--pack-dir", "../packs"});
+  outline("b.so", "two/plugin.so", {"--pack-dir", project / "packs"});
+  EXPECT_EQ(files_in("packs").size(), 3U);
+  EXPECT_THAT(extracted("one/plugin.so"), ElementsAre("gfx906", "gfx1030"));
+  EXPECT_THAT(extracted("two/plugin.so"), ElementsAre("gfx906 other"));
+}
+
 TEST_F(OutlineOptions, NeitherTheInputNorItsPacksAreEverReplaced) {
   project.step({"gcc", "-shared", embed("a.o", {bundle_for({"gfx906", "gfx1030"})}), "-o", "a.so"});
   create_symlink("a.so", project / "link.so");
   outline("a.so", "one/a.so");
+  copy_file(project / "one/a.so", project / "one/copy.so");
   for (const Command& flags :
        {Command{"-o", "a.so", "a.so"}, Command{"-o", "link.so", "a.so"}, Command{"-o", "new/../a.so", "a.so"},
-        Command{"-o", "two/a.so", "--keep=gfx906", "--pack-dir=../one", "one/a.so"}}) {
+        Command{"-o", "one/a.so", "--keep=gfx906", "one/copy.so"}}) {
     EXPECT_THAT(tool(Command{"outline"} + flags), Exits(2, "would change the input")) << flags[1];
   }
   EXPECT_EQ(extracted("one/a.so"), extracted("a.so"));

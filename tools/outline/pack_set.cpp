@@ -33,7 +33,8 @@ PackSet::Member::Member(OutputFile opened)
 
 PackSet::PackSet(PackSettings settings) : settings_(std::move(settings)) {
   const Path way = relative(settings_.output.parent_path() / ".", folder() / ".");
-  owner_digest_ = half_digest(hash_of(as_bytes(way.generic_string())));
+  const bool is_folder_shared = settings_.folder.has_relative_path() && *settings_.folder.begin() == "..";
+  if (settings_.is_unlinked || is_folder_shared) owner_digest_ = half_digest(hash_of(as_bytes(way.generic_string())));
 }
 
 Path PackSet::path_of(std::string_view middle) const {
@@ -71,10 +72,11 @@ Result<ContentHash> PackSet::add_through_file(Member& pack, const DeviceImage& i
 Status PackSet::finish() {
   for (auto& [target, pack] : members_) {
     HFB_CHECK(pack.writer.finish());
-    if (!settings_.has_digest) continue;
+    if (owner_digest_.empty()) continue;
     Hasher content;
     for (const ContentHash& hash : pack.images) content.add(bytes_of(hash));
-    pack.file.rename(path_of(concat(target, '.', owner_digest_, half_digest(content.result()))));
+    const std::string content_digest = settings_.is_unlinked ? half_digest(content.result()) : "";
+    pack.file.rename(path_of(concat(target, '.', owner_digest_, content_digest)));
   }
   return {};
 }
@@ -90,8 +92,9 @@ bool PackSet::is_own(std::string_view name) const {
   name.remove_suffix(kPackExtension.size());
   if (!name.starts_with(prefix)) return false;
   const std::vector<std::string_view> parts = split(name.substr(prefix.size()), '.');
-  if (!settings_.has_digest) return parts.size() == 1;
-  return parts.size() == 2 && parts[1].size() == 2 * kHalfDigestLength && parts[1].starts_with(owner_digest_);
+  if (owner_digest_.empty()) return parts.size() == 1;
+  const std::size_t length = settings_.is_unlinked ? 2 * kHalfDigestLength : kHalfDigestLength;
+  return parts.size() == 2 && parts[1].size() == length && parts[1].starts_with(owner_digest_);
 }
 
 std::vector<Path> PackSet::leftovers() const {

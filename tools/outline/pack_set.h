@@ -5,6 +5,7 @@
 //
 // The packs of objects that share a name may meet beside one binary, so half of the digest stands for the images. The
 // other half stands for the way from the packs' folder to the output, and so tells which old packs were its own.
+// A folder outside the output's may serve other linked files of the same name, so there their packs get that half too.
 #pragma once
 
 #include <map>
@@ -20,7 +21,7 @@ namespace hfb::tool {
 struct PackSettings {
   Path output;
   Path folder;  // relative to the output's; both must exist
-  bool has_digest;
+  bool is_unlinked;
   bool compress;
 };
 
@@ -58,7 +59,7 @@ class PackSet {
   Result<ContentHash> add_through_file(Member& pack, const DeviceImage& image) const;
 
   PackSettings settings_;
-  std::string owner_digest_;
+  std::string owner_digest_;  // empty if the names have no digest
   std::map<std::string, Member> members_;  // by their targets, as their names spell them
   ImageReader reader_;
 };
