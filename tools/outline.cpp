@@ -115,7 +115,7 @@ class SignalsHeld {
   sigset_t before_{};
 };
 
-// The output comes last, so that it never names a pack that is not there.
+// Nothing is replaced until all can be. The output comes last, so that it never names a pack that is not there.
 Status commit(OutputFile& output, PackSet& packs, const Inputs& inputs, fs::perms mode) {
   constexpr fs::perms kDataBits = fs::perms{DEFFILEMODE};
   HFB_CHECK(output.set_mode(mode));
@@ -123,7 +123,8 @@ Status commit(OutputFile& output, PackSet& packs, const Inputs& inputs, fs::perm
     HFB_CHECK(inputs.check_spared_by(pack.file.path()));
     HFB_CHECK(pack.file.set_mode(mode & kDataBits));
   }
-  const SignalsHeld held;
+  for (auto& [target, pack] : packs.members()) HFB_CHECK(pack.file.prepare());
+  HFB_CHECK(output.prepare());
   for (auto& [target, pack] : packs.members()) HFB_CHECK(pack.file.commit());
   HFB_CHECK(output.commit());
   for (const Path& path : packs.leftovers()) {
@@ -170,13 +171,16 @@ Result<int> outline(const OutlineOptions& options) {
 
   HFB_TRY(Path pack_folder, make_folders(output_path, options.pack_folder));
   HFB_CHECK(inputs.check_spared_by(output_path));
+  std::optional<SignalsHeld> held;  // it outlasts the files, so that they can still clean up
   HFB_TRY(OutputFile output, OutputFile::create(output_path));
   PackSet packs({output_path, std::move(pack_folder), !subject->is_linked(), options.compress});
   if (const Status packed = pack_images(payloads, packs); !packed) return about_input(packed.error());
   const Result<Rewrite> rewrite = subject->rewrite();
   if (!rewrite) return about_input(rewrite.error());
   HFB_CHECK(rewrite->write(output));
+  held.emplace();
   HFB_CHECK(commit(output, packs, inputs, mode_for_copy_of(input)));
+  held.reset();
 
   for (const auto& warnings : {subject->warnings(), keep.warnings(), warnings_about(*subject, *rewrite)}) {
     for (const std::string& warning : warnings) print_error(concat("warning: ", shown(input), ": ", warning));

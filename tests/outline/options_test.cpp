@@ -123,6 +123,18 @@ TEST_F(OutlineOptions, FailedWriteLeavesTheEarlierOutputAndNothingElse) {
   EXPECT_THAT(extracted("out/a.o"), ElementsAre("gfx906"));
 }
 
+TEST_F(OutlineOptions, PackThatCannotGetItsNameLeavesTheEarlierOnes) {
+  project.step({"gcc", "-shared", embed("a.o", {bundle_for({"gfx906"})}), "-o", "a.so"});
+  embed("b.o", {bundle_for({"gfx1030", "gfx906", "gfx90a:xnack-"}, " changed")});
+  project.step({"gcc", "-shared", "b.o", "-o", "b.so"});
+  // Only the last pack's name is too long.
+  const std::string output = outline("a.so", "out/" + std::string(235, 'n'));
+  const Strings before = files_in("out");
+  EXPECT_THAT(tool({"outline", "-o", output, "b.so"}), Exits(2, "File name too long"));
+  EXPECT_EQ(files_in("out"), before);
+  EXPECT_THAT(extracted(output), ElementsAre("gfx906"));
+}
+
 TEST_F(OutlineOptions, KillLeavesNothing) {
   // The second write is to a pack, by when the output is open too.
   project.step({"gcc", "-shared", "-fPIC", "-o", "killer.so", write("killer.c", R"(

@@ -107,17 +107,22 @@ bool OutputFile::link_to(const Path& name) const {
   return linkat(AT_FDCWD, present_path().c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
-Status OutputFile::commit() {
-  if (hidden_name_.empty()) {
-    if (link_to(path_)) return close(std::exchange(descriptor_, -1)) == 0 ? Status() : failure();
+Status OutputFile::prepare() {
+  if (hidden_name_.empty() && link_to(path_)) {
+    hidden_name_ = path_;
+  } else if (hidden_name_.empty()) {
     // Only a rename replaces a file in one step.
+    if (errno != EEXIST) return failure();
     const Path name = path_.parent_path() / concat(kHiddenPrefix, getpid(), '-', std::random_device()());
-    if (errno != EEXIST || !link_to(name)) return failure();
+    if (!link_to(name)) return failure();
     hidden_name_ = name;
   }
-  if (close(std::exchange(descriptor_, -1)) != 0 || std::rename(hidden_name_.c_str(), path_.c_str()) != 0) {
-    return failure();
-  }
+  return close(std::exchange(descriptor_, -1)) == 0 ? Status() : failure();
+}
+
+Status OutputFile::commit() {
+  if (descriptor_ >= 0) HFB_CHECK(prepare());
+  if (hidden_name_ != path_ && std::rename(hidden_name_.c_str(), path_.c_str()) != 0) return failure();
   hidden_name_.clear();
   return {};
 }

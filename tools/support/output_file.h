@@ -36,6 +36,9 @@ class OutputFile {
   void rename(Path path) { path_ = std::move(path); }
   const Path& path() const { return path_; }
 
+  // For files that belong together: does all of committing that can fail for want of space, and replaces nothing. A
+  // name that was free is taken, until the destructor. NFS tells of a full disk only here, when the file is closed.
+  Status prepare();
   Status commit();
 
   // With errno as the cause.
