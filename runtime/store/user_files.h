@@ -9,7 +9,7 @@
 
 namespace hfb {
 
-// Where this user's programs keep their caches. Absent if the environment does not say.
+// Where this user's programs keep their caches. Absent if the environment does not say, or gives root another's.
 std::optional<std::filesystem::path> user_cache_folder();
 
 // Creates the folder if need be. Fails unless it is this user's and nobody else can write in it.

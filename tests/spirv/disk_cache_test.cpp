@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -99,6 +100,15 @@ TEST_F(DiskCacheTest, EnvironmentChoosesTheFolderOrSwitchesItOff) {
   EXPECT_FALSE(exists(root_ / "xdg"));
   unsetenv("HIP_FATBIN_CACHE_DIR");
   EXPECT_TRUE(DiskCache::open("part") && exists(root_ / "xdg/hip-fatbin/part"));
+}
+
+TEST_F(DiskCacheTest, RootLeavesAnotherUsersHomeAlone) {
+  fs::create_directory(root_ / "home");
+  if (geteuid() != 0 || chown((root_ / "home").c_str(), 1000, 1000) != 0) GTEST_SKIP() << "it needs root";
+  unsetenv("HIP_FATBIN_CACHE_DIR");
+  setenv("XDG_CACHE_HOME", (root_ / "home/.cache").c_str(), 1);
+  EXPECT_FALSE(DiskCache::open("part"));
+  EXPECT_TRUE(fs::is_empty(root_ / "home"));
 }
 
 }  // namespace
