@@ -33,7 +33,7 @@ PackSet::Member::Member(OutputFile opened)
 
 PackSet::PackSet(PackSettings settings) : settings_(std::move(settings)) {
   const Path way = relative(settings_.output.parent_path() / ".", folder() / ".");
-  const bool is_folder_shared = settings_.folder.has_relative_path() && *settings_.folder.begin() == "..";
+  const bool is_folder_shared = way.filename() != "." && way.filename() != "..";  // it is not within the output's
   if (settings_.is_unlinked || is_folder_shared) owner_digest_ = half_digest(hash_of(as_bytes(way.generic_string())));
 }
 
