@@ -32,7 +32,8 @@ class Inputs {
 
   Status check_spared_by(const Path& output) const {
     if (!holds(output)) return {};
-    return fail(Errc::invalid_argument, "writing ", shown(output), " would change the input; give another output");
+    return fail(Errc::invalid_argument, "writing ", shown(output),
+                " would change the input; write to another folder, under the name that the file is to keep");
   }
 
  private:
@@ -123,11 +124,12 @@ Status commit(OutputFile& output, PackSet& packs, const Inputs& inputs, fs::perm
     HFB_CHECK(inputs.check_spared_by(pack.file.path()));
     HFB_CHECK(pack.file.set_mode(mode & kDataBits));
   }
+  const std::vector<Path> leftovers = packs.leftovers();
   for (auto& [target, pack] : packs.members()) HFB_CHECK(pack.file.prepare());
   HFB_CHECK(output.prepare());
   for (auto& [target, pack] : packs.members()) HFB_CHECK(pack.file.commit());
   HFB_CHECK(output.commit());
-  for (const Path& path : packs.leftovers()) {
+  for (const Path& path : leftovers) {
     std::error_code ignored;
     if (!inputs.holds(path)) remove(path, ignored);
   }

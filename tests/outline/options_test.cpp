@@ -81,11 +81,19 @@ TEST_F(OutlineOptions, RebuildRemovesItsOwnOldPacksAndNoOthers) {
   embed("a.o", {bundle_for({"gfx906", "gfx1030"})});
   outline("a.o", "one/x.o", shared);
   outline("a.o", "two/x.o", shared);
-  remove(project / "one/x.o");
   outline(embed("b.o", {bundle_for({"gfx906"}, " changed")}), "one/x.o", shared);
   EXPECT_EQ(files_in("packs").size(), 3U);
   EXPECT_THAT(extracted("one/x.o"), ElementsAre("gfx906 changed"));
   EXPECT_THAT(extracted("two/x.o"), ElementsAre("gfx906", "gfx1030"));
+}
+
+TEST_F(OutlineOptions, ObjectThatWasRenamedKeepsItsPacks) {
+  for (const std::string file : {"a.o", "b.o"}) {
+    outline(embed(file, {bundle_for({"gfx906"}, " of " + file)}), "next.o");
+    rename(project / "next.o", project / file);
+  }
+  EXPECT_THAT(extracted("a.o"), ElementsAre("gfx906 of a.o"));
+  EXPECT_THAT(extracted("b.o"), ElementsAre("gfx906 of b.o"));
 }
 
 TEST_F(OutlineOptions, LinkedFilesOfOneNameShareAFolderOfPacks) {

@@ -100,6 +100,8 @@ bool PackSet::is_own(std::string_view name) const {
 std::vector<Path> PackSet::leftovers() const {
   std::vector<Path> paths;
   std::error_code unreadable;
+  // An object that is gone may have been renamed or put into an archive, and still need its packs.
+  if (settings_.is_unlinked && !exists(settings_.output, unreadable)) return paths;
   for (const Path& path : std::filesystem::directory_iterator(folder() / ".", unreadable)) {
     const auto is_this = [&](const auto& member) { return member.second.file.path().filename() == path.filename(); };
     if (is_own(path.filename().string()) && std::ranges::none_of(members_, is_this)) paths.push_back(path);

@@ -49,7 +49,7 @@ class PackSet {
   // After finish(): the row for an image that was added.
   OutlinedImage row(const DeviceImage& image, const ContentHash& hash) const;
 
-  // The packs that an earlier run made for this output, and that are not in this set.
+  // The packs that an earlier run made for this output, and that are not in this set. Ask before committing.
   std::vector<Path> leftovers() const;
 
  private:
@@ -59,7 +59,7 @@ class PackSet {
   Result<ContentHash> add_through_file(Member& pack, const DeviceImage& image) const;
 
   PackSettings settings_;
-  std::string owner_digest_;  // empty if the names have no digest
+  std::string owner_digest_;               // empty if the names have no digest
   std::map<std::string, Member> members_;  // by their targets, as their names spell them
   ImageReader reader_;
 };
