@@ -177,7 +177,8 @@ HFB_API void __hipRegisterVar(void** handle, void* variable, const char*, const 
  *   __hipRegisterFunction(HFB_FAT_BINARY(blur), &blur_kernel, NULL, "blur_kernel", -1, NULL, NULL, NULL, NULL, NULL);
  *
  * The files of one program or shared library get one wrapper and one guard between them. Another library or DLL
- * that uses the same name has its own. The fat binary is unregistered when its module is unloaded. */
+ * that uses the same name has its own. The fat binary is unregistered when its module is unloaded, after the module's
+ * C++ destructors. */
 
 typedef struct hfb_guard {
   hfb_wrapper wrapper;
@@ -203,18 +204,26 @@ HFB_API void hfb_guard_release(hfb_guard* guard);
 #define HFB_ONE_PER_MODULE_(...) __declspec(selectany) __VA_ARGS__;
 #endif
 
-#ifdef _MSC_VER
-/* Its C runtime has no destructor list. An initialiser that runs ahead of the module's constructors calls atexit. */
+/* The release comes after the module's C++ destructors, which may still use the guard. On Windows that takes an
+ * initialiser that calls atexit ahead of the module's constructors. */
+#ifdef _WIN32
 int __cdecl atexit(void(__cdecl*)(void));
+#endif
+
+#ifdef _MSC_VER
 #pragma section(".CRT$XCT", read)
 #define HFB_RELEASE_AT_UNLOAD_(name)                                                                               \
   static void __cdecl hfb_release_##name(void) { hfb_guard_release(&hfb_guard_of_##name); }                        \
   static void __cdecl hfb_arm_##name(void) { atexit(hfb_release_##name); }                                         \
   HFB_ONE_PER_MODULE_(__declspec(allocate(".CRT$XCT")) void(__cdecl * hfb_start_of_##name)(void) = hfb_arm_##name) \
   __pragma(comment(linker, "/include:hfb_start_of_" #name))
+#elif defined(_WIN32)
+#define HFB_RELEASE_AT_UNLOAD_(name)                                                \
+  static void hfb_release_##name(void) { hfb_guard_release(&hfb_guard_of_##name); } \
+  __attribute__((constructor(101))) static void hfb_arm_##name(void) { atexit(hfb_release_##name); }
 #else
 #define HFB_RELEASE_AT_UNLOAD_(name) \
-  __attribute__((destructor)) static void hfb_release_##name(void) { hfb_guard_release(&hfb_guard_of_##name); }
+  __attribute__((destructor(101))) static void hfb_release_##name(void) { hfb_guard_release(&hfb_guard_of_##name); }
 #endif
 
 #define HFB_GUARD_OF_(bundle) {{HFB_WRAPPER_MAGIC, HFB_WRAPPER_VERSION, (bundle), NULL}, NULL}

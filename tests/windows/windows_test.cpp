@@ -169,7 +169,8 @@ TEST_F(Windows, NewOffloadDriverRegistersOnceAndAnImageForAmdIsExplained) {
 TEST_F(Windows, GuardMergesAcrossCAndCppAndStaysApartBetweenDlls) {
   for (const Abi abi : kAbis) {
     const auto object = [&](const std::string& language) {
-      if (abi == Abi::microsoft) return compile(abi, "guarded.c", '-' + language, {"-x", language, "-Wall"});
+      if (abi == Abi::microsoft)
+        return compile(abi, "guarded.c", '-' + language, {"-x", language, "-Wall", "-fno-exceptions"});
       return make("guarded-gcc-" + language + ".obj",
                   {"x86_64-w64-mingw32-gcc-posix", "-c", "-Wall", "-Werror", "-I", source_path("include"), "-x",
                    language, windows_source("guarded.c")});

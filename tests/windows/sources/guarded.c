@@ -6,6 +6,11 @@ HFB_DEFINE_FAT_BINARY(blur, bundle)
 
 #ifdef __cplusplus
 extern "C" void** handle_in_cpp() { return HFB_FAT_BINARY(blur); }
+
+// This would register it again, for good, if the guard were released ahead of the destructors.
+static struct LastUser {
+  ~LastUser() { CHECK(HFB_FAT_BINARY(blur)); }
+} last_user;
 #else
 void** handle_in_cpp(void);
 
