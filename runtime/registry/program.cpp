@@ -35,6 +35,8 @@ auto Program::with_image(Device& device, const std::string& name, const ManagedV
   if (holder_ == std::this_thread::get_id()) {
     return fail(Errc::driver, subject(), " was asked for from inside the driver call that is loading it");
   }
+  // Letting go of it takes the loader's lock, whose holder may be waiting for ours, so it goes last.
+  std::shared_ptr<const void> library;
   const std::lock_guard lock(mutex_);
   const struct Holding {
     std::atomic<std::thread::id>& holder;
@@ -43,7 +45,7 @@ auto Program::with_image(Device& device, const std::string& name, const ManagedV
   holder_ = std::this_thread::get_id();
 
   Slot& slot = slots_[&device];
-  const std::shared_ptr<const void> library = slot.image || slot.failure ? nullptr : keep_module_loaded(address_);
+  if (!slot.image && !slot.failure) library = keep_module_loaded(address_);
   if (closed_) return fail(if_absent, "the library that held ", subject(), " has been unloaded");
   HFB_CHECK(prepare(slot, device, name, managed));
   return use(slot);

@@ -371,6 +371,17 @@ TEST_F(Windows, DllStaysMappedWhileAnotherThreadLoadsItsImage) {
               Records("loaded\nmodule 1: native, in a module\nnot loaded\n"));
 }
 
+TEST_F(Windows, ConstructorOfADllMayAskForAnImageThatAnotherThreadIsLoading) {
+  const std::string dll = two_files(Abi::mingw, true, ".dll");
+  const std::string loader = link(Abi::mingw, "files.dll", {compile(Abi::mingw, "files.c")});
+  const std::string eager = link(
+      Abi::mingw, "eager.dll", {compile(Abi::mingw, "files.c", "-eager", {"-DPRELOADS_ON_LOADING"}), "ze_loader.dll"});
+  EXPECT_THAT(host({"load:ze_loader.dll", "load:" + loader, "load:" + dll, "start:files.dll:preload_all",
+                    "call:ze_loader.dll:recorder_await_stall", "load:" + eager, "join"},
+                   {{"RECORDER_STALL", "build"}}),
+              Records("module 1: native, in a module\n"));
+}
+
 TEST_F(Windows, ManagedVariableOfADllOpensNoDriverUnderTheLoaderLock) {
   const std::string object = compile(Abi::microsoft, "managed.hip");
   const std::string launch = "module 1: SPIR-V\nadd: 1x1x1 of 1x1x1, host+0\ntotal 7\n";

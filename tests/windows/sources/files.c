@@ -33,3 +33,12 @@ static int preload(const hfb_registration* registration, void* unused) {
 }
 
 EXPORTED void preload_all(void) { CHECK(hfb_walk_registered(preload, NULL) == HFB_OK); }
+
+#ifdef PRELOADS_ON_LOADING
+void recorder_resume(void);
+
+__attribute__((constructor)) static void join_the_load_in_progress(void) {
+  recorder_resume();
+  preload_all();
+}
+#endif
