@@ -7,9 +7,7 @@ extern "C" __global__ void add(int* to) { *to += total; }
 
 EXPORTED void run() {
   total += 2;
-  int count = 0;
-  OK(hipGetDeviceCount(&count));
-  add<<<1, 1>>>(&total);
+  add<<<1, 1>>>(&total);  // the first HIP call, so the variable has to move before its address is taken
   OK(hipGetLastError());
   say("total %d\n", total);
 }
