@@ -111,6 +111,14 @@ TEST_F(Cc, RdcLinksAcrossFilesInOneCommand) {
   expect_answer_everywhere("a.out");
 }
 
+TEST_F(Cc, RdcKeepsATemplateKernelForSpirv) {
+  REQUIRE_BACKEND(TestBackend::opencl);
+  std::string source(kAnswerProgram);
+  write("template.hip", source.insert(source.find("__global__"), "template <class = void> "));
+  must_run_here(cc() + Command{"--clang=19", "-fgpu-rdc", "template.hip"});
+  EXPECT_EQ(output_of("a.out", TestBackend::opencl), "42");
+}
+
 TEST_F(Cc, RdcWorksWithTheOldestClang) {
   REQUIRE_TOOL(llvm_tool(15, "clang++"));
   REQUIRE_BACKEND(TestBackend::hsa);
