@@ -31,6 +31,8 @@ class GpuEvent final : public Event {
     return set;
   }
 
+  Result<bool> has_passed() override { return signal_->is_set(); }
+
   Status wait() override {
     HFB_CHECK(signal_->wait());
     return conclude(gpu_.context, asserts_, asserts_.take(), {});

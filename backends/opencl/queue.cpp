@@ -50,6 +50,8 @@ class CpuEvent final : public Event {
     return true;
   }
 
+  Result<bool> has_passed() override { return has_ended(handle()); }
+
   Status wait() override {
     HFB_CHECK(wait_for_event(handle()));
     return spirv::check_asserts(asserts_.take());

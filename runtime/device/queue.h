@@ -27,6 +27,9 @@ class Event {
   virtual Result<bool> is_complete() = 0;
   virtual Status wait() = 0;
 
+  // For the runtime's own polling. A failure that is told only once is left for the program's next wait.
+  virtual Result<bool> has_passed() { return is_complete(); }
+
   // When it completed, on a clock that all events of its device share. Only once it is complete.
   virtual Result<std::chrono::nanoseconds> timestamp() = 0;
 };

@@ -100,7 +100,7 @@ void Context::tidy() {
   // On a lost device nothing is ever done, and so nothing is released.
   const auto is_true = [](const Result<bool>& answer) { return answer && *answer; };
   std::erase_if(abandoned, [&](const auto& stream) { return !is_true(stream->is_idle()); });
-  std::erase_if(frees, [&](const PendingFree& free) { return is_true(free.after->is_complete()); });
+  std::erase_if(frees, [&](const PendingFree& free) { return is_true(free.after->has_passed()); });
 
   lock.lock();
   for (const auto& stream : abandoned) std::erase(streams_, stream);

@@ -1,5 +1,7 @@
 // A module that asserts, apart from the others, which must not pay for it.
 #undef NDEBUG
+#include <unistd.h>
+
 #include "tests/device/harness.h"
 
 namespace hfb::device_test {
@@ -27,8 +29,26 @@ DEVICE_CASE(Assert, ThatFailsIsPrintedAndReported) {
   const hipError_t status = hipDeviceSynchronize();
   const std::string text = capture.text();
   CHECK(status == hipErrorAssert || status == hipErrorLaunchFailure);
-  CHECK(text.find("assert.hip:8: void hfb::device_test::copy_below(int, int *): "
+  CHECK(text.find("assert.hip:10: void hfb::device_test::copy_below(int, int *): "
                   "Assertion `global_index() < limit' failed.\n") != std::string::npos);
+}
+
+DEVICE_CASE(Assert, ThatFailsIsStillReportedAfterTheRuntimeHasPolled) {
+  int* out = nullptr;
+  int* spare = nullptr;
+  CHECK_OK(hipMalloc(&out, kThreads * sizeof(int)));
+  CHECK_OK(hipMallocAsync(&spare, sizeof(int), nullptr));
+  OutputCapture capture;
+  copy_below<<<kBlocks, kBlockSize>>>(kThreads - 1, out);
+  hipError_t status = hipFreeAsync(spare, nullptr);
+  // Each of these looks whether earlier frees are due. An AMD GPU may refuse them already.
+  for (int round = 0; round < 300 && status == hipSuccess; ++round) {
+    usleep(5000);
+    status = hipMallocAsync(&spare, sizeof(int), nullptr);
+  }
+  status = hipDeviceSynchronize();
+  capture.text();
+  CHECK(status == hipErrorAssert || status == hipErrorLaunchFailure);
 }
 
 }  // namespace hfb::device_test
