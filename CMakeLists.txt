@@ -1,7 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
-project(hip_fatbin VERSION 0.1.0 LANGUAGES C CXX)
+project(hip_fatbin VERSION 0.1.0 DESCRIPTION "HIP-compatible runtime and fat binary tools" LANGUAGES C CXX)
 
 option(HIP_FATBIN_DEVELOPER "Build the tests, rigs and benchmarks, and treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -39,6 +43,9 @@ add_subdirectory(tools)
 include(cmake/hip_fatbin_placement.cmake)
 include(cmake/hip_fatbin_sources.cmake)
 include(cmake/package.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/debian_package.cmake)
+endif()
 
 if(HIP_FATBIN_DEVELOPER)
   enable_testing()

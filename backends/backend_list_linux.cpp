@@ -3,12 +3,20 @@
 #include "backends/opencl/backend.h"
 
 namespace hfb {
+namespace {
+
+Result<std::unique_ptr<Backend>> left_out() {
+  return fail(Errc::no_device, "hip-fatbin was built without this backend");
+}
+
+}  // namespace
 
 std::span<const BackendEntry> backend_list() {
   static constexpr BackendEntry kBackends[] = {
-      {"hsa", hsa::open_backend},
-      {"level-zero", level_zero::open_backend, level_zero::load_foreign},
-      {"opencl", opencl::open_backend},
+      {"hsa", HFB_WITH_HSA ? hsa::open_backend : left_out},
+      {"level-zero", HFB_WITH_LEVEL_ZERO ? level_zero::open_backend : left_out,
+       HFB_WITH_LEVEL_ZERO ? level_zero::load_foreign : nullptr},
+      {"opencl", HFB_WITH_OPENCL ? opencl::open_backend : left_out},
   };
   return kBackends;
 }

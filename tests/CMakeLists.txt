@@ -34,5 +34,6 @@ add_subdirectory(binaries)
 add_subdirectory(forward)
 add_subdirectory(outline)
 add_subdirectory(packs)
+add_subdirectory(package)
 add_subdirectory(windows)
 add_subdirectory(programs/spirv) # after the device suite, which it reuses

@@ -1,6 +1,3 @@
-# Only the headers are needed: ROCr is opened at run time.
-find_path(HSA_INCLUDE_DIR hsa/hsa_ext_amd.h PATHS /opt/rocm/include REQUIRED)
-
 add_library(hfb_hsa STATIC
   api.cpp
   backend.cpp

@@ -1,6 +1,3 @@
-# Headers only: the loader is opened on demand.
-find_path(LEVEL_ZERO_INCLUDE_DIR level_zero/ze_api.h REQUIRED)
-
 add_library(hfb_level_zero STATIC
   api.cpp
   backend.cpp

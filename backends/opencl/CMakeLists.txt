@@ -1,6 +1,3 @@
-# Headers only: the ICD loader is opened on demand.
-find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
-
 add_library(hfb_opencl STATIC api.cpp backend.cpp build_lock.cpp device.cpp exit_guard.cpp module.cpp queue.cpp)
 target_include_directories(hfb_opencl SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
 target_link_libraries(hfb_opencl PUBLIC hfb_spirv_runtime)

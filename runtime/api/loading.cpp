@@ -79,7 +79,8 @@ Result<hfb_file::Loaded> load_in_context(const hfb_file& file, const hfb_file::E
   HFB_CHECK(require(options.level_zero_context != 0 && options.level_zero_device != 0,
                     "level_zero_context and level_zero_device must be set together"));
   const auto backend = std::ranges::find(backend_list(), kLevelZero, &BackendEntry::name);
-  if (backend == backend_list().end()) return fail(Errc::unsupported, "this build has no Level Zero backend");
+  if (backend == backend_list().end() || !backend->load_foreign)
+    return fail(Errc::unsupported, "this build has no Level Zero backend");
 
   const DeviceImage& image = *entry.image;
   HFB_TRY(const Code code, fetch(file, image));

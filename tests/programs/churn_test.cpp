@@ -47,8 +47,8 @@ class FullChurn : public Churn {
   void expect_clean_under(const std::string& sanitizer, const Environment& options) {
     const Path tree = build_path("sanitize-" + sanitizer);
     const std::string flag = "-fsanitize=" + sanitizer;
-    must_run({"cmake", "-S", source_path(""), "-B", tree, "-G", "Ninja", "-DCMAKE_UNITY_BUILD=ON",
-              "-DCMAKE_CXX_FLAGS=-Og -g1 " + flag});
+    must_run({"cmake", "-S", source_path(""), "-B", tree, "-G", "Ninja", "-DCMAKE_BUILD_TYPE=None",
+              "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_CXX_FLAGS=-Og -g1 " + flag});
     must_run({"ninja", "--quiet", "-C", tree, "-j", std::to_string(std::thread::hardware_concurrency()), "hip_fatbin"},
              {.time_limit = std::chrono::minutes(20)});
     EXPECT_THAT(run_churn("threads", 10000, tree / "lib", {flag}, options),

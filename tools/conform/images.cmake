@@ -1,4 +1,5 @@
 # Builds the device images and the library that the cases use. They are optional: `conform` explains their absence.
+option(HIP_FATBIN_CONFORM_IMAGES "Build the device images of `hip-fatbin conform`" ${PROJECT_IS_TOP_LEVEL})
 set(HIP_FATBIN_CONFORM_PROCESSORS gfx906 gfx908 gfx90a gfx942 gfx1030 gfx1100
   CACHE STRING "The AMD processors on which `hip-fatbin conform` can run")
 set(HIP_FATBIN_CONFORM_FAMILIES gfx9-generic gfx10-3-generic gfx11-generic
@@ -7,7 +8,9 @@ find_program(HIP_FATBIN_CONFORM_CLANG NAMES clang++-19 clang++-22 clang++-21 cla
   DOC "Clang 19 or later, for the device images of `hip-fatbin conform`")
 
 add_custom_target(hfb_conform_images ALL)
-if(NOT HIP_FATBIN_CONFORM_CLANG)
+if(NOT HIP_FATBIN_CONFORM_IMAGES)
+  return()
+elseif(NOT HIP_FATBIN_CONFORM_CLANG)
   message(STATUS "No clang: `hip-fatbin conform` will have no device images")
   return()
 endif()

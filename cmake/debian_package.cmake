@@ -1,0 +1,17 @@
+# `cpack` writes a .deb. Its Depends are read from the binaries; what is opened at run time, or called by `cc`, is optional.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME hip-fatbin)
+set(CPACK_PACKAGE_CONTACT "The hip-fatbin maintainers")
+set(CPACK_PACKAGE_DESCRIPTION "Registers the fat binaries that compilers embed, and runs their device code on an
+AMD GPU, an Intel GPU or the CPU. With a command that explains and reshapes binaries.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+  "libhsa-runtime64-1, libze1, ocl-icd-libopencl1, clang-19, clang-tools-19, lld-19, llvm-19, rocm-device-libs")
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/debian/triggers CONTENT "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/debian/triggers)
+
+include(CPack)

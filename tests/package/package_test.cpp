@@ -1,0 +1,86 @@
+// What a user or a distribution gets: the package, its exports, and a build from source inside another project.
+#include "runtime/base/text.h"
+#include "tests/tools/cc_support.h"
+
+namespace hfb::test {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+constexpr const char* kSumOfSquares = "338350\n";
+
+struct Package : CompilerTest {
+  Package() : CompilerTest("folder") {}
+
+  std::string output(const Command& command, const Environment& environment = {}) const {
+    return must_run(command,
+                    {.environment = environment, .directory = path(""), .time_limit = std::chrono::minutes(20)});
+  }
+
+  void build_example(const Command& settings) const {
+    copy(source_path("examples/consumer"), path("consumer"));
+    output(Command{"cmake", "-G", "Ninja", "-S", "consumer", "-B", "out", "-DHIP_FATBIN_OFFLOAD_ARCH=gfx906"} +
+           settings);
+    output({"ninja", "-C", "out", "-j", "2"});
+  }
+};
+using FullPackage = Package;
+
+// A released line is never removed or changed. A new symbol gets a new line, and one of ours a new version node.
+TEST_F(Package, ExportsAreTheListedOnesUnderAVersionedSoname) {
+  const Path library = build_path("lib/libhip_fatbin.so");
+  EXPECT_EQ(output({"nm", "-D", "--defined-only", "--format=just-symbols", library}, {{"LC_ALL", "C"}}),
+            read_file(source_path("tests/package/exported_symbols.txt")));
+  EXPECT_THAT(output({"objdump", "-p", library}), HasSubstr(" libhip_fatbin.so.0\n"));
+}
+
+TEST_F(Package, DebHasTrueDependenciesShadowsNothingAndServesCmakeAndPkgConfig) {
+  REQUIRE_TOOL("/usr/bin/dpkg-shlibdeps");
+  REQUIRE_BACKEND(TestBackend::hsa);
+  output({"cpack", "--config", build_path("CPackConfig.cmake"), "-D", "CPACK_DEBIAN_FILE_NAME=ours.deb"});
+  EXPECT_THAT(output({"dpkg-deb", "--field", "ours.deb", "Depends"}),
+              AllOf(HasSubstr("libelf1"), HasSubstr("libzstd1"), HasSubstr("zlib1g"), Not(HasSubstr("hsa")),
+                    Not(HasSubstr("amdhip"))));
+  output({"dpkg-deb", "--extract", "ours.deb", "root"});
+  for (const auto& file : std::filesystem::recursive_directory_iterator(path("root"))) {
+    if (file.path().filename().string().starts_with("libamdhip64")) {
+      EXPECT_EQ(file.path().parent_path().parent_path().filename(), "hip_fatbin");
+    }
+  }
+  EXPECT_FALSE(exists(path("root/usr/include/hip")));
+
+  build_example({"-DCMAKE_PREFIX_PATH=" + path("root/usr").string()});
+  EXPECT_EQ(output_of("out/squares", TestBackend::hsa), kSumOfSquares);
+
+  write("version.c", "#include <hip_fatbin.h>\n#include <stdio.h>\nint main(void) { puts(hfb_version()); }");
+  const Environment found = {{"PKG_CONFIG_PATH", path("root/usr/lib/pkgconfig")},
+                             {"LD_LIBRARY_PATH", path("root/usr/lib")}};
+  output({"sh", "-c", "cc -std=c99 version.c $(pkg-config --cflags --libs hip_fatbin) -o version"}, found);
+  EXPECT_EQ(output({"./version"}, found), output({"pkg-config", "--modversion", "hip_fatbin"}, found));
+}
+
+TEST_F(FullPackage, FetchContentBuildsNoTestsAndOnlyTheChosenBackend) {
+  REQUIRE_TOOL("/usr/bin/git");
+  REQUIRE_BACKEND(TestBackend::hsa);
+  // The repository has the sources as they are now, committed or not, and no tests to build.
+  create_directory(path("repository"));
+  for (const char* part : {"CMakeLists.txt", "LICENSE", "backends", "cmake", "include", "runtime", "tools"}) {
+    copy(source_path(part), path("repository") / part, std::filesystem::copy_options::recursive);
+  }
+  const Command git = {"git",         "-C", "repository",          "-c", "user.name=test", "-c",
+                       "user.email=", "-c", "commit.gpgsign=false"};
+  output(git + Command{"init", "-b", "main"});
+  output(git + Command{"add", "."});
+  output(git + Command{"commit", "-m", "Sources"});
+
+  build_example({"-DHIP_FATBIN_URL=file://" + path("repository").string(), "-DHIP_FATBIN_LEVEL_ZERO=OFF",
+                 "-DHIP_FATBIN_OPENCL=OFF", "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=16"});
+  EXPECT_EQ(output_of("out/squares", TestBackend::hsa), kSumOfSquares);
+  EXPECT_THAT(run_here({path("out/squares")}, {{"HIP_FATBIN_BACKEND", "opencl"}}).err,
+              HasSubstr("built without this backend"));
+}
+
+}  // namespace
+}  // namespace hfb::test
