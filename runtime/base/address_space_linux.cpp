@@ -49,7 +49,8 @@ bool walk_mappings(auto visit) {
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> maps(std::fopen("/proc/self/maps", "re"));
   if (!maps) return false;
-  for (std::string line(2 * PATH_MAX, '\0'); std::fgets(line.data(), static_cast<int>(line.size()), maps.get());) {
+  for (std::string line(std::size_t{2} * PATH_MAX, '\0');
+       std::fgets(line.data(), static_cast<int>(line.size()), maps.get());) {
     Mapping mapping;
     char access = 0;
     int name = 0;

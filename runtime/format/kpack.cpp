@@ -169,7 +169,8 @@ Result<std::vector<FatBinary>> read_kpack(Bytes archive, std::optional<std::stri
 
 Result<KpackReference> read_kpack_reference(Bytes bytes, std::uint64_t module_index) {
   ReferenceReader reader;
-  if (!msgpack::parse(as_text(bytes).data(), bytes.size(), reader) || reader.name.empty()) {
+  const std::string_view packed = as_text(bytes);
+  if (!msgpack::parse(packed.data(), packed.size(), reader) || reader.name.empty()) {
     return fail(Errc::damaged, "the kpack reference is not a MessagePack map with a kernel_name");
   }
   return KpackReference{concat(reader.name, '#', module_index), std::move(reader.search_paths)};

@@ -1,6 +1,10 @@
 # Passing OpenMP's and SYCL's registrations on, which the core does too.
-add_library(hfb_forward STATIC descriptor.cpp displaced_runtime_${HFB_OS}.cpp offload.cpp relay.cpp vendor_${HFB_OS}.cpp)
+add_library(hfb_forward STATIC descriptor.cpp offload.cpp relay.cpp vendor_${HFB_OS}.cpp)
 target_link_libraries(hfb_forward PUBLIC hfb_store PRIVATE ${CMAKE_DL_LIBS})
+
+# Apart, because its constructor must not end up in the shim.
+add_library(hfb_displaced_runtime STATIC displaced_runtime_${HFB_OS}.cpp)
+target_link_libraries(hfb_displaced_runtime PUBLIC hfb_forward)
 
 # The rest of libhip_fatbin_forward.
 add_library(hfb_shim OBJECT offload_exports.cpp)

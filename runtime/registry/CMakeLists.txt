@@ -1,5 +1,5 @@
 add_library(hfb_registry STATIC explain.cpp loader.cpp program.cpp registry.cpp selection.cpp symbol_log.cpp)
-target_link_libraries(hfb_registry PUBLIC hfb_device hfb_forward)
+target_link_libraries(hfb_registry PUBLIC hfb_device hfb_displaced_runtime hfb_forward)
 
 # Apart, because it reads code objects through libelf.
 add_library(hfb_forecast STATIC forecast.cpp)
