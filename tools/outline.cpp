@@ -118,11 +118,13 @@ class SignalsHeld {
 
 // Nothing is replaced until all can be. The output comes last, so that it never names a pack that is not there.
 Status commit(OutputFile& output, PackSet& packs, const Inputs& inputs, fs::perms mode) {
-  constexpr fs::perms kDataBits = fs::perms{DEFFILEMODE};
+  // Whoever may run the output must be able to read its packs.
+  const auto bits = static_cast<mode_t>(mode);
+  const fs::perms pack_mode{(bits | (bits & (S_IXUSR | S_IXGRP | S_IXOTH)) << 2) & DEFFILEMODE};
   HFB_CHECK(output.set_mode(mode));
   for (const auto& [target, pack] : packs.members()) {
     HFB_CHECK(inputs.check_spared_by(pack.file.path()));
-    HFB_CHECK(pack.file.set_mode(mode & kDataBits));
+    HFB_CHECK(pack.file.set_mode(pack_mode));
   }
   const std::vector<Path> leftovers = packs.leftovers();
   for (auto& [target, pack] : packs.members()) HFB_CHECK(pack.file.prepare());

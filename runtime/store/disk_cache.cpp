@@ -111,12 +111,18 @@ std::optional<DiskCache::Entry> DiskCache::find_or_store(const Key& key, std::ui
                                                          const Producer& produce) const {
   if (std::optional<Entry> entry = find(key)) return entry;
   if (!can_hold(size)) return std::nullopt;
-  const FileLock lock(folder_ / "lock", key.low, kPatience);
-  if (std::optional<Entry> entry = find(key)) return entry;
-  // Under the lock the draft has a fixed name, so that it replaces what a killed writer left.
-  if (!write(key, lock.is_held() ? to_string(key) : unique_name(), size, produce)) return std::nullopt;
+  std::error_code error;
+  const bool was_damaged = fs::exists(path_of(key), error);
+  bool is_new = false;
+  {
+    // Those who waited check the entry after the lock is released, side by side.
+    const FileLock lock(folder_ / "lock", key.low, kPatience);
+    is_new = was_damaged ? !find(key) : !fs::exists(path_of(key), error);
+    // Under the lock the draft has a fixed name, so that it replaces what a killed writer left.
+    if (is_new && !write(key, lock.is_held() ? to_string(key) : unique_name(), size, produce)) return std::nullopt;
+  }
   std::optional<Entry> entry = find(key);
-  if (entry) entry->is_new = true;
+  if (entry) entry->is_new = is_new;
   return entry;
 }
 

@@ -59,7 +59,7 @@ TEST_F(OutlineOptions, KeepWarnsOfFatBinariesAndDevicesThatItLeavesWithNothing) 
 
 TEST_F(OutlineOptions, OutputIsTheSameEveryTimeAndHasTheInputsMode) {
   project.step({"gcc", "-shared", embed("a.o", {bundle_for({"gfx906", "gfx90a:xnack-"})}), "-o", "a.so"});
-  permissions(project / "a.so", fs::perms{0750});
+  permissions(project / "a.so", fs::perms{0710});
   for (const std::string file : {"a.o", "a.so"}) {
     const std::string before = read(file);
     outline(file, "one/new/" + file, {"--compress", "--pack-dir", "packs/"});
@@ -72,7 +72,7 @@ TEST_F(OutlineOptions, OutputIsTheSameEveryTimeAndHasTheInputsMode) {
   for (const std::string& pack : files_in("one/new/packs")) {
     EXPECT_EQ(read("one/new/packs/" + pack), read("two/packs/" + pack));
   }
-  EXPECT_EQ(status(project / "two/a.so").permissions(), fs::perms{0750});
+  EXPECT_EQ(status(project / "two/a.so").permissions(), fs::perms{0710});
   EXPECT_EQ(status(project / "two/packs/a.so.gfx90a_xnack-.hfbpack").permissions(), fs::perms{0640});
 }
 

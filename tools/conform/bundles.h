@@ -17,7 +17,7 @@ struct Entry {
 };
 using Entries = std::vector<Entry>;
 
-inline const Entry kHostEntry = {"host-x86_64-unknown-linux--", ""};
+inline Entry host_entry() { return {"host-x86_64-unknown-linux--", ""}; }
 
 struct Packing {
   std::size_t alignment = 4096;

@@ -117,7 +117,7 @@ Entries Trial::for_every_device(Entries entries) const {
 }
 
 Blob Trial::bundle(Entries entries) const {
-  entries.insert(entries.begin(), kHostEntry);
+  entries.insert(entries.begin(), host_entry());
   return pack(for_every_device(std::move(entries)));
 }
 

@@ -41,9 +41,8 @@ std::string counted(std::uint64_t count, std::string_view one, std::string_view 
 std::string byte_size(std::uint64_t bytes) {
   constexpr std::array<std::string_view, 6> kUnits = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   if (bytes < 1024) return concat(bytes, " B");
-  std::size_t unit = 0;
-  double value = static_cast<double>(bytes) / 1024;
-  for (; value >= 1024; value /= 1024) ++unit;
+  const auto unit = static_cast<std::size_t>(std::bit_width(bytes) - 1) / 10 - 1;
+  const double value = static_cast<double>(bytes) / static_cast<double>(std::uint64_t{1024} << 10 * unit);
   const auto tenths = std::lround(value * 10);
   return concat(tenths / 10, '.', tenths % 10, ' ', kUnits[unit]);
 }

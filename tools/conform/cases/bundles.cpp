@@ -20,12 +20,12 @@ void host_entry_spellings(Trial& trial) {
 
 void host_entry_last(Trial& trial) {
   Entries entries = trial.for_every_device({trial.entry(1)});
-  entries.push_back(kHostEntry);
+  entries.push_back(host_entry());
   expect_mark(trial.embed(pack(entries)), 1);
 }
 
 void images_out_of_order(Trial& trial) {
-  const Entries entries = trial.for_every_device({kHostEntry, trial.entry(1), trial.foreign_entries().front()});
+  const Entries entries = trial.for_every_device({host_entry(), trial.entry(1), trial.foreign_entries().front()});
   expect_mark(trial.embed(pack(entries, {.images_reversed = true})), 1);
 }
 
@@ -65,7 +65,7 @@ void bundle_aligned_to_16(Trial& trial) { expect_mark(Trial::wrap(trial.map(tria
 
 // Two host IDs of different lengths, so that the image starts at an odd offset in at least one.
 void images_unaligned(Trial& trial) {
-  for (const Entry& host : {kHostEntry, Entry{"host-x86_64-unknown-linux-gnu-", ""}}) {
+  for (const Entry& host : {host_entry(), Entry{"host-x86_64-unknown-linux-gnu-", ""}}) {
     expect_mark(trial.embed(pack(trial.for_every_device({host, trial.entry(1)}), {.alignment = 1})), 1);
   }
 }

@@ -46,7 +46,7 @@ void matching_features(Trial& trial) {
 void each_device_its_own_image(Trial& trial) {
   trial.need_two_devices();
   const bool alike = trial.device(0) == trial.device(1);
-  Entries entries = {kHostEntry, trial.entry(1)};
+  Entries entries = {host_entry(), trial.entry(1)};
   if (!alike) entries.push_back(trial.entry_for(trial.device(1), 2));
   const Module module(trial.embed(pack(trial.for_every_device(entries))));
   Symbol kernel = module.kernel("read_mark");
@@ -77,12 +77,12 @@ void no_matching_features(Trial& trial) {
   expect_to_fail_alone(trial, trial.embed(trial.bundle(with_a_wrong_feature(trial))));
 }
 
-void no_image_at_all(Trial& trial) { expect_to_fail_alone(trial, trial.embed(pack({kHostEntry}))); }
+void no_image_at_all(Trial& trial) { expect_to_fail_alone(trial, trial.embed(pack({host_entry()}))); }
 
 void other_device_without_code(Trial& trial) {
   trial.need_two_devices();
   if (trial.device(0) == trial.device(1)) conclude(Verdict::not_applicable, "it needs two different processors");
-  const Module module(trial.embed(pack({kHostEntry, trial.entry(1)})));
+  const Module module(trial.embed(pack({host_entry(), trial.entry(1)})));
   Symbol kernel = module.kernel("read_mark");
   hip::set_device.must(1);
   expect_refusal(kernel, "a kernel that has no code for the device");
