@@ -35,5 +35,6 @@ add_subdirectory(forward)
 add_subdirectory(outline)
 add_subdirectory(packs)
 add_subdirectory(package)
+add_subdirectory(fuzz)
 add_subdirectory(windows)
 add_subdirectory(programs/spirv) # after the device suite, which it reuses

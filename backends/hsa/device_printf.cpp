@@ -46,6 +46,17 @@ std::string print(const std::string& specification, auto value) {
   return text;
 }
 
+// A star whose argument is rubbish would otherwise ask for gigabytes of padding.
+bool has_huge_number(std::string_view options) {
+  constexpr int kWidest = 65535;
+  int number = 0;
+  for (const char letter : options) {
+    number = letter >= '0' && letter <= '9' ? number * 10 + (letter - '0') : 0;
+    if (number > kWidest) return true;
+  }
+  return false;
+}
+
 // Flags, width and precision, with each star replaced by its argument. Only what is safe to hand to the C library.
 std::optional<std::string> read_options(std::string_view& format, Arguments& arguments) {
   std::string options = "%";
@@ -63,7 +74,7 @@ std::optional<std::string> read_options(std::string_view& format, Arguments& arg
       options += std::to_string(value);
     }
   }
-  return options;
+  return has_huge_number(options) ? std::nullopt : std::optional(options);
 }
 
 // `format` starts just after the percent sign, and is advanced past the conversion.

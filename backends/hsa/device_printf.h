@@ -16,7 +16,8 @@ namespace hfb::hsa {
 // One lane's part of a packet: the request, and then the reply in its place.
 using HostcallSlot = std::array<std::uint64_t, 8>;
 
-// `words` starts at the format. Output stops at a conversion that is unknown or has no argument.
+// `words` starts at the format. Output stops at a conversion that is unknown, has no argument, or is wider than
+// 65,535.
 std::string format_device_printf(std::span<const std::uint64_t> words);
 
 // For one thread at a time.

@@ -136,7 +136,7 @@ Result<std::vector<KernelMetadata>> parse_code_object_metadata(Bytes code_object
   MetadataReader reader;
   for (const Bytes note : notes) {
     if (const std::string_view text = as_text(note); !msgpack::parse(text.data(), text.size(), reader)) {
-      return fail(Errc::damaged, "the code object's metadata is not valid MessagePack");
+      return fail(Errc::damaged, "the code object's metadata is not valid MessagePack, or nests too deeply");
     }
   }
   std::vector<KernelMetadata> kernels = reader.take_kernels();

@@ -46,6 +46,7 @@ Result<CompressedBundle> parse_compressed_bundle(Bytes bytes) {
     return fail(Errc::damaged, "the compressed bundle uses method ", method, ", which is neither zlib nor zstd");
   }
   if (sizes.total < sizes.header) return fail(Errc::damaged, "the compressed bundle is smaller than its own header");
+  HFB_CHECK(check_inflated_size(sizes.inflated));
   HFB_TRY(const Bytes whole, slice(bytes, 0, sizes.total, "the compressed bundle"));
   return CompressedBundle{version, method == kMethodZlib ? Compression::zlib : Compression::zstd, sizes.inflated,
                           whole.subspan(sizes.header)};

@@ -23,6 +23,7 @@ Result<Bytes> ImageReader::read_unchecked(const DeviceImage& image) {
 
 Status ImageReader::inflate(const DeviceImage& image) {
   const Image& entry = image.entry;
+  HFB_CHECK(check_inflated_size(entry.size));
   if (!stream_ || source_ != image.stored.data() || position_ > entry.offset) {
     HFB_TRY(stream_, Inflater::open(image.compression, image.stored));
     source_ = image.stored.data();

@@ -92,6 +92,13 @@ Result<std::unique_ptr<Inflater>> start(Bytes packed) {
 
 }  // namespace
 
+Status check_inflated_size(std::uint64_t size) {
+  constexpr std::uint64_t kLimitInGiB = 32;
+  if (size <= kLimitInGiB << 30) return {};
+  return fail(Errc::damaged, "the compressed data inflates to ", size, " bytes or more; the limit is ", kLimitInGiB,
+              " GiB");
+}
+
 Result<std::unique_ptr<Inflater>> Inflater::open(Compression method, Bytes packed) {
   return method == Compression::zlib ? start<ZlibInflater>(packed) : start<ZstdInflater>(packed);
 }
@@ -114,7 +121,8 @@ Status Inflater::skip(std::uint64_t count, std::string_view what) {
 
 Status Inflater::finish() {
   std::vector<std::byte> discard(kDiscardBufferSize);
-  for (;;) {
+  for (std::uint64_t total = 0;; total += discard.size()) {
+    HFB_CHECK(check_inflated_size(total));
     HFB_TRY(const std::size_t produced, produce(discard));
     if (produced < discard.size()) return {};
   }

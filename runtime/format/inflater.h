@@ -9,6 +9,9 @@ namespace hfb {
 
 enum class Compression { none, zlib, zstd };
 
+// Refuses data whose stated size is beyond the limit of docs/limits.md, before any time is spent on it.
+Status check_inflated_size(std::uint64_t size);
+
 class Inflater : public ByteStream {
  public:
   // It borrows `packed`, which may go on past the end of the compressed data.

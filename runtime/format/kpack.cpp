@@ -31,6 +31,8 @@ struct Index {
 // One pass with no tree, so that no declared count is ever allocated. It keeps the keys that lead to the current value.
 class PathVisitor : public msgpack::null_visitor {
  public:
+  static constexpr std::size_t kMaxDepth = 32;
+
   bool start_map(std::uint32_t) { return enter(); }
   bool start_array(std::uint32_t) { return enter(); }
   bool end_map() { return leave(); }
@@ -50,8 +52,6 @@ class PathVisitor : public msgpack::null_visitor {
   std::vector<std::string_view> path_;  // the current key at each level; empty in an array
 
  private:
-  static constexpr std::size_t kMaxDepth = 32;
-
   bool enter() {
     path_.emplace_back();
     return path_.size() <= kMaxDepth;
@@ -142,7 +142,8 @@ Result<std::vector<FatBinary>> read_kpack(Bytes archive, std::optional<std::stri
   const std::string_view packed = as_text(archive.subspan(offset));
   IndexReader reader;
   if (!msgpack::parse(packed.data(), packed.size(), reader)) {
-    return fail(Errc::damaged, "the kpack index is not valid MessagePack");
+    return fail(Errc::damaged, "the kpack index is not valid MessagePack, or nests deeper than ",
+                PathVisitor::kMaxDepth);
   }
   const Index& index = reader.index;
   HFB_TRY(const std::vector<Bytes> blobs, read_blobs(archive, index));

@@ -42,6 +42,7 @@ std::optional<ImageBytes> share_inflated(const StoredImage& image) {
 }  // namespace
 
 Result<ImageBytes> fetch_image(const StoredImage& image, Residence residence) {
+  if (image.compression != Compression::none) HFB_CHECK(check_inflated_size(image.size));
   if (residence == Residence::transient) return copy_out(image);
   if (image.compression != Compression::none) {
     if (std::optional<ImageBytes> shared = share_inflated(image)) return *std::move(shared);

@@ -38,6 +38,8 @@ TEST(DevicePrintf, BadFormatStopsTheOutputAndWritesNowhere) {
   EXPECT_EQ(format("a%d%d", 1), "a1");
   EXPECT_EQ(format("a%1$sb", 1), "a");
   EXPECT_EQ(format("a%"), "a");
+  EXPECT_EQ(format("a%*db", 2000000000, 1), "a");
+  EXPECT_EQ(format("a%.99999999fb", 1.0), "a");
   EXPECT_EQ(format_device_printf({}), "");
 }
 

@@ -1,0 +1,153 @@
+#include "tests/fuzz/targets.h"
+
+#include <cstdlib>
+#include <map>
+
+#include "backends/hsa/device_printf.h"
+#include "backends/spirv/printf_format.h"
+#include "backends/spirv/rewrite.h"
+#include "runtime/format/code_object.h"
+#include "runtime/format/code_object_check.h"
+#include "runtime/format/code_object_constructors.h"
+#include "runtime/format/container.h"
+#include "runtime/format/image_reader.h"
+#include "runtime/format/image_symbols.h"
+#include "runtime/format/inventory.h"
+#include "runtime/format/kpack.h"
+#include "runtime/format/ocloc_image.h"
+#include "runtime/format/pack.h"
+#include "runtime/format/spirv_image.h"
+#include "runtime/format/target_spelling.h"
+#include "runtime/registry/forecast.h"
+#include "tools/cc/llvm_text.h"
+#include "tools/outline/subject.h"
+
+namespace hfb::fuzz {
+namespace {
+
+// Inflating more would only slow the search.
+constexpr std::uint64_t kLargestInflated = std::uint64_t{4} << 20;
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+bool is_within(Bytes part, Bytes whole) {
+  return part.empty() || fits(address_of(part.data()) - address_of(whole.data()), part.size(), whole.size());
+}
+
+bool is_small(const Image& image) { return fits(image.offset, image.size, kLargestInflated); }
+
+// As `list`, `extract` and `check` do.
+void any_file(Bytes file) {
+  const Result<Inventory> inventory = take_inventory(file);
+  if (!inventory) return;
+  static const Destination destination = *destination_of(*parse_typed_target("gfx906"));
+  ImageReader reader;
+  for (const FatBinary& binary : inventory->fat_binaries) {
+    require(is_within(binary.bytes, file));
+    if (!std::ranges::all_of(binary.images, is_small, &DeviceImage::entry)) continue;
+    for (const DeviceImage& image : binary.images) {
+      require(is_within(image.stored, file));
+      std::ignore = image.format();
+      const Result<Bytes> code = reader.read(image);
+      require(!code || code->size() == image.entry.size);
+    }
+    std::ignore = forecast(binary.images, destination);
+  }
+}
+
+// Bundles, compressed bundles and offload binaries, also as the runtime reads them.
+void containers(Bytes file) {
+  any_file(file);
+  const Result<Container> container = Container::open(file);
+  if (!container) return;
+  for (const Image& image : container->images()) {
+    if (!is_small(image)) continue;
+    std::uint64_t size = 0;
+    const Status read = container->stored(image).stream([&](Bytes piece) {
+      size += piece.size();
+      return Status();
+    });
+    require(size <= image.size && (!read || size == image.size));
+  }
+}
+
+// Packs, kpack archives, and the references to both.
+void packs(Bytes file) {
+  any_file(file);
+  std::ignore = read_pack_reference(file);
+  std::ignore = read_kpack_reference(file, 0);
+  const Result<Pack> pack = Pack::open(file);
+  for (std::uint64_t index = 0; pack && index < pack->count(); ++index) {
+    if (const Result<PackedImage> image = pack->image(index)) std::ignore = pack->find(image->hash);
+  }
+}
+
+// Programs, libraries, objects and archives, which `outline` also rewrites.
+void host_binary(Bytes file) {
+  any_file(file);
+  Result<tool::Subject> subject = tool::Subject::read(file);
+  if (!subject) return;
+  const std::vector<std::byte> reference = *write_pack_reference({});
+  for (tool::Payload* payload : subject->payloads()) {
+    require(is_within(payload->bytes, file));
+    payload->reference = as_text(reference);
+  }
+  if (const Result<tool::Rewrite> rewrite = subject->rewrite()) std::ignore = rewrite->edited(file);
+  std::ignore = subject->warnings();
+}
+
+void symbols_of(Bytes image) {
+  std::ignore = read_kernels(image);
+  const auto variables = read_device_variables(image);
+  if (!variables) return;
+  for (const VariableSummary& variable : *variables) require(is_within(variable.first_value.value_or(Bytes()), image));
+}
+
+// AMD's code objects and Intel's native images.
+void native_image(Bytes image) {
+  symbols_of(image);
+  if (const Result<OclocImage> native = parse_ocloc_image(image)) require(is_within(native->spirv, image));
+  const Result<CodeObjectHeader> header = parse_code_object_header(image);
+  if (!header) return;
+  require(header->size <= image.size());
+  if (!check_code_object_tables(image)) return;
+  if (const auto kernels = parse_code_object_metadata(image)) std::ignore = plan_constructors(image, *kernels);
+}
+
+void spirv_module(Bytes image) {
+  if (const Result<std::uint64_t> size = measure_spirv(image)) require(*size <= image.size());
+  symbols_of(image);
+  for (const spirv::Flavour flavour : {spirv::Flavour::portable, spirv::Flavour::opencl_cpu}) {
+    std::ignore = spirv::rewrite(image, flavour);
+  }
+}
+
+// Target IDs, printf formats and LLVM's text form.
+void text(Bytes bytes) {
+  const std::string_view input = as_text(bytes);
+  for (const TargetId& target : {parse_entry_id(input), parse_target(input), parse_device_target(input)}) {
+    std::ignore = printable(to_string(target));
+  }
+  std::ignore = parse_typed_target(input);
+  require(spirv::opencl_format(input).size() <= input.size());
+  std::vector<std::uint64_t> words(bytes.size() / sizeof(std::uint64_t));
+  std::ranges::copy(bytes.first(std::span(words).size_bytes()), std::as_writable_bytes(std::span(words)).begin());
+  std::ignore = hsa::format_device_printf(words);
+  std::ignore = tool::cc::check_all_defined(input);
+  std::ignore = tool::cc::check_for_spirv_backend(input, 22);
+  std::ignore = tool::cc::repair_for_translator(input);
+}
+
+}  // namespace
+
+Target* find_target(std::string_view name) {
+  const std::map<std::string_view, Target*> targets = {
+      {"containers", containers}, {"packs", packs},        {"elf", host_binary}, {"coff", host_binary},
+      {"native", native_image},   {"spirv", spirv_module}, {"text", text}};
+  const auto found = targets.find(name);
+  return found == targets.end() ? nullptr : found->second;
+}
+
+}  // namespace hfb::fuzz
