@@ -38,6 +38,8 @@ add_library(hfb_format STATIC
   stored_image.cpp
   target_id.cpp
   target_spelling.cpp)
+# xxHash does not compile at -Og, and every image in a pack passes through it.
+set_source_files_properties(content_hash.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_include_directories(hfb_format PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(hfb_format SYSTEM PUBLIC ${SPIRV_INCLUDE_DIR})
 target_include_directories(hfb_format SYSTEM PRIVATE ${MSGPACK_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
