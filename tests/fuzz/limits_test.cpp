@@ -50,8 +50,9 @@ TEST_F(Limits, NestingAndCountsInMessagePack) {
 }
 
 TEST_F(Limits, ContainersAreNotSearchedForMoreContainers) {
+  const std::string id = kAmdEntry + "gfx906";
   std::string bundle = "innermost";
-  for (int level = 0; level < 1000; ++level) bundle = make_bundle({{kAmdEntry + "gfx906", bundle}}, 1);
+  for (int level = 0; level < 1000; ++level) bundle = make_bundle({{id, bundle}}, 1);
   EXPECT_TRUE(extract_capped(bundle).ok());
   EXPECT_EQ(listed("input").size(), 1U);
 }
