@@ -41,6 +41,6 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/hip DESTINATION ${CMAKE_INSTALL_
 # In a unity build the macros of windows.h must not reach the portable sources, and clang-tidy needs each file's flags.
 file(GLOB_RECURSE windows_sources ${PROJECT_SOURCE_DIR}/runtime/*_windows.cpp ${PROJECT_SOURCE_DIR}/backends/*_windows.cpp)
 foreach(source IN LISTS windows_sources)
-  string(REGEX MATCH ".*/(runtime/[a-z]+|backends)" folder ${source})
+  string(REGEX MATCH ".*/(runtime/[a-z]+|backends/[a-z_]+|backends)/" folder ${source})
   set_source_files_properties(${source} DIRECTORY ${folder} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endforeach()
