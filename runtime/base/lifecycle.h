@@ -6,6 +6,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 
 namespace hfb {
 
@@ -23,6 +24,9 @@ void watch_for_exit();
 
 // Call once, right after a driver has started. It makes the last two stages possible.
 void watch_driver();
+
+// Stage::driver_gone does not begin while this is held. It is for threads of ours, around calls that wait for nothing.
+std::unique_lock<std::mutex> delay_driver_shutdown();
 
 // Has `lock` called before every fork and `unlock` after it, in both processes.
 void hold_across_fork(void (*lock)(), void (*unlock)());

@@ -26,6 +26,14 @@ void on_exit_begun(void*) {
   if (!rearming) advance_to(Stage::exiting);
 }
 
+constinit std::mutex shutdown_mutex;
+
+void on_driver_shutdown(void*) {
+  if (stage == Stage::forked) return;  // the lock may never be free
+  const std::lock_guard lock(shutdown_mutex);
+  advance_to(Stage::driver_gone);
+}
+
 // A handler registered before `main` is older than the one that runs every library's destructors, so it comes too late.
 // The main thread's thread-local objects are destroyed ahead of all handlers, and only by `exit`.
 struct MainThreadSentinel {
@@ -45,12 +53,14 @@ void watch_for_exit() {
 }
 
 void watch_driver() {
-  abi::__cxa_atexit([](void*) { advance_to(Stage::driver_gone); }, nullptr, nullptr);
+  abi::__cxa_atexit(on_driver_shutdown, nullptr, nullptr);
   pthread_atfork(nullptr, nullptr, [] { advance_to(Stage::forked); });
   if (gettid() == getpid()) {
     thread_local const MainThreadSentinel sentinel;
   }
 }
+
+std::unique_lock<std::mutex> delay_driver_shutdown() { return std::unique_lock(shutdown_mutex); }
 
 void hold_across_fork(void (*lock)(), void (*unlock)()) { pthread_atfork(lock, unlock, unlock); }
 

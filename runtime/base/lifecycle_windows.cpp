@@ -53,6 +53,9 @@ void watch_for_exit() {
 
 void watch_driver() { at_program_exit(advance<Stage::driver_gone>); }
 
+// The other threads are killed before any DLL shuts down.
+std::unique_lock<std::mutex> delay_driver_shutdown() { return {}; }
+
 void hold_across_fork(void (*)(), void (*)()) {}
 
 bool unloading_may_wait() { return false; }

@@ -19,17 +19,21 @@ void HostCalls::run() {
     std::unique_lock lock(mutex_);
     running_ = !calls_.empty();
     if (!running_) return;
-    HostCall call = std::move(calls_.front());
+    auto call = std::make_unique<HostCall>(std::move(calls_.front()));
     calls_.pop_front();
     lock.unlock();
 
-    const Status reached = call.after->wait();
+    const Status reached = call->after->wait();
+    // With the driver, the function's data may be gone as well.
+    if (process_stage() != Stage::driver_gone) call->function(reached);
+
+    // The moment that the gate opens, the program may exit, while this thread is still inside the driver.
+    const auto delay = delay_driver_shutdown();
     if (process_stage() == Stage::driver_gone) {
-      // The function's data may be gone as well.
-      std::ignore = call.gate.release();
+      std::ignore = call.release();
       return;
     }
-    call.function(reached);
+    call.reset();
   }
 }
 
