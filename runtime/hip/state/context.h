@@ -76,6 +76,7 @@ class Context {
   std::vector<std::shared_ptr<Stream>> streams_;
   std::vector<PendingFree> pending_frees_;
   std::set<Device*> peers_;
+  Status unreported_;  // a failed assert that tidy() came upon, which a backend may tell only once
 };
 
 }  // namespace hfb::hip

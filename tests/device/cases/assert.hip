@@ -36,13 +36,16 @@ DEVICE_CASE(Assert, ThatFailsIsPrintedAndReported) {
 DEVICE_CASE(Assert, ThatFailsIsStillReportedAfterTheRuntimeHasPolled) {
   int* out = nullptr;
   int* spare = nullptr;
+  hipStream_t stream = nullptr;
   CHECK_OK(hipMalloc(&out, kThreads * sizeof(int)));
-  CHECK_OK(hipMallocAsync(&spare, sizeof(int), nullptr));
+  CHECK_OK(hipStreamCreate(&stream));
+  CHECK_OK(hipMallocAsync(&spare, sizeof(int), stream));
   OutputCapture capture;
-  copy_below<<<kBlocks, kBlockSize>>>(kThreads - 1, out);
-  hipError_t status = hipFreeAsync(spare, nullptr);
-  // Each of these looks whether earlier frees are due. An AMD GPU may refuse them already.
-  for (int round = 0; round < 300 && status == hipSuccess; ++round) {
+  copy_below<<<kBlocks, kBlockSize, 0, stream>>>(kThreads - 1, out);
+  hipError_t status = hipFreeAsync(spare, stream);
+  if (status == hipSuccess) status = hipStreamDestroy(stream);
+  // Each of these looks whether the free is due and the stream is done. An AMD GPU may refuse them already.
+  for (int round = 0; round < 200 && status == hipSuccess; ++round) {
     usleep(5000);
     status = hipMallocAsync(&spare, sizeof(int), nullptr);
   }
