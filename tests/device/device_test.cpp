@@ -15,7 +15,6 @@ class DeviceCase : public testing::Test {
 
   void TestBody() override {
     REQUIRE_BACKEND(backend_);
-    if (const auto reason = why_excused(backend_, name_)) GTEST_SKIP() << *reason;
     const Outcome outcome = run_case(program(), backend_, name_);
     EXPECT_TRUE(outcome.ok()) << outcome;
   }

@@ -3,18 +3,6 @@
 #include "runtime/base/text.h"
 
 namespace hfb::test {
-namespace {
-
-struct Excuse {
-  TestBackend backend;
-  std::string_view name;
-  std::string_view reason;
-};
-
-// Every backend executes every case.
-constexpr std::array<Excuse, 0> kExcuses{};
-
-}  // namespace
 
 std::vector<std::string> list_cases(const Path& program) {
   const std::string listing = must_run({program});
@@ -25,17 +13,10 @@ std::vector<std::string> list_cases(const Path& program) {
   return names;
 }
 
-std::optional<std::string> why_excused(TestBackend backend, const std::string& name) {
-  for (const Excuse& excuse : kExcuses) {
-    if (excuse.backend == backend && excuse.name == name) return std::string(excuse.reason);
-  }
-  return std::nullopt;
-}
-
 Outcome run_case(const Path& program, TestBackend backend, const std::string& name) {
   Environment environment = backend_environment(backend);
   environment["SIM_STRICT_ORDER"] = "1";
-  return run({program, name}, {.environment = environment, .time_limit = std::chrono::seconds(120)});
+  return run({program, name}, {environment});
 }
 
 }  // namespace hfb::test

@@ -23,7 +23,6 @@ void expect_all_pass(TestBackend backend, const Command& flags) {
   const TempDir folder;
   const Path program = build_cases(folder, flags);
   for (const std::string& name : list_cases(program)) {
-    if (why_excused(backend, name)) continue;
     const Outcome outcome = run_case(program, backend, name);
     EXPECT_TRUE(outcome.ok()) << outcome;
   }

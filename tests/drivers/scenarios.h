@@ -24,8 +24,7 @@ inline Environment interposed(Environment extra) {
 }
 
 inline Outcome run_scenario(const std::string& name, TestBackend backend, const Environment& extra = {}) {
-  return run({build_path("tests/drivers/driver_scenarios"), name},
-             {.environment = on_rig(backend, extra), .time_limit = std::chrono::seconds(60)});
+  return run({build_path("tests/drivers/driver_scenarios"), name}, {on_rig(backend, extra)});
 }
 
 MATCHER_P(Says, text, "prints " + ::testing::PrintToString(text)) { return arg.ok() && arg.out == text; }

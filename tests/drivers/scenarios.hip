@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -49,20 +50,29 @@ hipError_t launch(Kernel* kernel, dim3 grid, hipStream_t stream, Arguments... ar
   return hipLaunchKernel(reinterpret_cast<const void*>(kernel), grid, 1, addresses, sizeof(int), stream);
 }
 
+void nap() { std::this_thread::sleep_for(std::chrono::microseconds(200)); }
+
 // Holds a stream until it is opened.
 class Gate {
  public:
   explicit Gate(hipStream_t stream) {
     const auto hold = [](hipStream_t, hipError_t status, void* gate) {
       if (status != hipSuccess) report(status, "a callback");
-      while (!static_cast<Gate*>(gate)->open_) std::this_thread::sleep_for(std::chrono::microseconds(200));
+      static_cast<Gate*>(gate)->thread_ = gettid();
+      while (!static_cast<Gate*>(gate)->open_) nap();
     };
     TRY(hipStreamAddCallback(stream, hold, this, 0));
   }
+  // Until the callback's thread has ended it holds pooled signals, which would make their count a matter of luck.
+  ~Gate() {
+    while (thread_ == 0 || tgkill(getpid(), thread_, 0) == 0) nap();
+  }
+
   void open() { open_ = true; }
 
  private:
   std::atomic<bool> open_{false};
+  std::atomic<pid_t> thread_{0};
 };
 
 int* device_ints(size_t count) {

@@ -16,9 +16,11 @@ class Churn : public ProgramTest {
     project.step(Command{"g++", "-std=c++20", "-O1", "-g", "-I", source_path("include"), program_source("churn.cpp"),
                          "-o", "app", libraries / "libhip_fatbin.so", "-Xlinker", "-rpath=" + libraries.string()} +
                  flags);
-    // GCC 12's sanitizers cannot start under the widest address randomisation of recent kernels.
+    // GCC 12's sanitizers cannot start under the widest address randomisation of recent kernels. Not every container
+    // lets a process turn it off, so the other runs do not ask.
+    const Command launcher = flags.empty() ? Command() : Command{"setarch", "-R"};
     return run(
-        {"setarch", "-R", "./app", kind, project.device_code("square.hip", "square.bundle"), std::to_string(rounds)},
+        launcher + Command{"./app", kind, project.device_code("square.hip", "square.bundle"), std::to_string(rounds)},
         {on_our_drop_in(environment), project / "", std::chrono::minutes(20)});
   }
 

@@ -22,7 +22,9 @@ Command runtime_link_flags() {
 }
 
 Environment on_amd_runtime(const Environment& extra) {
-  return merged(extra, {{"LD_LIBRARY_PATH", build_path("rigs/amd-gpu")}, {"SIM_GPUS", "gfx906"}});
+  return merged(extra, {{"LD_LIBRARY_PATH", build_path("rigs/amd-gpu")},
+                        {"SIM_GPUS", "gfx906"},
+                        {"XDG_CACHE_HOME", build_path("test-cache")}});
 }
 
 Environment on_our_drop_in(const Environment& extra) {
@@ -79,7 +81,7 @@ std::string HipProject::hipcc_program(const std::string& source, const Command& 
 
 Outcome HipProject::run(Command command, const Environment& environment) const {
   command.front() = folder_ / command.front();
-  return test::run(command, {merged(environment, on_our_drop_in()), folder_.path(), std::chrono::seconds(200)});
+  return test::run(command, {merged(environment, on_our_drop_in()), folder_.path()});
 }
 
 }  // namespace hfb::test

@@ -23,15 +23,19 @@ std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
 }
 
 Outcome run(const Command& command, const RunOptions& options) {
+  // Compilers and drivers leave temporary files behind, and tests match their messages.
+  const TempDir capture;
+  Environment environment = {{"TMPDIR", capture.path()}, {"LC_ALL", "C"}};
+  for (const auto& [name, value] : options.environment) environment[name] = value;
+
   Command wrapped = {"timeout", "--kill-after=5", std::to_string(options.time_limit.count()), "env"};
   if (!options.directory.empty()) wrapped.push_back("--chdir=" + options.directory.string());
-  for (const auto& [name, value] : options.environment) wrapped.push_back(concat(name, '=', value));
+  for (const auto& [name, value] : environment) wrapped.push_back(concat(name, '=', value));
   wrapped = wrapped + command;
   std::vector<char*> arguments;
   for (std::string& argument : wrapped) arguments.push_back(argument.data());
   arguments.push_back(nullptr);
 
-  const TempDir capture;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);

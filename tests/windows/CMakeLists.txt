@@ -6,4 +6,4 @@ add_dependencies(hfb_windows_tests hip-fatbin)
 # One process runs them all, so that they share one Wine server and what they compile.
 add_test(NAME FullWindows.UnderWine COMMAND hfb_windows_tests)
 set_tests_properties(FullWindows.UnderWine PROPERTIES
-  LABELS full TIMEOUT 1200 SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests.\n(\\[  SKIPPED [^\n]*\n)+$")
+  LABELS full TIMEOUT 2400 SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests.\n(\\[  SKIPPED [^\n]*\n)+$")

@@ -334,7 +334,7 @@ TEST_F(Windows, ProgramExitsWhileTheDriversWaitNeverReturns) {
     // One thread of ours and one of the program's are inside that wait.
     const std::string dll = untidy(abi, ".dll");
     EXPECT_THAT(host({"load:" + dll, "call:" + dll + ":run_and_call_back", "start:" + dll + ":synchronize",
-                      "call:ze_loader.dll:recorder_await_stall", "sleep"},
+                      "call:ze_loader.dll:recorder_await_stall:2"},
                      kWaitNeverReturns),
                 Records(kEndless + "free 0, destroy 0, device 0\n"));
   }

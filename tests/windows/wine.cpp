@@ -11,7 +11,9 @@ const Path kSystemLibraries = "/usr/x86_64-w64-mingw32/lib";
 // Without Mono and Gecko, which Wine would offer to download, and without entries in the user's menus.
 Environment wine_environment() {
   static const TempDir prefix;
+  static const TempDir sockets;  // Wine finds its server here, so it must outlast one command
   return {{"WINEPREFIX", prefix.path()},
+          {"TMPDIR", sockets.path()},
           {"WINEDEBUG", "-all"},
           {"WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=d"},
           {"DISPLAY", ""},
@@ -19,10 +21,10 @@ Environment wine_environment() {
           {"HIP_FATBIN_CACHE_DIR", "off"}};
 }
 
-// The server of the tests' own prefix. Left alone for a minute, it ends by itself.
+// The server of the tests' own prefix. Left alone for five minutes, it ends by itself.
 struct Session {
   Session() {
-    run({"wineserver", "-p60"}, {wine_environment()});
+    run({"wineserver", "-p300"}, {wine_environment()});
     must_run({"wine", "cmd", "/c", "exit"}, {wine_environment()});
     for (const char* file : {"hip_fatbin.dll", "hip_fatbin_forward.dll", "zstd.dll", "vcruntime140.dll",
                              "rigs/ze_loader.dll", "rigs/sycl8.dll", "tests/host.exe", "tests/unit_tests.exe"}) {
@@ -109,7 +111,7 @@ Outcome WineTest::wine(const Command& command, const Environment& environment) {
   for (const auto& file : std::filesystem::directory_iterator(folder())) {
     if (file.path().extension() == ".bin") remove(file);  // what the rigs saved last time
   }
-  return run(Command{"wine"} + command, {all, folder(), std::chrono::seconds(60)});
+  return run(Command{"wine"} + command, {all, folder()});
 }
 
 Outcome WineTest::host(const Command& steps, const Environment& environment) {

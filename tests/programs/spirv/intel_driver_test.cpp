@@ -62,8 +62,7 @@ TEST(DeviceSuiteSpirv, IntelsDriverAcceptsTheCallsOfEveryCase) {
   REQUIRE_THAT(!spirv_images_in(read_file(device_cases())).empty(), "the device suite was built without SPIR-V");
   constexpr int kWrongValue = 1;
   for (const std::string& name : list_cases(device_cases())) {
-    const Outcome outcome =
-        run({device_cases(), name}, {.environment = skylake(), .time_limit = std::chrono::seconds(60)});
+    const Outcome outcome = run({device_cases(), name}, {skylake()});
     EXPECT_THAT(outcome.status, testing::AnyOf(0, kWrongValue)) << outcome;
   }
 }

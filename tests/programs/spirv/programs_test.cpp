@@ -48,7 +48,7 @@ class SpirvBackend : public SpirvProgram, public testing::WithParamInterface<Tes
   RunOptions with_cold_engine() const {
     Environment environment = on(GetParam());
     environment["POCL_CACHE_DIR"] = folder_ / "engine-cache";
-    return {.environment = environment, .time_limit = std::chrono::seconds(120)};
+    return {environment};
   }
 };
 

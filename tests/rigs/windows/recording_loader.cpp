@@ -37,7 +37,7 @@ constexpr ze_result_t kDone = ZE_RESULT_SUCCESS;
 
 std::atomic<int> modules = 0;
 std::atomic<bool> has_launched = false;
-std::atomic<bool> is_stalled = false;
+std::atomic<int> stalled_threads = 0;
 std::atomic<bool> may_resume = false;
 
 struct Allocation {
@@ -57,7 +57,7 @@ ze_result_t enter(const char* call) {
 }
 
 void stall() {
-  is_stalled = true;
+  ++stalled_threads;
   while (!may_resume) Sleep(1);
 }
 
@@ -97,8 +97,9 @@ const char* residence_of(const void* address) {
 
 }  // namespace
 
-EXPORTED void recorder_await_stall() {
-  while (!is_stalled) Sleep(1);
+// `threads` is a number, or null for one.
+EXPORTED void recorder_await_stall(const char* threads) {
+  while (stalled_threads < (threads ? std::stoi(threads) : 1)) Sleep(1);
 }
 
 EXPORTED void recorder_resume() { may_resume = true; }

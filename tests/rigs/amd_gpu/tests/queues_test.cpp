@@ -45,10 +45,11 @@ TEST_F(SimulatedQueue, DelayKeepsAPacketPending) {
   const Packet first = machine.packet("store", &word, 1);
   const Packet second = machine.packet("store", &word, 2);
   hsa_queue_t& queue = machine.new_queue();
+  const auto start = std::chrono::steady_clock::now();
   Machine::submit(queue, first);
   Machine::submit(queue, second);
-  EXPECT_FALSE(Machine::is_complete(second));
   ASSERT_TRUE(machine.wait(second));
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(199));
   EXPECT_EQ(word, 2U);
 }
 
