@@ -20,6 +20,7 @@ find_package(Threads REQUIRED)
 # What differs by system is in pairs of files, whose names end in `_linux` and `_windows`.
 string(TOLOWER ${CMAKE_SYSTEM_NAME} HFB_OS)
 include(cmake/dependencies_${HFB_OS}.cmake)
+include(cmake/exports.cmake)
 
 if(HIP_FATBIN_DEVELOPER)
   # Designated initialisers leave fields out on purpose.
@@ -28,20 +29,22 @@ endif()
 
 add_subdirectory(runtime)
 add_subdirectory(backends)
+include(cmake/libraries_${HFB_OS}.cmake)
+
+# The HIP headers go one folder down, where they cannot shadow ROCm's.
+install(FILES include/hip_fatbin.h TYPE INCLUDE)
+install(DIRECTORY include/hip DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hip_fatbin)
 
 # For Windows there are the DLLs alone. The command runs on the machine that builds, and so do the tests, through Wine.
 if(WIN32)
-  include(cmake/libraries_windows.cmake)
   if(HIP_FATBIN_DEVELOPER)
     add_subdirectory(tests/windows/cross EXCLUDE_FROM_ALL)
   endif()
   return()
 endif()
 
-include(cmake/libraries.cmake)
+include(cmake/drop_in_libraries.cmake)
 add_subdirectory(tools)
-include(cmake/hip_fatbin_placement.cmake)
-include(cmake/hip_fatbin_sources.cmake)
 include(cmake/package.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/debian_package.cmake)

@@ -1,10 +1,8 @@
 # Turns runtime/hip/exports.txt into the files that depend on it.
-include_guard()
-
-set(HFB_EXPORTS_TABLE ${CMAKE_CURRENT_LIST_DIR}/../runtime/hip/exports.txt CACHE INTERNAL "")
+set(HFB_EXPORTS_TABLE ${CMAKE_CURRENT_LIST_DIR}/../runtime/hip/exports.txt)
 
 # The version nodes of AMD's library, oldest first. There is no 7.0.
-set(HFB_HIP_NODES 4.2 4.3 4.4 4.5 5.0 5.1 5.2 5.3 5.5 5.6 6.0 6.1 6.2 6.4 6.5 7.1 7.2 CACHE INTERNAL "")
+set(HFB_HIP_NODES 4.2 4.3 4.4 4.5 5.0 5.1 5.2 5.3 5.5 5.6 6.0 6.1 6.2 6.4 6.5 7.1 7.2)
 
 # The names in the rows whose release and support match two regular expressions.
 function(hfb_exported_names out release support)
@@ -14,9 +12,10 @@ function(hfb_exported_names out release support)
   set(${out} ${rows} PARENT_SCOPE)
 endfunction()
 
-function(hfb_write_unsupported_calls path)
-  hfb_exported_names(names "[0-9.]+" no)
-  list(TRANSFORM names REPLACE ".+" "HFB_UNSUPPORTED(\\0)\n")
+# Writes a line for each name with this support. In `line`, \\0 stands for the name.
+function(hfb_write_names path support line)
+  hfb_exported_names(names "[0-9.]+" ${support})
+  list(TRANSFORM names REPLACE ".+" "${line}\n")
   string(JOIN "" text ${names})
   file(CONFIGURE OUTPUT ${path} CONTENT "${text}")
 endfunction()

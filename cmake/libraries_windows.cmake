@@ -1,6 +1,4 @@
 # The DLLs that ship, each with an import library for MinGW (libNAME.dll.a) and one for Microsoft's tools (NAME.lib).
-include(${CMAKE_CURRENT_LIST_DIR}/exports.cmake)
-
 find_program(HFB_DLLTOOL NAMES llvm-dlltool-19 llvm-dlltool REQUIRED)
 
 # hfb_add_dll(NAME EXPORTS name... LIBRARIES target...)
@@ -34,9 +32,6 @@ list(TRANSFORM api_names REPLACE ".* (hfb_[a-z0-9_]+)\\(" "\\1")
 set(sycl_names __sycl_register_lib __sycl_unregister_lib)
 hfb_add_dll(hip_fatbin EXPORTS ${api_names} ${hip_names} ${sycl_names} LIBRARIES hfb_api hfb_hip hfb_backends)
 hfb_add_dll(hip_fatbin_forward EXPORTS ${sycl_names} LIBRARIES hfb_shim)
-
-install(FILES ${api_header} TYPE INCLUDE)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/hip DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hip_fatbin)
 
 # In a unity build the macros of windows.h must not reach the portable sources, and clang-tidy needs each file's flags.
 file(GLOB_RECURSE windows_sources ${PROJECT_SOURCE_DIR}/runtime/*_windows.cpp ${PROJECT_SOURCE_DIR}/backends/*_windows.cpp)

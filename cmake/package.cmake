@@ -1,24 +1,30 @@
-# What other builds find: the CMake package with its functions, the pkg-config file and the linker script.
+# Installs what other builds read: the files in installed/, and the rest of the CMake package.
 include(CMakePackageConfigHelpers)
+set(installed ${CMAKE_CURRENT_LIST_DIR}/installed)
+
+# A project that builds this one inside itself gets the package's functions too.
+include(${installed}/hip_fatbin_placement.cmake)
+include(${installed}/hip_fatbin_sources.cmake)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/hip_fatbin)
 install(EXPORT hip_fatbin NAMESPACE hip_fatbin:: FILE hip_fatbin_targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/hip_fatbin-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES
   ${PROJECT_BINARY_DIR}/hip_fatbin-config-version.cmake
-  ${CMAKE_CURRENT_LIST_DIR}/hip_fatbin-config.cmake
-  ${CMAKE_CURRENT_LIST_DIR}/hip_fatbin_placement.cmake
-  ${CMAKE_CURRENT_LIST_DIR}/hip_fatbin_sources.cmake
+  ${installed}/hip_fatbin-config.cmake
+  ${installed}/hip_fatbin_placement.cmake
+  ${installed}/hip_fatbin_sources.cmake
   DESTINATION ${package_folder})
 
-configure_file(${CMAKE_CURRENT_LIST_DIR}/device_code.ld ${PROJECT_BINARY_DIR}/lib/hip_fatbin/device_code.ld COPYONLY)
-install(FILES ${CMAKE_CURRENT_LIST_DIR}/device_code.ld DESTINATION ${CMAKE_INSTALL_LIBDIR}/hip_fatbin)
+configure_file(${installed}/device_code.ld ${PROJECT_BINARY_DIR}/lib/hip_fatbin/device_code.ld COPYONLY)
+install(FILES ${installed}/device_code.ld ${installed}/toolchain.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/hip_fatbin)
+install(DIRECTORY ${installed}/rocm DESTINATION ${CMAKE_INSTALL_LIBDIR}/hip_fatbin)
 
 # Its paths are relative to its own folder, so that the installation can move.
 set(pc_folder ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${pc_folder} OUTPUT_VARIABLE pc_to_prefix)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${pc_folder} OUTPUT_VARIABLE pc_to_include)
-configure_file(${CMAKE_CURRENT_LIST_DIR}/hip_fatbin.pc.in ${PROJECT_BINARY_DIR}/hip_fatbin.pc @ONLY)
+configure_file(${installed}/hip_fatbin.pc.in ${PROJECT_BINARY_DIR}/hip_fatbin.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/hip_fatbin.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/hip-fatbin RENAME copyright)

@@ -25,14 +25,8 @@ add_subdirectory(conform)
 add_subdirectory(run)
 
 # `check` knows which HIP calls work from the table that the library is built from.
-function(hfb_write_name_list file support)
-  hfb_exported_names(names "[0-9.]+" ${support})
-  list(TRANSFORM names REPLACE ".+" "\"\\0\",\n")
-  string(JOIN "" text ${names})
-  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${file} CONTENT "${text}")
-endfunction()
-hfb_write_name_list(supported_names.inc yes)
-hfb_write_name_list(refused_names.inc no)
+hfb_write_names(supported_names.inc yes "\"\\0\",")
+hfb_write_names(refused_names.inc no "\"\\0\",")
 
 add_library(hfb_binary_tools STATIC
   binaries/input_images.cpp

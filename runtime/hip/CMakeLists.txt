@@ -1,5 +1,4 @@
-include(${PROJECT_SOURCE_DIR}/cmake/exports.cmake)
-hfb_write_unsupported_calls(${CMAKE_CURRENT_BINARY_DIR}/unsupported_calls.inc)
+hfb_write_names(unsupported_calls.inc no "HFB_UNSUPPORTED(\\0)")
 
 add_library(hfb_hip OBJECT
   compatibility.cpp

@@ -61,6 +61,36 @@ TEST_F(Package, DebHasTrueDependenciesShadowsNothingAndServesCmakeAndPkgConfig) 
   EXPECT_EQ(output({"./version"}, found), output({"pkg-config", "--modversion", "hip_fatbin"}, found));
 }
 
+TEST_F(Package, ToolchainFileBuildsAProjectWrittenForRocm) {
+  REQUIRE_TRANSLATOR();
+  REQUIRE_BACKEND(TestBackend::hsa);
+  REQUIRE_BACKEND(TestBackend::opencl);
+  output({"cmake", "--install", build_path(""), "--prefix", path("first")});
+  rename(path("first"), path("a prefix"));
+
+  write("answer.hip", kAnswerProgram);
+  write("count.c", R"(
+    #include <hip/hip_runtime_api.h>
+    #include <stdio.h>
+    int main(void) { int count = 0; return hipGetDeviceCount(&count) || printf("%d", count) < 0; })");
+  write("CMakeLists.txt", R"(
+    cmake_minimum_required(VERSION 3.21)
+    project(user C)
+    enable_language(HIP)
+    add_executable(answer answer.hip)
+    find_package(hip 5 REQUIRED)
+    add_executable(count count.c)
+    target_link_libraries(count hip::host))");
+  output({"cmake", "-G", "Ninja", "-B", "out", "--toolchain", path("a prefix/lib/hip_fatbin/toolchain.cmake"),
+          "-DCMAKE_HIP_ARCHITECTURES=gfx906;spirv",
+          concat("-DCMAKE_HIP_FLAGS=-B \"", toolchain_folder().string(), '"')});
+  output({"ninja", "-C", "out"});
+  EXPECT_EQ(output_of("out/answer", TestBackend::hsa), "42");
+  EXPECT_EQ(output_of("out/answer", TestBackend::opencl), "42");
+  EXPECT_EQ(output_of("out/count", TestBackend::opencl), "1");
+  EXPECT_THAT(output({"ldd", "out/answer", "out/count"}), Not(HasSubstr("amdhip")));
+}
+
 TEST_F(FullPackage, FetchContentBuildsNoTestsAndOnlyTheChosenBackend) {
   REQUIRE_TOOL("/usr/bin/git");
   REQUIRE_BACKEND(TestBackend::hsa);

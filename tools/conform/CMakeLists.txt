@@ -1,7 +1,4 @@
-find_package(nlohmann_json REQUIRED)
 pkg_check_modules(libmd REQUIRED IMPORTED_TARGET libmd)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 
 add_library(hfb_conform STATIC
   bundles.cpp
@@ -21,7 +18,7 @@ add_library(hfb_conform STATIC
   trial.cpp)
 target_link_libraries(hfb_conform
   PUBLIC hfb_tool_support
-  PRIVATE hfb_format nlohmann_json::nlohmann_json PkgConfig::libmd PkgConfig::zstd PkgConfig::zlib ${CMAKE_DL_LIBS})
+  PRIVATE hfb_format nlohmann_json::nlohmann_json PkgConfig::libmd hfb_compression ${CMAKE_DL_LIBS})
 # The time goes in the runtime under test, so optimising this would only slow the build.
 target_compile_options(hfb_conform PRIVATE -Og)
 

@@ -1,6 +1,4 @@
-# The libraries that ship. The build tree has the same layout as an installation.
-include(${CMAKE_CURRENT_LIST_DIR}/exports.cmake)
-
+# The runtime and the shim. The build tree has the same layout as an installation.
 set(core_script ${PROJECT_BINARY_DIR}/hip_fatbin.map)
 hfb_write_version_script(${core_script})
 
@@ -39,25 +37,3 @@ set_target_properties(hip_fatbin_forward PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   LINK_DEPENDS ${forward_script})
 install(TARGETS hip_fatbin_forward EXPORT hip_fatbin LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
-
-# The drop-in libraries have a folder of their own, so that installing them never shadows AMD's.
-set(compat_script ${PROJECT_BINARY_DIR}/compat.map)
-hfb_write_version_script(${compat_script} NODES_ONLY)
-foreach(release 5 6 7)
-  set(target hfb_compat_${release})
-  add_library(${target} SHARED ${PROJECT_SOURCE_DIR}/runtime/hip/compat_library.c)
-  target_compile_definitions(${target} PRIVATE HFB_HIP_RELEASE=${release})
-  target_link_libraries(${target} PRIVATE hip_fatbin)
-  target_link_options(${target} PRIVATE LINKER:--version-script=${compat_script})
-  set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME amdhip64
-    SUFFIX .so.${release}
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/hip_fatbin/compat
-    INSTALL_RPATH "$ORIGIN/../.."
-    BUILD_WITH_INSTALL_RPATH ON
-    LINK_DEPENDS ${compat_script})
-  install(TARGETS ${target} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/hip_fatbin/compat)
-endforeach()
-
-install(FILES ${PROJECT_SOURCE_DIR}/include/hip_fatbin.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/hip DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hip_fatbin)
