@@ -2,8 +2,9 @@
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME hip-fatbin)
 set(CPACK_PACKAGE_CONTACT "The hip-fatbin maintainers")
-set(CPACK_PACKAGE_DESCRIPTION "Registers the fat binaries that compilers embed, and runs their device code on an
-AMD GPU, an Intel GPU or the CPU. With a command that explains and reshapes binaries.")
+set(CPACK_PACKAGE_DESCRIPTION "Registers the fat binaries that compilers embed, and runs their device code
+on an AMD GPU, an Intel GPU or the CPU. With a command that explains and
+reshapes binaries.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
@@ -12,6 +13,11 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "libhsa-runtime64-1, libze1, ocl-icd-libopencl1, clang-19, clang-tools-19, lld-19, llvm-19, rocm-device-libs")
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/debian/triggers CONTENT "activate-noawait ldconfig\n")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/debian/triggers)
+# Tells other packages what to depend on. The one that CPack can write would claim libamdhip64 too.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/debian/shlibs CONTENT [[
+libhip_fatbin @PROJECT_VERSION_MAJOR@ hip-fatbin (>= @PROJECT_VERSION@)
+libhip_fatbin_forward @PROJECT_VERSION_MAJOR@ hip-fatbin (>= @PROJECT_VERSION@)
+]])
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/debian/triggers ${PROJECT_BINARY_DIR}/debian/shlibs)
 
 include(CPack)
