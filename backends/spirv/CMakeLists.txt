@@ -1,7 +1,9 @@
 # The rewriting alone, which `hip-fatbin cc` also uses ahead of ocloc.
 add_library(hfb_spirv_rewrite STATIC
-  early_exits.cpp
+  control_dependence.cpp
+  divergent_barriers.cpp
   editor.cpp
+  module_facts.cpp
   passes/add_address_kernel.cpp
   passes/drop_compiler_lists.cpp
   passes/export_variables.cpp

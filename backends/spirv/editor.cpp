@@ -63,14 +63,14 @@ std::unordered_set<Id> kernel_ids(const Module& module) {
   return ids;
 }
 
-void add_callers(std::unordered_set<Id>& functions, const Callers& callers) {
-  std::vector<Id> pending(functions.begin(), functions.end());
+void spread(std::unordered_set<Id>& ids, const Edges& edges) {
+  std::vector<Id> pending(ids.begin(), ids.end());
   while (!pending.empty()) {
-    const auto found = callers.find(pending.back());
+    const auto found = edges.find(pending.back());
     pending.pop_back();
-    if (found == callers.end()) continue;
-    for (const Id caller : found->second) {
-      if (functions.insert(caller).second) pending.push_back(caller);
+    if (found == edges.end()) continue;
+    for (const Id next : found->second) {
+      if (ids.insert(next).second) pending.push_back(next);
     }
   }
 }

@@ -43,9 +43,11 @@ class Editor {
 // The functions that are entry points.
 std::unordered_set<Id> kernel_ids(const Module& module);
 
-// Extends a set of functions by all that call one of them, directly or not.
-using Callers = std::unordered_map<Id, std::vector<Id>>;
-void add_callers(std::unordered_set<Id>& functions, const Callers& callers);
+// For each id, those that follow from it: a function's callers, say.
+using Edges = std::unordered_map<Id, std::vector<Id>>;
+
+// Extends a set by all that follows from its members, directly or not.
+void spread(std::unordered_set<Id>& ids, const Edges& edges);
 
 // The id of the OpenCL.std instruction set, or 0.
 Id opencl_instruction_set(const Module& module);

@@ -6,10 +6,8 @@
 // turns back into a register where it can.
 #pragma once
 
-#include <unordered_map>
-
 #include "backends/spirv/code_writer.h"
-#include "runtime/format/spirv_types.h"
+#include "backends/spirv/module_facts.h"
 
 namespace hfb::spirv {
 
@@ -22,19 +20,6 @@ class Suspender {
   virtual void before_suspending(const Instruction& instruction) = 0;
   virtual Id after_resuming(const Instruction& instruction) = 0;  // gives the instruction's result, if it has one
   virtual void before_ending() = 0;
-};
-
-// What is looked up in the module, gathered once for all its kernels.
-struct ModuleFacts {
-  explicit ModuleFacts(const Module& module);
-
-  // The operands of a branch that are labels. None for any other instruction.
-  std::vector<std::size_t> targets_of(const Instruction& branch) const;
-
-  Types types;
-  Id opencl_set;
-  std::unordered_map<Id, Id> value_types;  // of the values that functions define
-  std::unordered_map<Id, Instructions> decorations;
 };
 
 struct ResumableLabels {

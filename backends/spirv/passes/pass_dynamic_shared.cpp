@@ -81,7 +81,7 @@ class DynamicShared {
   }
 
   Status find_users() {
-    Callers callers;
+    Edges callers;
     const auto is_expression = [&](Id id) { return expressions_.contains(id); };
     for (Function& function : module_.functions) {
       for (Instruction& instruction : function.body) {
@@ -95,7 +95,7 @@ class DynamicShared {
         }
       }
     }
-    add_callers(users_, callers);
+    spread(users_, callers);
     for (const Instruction& global : module_.globals) {
       if (global.op == spv::OpConstantFunctionPointerINTEL && users_.contains(global.operands[2])) {
         return fail(Errc::image_rejected, "takes the address of a function that uses dynamic shared memory");

@@ -1,13 +1,14 @@
 // PoCL builds a shuffle from barriers of the whole block, so it gives wrong answers, with no error, unless every thread
 // of the block reaches it. HIP code counts on much less: `if (threadIdx.x < warpSize)` ends nearly every reduction.
-// A barrier goes wrong too after `if (i >= n) return`, where an AMD GPU waits only for the threads that are left.
+// A barrier goes wrong too after `if (i >= n) return`, or with one on each side of such a test. An AMD GPU waits until
+// the threads that are left are each at some barrier.
 //
-// So a kernel with warp operations, or with such an exit, becomes a loop with one barrier, which all threads do reach.
+// So a kernel with warp operations, or with such a test, becomes a loop with one barrier, which all threads do reach.
 // In each round a thread runs to its next warp operation, barrier or end, and posts that in shared memory. Then:
 //   - in each warp, the lanes at the earliest operation carry it out, which lets lanes that have diverged meet again;
 //   - threads at a barrier go on once no thread is at a warp operation;
 //   - the loop ends when every thread has.
-#include "backends/spirv/early_exits.h"
+#include "backends/spirv/divergent_barriers.h"
 #include "backends/spirv/passes.h"
 #include "backends/spirv/resumable_kernel.h"
 #include "backends/spirv/rewrite.h"
@@ -226,9 +227,9 @@ struct CallGraph {
         if (is_beyond_us(instruction, types, u32)) beyond_us.insert(function.id());
       }
     }
-    add_callers(waiting, callers);
-    diverging.merge(find_early_exits(module, facts, waiting));
-    for (std::unordered_set<Id>* set : {&diverging, &beyond_us}) add_callers(*set, callers);
+    spread(waiting, callers);
+    diverging.merge(find_divergent_barriers(module, facts, waiting));
+    for (std::unordered_set<Id>* set : {&diverging, &beyond_us}) spread(*set, callers);
   }
 
   // The functions of a kernel that wait, callees first, so that lanes inside a call leave it before others go on.
@@ -247,7 +248,7 @@ struct CallGraph {
   }
 
   std::unordered_map<Id, const Function*> functions;
-  Callers callers;
+  Edges callers;
   std::unordered_set<Id> waiting;
   std::unordered_set<Id> diverging;  // with a warp operation, or a barrier that some threads skip
   std::unordered_set<Id> beyond_us;

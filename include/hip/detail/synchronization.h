@@ -14,7 +14,7 @@ __HFB_DEVICE void __threadfence_system() { __hfb::fence_system(); }
 
 __HFB_DEVICE int __syncthreads_count(int predicate) {
   __shared__ int count;
-  if ((__hfb::thread_index(0) | __hfb::thread_index(1) | __hfb::thread_index(2)) == 0) count = 0;
+  count = 0;  // by every thread, since any one of them may have returned
   __syncthreads();
   if (predicate) atomicAdd_block(&count, 1);
   __syncthreads();

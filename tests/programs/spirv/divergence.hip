@@ -65,6 +65,12 @@ __global__ void switch_by_warp(int* out, long long first) {
   }
 }
 
+__global__ void count_without_the_first(int* out) {
+  if (threadIdx.x == 0) return;
+  const int all = __syncthreads_count(true);
+  out[threadIdx.x - 1] = all * 100 + __syncthreads_count(threadIdx.x % 2);
+}
+
 template <class Expected>
 void check(const char* pattern, const int* out, int count, Expected expected) {
   if (hipDeviceSynchronize() != hipSuccess) std::printf("%s failed\n", pattern);
@@ -98,5 +104,8 @@ int main() {
     constexpr int kResults[] = {193, 64, 1, -1};
     return kResults[i / kWarp];
   });
+  count_without_the_first<<<1, 64>>>(out);
+  check("count_without_the_first", out, 63, [](int) { return 6332; });
+
   std::printf("done\n");
 }

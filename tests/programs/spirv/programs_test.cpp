@@ -83,18 +83,18 @@ TEST_F(SpirvProgram, WarpsThatGoTheirOwnWaysGetRightAnswersOnTheCpu) {
   }
 }
 
-TEST_F(SpirvProgram, BarrierOnTheCpuWaitsOnlyForThreadsThatHaveNotReturned) {
+TEST_F(SpirvProgram, BarrierOnTheCpuWaitsUntilEachThreadHasReturnedOrIsAtSomeBarrier) {
   for (const char* optimization : {"-O0", "-O2"}) {
-    const Path program = compile("early_exit.hip", {optimization});
+    const Path program = compile("barriers.hip", {optimization});
     const std::string file = read_file(program);
     const auto rewritten = spirv::rewrite(spirv_images_in(file).at(0), spirv::Flavour::opencl_cpu);
     EXPECT_EQ(objections_to(rewritten->words), "");
-    EXPECT_EQ(must_run({program}, {on(TestBackend::opencl)}), "50 1 0\n50 1 0\n") << optimization;
+    EXPECT_EQ(must_run({program}, {on(TestBackend::opencl)}), "50 1 0\n50 1 0\n50 1 0\n50 1 0\n") << optimization;
   }
 }
 
 TEST_F(SpirvProgram, BarrierThatEveryThreadReachesIsLeftToTheCpuEngine) {
-  const std::string file = read_file(compile("early_exit.hip", {"-DSTAY"}));
+  const std::string file = read_file(compile("barriers.hip", {"-DSTAY"}));
   const auto rewritten = spirv::rewrite(spirv_images_in(file).at(0), spirv::Flavour::opencl_cpu);
   EXPECT_THAT(disassemble(rewritten->words),
               testing::AllOf(HasSubstr("OpControlBarrier"), testing::Not(HasSubstr("OpSwitch"))));
