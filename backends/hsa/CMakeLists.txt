@@ -4,6 +4,7 @@ add_library(hfb_hsa STATIC
   device.cpp
   device_heap.cpp
   device_printf.cpp
+  health.cpp
   hostcall.cpp
   kernel.cpp
   memory.cpp

@@ -12,7 +12,7 @@ namespace {
 struct PacketHeader {
   std::uint64_t next;
   std::uint64_t active_lanes;
-  std::uint32_t service;
+  HostcallService service;
   std::uint32_t control;
 };
 using Payload = std::array<HostcallSlot, 64>;
@@ -26,8 +26,6 @@ struct SharedBuffer {
 };
 
 constexpr std::uint32_t kAwaitingHost = 1;
-constexpr std::uint32_t kServicePrintf = 2;
-constexpr std::uint32_t kServiceDeviceMemory = 3;
 
 // A wave never finds the free stack empty if there is a packet for every wave that can be resident.
 std::uint64_t packet_count(const DeviceInfo& info) {
@@ -89,11 +87,11 @@ void Hostcall::serve_ready_packets() {
   }
 }
 
-void Hostcall::serve(std::uint32_t service, HostcallSlot& slot) {
-  if (service == kServicePrintf) return printf_.serve(slot);
-  if (service != kServiceDeviceMemory) {
-    return device_.health().report(fail(Errc::unsupported, "a kernel asked for hostcall service ", service,
-                                        "; only printf and malloc are provided"));
+void Hostcall::serve(HostcallService service, HostcallSlot& slot) {
+  if (service == HostcallService::printf) return printf_.serve(slot);
+  if (service != HostcallService::device_memory) {
+    return device_.health().report(fail(Errc::unsupported, "a kernel asked for hostcall service ",
+                                        static_cast<std::uint32_t>(service), "; only printf and malloc are provided"));
   }
   if (slot[0] != 0) return device_.heap().free(slot[0]);
   slot[0] = device_.heap().allocate(slot[1]);

@@ -12,6 +12,9 @@ namespace hfb::hsa {
 
 class HsaDevice;
 
+// Those that we provide, as AMD's device library numbers them.
+enum class HostcallService : std::uint32_t { printf = 2, device_memory = 3 };
+
 // One for each ring that needs it. ROCr's event thread does the serving from the moment that it starts, so it must live
 // as long as the process.
 class Hostcall {
@@ -26,7 +29,7 @@ class Hostcall {
 
   static bool on_doorbell(hsa_signal_value_t, void* self);
   void serve_ready_packets();
-  void serve(std::uint32_t service, HostcallSlot& slot);
+  void serve(HostcallService service, HostcallSlot& slot);
 
   HsaDevice& device_;
   Signal doorbell_;

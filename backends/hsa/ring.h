@@ -8,10 +8,10 @@
 #include <array>
 #include <deque>
 
+#include "backends/hsa/health.h"
 #include "backends/hsa/hostcall.h"
 #include "backends/hsa/kernel.h"
 #include "backends/hsa/memory.h"
-#include "backends/hsa/signal.h"
 #include "runtime/base/spin_mutex.h"
 
 namespace hfb::hsa {

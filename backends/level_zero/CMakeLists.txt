@@ -6,6 +6,7 @@ add_library(hfb_level_zero STATIC
   compiler_stamp_${HFB_OS}.cpp
   device.cpp
   device_clock.cpp
+  kernel.cpp
   module.cpp
   printed_output.cpp
   queue.cpp

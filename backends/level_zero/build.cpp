@@ -1,6 +1,6 @@
 #include "backends/level_zero/build.h"
 
-#include "backends/spirv/kernels.h"
+#include "backends/spirv/build_log.h"
 #include "backends/spirv/rewrite.h"
 #include "runtime/base/counters.h"
 #include "runtime/base/log.h"

@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace hfb::level_zero {
+namespace {
+
+bool is_known_to_be_set(const Signal& signal) {
+  const Result<bool> set = signal.is_set();
+  return set && *set;
+}
+
+}  // namespace
 
 Result<std::unique_ptr<CommandChain>> CommandChain::create(Context& context, ze_device_handle_t device,
                                                            std::uint32_t group) {
@@ -62,20 +70,13 @@ Status CommandChain::finish() {
 
 spirv::DeferredRelease::Progress CommandChain::mark_progress() {
   const std::lock_guard lock(mutex_);
-  return [last = pending_.empty() ? nullptr : pending_.back().signal] {
-    if (!last) return true;
-    const Result<bool> set = last->is_set();
-    return set && *set;
-  };
+  return [last = pending_.empty() ? nullptr : pending_.back().signal] { return !last || is_known_to_be_set(*last); };
 }
 
 // Commands finish in order, so a search finds the newest that has. That one stays: the next may still be reading its
 // signal, and if there is no next, the host may not have been shown its results.
 void CommandChain::retire_finished() {
-  const auto has_finished = [](const Pending& pending) {
-    const Result<bool> set = pending.signal->is_set();
-    return set && *set;
-  };
+  const auto has_finished = [](const Pending& pending) { return is_known_to_be_set(*pending.signal); };
   if (pending_.size() < 2 || !has_finished(pending_[1])) return;
   const auto unfinished = has_finished(pending_.back())
                               ? pending_.end()

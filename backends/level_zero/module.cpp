@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "backends/level_zero/build.h"
+#include "backends/level_zero/kernel.h"
 #include "backends/spirv/described_module.h"
-#include "backends/spirv/kernels.h"
 #include "backends/spirv/rewrite.h"
 #include "runtime/format/ocloc_image.h"
 
@@ -152,58 +152,6 @@ Result<std::unique_ptr<Module>> load_module(Gpu& gpu, const ModuleSource& source
   auto program = std::make_shared<Program>(gpu, std::move(handle));
   if (is_native) HFB_CHECK(check_matches(*program, rewritten));
   return std::make_unique<GpuModule>(gpu, std::move(program), std::move(rewritten), max_block_size);
-}
-
-// Its launches have finished, and what they printed would go with the handle.
-GpuKernel::~GpuKernel() {
-  if (output_) std::ignore = output_->flush();
-}
-
-// Every argument is set each time: the same address may by now belong to another allocation.
-Status GpuKernel::set_arguments(const Launch& launch) {
-  for (std::uint32_t index = 0; index < signature_.arguments.size(); ++index) {
-    const spirv::Argument& argument = signature_.arguments[index];
-    if (argument.kind == spirv::ArgumentKind::value) {
-      HFB_CHECK(HFB_ZE(zeKernelSetArgumentValue, handle_.get(), index, argument.size, launch.arguments[index]));
-    } else if (argument.kind == spirv::ArgumentKind::pointer) {
-      // The driver takes a null pointer only as no value at all.
-      const void* pointer = spirv::pointer_argument(launch, index);
-      const ze_result_t code =
-          api().zeKernelSetArgumentValue(handle_.get(), index, sizeof pointer, pointer ? &pointer : nullptr);
-      if (code == ZE_RESULT_ERROR_INVALID_ARGUMENT) {
-        return fail(Errc::invalid_argument, "argument ", index + 1, " of ", demangle(info().name), " is ", hex(pointer),
-                    ", which is not memory that the device can use");
-      }
-      HFB_CHECK(check(code, "zeKernelSetArgumentValue"));
-    } else {
-      HFB_CHECK(HFB_ZE(zeKernelSetArgumentValue, handle_.get(), index, spirv::dynamic_shared_bytes(launch), nullptr));
-    }
-  }
-  return {};
-}
-
-Status GpuKernel::append_to(CommandChain& chain, const Launch& launch) {
-  HFB_CHECK(spirv::check_whole_blocks(launch));
-  const auto blocks = [&](std::size_t axis) {
-    return static_cast<std::uint32_t>(launch.grid[axis] / launch.block[axis]);
-  };
-  const ze_group_count_t groups{blocks(0), blocks(1), blocks(2)};
-
-  const std::lock_guard lock(mutex_);
-  if (launch.block != block_) {
-    block_ = {};
-    HFB_CHECK(HFB_ZE(zeKernelSetGroupSize, handle_.get(), launch.block[0], launch.block[1], launch.block[2]));
-    block_ = launch.block;
-  }
-  HFB_CHECK(set_arguments(launch));
-  // The host reads what a kernel has printed.
-  const Command command{output_ ? Visibility::host : Visibility::device};
-  HFB_TRY(SignalPtr signal, chain.append(command, [&](const Link& link) {
-    return HFB_ZE(zeCommandListAppendLaunchKernel, link.list, handle_.get(), &groups, link.signal, link.wait_count,
-                  link.waits);
-  }));
-  if (output_) output_->expect(std::move(signal));
-  return {};
 }
 
 }  // namespace hfb::level_zero

@@ -1,22 +1,12 @@
 #include "backends/level_zero/queue.h"
 
-#include "backends/level_zero/module.h"
+#include "backends/level_zero/kernel.h"
 #include "backends/spirv/staged_copy.h"
 
 namespace hfb::level_zero {
 namespace {
 
 constexpr std::size_t kRelayStep = std::size_t{4} << 20;
-
-// For launches that have finished. After a failure the flags stay watched, since they may not have been read.
-Status conclude(Context& context, spirv::AssertWatch& watch, const spirv::AssertWatch::Flags& flags, Status waited) {
-  if (waited) waited = context.output.flush();
-  if (waited) waited = spirv::check_asserts(flags);
-  if (!waited) {
-    for (const auto& flag : flags) watch.add(flag);
-  }
-  return waited;
-}
 
 class GpuEvent final : public Event {
  public:
@@ -27,7 +17,7 @@ class GpuEvent final : public Event {
 
   Result<bool> is_complete() override {
     HFB_TRY(const bool set, signal_->is_set());
-    if (set) HFB_CHECK(conclude(gpu_.context, asserts_, asserts_.take(), {}));
+    if (set) HFB_CHECK(conclude());
     return set;
   }
 
@@ -35,12 +25,14 @@ class GpuEvent final : public Event {
 
   Status wait() override {
     HFB_CHECK(signal_->wait());
-    return conclude(gpu_.context, asserts_, asserts_.take(), {});
+    return conclude();
   }
 
   Result<std::chrono::nanoseconds> timestamp() override { return gpu_.clock.convert(*signal_->timestamp, recorded_); }
 
  private:
+  Status conclude() { return asserts_.conclude(asserts_.take(), gpu_.context.output.flush()); }
+
   Gpu& gpu_;
   SignalPtr signal_;
   spirv::AssertWatch asserts_;
@@ -122,7 +114,8 @@ class GpuQueue final : public Queue {
 
   Status synchronize() override {
     const spirv::AssertWatch::Flags flags = asserts_.take();
-    HFB_CHECK(conclude(gpu_.context, asserts_, flags, chain_->finish()));
+    const Status finished = chain_->finish();
+    HFB_CHECK(asserts_.conclude(flags, finished ? gpu_.context.output.flush() : finished));
     gpu_.context.deferred.collect();
     return {};
   }

@@ -4,9 +4,9 @@
 #include <atomic>
 
 #include "backends/opencl/build_lock.h"
-#include "backends/opencl/exit_guard.h"
+#include "backends/opencl/kernel.h"
+#include "backends/spirv/build_log.h"
 #include "backends/spirv/described_module.h"
-#include "backends/spirv/kernels.h"
 #include "backends/spirv/rewrite.h"
 #include "runtime/base/counters.h"
 
@@ -123,38 +123,6 @@ Result<std::unique_ptr<Module>> load_module(Engine& engine, Bytes spirv, std::ui
   HFB_TRY(spirv::Rewritten rewritten, spirv::rewrite(spirv, spirv::Flavour::opencl_cpu));
   HFB_TRY(ProgramHandle program, build(engine, rewritten.bytes()));
   return std::make_unique<CpuModule>(engine, std::move(program), std::move(rewritten), max_block_size);
-}
-
-Status CpuKernel::set_arguments(const Launch& launch) {
-  for (cl_uint index = 0; index < signature_.arguments.size(); ++index) {
-    const spirv::Argument& argument = signature_.arguments[index];
-    if (argument.kind == spirv::ArgumentKind::value) {
-      HFB_CHECK(HFB_CL(clSetKernelArg, handle_.get(), index, argument.size, launch.arguments[index]));
-    } else if (argument.kind == spirv::ArgumentKind::pointer) {
-      HFB_CHECK(HFB_CL(clSetKernelArgSVMPointer, handle_.get(), index, spirv::pointer_argument(launch, index)));
-    } else {
-      HFB_CHECK(HFB_CL(clSetKernelArg, handle_.get(), index, spirv::dynamic_shared_bytes(launch), nullptr));
-    }
-  }
-  return {};
-}
-
-Status CpuKernel::enqueue(cl_command_queue queue, const Launch& launch) {
-  HFB_CHECK(spirv::check_whole_blocks(launch));
-  const std::array<std::size_t, 3> block{launch.block[0], launch.block[1], launch.block[2]};
-  const Shape shape{launch.block, std::bit_width(std::ranges::max(launch.grid) + 1)};
-
-  const std::lock_guard lock(mutex_);
-  HFB_CHECK(set_arguments(launch));
-  const bool may_compile = !shapes_.contains(shape);
-  cl_event event = nullptr;
-  HFB_CHECK(HFB_CL(clEnqueueNDRangeKernel, queue, handle_.get(), 3, nullptr, launch.grid.data(), block.data(), 0,
-                   nullptr, may_compile ? &event : nullptr));
-  if (may_compile) {
-    hold_exit_until_started(EventHandle(event));
-    shapes_.insert(shape);
-  }
-  return {};
 }
 
 }  // namespace hfb::opencl

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backends/opencl/module.h"
+#include "backends/opencl/kernel.h"
 #include "backends/spirv/staged_copy.h"
 
 namespace hfb::opencl {
@@ -54,7 +54,7 @@ class CpuEvent final : public Event {
 
   Status wait() override {
     HFB_CHECK(wait_for_event(handle()));
-    return spirv::check_asserts(asserts_.take());
+    return asserts_.conclude(asserts_.take());
   }
 
   Result<std::chrono::nanoseconds> timestamp() override {
@@ -125,10 +125,10 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
   // clFinish would also wait for what other threads submit meanwhile.
   Status synchronize() override {
     const spirv::AssertWatch::Flags flags = asserts_.take();
-    HFB_TRY(const EventHandle marker, mark());
-    HFB_CHECK(wait_for_event(marker.get()));
+    const Result<EventHandle> marker = mark();
+    HFB_CHECK(asserts_.conclude(flags, marker ? wait_for_event(marker->get()) : marker.error()));
     engine_.deferred.collect();
-    return spirv::check_asserts(flags);
+    return {};
   }
 
  private:

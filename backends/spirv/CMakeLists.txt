@@ -23,7 +23,8 @@ target_link_libraries(hfb_spirv_rewrite PUBLIC hfb_format)
 # What the OpenCL and Level Zero backends share at run time.
 add_library(hfb_spirv_runtime STATIC
   assert_flag.cpp
+  build_log.cpp
   deferred_release.cpp
-  described_module.cpp
-  kernels.cpp)
+  described_kernel.cpp
+  described_module.cpp)
 target_link_libraries(hfb_spirv_runtime PUBLIC hfb_spirv_rewrite hfb_device)

@@ -19,14 +19,19 @@ AssertWatch::Flags AssertWatch::take() {
   return std::exchange(flags_, {});
 }
 
-Status check_asserts(const AssertWatch::Flags& flags) {
+Status AssertWatch::conclude(const Flags& flags, Status waited) {
   bool failed = false;
   for (const auto& flag : flags) {
-    HFB_TRY(const bool set, flag->take_assert_flag());
-    failed |= set;
+    const Result<bool> set = waited ? flag->take_assert_flag() : Result<bool>(waited.error());
+    if (set) {
+      failed |= *set;
+    } else {
+      waited = set.error();
+      add(flag);
+    }
   }
   if (failed) return fail(Errc::kernel_aborted, "an assertion failed in a kernel");
-  return {};
+  return waited;
 }
 
 }  // namespace hfb::spirv

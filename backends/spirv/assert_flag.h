@@ -32,12 +32,13 @@ class AssertWatch {
   Flags copy() const;
   Flags take();
 
+  // For flags that were taken, once the wait for their launches has ended. Errc::kernel_aborted if one is set. Those
+  // that a failure leaves unread are watched again.
+  Status conclude(const Flags& flags, Status waited = {});
+
  private:
   mutable std::mutex mutex_;
   Flags flags_;
 };
-
-// Errc::kernel_aborted if one is set. Call it once the launches have finished.
-Status check_asserts(const AssertWatch::Flags& flags);
 
 }  // namespace hfb::spirv

@@ -1,6 +1,6 @@
 #include "backends/spirv/described_module.h"
 
-#include "backends/spirv/kernels.h"
+#include "backends/spirv/described_kernel.h"
 
 namespace hfb::spirv {
 

@@ -1,6 +1,4 @@
-#include "backends/spirv/kernels.h"
-
-#include <set>
+#include "backends/spirv/described_kernel.h"
 
 namespace hfb::spirv {
 
@@ -22,18 +20,6 @@ Status check_whole_blocks(const Launch& launch) {
                 " threads do not divide into blocks of ", launch.block[axis]);
   }
   return {};
-}
-
-std::string quote_build_log(std::string_view log) {
-  constexpr std::size_t kMostLines = 40;
-  std::string quoted;
-  std::set<std::string_view> seen;
-  for (const std::string_view line : split(log.substr(0, log.find('\0')), '\n')) {
-    if (line.empty() || !seen.insert(line).second) continue;
-    if (seen.size() > kMostLines) return quoted + "\n    ...";
-    quoted += concat("\n    ", printable(line));
-  }
-  return quoted;
 }
 
 }  // namespace hfb::spirv

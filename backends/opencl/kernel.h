@@ -1,0 +1,30 @@
+// One kernel of a module on a CPU engine.
+#pragma once
+
+#include <set>
+
+#include "backends/opencl/api.h"
+#include "backends/spirv/described_kernel.h"
+
+namespace hfb::opencl {
+
+class CpuKernel final : public spirv::DescribedKernel {
+ public:
+  CpuKernel(KernelInfo info, spirv::Signature signature, KernelHandle handle, std::shared_ptr<spirv::AssertFlag> flag)
+      : DescribedKernel(std::move(info), std::move(signature), std::move(flag)), handle_(std::move(handle)) {}
+
+  // Safe from any thread.
+  Status enqueue(cl_command_queue queue, const Launch& launch);
+
+ private:
+  // What an engine may compile a kernel afresh for: the block, and the magnitude of the grid.
+  using Shape = std::pair<std::array<std::uint32_t, 3>, unsigned>;
+
+  Status set_arguments(const Launch& launch);
+
+  std::mutex mutex_;  // the handle holds the arguments, from the first setter until the launch is queued
+  KernelHandle handle_;
+  std::set<Shape> shapes_;
+};
+
+}  // namespace hfb::opencl

@@ -1,0 +1,48 @@
+// A kernel whose arguments are known from SPIR-V, and go to the driver one by one.
+#pragma once
+
+#include "backends/spirv/assert_flag.h"
+#include "runtime/device/queue.h"
+#include "runtime/format/spirv_interface.h"
+
+namespace hfb::spirv {
+
+// The parameters that the source declares, so without the one for dynamic shared memory.
+std::vector<Parameter> source_parameters(const Signature& signature);
+
+// Neither driver can run a last block that is smaller than the others.
+Status check_whole_blocks(const Launch& launch);
+
+class DescribedKernel : public Kernel {
+ public:
+  DescribedKernel(KernelInfo info, Signature signature, std::shared_ptr<AssertFlag> flag)
+      : Kernel(std::move(info)), signature_(std::move(signature)), assert_flag_(std::move(flag)) {}
+
+  // Null unless the module asserts.
+  const std::shared_ptr<AssertFlag>& assert_flag() const { return assert_flag_; }
+
+ protected:
+  // Calls set_pointer(index, pointer) or set_bytes(index, size, bytes) for each. Shared memory has no bytes.
+  Status for_each_argument(const Launch& launch, const auto& set_pointer, const auto& set_bytes) const {
+    for (std::uint32_t index = 0; index < signature_.arguments.size(); ++index) {
+      const Argument& argument = signature_.arguments[index];
+      if (argument.kind == ArgumentKind::value) {
+        HFB_CHECK(set_bytes(index, argument.size, launch.arguments[index]));
+      } else if (argument.kind == ArgumentKind::pointer) {
+        const void* pointer = nullptr;  // it need not be aligned in a buffer that the program packed
+        std::memcpy(static_cast<void*>(&pointer), launch.arguments[index], sizeof pointer);
+        HFB_CHECK(set_pointer(index, pointer));
+      } else {
+        // Both drivers refuse a size of 0.
+        HFB_CHECK(set_bytes(index, launch.dynamic_shared_size ? launch.dynamic_shared_size : 1, nullptr));
+      }
+    }
+    return {};
+  }
+
+ private:
+  Signature signature_;
+  std::shared_ptr<AssertFlag> assert_flag_;  // it owns the driver's module, and so outlives a subclass's handle
+};
+
+}  // namespace hfb::spirv
