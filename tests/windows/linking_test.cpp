@@ -1,15 +1,12 @@
-// The Windows DLLs under Wine, over the recording rigs of tests/rigs/windows.
+// Each way of getting device code into a Windows program: compiled in, wrapped, or outlined.
 #include <sys/mman.h>
 
 #include <fstream>
 
-#include "backends/spirv/rewrite.h"
 #include "runtime/format/bundle_writer.h"
-#include "runtime/format/image_reader.h"
-#include "runtime/format/inventory.h"
 #include "runtime/format/pack_reference.h"
 #include "runtime/format/pack_writer.h"
-#include "tests/windows/wine.h"
+#include "tests/windows/fixture.h"
 
 namespace hfb::test {
 namespace {
@@ -19,92 +16,17 @@ using ::testing::EndsWith;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-constexpr Abi kAbis[] = {Abi::microsoft, Abi::mingw};
-
-const Environment kWaitNeverReturns = {{"RECORDER_STALL", "wait"}};
-
 // What `run` of first.hip launches.
 const std::string kFirst = "first: 2x3x4 of 5x6x7, device+8 78 04030201 22116162feffffff000000000000f03f\n";
 const std::string kOthers =
     "second: 70000x1x9 of 64x2x1, device+0 0807060504030201 00000040\n"
     "_Z5twiceIiEvPT_: 8x1x1 of 16x1x1, device+4\n"
     "_Z5twiceIiEvPT_: 1x1x1 of 1x1x1, device+0\n";
-const std::string kEndless = "module 1: SPIR-V\nendless: 1x1x1 of 1x1x1, device+0\n";
 
 // The rig's record of that, with its modules numbered from `number`.
 std::string two_files_record(bool is_rdc, int number = 1, std::string_view form = "SPIR-V") {
   const auto module = [&](int which) { return concat("module ", which, ": ", form, '\n'); };
   return module(number) + kFirst + (is_rdc ? "" : module(number + 1)) + kOthers;
-}
-
-std::string named(std::string_view stem, Abi abi, std::string_view ending) {
-  return concat(stem, '-', testing::PrintToString(abi), ending);
-}
-
-class Windows : public WineTest {
- protected:
-  static Command hip_fatbin() { return {build_path("bin/hip-fatbin")}; }
-  static std::string read(const Path& name) { return read_file(folder() / name); }
-
-  // Those for one target, from every fat binary of a file.
-  static std::vector<std::string> images_in(const std::string& name, Architecture architecture) {
-    const std::string file = read(name);
-    const Result<Inventory> inventory = take_inventory(as_bytes(file));
-    std::vector<std::string> images;
-    for (const FatBinary& binary : inventory->fat_binaries) {
-      for (const DeviceImage& image : binary.images) {
-        if (image.entry.target.architecture == architecture) images.emplace_back(as_text(*ImageReader().read(image)));
-      }
-    }
-    return images;
-  }
-
-  // What a driver should be given for the SPIR-V of a file that has one such image.
-  static std::string module_of(const std::string& name) {
-    return std::string(as_text(spirv::rewrite(as_bytes(images_in(name, Architecture::spirv).at(0)))->bytes()));
-  }
-
-  static std::string outlined(const std::string& object, const std::string& place, const Command& flags = {}) {
-    return make(place + '/' + object, hip_fatbin() + Command{"outline", object} + flags);
-  }
-
-  // first.hip and second.hip for SPIR-V and for an Intel chip, and the device link of the two.
-  static Command native_rdc_objects(Abi abi) {
-    const Command flags = {"-fgpu-rdc", "--offload-arch=tgllp"};
-    const Command objects = {cc(abi, "first.hip", "-cc", flags), cc(abi, "second.hip", "-cc", flags)};
-    const Command device_link = {"cc", "--device-link", "--offload-arch=tgllp", "-B", toolchain_folder()};
-    return objects + Command{make(named("device", abi, ".obj"), hip_fatbin() + device_link + objects)};
-  }
-
-  // Clang cannot do MinGW's device link with its usual driver, so there it is that of `hip-fatbin cc`.
-  static std::string two_files(Abi abi, bool is_rdc, std::string_view ending) {
-    const std::string name = named(is_rdc ? "rdc" : "plain", abi, ending);
-    if (!is_rdc) return link(abi, name, {compile(abi, "first.hip"), compile(abi, "second.hip")});
-    if (abi == Abi::mingw) return link(abi, name, native_rdc_objects(abi));
-    const Command flags = {"-fgpu-rdc"};
-    return link(
-        abi, name, {compile(abi, "first.hip", "-rdc", flags), compile(abi, "second.hip", "-rdc", flags)},
-        Command{llvm_tool(19, "clang++"), "-fgpu-rdc", "--hip-link", "-no-hip-rt", "-nogpulib", "--offload=spirv64"} +
-            flags_for(abi));
-  }
-
-  static std::string untidy(Abi abi, std::string_view ending) {
-    return link(abi, named("untidy", abi, ending), {compile(abi, "untidy.hip")});
-  }
-
-  // Device code for gfx906 and SPIR-V, with no host code.
-  static std::string scale_bundle() {
-    return make("scale.hipfb", hip_fatbin() + Command{"cc", "--offload-device-only", "--offload-arch=gfx906,spirv",
-                                                      "-B", toolchain_folder(), windows_source("scale.hip")});
-  }
-};
-
-TEST_F(Windows, FormatRegistryAndSystemUnitTestsPass) {
-  const Outcome outcome = wine({"unit_tests.exe"});
-  EXPECT_TRUE(outcome.ok()) << outcome;
-  for (const char* suite : {"Bundle", "PackFormat", "RegistryTest", "MappedFile"}) {
-    EXPECT_THAT(outcome.out, HasSubstr(concat("[       OK ] ", suite, '.')));
-  }
 }
 
 class WindowsLinkMode : public Windows, public ::testing::WithParamInterface<std::tuple<Abi, bool>> {
@@ -325,96 +247,6 @@ TEST_F(Windows, OutlinedSyclImageReachesTheRuntimeAsItWas) {
   ASSERT_THAT(wine({link(Abi::microsoft, "sycl/user.exe", through_core)}, {{"WINEPATH", folder()}}),
               Records("registered 1 image(s)\nimage 1: spir64\ncalls 0, registered 0\nunregistered\n"));
   EXPECT_TRUE(read("image-1.bin") == image);
-}
-
-TEST_F(Windows, ProgramExitsWhileTheDriversWaitNeverReturns) {
-  for (const Abi abi : kAbis) {
-    EXPECT_THAT(wine({untidy(abi, ".exe")}, kWaitNeverReturns),
-                Records(kEndless + "calls 1, registered 1\nfree 0, destroy 0, device 0\n"));
-    // One thread of ours and one of the program's are inside that wait.
-    const std::string dll = untidy(abi, ".dll");
-    EXPECT_THAT(host({"load:" + dll, "call:" + dll + ":run_and_call_back", "start:" + dll + ":synchronize",
-                      "call:ze_loader.dll:recorder_await_stall:2"},
-                     kWaitNeverReturns),
-                Records(kEndless + "free 0, destroy 0, device 0\n"));
-  }
-}
-
-TEST_F(Windows, ProgramExitsWhileABuildNeverReturnsOrAKilledThreadHoldsALock) {
-  const std::string dll = untidy(Abi::microsoft, ".dll");
-  EXPECT_THAT(
-      host({"load:ze_loader.dll", "load:" + dll, "start:" + dll + ":run", "call:ze_loader.dll:recorder_await_stall"},
-           {{"RECORDER_STALL", "build"}}),
-      Records("free 0, destroy 0, device 0\n"));
-  for (int round = 0; round < 8; ++round) {
-    EXPECT_THAT(host({"load:" + dll, "start:" + dll + ":register_for_ever", "sleep"}), Records(""));
-  }
-}
-
-TEST_F(Windows, FreeLibraryWaitsForNoDeviceEvenIfADestructorFreesItsMemory) {
-  const std::string dll = untidy(Abi::mingw, ".dll");
-  const Outcome outcome =
-      host({"load:" + dll, "call:" + dll + ":run", "free:" + dll, "is_loaded:" + dll, "is_loaded:hip_fatbin.dll"},
-           kWaitNeverReturns);
-  EXPECT_TRUE(outcome.ok()) << outcome;
-  EXPECT_THAT(outcome.out, AllOf(EndsWith("free 0, destroy 0, device 0\nnot loaded\nloaded\n"),
-                                 Not(HasSubstr("a wait")), Not(HasSubstr("zeMemFree"))));
-}
-
-TEST_F(Windows, DllStaysMappedWhileAnotherThreadLoadsItsImage) {
-  const std::string dll = two_files(Abi::mingw, true, ".dll");
-  const std::string loader = link(Abi::mingw, "files.dll", {compile(Abi::mingw, "files.c")});
-  EXPECT_THAT(host({"load:ze_loader.dll", "load:" + loader, "load:" + dll, "start:files.dll:preload_all",
-                    "call:ze_loader.dll:recorder_await_stall", "free:" + dll, "is_loaded:" + dll,
-                    "call:ze_loader.dll:recorder_resume", "join", "is_loaded:" + dll},
-                   {{"RECORDER_STALL", "build"}}),
-              Records("loaded\nmodule 1: native, in a module\nnot loaded\n"));
-}
-
-TEST_F(Windows, ConstructorOfADllMayAskForAnImageThatAnotherThreadIsLoading) {
-  const std::string dll = two_files(Abi::mingw, true, ".dll");
-  const std::string loader = link(Abi::mingw, "files.dll", {compile(Abi::mingw, "files.c")});
-  const std::string eager = link(
-      Abi::mingw, "eager.dll", {compile(Abi::mingw, "files.c", "-eager", {"-DPRELOADS_ON_LOADING"}), "ze_loader.dll"});
-  EXPECT_THAT(host({"load:ze_loader.dll", "load:" + loader, "load:" + dll, "start:files.dll:preload_all",
-                    "call:ze_loader.dll:recorder_await_stall", "load:" + eager, "join"},
-                   {{"RECORDER_STALL", "build"}}),
-              Records("module 1: native, in a module\n"));
-}
-
-TEST_F(Windows, ManagedVariableOfADllOpensNoDriverUnderTheLoaderLock) {
-  const std::string object = compile(Abi::microsoft, "managed.hip");
-  const std::string launch = "module 1: SPIR-V\nadd: 1x1x1 of 1x1x1, host+0\ntotal 7\n";
-  EXPECT_THAT(host({"load:" + link(Abi::microsoft, "managed.dll", {object}), "is_loaded:ze_loader.dll",
-                    "call:managed.dll:run"}),
-              Records("not loaded\n" + launch));
-  EXPECT_THAT(wine({link(Abi::microsoft, "managed.exe", {object})}), Records(launch + "calls 1, registered 1\n"));
-}
-
-TEST_F(Windows, FilesAreReadAndWhatIsLeftOutIsRefusedByName) {
-  const std::string dll = link(Abi::mingw, "files.dll", {compile(Abi::mingw, "files.c")});
-  copy_file(folder() / scale_bundle(), folder() / "\u03b3.hipfb");
-  copy_file(build_path("lib/libhip_fatbin.so"), folder() / "linux.so");
-  step({llvm_tool(19, "llvm-lib"), "/out:static.lib", compile(Abi::microsoft, "first.hip")});
-  const Outcome outcome = host({"load:" + dll, "call:files.dll:list:\u03b3.hipfb", "call:files.dll:load:\u03b3.hipfb",
-                                "call:files.dll:list:" + compile(Abi::microsoft, "first.hip"),
-                                "call:files.dll:list:linux.so", "call:files.dll:list:static.lib"});
-  EXPECT_THAT(outcome.out, AllOf(HasSubstr("gfx906\nspirv\ngfx906 gets 0\nmodule 1: SPIR-V\nspirv\ngfx906 gets -1\n"),
-                                 HasSubstr("linux.so: an ELF program, library or object cannot be read"),
-                                 HasSubstr("static.lib: a static library cannot be read")));
-
-  const Command load = {"load:" + dll, "call:files.dll:load:absent"};
-  EXPECT_THAT(host(load, {{"HIP_FATBIN_BACKEND", "hsa"}}).err, HasSubstr("hsa: HSA does not exist on Windows"));
-  EXPECT_THAT(host(load, {{"HIP_FATBIN_BACKEND", "opencl"}}).err, HasSubstr("Windows build has no OpenCL backend"));
-}
-
-TEST_F(Windows, DriverIsNotTakenFromTheWorkingDirectoryOrPath) {
-  const std::string dll = link(Abi::mingw, "files.dll", {compile(Abi::mingw, "files.c")});
-  create_directory(folder() / "apart");
-  for (const char* file : {"host.exe", "hip_fatbin.dll", "zstd.dll"})
-    copy_file(folder() / file, folder() / "apart" / file);
-  EXPECT_THAT(wine({"apart/host.exe", "load:" + dll, "call:files.dll:load:absent"}, {{"WINEPATH", folder()}}).err,
-              HasSubstr("level-zero: cannot load ze_loader.dll"));
 }
 
 }  // namespace
