@@ -17,9 +17,10 @@ add_library(hfb_cc STATIC
   cc/llvm_text.cpp
   cc/options.cpp
   cc/relocatable.cpp
+  cc/response_files.cpp
   cc/spirv_code.cpp
   cc/toolchain.cpp)
-target_link_libraries(hfb_cc PUBLIC hfb_tool_support PRIVATE hfb_format_elf hfb_spirv_rewrite)
+target_link_libraries(hfb_cc PUBLIC hfb_binary_tools PRIVATE hfb_spirv_rewrite)
 
 add_subdirectory(conform)
 add_subdirectory(run)
@@ -29,13 +30,16 @@ hfb_write_names(supported_names.inc yes "\"\\0\",")
 hfb_write_names(refused_names.inc no "\"\\0\",")
 
 add_library(hfb_binary_tools STATIC
+  binaries/archive_header.cpp
   binaries/input_images.cpp
   binaries/opened_file.cpp
+  binaries/relocatable_object.cpp
   bundle.cpp
   check.cpp
   check/coverage.cpp
   check/hip_imports.cpp
   check/libraries.cpp
+  check/loader.cpp
   extract.cpp
   list.cpp
   list_json.cpp

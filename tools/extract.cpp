@@ -96,9 +96,7 @@ std::string targets_in(const std::vector<Job>& jobs) {
 
 // Returns whether every image was sound.
 Result<bool> write_images(const OpenedFile& file, const std::vector<Job>& jobs, const Path& folder) {
-  std::error_code error;
-  create_directories(folder, error);
-  if (error) return fail(Errc::file, "cannot create ", shown(folder), ": ", error.message());
+  HFB_CHECK(create_folder(folder));
 
   // The files matter more than the list of them, so `extract | head` must not stop half way.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);

@@ -4,6 +4,7 @@
 
 #include "runtime/format/image_reader.h"
 #include "runtime/format/image_symbols.h"
+#include "tools/support/terminal.h"
 
 namespace hfb::tool {
 namespace {

@@ -5,8 +5,8 @@
 #include <csignal>
 #include <iostream>
 
+#include "runtime/base/mapped_file.h"
 #include "runtime/store/follow_references.h"
-#include "tools/binaries/opened_file.h"
 #include "tools/binary_commands.h"
 #include "tools/outline/keep.h"
 #include "tools/outline/pack_set.h"
@@ -61,11 +61,8 @@ void find_outlined_images(const PayloadList& payloads, const Path& file, Inputs&
 Result<Path> make_folders(const Path& output, const Path& typed_pack_folder) {
   const Path home = output.parent_path() / ".";
   Path way = typed_pack_folder.lexically_normal();
-  for (const Path& folder : {output.parent_path(), output.parent_path() / way}) {
-    std::error_code error;
-    if (!folder.empty()) create_directories(folder, error);
-    if (error) return fail(Errc::file, "cannot create ", shown(folder), ": ", error.message());
-  }
+  HFB_CHECK(create_folder(output.parent_path()));
+  HFB_CHECK(create_folder(output.parent_path() / way));
   if (way.is_absolute()) way = relative(way, home);
   return way == "." ? Path() : way;
 }
@@ -158,7 +155,6 @@ void report(const OutputFile& output, std::uint64_t input_size, PackSet& packs) 
 
 Result<int> outline(const OutlineOptions& options) {
   const Path input = options.input;
-  const auto about_input = [&](const Error& error) { return fail(error.code, shown(input), ": ", error.message); };
   HFB_TRY(Keep keep, Keep::parse(options.keep));
   HFB_TRY(const Path output_path, behind_links(options.output));
   if (!output_path.has_filename()) return fail(Errc::invalid_argument, "-o takes the name of a file, not of a folder");
@@ -168,7 +164,7 @@ Result<int> outline(const OutlineOptions& options) {
 
   HFB_TRY(const auto mapping, MappedFile::open(input));
   Result<Subject> subject = Subject::read(mapping->bytes());
-  if (!subject) return about_input(subject.error());
+  if (!subject) return about(shown(input), subject.error());
   const PayloadList payloads = subject->payloads();
   find_outlined_images(payloads, input, inputs);
   for (Payload* payload : payloads) keep.filter(*payload);
@@ -178,9 +174,9 @@ Result<int> outline(const OutlineOptions& options) {
   std::optional<SignalsHeld> held;  // it outlasts the files, so that they can still clean up
   HFB_TRY(OutputFile output, OutputFile::create(output_path));
   PackSet packs({output_path, std::move(pack_folder), !subject->is_linked(), options.compress});
-  if (const Status packed = pack_images(payloads, packs); !packed) return about_input(packed.error());
+  if (const Status packed = pack_images(payloads, packs); !packed) return about(shown(input), packed.error());
   const Result<Rewrite> rewrite = subject->rewrite();
-  if (!rewrite) return about_input(rewrite.error());
+  if (!rewrite) return about(shown(input), rewrite.error());
   HFB_CHECK(rewrite->write(output));
   held.emplace();
   HFB_CHECK(commit(output, packs, inputs, mode_for_copy_of(input)));

@@ -6,7 +6,7 @@
 
 #include "runtime/base/settings.h"
 #include "tools/commands.h"
-#include "tools/support/files.h"
+#include "tools/support/process.h"
 
 namespace hfb::tool {
 
@@ -27,8 +27,7 @@ Error run_on_drop_in(std::vector<std::string> words) {
     setenv("LD_AUDIT", concat(redirector.string(), others.empty() ? "" : ":", others).c_str(), 1);
   }
 
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  const std::vector<char*> pointers = to_argv(words);
   execvp(pointers[0], pointers.data());
   const int error = errno;
   return fail(Errc::file, "cannot run ", printable(words[0]), ": ", std::strerror(error));

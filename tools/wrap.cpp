@@ -38,7 +38,7 @@ Result<Exports> read_exports(const InputImages& inputs) {
     if (!kernels && kernels.error().code != Errc::damaged) continue;  // another image may tell
     const Result<std::vector<VariableSummary>> variables =
         kernels ? read_device_variables(image.code) : kernels.error();
-    if (!variables) return fail(variables.error().code, shown(image.origin), ": ", variables.error().message);
+    if (!variables) return about(shown(image.origin), variables.error());
     is_described = true;
     for (const KernelSummary& kernel : *kernels) {
       if (kernel.is_launchable) exports.kernels.insert(kernel.name);

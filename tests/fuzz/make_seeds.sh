@@ -2,7 +2,7 @@
 # make_seeds.sh FOLDER: builds the tests' own programs into one subfolder of seeds for each fuzz target.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
-mkdir -p "$1"/{containers,packs,elf,coff,native,spirv,text,scratch}
+mkdir -p "$1"/{containers,packs,elf,coff,native,spirv,command-line,text,linking,scratch}
 cd "$1"
 
 PATH=/usr/lib/llvm-19/bin:$PATH
@@ -45,8 +45,20 @@ hip-fatbin outline --compress --pack-dir ../packs -o scratch/a.o elf/hip.o >/dev
 hip-fatbin outline --pack-dir ../packs -o scratch/b.o elf/sycl.o >/dev/null
 llvm-objcopy --dump-section .hip_fatbin=packs/reference scratch/a.o
 
-echo -n hipv4-amdgcn-amd-amdhsa--gfx90a:sramecc+:xnack- >text/entry
-echo -n hip-spir64_gen-unknown-unknown--tgllp >text/intel
+echo -n hipv4-amdgcn-amd-amdhsa--gfx90a:sramecc+:xnack- >command-line/entry
+echo -n hip-spir64_gen-unknown-unknown--tgllp >command-line/intel
+cat >command-line/flags <<'TEXT'
+--offload-arch=gfx90a:xnack+,spirv --offload-arch intel_gpu_tgllp -mcode-object-version=5 -O2 -std=c++20 -fgpu-rdc
+@more -D 'A=1 + 1' "in c.c" a\ b.hip -x hip main.txt -x none -MMD -MP -MF a.d -MT a.o -c -o a.o -B bin --clang=19 -v
+-L . -lpart -Wl,-Bstatic -Xlinker -z -shared --target=x86_64-w64-mingw32 --offload-compress --device-link -nogpulib
+TEXT
+
 printf '%%-8.3lld %%*s %%zu %%#a %%%%\0\0\0\0\0\0\0\0\5\0\0\0\0\0\0\0text\0\0\0\0abcdefghijklmnopqrstuvwx' >text/printf
 "${small[@]}" --cuda-device-only -S -emit-llvm -o text/module.ll
+
+cp elf/rdc.o linking/
+"${small[@]}" -c -fgpu-rdc --target=x86_64-w64-mingw32 -o linking/rdc.obj
+hip-fatbin cc --device-link elf/rdc.o -o scratch/device.o
+rm -f linking/*.a && ar rcs linking/both.a elf/rdc.o scratch/device.o && ar rcsT linking/thin.a elf/{rdc,hip}.o
+echo -n '$ORIGIN/../${LIB}/$PLATFORM' >linking/run-path
 rm -r scratch

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "backends/hsa/device_printf.h"
+#include "backends/spirv/build_log.h"
 #include "backends/spirv/printf_format.h"
 #include "backends/spirv/rewrite.h"
 #include "runtime/format/code_object.h"
@@ -19,7 +20,12 @@
 #include "runtime/format/spirv_image.h"
 #include "runtime/format/target_spelling.h"
 #include "runtime/registry/forecast.h"
+#include "tools/binaries/archive_header.h"
+#include "tools/binaries/relocatable_object.h"
 #include "tools/cc/llvm_text.h"
+#include "tools/cc/options.h"
+#include "tools/cc/response_files.h"
+#include "tools/check/loader.h"
 #include "tools/outline/subject.h"
 
 namespace hfb::fuzz {
@@ -124,20 +130,48 @@ void spirv_module(Bytes image) {
   }
 }
 
-// Target IDs, printf formats and LLVM's text form.
-void text(Bytes bytes) {
+// What people type: target IDs, and the command line of `cc` with its response files.
+void command_line(Bytes bytes) {
   const std::string_view input = as_text(bytes);
   for (const TargetId& target : {parse_entry_id(input), parse_target(input), parse_device_target(input)}) {
     std::ignore = printable(to_string(target));
   }
   std::ignore = parse_typed_target(input);
+  // The input's first half is the outer file, and its second half is every file that is named within.
+  const auto read = [&](const tool::Path& file) -> Result<std::string> {
+    return std::string(file == "outer" ? input.substr(0, input.size() / 2) : input.substr(input.size() / 2));
+  };
+  const Result<tool::Arguments> words = tool::cc::expand_response_files({"@outer"}, read);
+  if (!words) return;
+  if (const auto options = tool::cc::parse_options(*words)) std::ignore = tool::quoted(options->flags);
+}
+
+// What compilers and kernels write: LLVM's text form, build logs and printf formats.
+void text(Bytes bytes) {
+  const std::string_view input = as_text(bytes);
+  std::ignore = tool::cc::check_all_defined(input);
+  std::ignore = tool::cc::check_for_spirv_backend(input, 22);
+  std::ignore = tool::cc::repair_for_translator(input);
+  std::ignore = spirv::quote_build_log(input);
   require(spirv::opencl_format(input).size() <= input.size());
   std::vector<std::uint64_t> words(bytes.size() / sizeof(std::uint64_t));
   std::ranges::copy(bytes.first(std::span(words).size_bytes()), std::as_writable_bytes(std::span(words)).begin());
   std::ignore = hsa::format_device_printf(words);
-  std::ignore = tool::cc::check_all_defined(input);
-  std::ignore = tool::cc::check_for_spirv_backend(input, 22);
-  std::ignore = tool::cc::repair_for_translator(input);
+}
+
+// What is read to link or to follow libraries: -fgpu-rdc objects, thin archives, the loader's cache and run paths.
+void linking(Bytes file) {
+  if (const auto objects = tool::read_relocatable_objects(file, "input")) {
+    for (const tool::RelocatableObject& object : *objects) {
+      for (const auto& [target, bitcode] : object.bitcode) require(is_within(bitcode, file));
+    }
+  }
+  std::ignore = tool::read_thin_archive(file);
+  std::ignore = tool::look_up_in_loader_cache(file, "libc.so.6");
+  const std::string_view run_path = as_text(file).substr(0, as_text(file).find('\0'));
+  require(tool::expand_tokens(run_path, [](std::string_view) { return std::nullopt; }).native() == run_path);
+  require(tool::expand_tokens(run_path, [](std::string_view token) { return std::string(token); }).native().size() <=
+          run_path.size());
 }
 
 }  // namespace
@@ -145,7 +179,7 @@ void text(Bytes bytes) {
 Target* find_target(std::string_view name) {
   const std::map<std::string_view, Target*> targets = {
       {"containers", containers}, {"packs", packs},        {"elf", host_binary}, {"coff", host_binary},
-      {"native", native_image},   {"spirv", spirv_module}, {"text", text}};
+      {"native", native_image},   {"spirv", spirv_module}, {"command-line", command_line}, {"text", text}, {"linking", linking}};
   const auto found = targets.find(name);
   return found == targets.end() ? nullptr : found->second;
 }

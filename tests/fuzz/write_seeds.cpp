@@ -20,6 +20,12 @@ int main(int argc, char** argv) try {
                           compressed));
   }
   write_file(folder / "packs/kpack-reference", make_kpack_reference("a", {"../.kpack/a_@GFXARCH@.kpack"}));
+  // The loader's cache, with one row.
+  std::string cache = "glibc-ld.so.cache1.1\1";
+  cache.resize(72);
+  cache[52] = 77;  // where its name starts
+  cache[56] = 72;  // where its path starts
+  write_file(folder / "linking/cache", cache + "/lib/libc.so.6" + '\0');
   return 0;
 } catch (const std::exception&) {
   return 1;

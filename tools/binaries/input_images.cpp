@@ -45,9 +45,7 @@ Status InputImages::add_file(const Path& path) {
     return fail(Errc::invalid_argument, shown(path), " holds ", binaries.size(),
                 " fat binaries; extract the images of one first");
   }
-  if (!binaries.empty() && binaries[0].problem) {
-    return fail(Errc::damaged, shown(path), ": ", binaries[0].problem->message);
-  }
+  if (!binaries.empty() && binaries[0].problem) return about(shown(path), *binaries[0].problem);
   if (binaries.empty() || binaries[0].images.empty()) {
     return fail(Errc::invalid_argument, file.absence(), "; to take it as an image, write TARGET=", shown(path));
   }
@@ -61,7 +59,7 @@ Status InputImages::add_file(const Path& path) {
                   " is for a processor that this release does not know; write amdgcn-amd-amdhsa--PROCESSOR=FILE");
     }
     Result<Bytes> code = reader.read(image);
-    if (!code) return fail(code.error().code, shown(path), ": ", code.error().message);
+    if (!code) return about(shown(path), code.error());
     if (image.is_compressed()) code = Bytes(inflated_.emplace_back(code->begin(), code->end()));
     if (image.side_file) owners_.push_back(image.side_file->owner);
     HFB_CHECK(add({target, *code, path}));

@@ -25,7 +25,4 @@ struct OpenedFile {
   bool report_problems() const;
 };
 
-// On standard error, as main would print it.
-void print_error(std::string_view message);
-
 }  // namespace hfb::tool

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <iostream>
+#include <set>
 
 #include "tools/cc/compile.h"
 #include "tools/cc/relocatable.h"
+#include "tools/cc/response_files.h"
 
 namespace hfb::tool::cc {
 namespace {
@@ -12,6 +14,11 @@ namespace {
 bool is_source(const Input& input) { return input.kind == Input::Kind::source; }
 bool is_hip(const Input& input) { return input.language == "hip"; }
 bool links(const Options& options) { return options.goal == Goal::link || options.goal == Goal::device_link; }
+
+Error no_link_for_windows() {
+  return fail(Errc::unsupported, "cc does not link for Windows. Compile with -c, give any -fgpu-rdc objects to ",
+              "cc --device-link, and link the objects and hip_fatbin's import library with MinGW's g++ or lld-link.");
+}
 
 Status check_inputs(const Options& options) {
   const auto sources = std::ranges::count_if(options.inputs, is_source);
@@ -29,10 +36,15 @@ Status check_inputs(const Options& options) {
       (options.relocatable || std::ranges::count_if(options.inputs, is_hip) != sources)) {
     return fail(Errc::invalid_argument, "--offload-device-only takes HIP sources, without -fgpu-rdc");
   }
+  if (options.goal == Goal::link && options.is_for_windows) return no_link_for_windows();
   for (const Input& input : options.inputs) {
-    const bool is_file = is_source(input) || input.kind == Input::Kind::file;
-    if (is_file && exists(options.output) && equivalent(options.output, Path(input.text))) {
-      return fail(Errc::invalid_argument, "the output would overwrite the input ", printable(input.text));
+    if (!is_source(input) && input.kind != Input::Kind::file) continue;
+    const Path file = input.text;
+    std::error_code absent;
+    if (!exists(file, absent)) return fail(Errc::file, "there is no file ", shown(file));
+    if (is_directory(file)) return fail(Errc::file, shown(file), " is a folder");
+    if (equivalent(options.output, file, absent)) {
+      return fail(Errc::invalid_argument, "the output would overwrite the input ", shown(file));
     }
   }
   return {};
@@ -69,8 +81,8 @@ Result<std::vector<TargetId>> choose_targets(const Options& options) {
   if (!options.targets.empty()) return options.targets;
   std::set<std::string> names;
   if (links(options)) {
-    HFB_TRY(const auto objects, find_relocatable_objects(linked_files(options, options.inputs)));
-    for (const RelocatableObject& object : objects) {
+    HFB_TRY(const UnlinkedCode unlinked, find_unlinked_code(linked_files(options, options.inputs)));
+    for (const RelocatableObject& object : unlinked.objects) {
       for (const auto& [name, bitcode] : object.bitcode) names.insert(name);
     }
   }
@@ -111,9 +123,11 @@ Result<std::vector<Input>> compile_sources(const Build& build) {
 
 Status link(const Build& build, const std::vector<Input>& inputs) {
   const Options& options = build.options;
-  HFB_TRY(const auto relocatable, find_relocatable_objects(linked_files(options, inputs)));
+  HFB_TRY(const UnlinkedCode unlinked, find_unlinked_code(linked_files(options, inputs)));
+  const std::vector<RelocatableObject>& relocatable = unlinked.objects;
   const Path output = options.output.empty() ? "a.out" : options.output;
   if (options.goal == Goal::device_link) return device_link(build, relocatable, output);
+  if (std::ranges::any_of(relocatable, &RelocatableObject::is_coff)) return no_link_for_windows();
 
   Arguments command = {build.toolchain.clang(), "--driver-mode=g++", "-Wno-unused-command-line-argument", "-o", output};
   if (!options.optimization.empty()) command.push_back(options.optimization);
@@ -135,7 +149,8 @@ Status link(const Build& build, const std::vector<Input>& inputs) {
 }  // namespace
 
 Status run(const Arguments& arguments) {
-  HFB_TRY(const Options options, parse_options(arguments));
+  HFB_TRY(const Arguments words, expand_response_files(arguments, read_file));
+  HFB_TRY(const Options options, parse_options(words));
   if (options.goal == Goal::help) {
     std::cout << kHelp;
     return {};
@@ -144,7 +159,7 @@ Status run(const Arguments& arguments) {
 
   Scratch scratch;
   HFB_TRY(const std::vector<TargetId> targets, choose_targets(options));
-  HFB_TRY(const Toolchain toolchain, Toolchain::find(options, targets, scratch));
+  HFB_TRY(const Toolchain toolchain, Toolchain::find(options, targets));
   HFB_TRY(const Layout layout, own_layout());
   const Build build{options, targets, toolchain, layout, scratch};
 

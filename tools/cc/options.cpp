@@ -4,6 +4,8 @@
 #include <deque>
 #include <map>
 
+#include "runtime/format/target_spelling.h"
+
 namespace hfb::tool::cc {
 
 const std::string_view kHelp = R"(Compile and link HIP for AMD GPUs, Intel GPUs and CPUs
@@ -48,12 +50,8 @@ const Names kLinkFlags = {"-shared", "-static", "-static-pie", "-rdynamic", "-pi
 // What cc does anyway, in the flags that a build written for clang or hipcc would have.
 const Names kRedundantFlags = {"--hip-link", "-nogpuinc", "--no-offload-new-driver"};
 
-// ocloc's names for the common chips. Any other takes the prefix.
+// With it, any chip that the installed ocloc knows can be named.
 constexpr std::string_view kIntelPrefix = "intel_gpu_";
-const Names kIntelChips = {"skl",   "kbl", "cfl", "icllp",   "tgllp",   "rkl", "adl-s",
-                           "adl-p", "dg1", "dg2", "acm-g10", "acm-g11", "pvc"};
-
-constexpr int kMaxResponseFiles = 256;  // one that names itself would never end
 
 bool is_one_of(std::string_view word, Names names) { return std::ranges::count(names, word) != 0; }
 
@@ -63,29 +61,6 @@ std::string language_of(const Path& file) {
       {".cxx", "c++"}, {".c++", "c++"}, {".C", "c++"}, {".s", "assembler"}, {".S", "assembler-with-cpp"}};
   const auto found = kLanguages.find(file.extension());
   return found == kLanguages.end() ? "" : found->second;
-}
-
-// Words are parted by white space, and protected by quotes and backslashes.
-Arguments split_response_file(std::string_view text) {
-  Arguments words;
-  bool in_word = false;
-  char quote = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (!quote && std::isspace(static_cast<unsigned char>(c))) {
-      in_word = false;
-      continue;
-    }
-    if (!std::exchange(in_word, true)) words.emplace_back();
-    if (c == '\\' && i + 1 < text.size()) {
-      words.back() += text[++i];
-    } else if (quote ? c == quote : c == '"' || c == '\'') {
-      quote = quote ? '\0' : c;
-    } else {
-      words.back() += c;
-    }
-  }
-  return words;
 }
 
 class Parser {
@@ -104,8 +79,10 @@ class Parser {
 
  private:
   Status parse_word() {
-    if (word_.starts_with('@')) return expand_response_file();
-    if (!word_.starts_with('-')) return add_file();
+    if (!word_.starts_with('-')) {
+      add_file();
+      return {};
+    }
     if (word_ == "-") return fail(Errc::unsupported, "a HIP source is read more than once, so it must be a file");
     if (word_ == "--offload-new-driver") {
       return fail(Errc::unsupported, "--offload-new-driver is refused: clang 15 and 19 then leave managed variables ",
@@ -127,6 +104,10 @@ class Parser {
     } else if (!is_one_of(word_, kRedundantFlags)) {
       options_.flags.push_back(word_);
       if (is_one_of(word_, kFlagsWithValue)) options_.flags.push_back(next_word());
+      if (word_ == "-target" || word_.starts_with("--target=")) {
+        const std::string& triple = options_.flags.back();
+        options_.is_for_windows = triple.find("-windows") != triple.npos || triple.find("-mingw") != triple.npos;
+      }
     }
     return {};
   }
@@ -212,11 +193,9 @@ class Parser {
     return true;
   }
 
-  Status add_file() {
-    if (!std::filesystem::exists(word_)) return fail(Errc::file, "there is no file ", printable(word_));
+  void add_file() {
     const std::string language = language_.empty() ? language_of(word_) : language_;
     options_.inputs.push_back({language.empty() ? Input::Kind::file : Input::Kind::source, word_, language});
-    return {};
   }
 
   Status add_targets() {
@@ -229,15 +208,6 @@ class Parser {
       add(target);
       if (target.architecture == Architecture::intel_gpu) add({Architecture::spirv});
     }
-    return {};
-  }
-
-  Status expand_response_file() {
-    if (++response_files_ > kMaxResponseFiles)
-      return fail(Errc::invalid_argument, printable(word_), " includes itself");
-    HFB_TRY(const std::string text, read_file(word_.substr(1)));
-    const Arguments words = split_response_file(text);
-    rest_.insert(rest_.begin(), words.begin(), words.end());
     return {};
   }
 
@@ -264,7 +234,6 @@ class Parser {
   std::string value_;
   bool value_missing_ = false;
   std::string language_;
-  int response_files_ = 0;
   Options options_;
 };
 
@@ -276,7 +245,8 @@ bool Options::has_link_flag(std::string_view flag) const {
 
 Result<TargetId> parse_offload_arch(std::string_view name) {
   if (name == "spirv" || name == "spirv64") return TargetId{Architecture::spirv};
-  if (is_one_of(name, kIntelChips)) return TargetId{Architecture::intel_gpu, std::string(name)};
+  const Result<TargetId> known = parse_typed_target(name);
+  if (known && known->architecture == Architecture::intel_gpu && known->processor == name) return known;
   if (name.starts_with(kIntelPrefix) && name != kIntelPrefix) {
     return TargetId{Architecture::intel_gpu, std::string(name.substr(kIntelPrefix.size()))};
   }

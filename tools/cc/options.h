@@ -51,6 +51,7 @@ struct Options {
   std::vector<Path> tool_folders;
   std::optional<unsigned> code_object_version;
   Path device_library_folder;
+  bool is_for_windows = false;
   bool device_libraries = true;
   bool link_runtime = true;
   bool relocatable = false;
@@ -60,6 +61,7 @@ struct Options {
   bool has_link_flag(std::string_view flag) const;
 };
 
+// Response files must have been expanded. It looks at no file.
 Result<Options> parse_options(const Arguments& arguments);
 
 // Reads one value of --offload-arch.

@@ -1,117 +1,14 @@
 #include "tools/cc/relocatable.h"
 
-#include <gelf.h>
-
 #include <algorithm>
-#include <cstdio>
-#include <memory>
 
+#include "runtime/format/archive.h"
 #include "runtime/format/bundle.h"
 #include "runtime/format/bundle_writer.h"
-#include "runtime/format/host_coff.h"
+#include "tools/binaries/archive_header.h"
 
 namespace hfb::tool::cc {
 namespace {
-
-// Clang 19 and later add the source's ID to both.
-constexpr std::string_view kFatBinarySymbol = "__hip_fatbin";
-constexpr std::string_view kHandleSymbol = "__hip_gpubin_handle";
-
-using ElfHandle = std::unique_ptr<Elf, decltype(&elf_end)>;
-
-bool is_registration_symbol(std::string_view name) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
-  return (name.starts_with(kFatBinarySymbol) || name.starts_with(kHandleSymbol)) && std::ranges::all_of(name, is_plain);
-}
-
-class Finder {
- public:
-  // Anything that is not an object or an archive is the linker's to judge.
-  Status read_file(const Path& path) {
-    if (!seen_.insert(weakly_canonical(path)).second) return {};
-    const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), &std::fclose);
-    if (!file) return fail(Errc::file, "cannot open ", shown(path), ": ", std::strerror(errno));
-    const ElfHandle elf(elf_begin(fileno(file.get()), ELF_C_READ_MMAP, nullptr), &elf_end);
-    if (elf_kind(elf.get()) != ELF_K_AR) return read_object(elf.get(), shown(path));
-
-    for (Elf_Cmd next = ELF_C_READ_MMAP; next != ELF_C_NULL;) {
-      const ElfHandle member(elf_begin(fileno(file.get()), next, elf.get()), &elf_end);
-      const Elf_Arhdr* header = elf_getarhdr(member.get());
-      if (!header) break;
-      HFB_CHECK(read_object(member.get(), concat(shown(path), '(', printable(header->ar_name), ')')));
-      next = elf_next(member.get());
-    }
-    return {};
-  }
-
-  std::vector<RelocatableObject> take_unlinked() {
-    // An earlier --device-link may have served some of them.
-    std::erase_if(objects_, [&](const RelocatableObject& object) {
-      return !object.needs.empty() && std::ranges::includes(defined_, object.needs);
-    });
-    const bool wanted = std::ranges::any_of(objects_, [](const auto& object) { return !object.needs.empty(); });
-    return wanted ? std::move(objects_) : std::vector<RelocatableObject>();
-  }
-
- private:
-  Status read_object(Elf* elf, std::string name) {
-    std::size_t size = 0;
-    const char* start = elf_kind(elf) == ELF_K_NONE ? elf_rawfile(elf, &size) : nullptr;
-    if (const Bytes bytes = as_bytes({start, size}); is_coff(bytes)) return read_coff_object(bytes, std::move(name));
-
-    GElf_Ehdr file_header;
-    std::size_t names = 0;
-    if (!gelf_getehdr(elf, &file_header) || file_header.e_type != ET_REL || elf_getshdrstrndx(elf, &names) != 0) {
-      return {};
-    }
-    RelocatableObject object{std::move(name)};
-    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section));) {
-      GElf_Shdr header;
-      const char* title = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : nullptr;
-      if (!title) return fail(Errc::damaged, object.name, " has a damaged section table");
-      if (header.sh_type == SHT_SYMTAB) read_symbols(elf, section, header, object);
-      if (!std::string_view(title).starts_with(kBundleMagic)) continue;
-
-      const TargetId target = parse_entry_id(title + kBundleMagic.size());
-      if (target.architecture == Architecture::host) continue;
-      const Elf_Data* data = elf_rawdata(section, nullptr);
-      if (!data || !data->d_buf) return fail(Errc::damaged, object.name, " has damaged device code");
-      object.bitcode[to_string(target)].assign(static_cast<const char*>(data->d_buf), data->d_size);
-    }
-    if (!object.bitcode.empty()) objects_.push_back(std::move(object));
-    return {};
-  }
-
-  Status read_coff_object(Bytes file, std::string name) {
-    const Result<HostBinary> host = read_host_coff(file);
-    if (!host) return fail(host.error().code, name, ": ", host.error().message);
-    RelocatableObject object{.name = std::move(name), .is_coff = true};
-    for (const std::string_view symbol : host->linkage.imports) {
-      if (is_registration_symbol(symbol)) object.needs.emplace(symbol);
-    }
-    for (const HostSection& section : host->sections) {
-      if (!section.name.starts_with(kBundleMagic)) continue;
-      const TargetId target = parse_entry_id(section.name.substr(kBundleMagic.size()));
-      if (target.architecture != Architecture::host) object.bitcode[to_string(target)] = as_text(section.range.bytes);
-    }
-    if (!object.bitcode.empty()) objects_.push_back(std::move(object));
-    return {};
-  }
-
-  void read_symbols(Elf* elf, Elf_Scn* section, const GElf_Shdr& header, RelocatableObject& object) {
-    Elf_Data* data = elf_getdata(section, nullptr);
-    GElf_Sym symbol;
-    for (int i = 0; gelf_getsym(data, i, &symbol); ++i) {
-      const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
-      if (!name || GELF_ST_BIND(symbol.st_info) == STB_LOCAL || !is_registration_symbol(name)) continue;
-      (symbol.st_shndx == SHN_UNDEF ? object.needs : defined_).insert(name);
-    }
-  }
-
-  std::set<Path> seen_;
-  std::set<std::string> defined_;
-  std::vector<RelocatableObject> objects_;
-};
 
 // Octal escapes keep any path from ending the string.
 std::string assembly_string(const std::string& text) {
@@ -143,8 +40,10 @@ std::string holder_assembly(const std::vector<RelocatableObject>& objects, const
 
 }  // namespace
 
-Status embed_bitcode(const Build& build, const std::vector<DeviceFile>& bitcode, const Path& object) {
+Status embed_bitcode(const Build& build, std::vector<DeviceFile> bitcode, const Path& object) {
   HFB_TRY(const std::string objcopy, build.toolchain.tool("llvm-objcopy"));
+  bitcode.push_back({{Architecture::host}, build.scratch.file("host")});
+  HFB_CHECK(write_file(bitcode.back().path, bytes_of(std::byte{})));
   Arguments command = {objcopy};
   for (const DeviceFile& file : bitcode) {
     const std::string section = concat(kBundleMagic, entry_id(file.target));
@@ -154,11 +53,37 @@ Status embed_bitcode(const Build& build, const std::vector<DeviceFile>& bitcode,
   return build.run(command + Arguments{absolute(object)}, concat("adding device code to ", shown(object)));
 }
 
-Result<std::vector<RelocatableObject>> find_relocatable_objects(const std::vector<Path>& files) {
-  elf_version(EV_CURRENT);
-  Finder finder;
-  for (const Path& file : files) HFB_CHECK(finder.read_file(file));
-  return finder.take_unlinked();
+Result<UnlinkedCode> find_unlinked_code(std::vector<Path> files) {
+  UnlinkedCode code;
+  std::set<Path> seen;
+  std::set<std::string> supplied;
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    const Path path = files[index];
+    // Anything that is not an object or an archive is the linker's to judge.
+    if (!is_regular_file(path) || !seen.insert(canonical(path)).second) continue;
+    HFB_TRY(const auto mapping, MappedFile::open(path));
+    if (starts_with(mapping->bytes(), kThinArchiveMagic)) {
+      const Result<std::vector<Path>> members = read_thin_archive(mapping->bytes());
+      if (!members) return about(shown(path), members.error());
+      for (const Path& member : *members) files.push_back(path.parent_path() / member);
+      continue;
+    }
+    HFB_TRY(std::vector<RelocatableObject> objects, read_relocatable_objects(mapping->bytes(), shown(path)));
+    if (!objects.empty()) code.files.push_back(mapping);
+    for (RelocatableObject& object : objects) {
+      supplied.merge(object.supplies);
+      if (!object.bitcode.empty()) code.objects.push_back(std::move(object));
+    }
+  }
+  // An earlier --device-link may have served some of them.
+  std::erase_if(code.objects, [&](const RelocatableObject& object) {
+    return !object.needs.empty() && std::ranges::includes(supplied, object.needs);
+  });
+  if (std::ranges::all_of(code.objects, [](const auto& object) { return object.needs.empty(); })) return UnlinkedCode();
+  for (const RelocatableObject& object : code.objects) {
+    if (object.sources > 1) return about(object.name, object.joined_error());
+  }
+  return code;
 }
 
 Status device_link(const Build& build, const std::vector<RelocatableObject>& objects, const Path& output) {
@@ -173,7 +98,7 @@ Status device_link(const Build& build, const std::vector<RelocatableObject>& obj
                     ". Compile every -fgpu-rdc source with the same --offload-arch flags.");
       }
       files.push_back(build.scratch.file("part.bc"));
-      HFB_CHECK(write_file(files.back(), as_bytes(bitcode->second)));
+      HFB_CHECK(write_file(files.back(), bitcode->second));
     }
     HFB_TRY(DeviceFile image, link_device_code(build, target, files));
     images.push_back(std::move(image));

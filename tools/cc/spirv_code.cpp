@@ -16,7 +16,7 @@ Result<Path> translate(const Build& build, const Path& module, std::string_view 
   HFB_TRY(const std::string text, read_file(module));
   Status status = check_all_defined(text);
   if (status && !translator) status = check_for_spirv_backend(text, build.toolchain.version());
-  if (!status) return fail(status.error().code, "while ", doing, ": ", status.error().message);
+  if (!status) return about(concat("while ", doing), status.error());
 
   Path output = build.scratch.file("module.spv");
   if (!translator) {

@@ -24,9 +24,9 @@ bool is_number(std::string_view text) { return text.find_first_not_of("012345678
 Toolchain::Toolchain(Path clang, int version, std::vector<Path> folders)
     : clang_(std::move(clang)), version_(version), folders_(std::move(folders)) {}
 
-Result<Toolchain> Toolchain::find(const Options& options, const std::vector<TargetId>& targets, Scratch& scratch) {
+Result<Toolchain> Toolchain::find(const Options& options, const std::vector<TargetId>& targets) {
   const auto try_clang = [&](const Path& clang) -> Result<Toolchain> {
-    HFB_TRY(Toolchain toolchain, open(clang, options, scratch));
+    HFB_TRY(Toolchain toolchain, open(clang, options));
     for (const TargetId& target : targets) HFB_CHECK(toolchain.check_can_build(target));
     return toolchain;
   };
@@ -51,10 +51,8 @@ Result<Toolchain> Toolchain::find(const Options& options, const std::vector<Targ
   return fail(Errc::unsupported, "no installed clang can build this:\n  ", join(objections, "\n  "));
 }
 
-Result<Toolchain> Toolchain::open(const Path& clang, const Options& options, Scratch& scratch) {
-  const Path answer = scratch.file("version");
-  HFB_CHECK(run_program({clang, "-dumpversion"}, answer));
-  HFB_TRY(const std::string text, read_file(answer));
+Result<Toolchain> Toolchain::open(const Path& clang, const Options& options) {
+  HFB_TRY(const std::string text, output_of({clang, "-dumpversion"}));
   int version = 0;
   std::from_chars(text.data(), text.data() + text.size(), version);
   if (version < kOldestClang) return fail(Errc::unsupported, shown(clang), " is not clang ", kOldestClang, " or later");

@@ -8,7 +8,7 @@ namespace hfb::tool::cc {
 class Toolchain {
  public:
   // The clang that the options or HIP_FATBIN_CLANG name, or else the best one that can build all of `targets`.
-  static Result<Toolchain> find(const Options& options, const std::vector<TargetId>& targets, Scratch& scratch);
+  static Result<Toolchain> find(const Options& options, const std::vector<TargetId>& targets);
 
   std::string clang() const { return clang_; }
   int version() const { return version_; }
@@ -24,7 +24,7 @@ class Toolchain {
 
  private:
   Toolchain(Path clang, int version, std::vector<Path> folders);
-  static Result<Toolchain> open(const Path& clang, const Options& options, Scratch& scratch);
+  static Result<Toolchain> open(const Path& clang, const Options& options);
   std::optional<Path> find_tool(const std::string& name) const;
   Status check_can_build(const TargetId& target) const;
 

@@ -1,66 +1,26 @@
 #include "tools/check/libraries.h"
 
+#include <algorithm>
 #include <deque>
 #include <set>
 
 #include "runtime/base/settings.h"
 #include "runtime/format/elf_layout.h"
+#include "tools/check/loader.h"
 
 namespace hfb::tool {
 namespace {
 
 using Folders = std::vector<Path>;
 
-// The loader's cache: a header of 48 bytes with the count at 20, and then its rows. Strings count from the header.
-class LoaderCache {
- public:
-  LoaderCache() {
-    const auto file = MappedFile::open("/etc/ld.so.cache");
-    // Before glibc 2.32, a table in an older format comes first.
-    const std::size_t start = file ? as_text((*file)->bytes()).find("glibc-ld.so.cache1.1") : std::string_view::npos;
-    if (start == std::string_view::npos) return;
-    file_ = *file;
-    bytes_ = file_->bytes().subspan(start);
-  }
-
-  std::vector<Path> find(std::string_view name) const {
-    std::vector<Path> paths;
-    const auto count = read_at<std::uint32_t>(bytes_, kCountField, "the count");
-    for (std::uint64_t index = 0; count && index < *count; ++index) {
-      const auto row = read_at<Row>(bytes_, kHeaderSize + index * sizeof(Row), "a row");
-      if (!row) break;
-      const auto key = read_string(bytes_, row->name, "a name");
-      if (!key || *key != name) continue;
-      if (const auto path = read_string(bytes_, row->path, "a path")) paths.emplace_back(*path);
-    }
-    return paths;
-  }
-
- private:
-  static constexpr std::uint64_t kCountField = 20;
-  static constexpr std::uint64_t kHeaderSize = 48;
-  struct Row {
-    std::uint32_t flags, name, path, unused;
-    std::uint64_t capabilities;
-  };
-
-  std::shared_ptr<const MappedFile> file_;
-  Bytes bytes_;
-};
-
-std::string with_origin(std::string text, const Path& origin) {
-  for (const std::string_view token : {"${ORIGIN}", "$ORIGIN"}) {
-    for (std::size_t at = 0; (at = text.find(token, at)) != text.npos; at += origin.native().size()) {
-      text.replace(at, token.size(), origin.native());
-    }
-  }
-  return text;
+Path with_tokens(std::string_view text, const Path& origin) {
+  return expand_tokens(text, [&](std::string_view token) { return token == "ORIGIN" ? origin.string() : system_token(token); });
 }
 
 Folders expand(std::string_view list, const Path& origin) {
   Folders folders;
   if (list.empty()) return folders;
-  for (const std::string_view folder : split(list, ':')) folders.emplace_back(with_origin(std::string(folder), origin));
+  for (const std::string_view folder : split(list, ':')) folders.push_back(with_tokens(folder, origin));
   return folders;
 }
 
@@ -123,12 +83,12 @@ class Walk {
       for (const Path& folder : folders) candidates.push_back(folder / name);
     };
     if (name.find('/') != name.npos) {
-      candidates.emplace_back(with_origin(std::string(name), module.origin));
+      candidates.push_back(with_tokens(name, module.origin));
     } else {
       if (module.linkage.runpath.empty()) look_in(rpath);
       look_in(library_path_);
       look_in(expand(module.linkage.runpath, module.origin));
-      for (Path& path : cache_.find(name)) candidates.push_back(std::move(path));
+      if (cache_) std::ranges::move(look_up_in_loader_cache((*cache_)->bytes(), name), std::back_inserter(candidates));
       look_in({"/lib64", "/usr/lib64", "/lib", "/usr/lib"});
     }
     for (const Path& path : candidates) {
@@ -137,7 +97,7 @@ class Walk {
     return std::nullopt;
   }
 
-  LoaderCache cache_;
+  Result<std::shared_ptr<const MappedFile>> cache_ = MappedFile::open("/etc/ld.so.cache");
   Folders library_path_;
   std::set<std::string, std::less<>> names_;  // a name that is loaded already is not looked for again
   std::deque<Module> pending_;

@@ -1,4 +1,4 @@
-// Finds the libraries that a program needs, as glibc's loader would, without running anything.
+// Finds the libraries that a program needs, as glibc's loader would, without running the program.
 #pragma once
 
 #include "tools/binaries/opened_file.h"

@@ -1,21 +1,15 @@
 // Outlining in a static archive. Members keep their order, names and dates; only sizes and offsets change.
 //
-//   member header    0 name, 48 decimal size, 60 the member, padded to an even size
 //   "/"              big-endian u32 count, then the offset of the header of each symbol's member
 //   "/SYM64/"        the same with u64
 //   a second "/"     Microsoft's: little-endian u32 count, then the offset of each member's header
 #include <algorithm>
-#include <charconv>
 
+#include "tools/binaries/archive_header.h"
 #include "tools/outline/rewriters.h"
 
 namespace hfb::tool {
 namespace {
-
-constexpr std::uint64_t kFirstHeader = 8;
-constexpr std::uint64_t kHeaderSize = 60;
-constexpr std::uint64_t kSizeField = 48;
-constexpr std::size_t kSizeWidth = 10;
 
 template <class Word>
 Word in_order(Word word, std::endian order) {
@@ -36,20 +30,14 @@ Status move_offsets(Bytes index, std::endian order, Rewrite& rewrite) {
 }
 
 Status move_indexes(Rewrite& rewrite) {
-  const Bytes archive = rewrite.input();
-  for (std::uint64_t at = kFirstHeader;;) {
-    HFB_TRY(const Bytes header, slice(archive, at, kHeaderSize, "a member's header"));
-    const std::string_view text = as_text(header);
-    const bool is_wide = text.starts_with("/SYM64/ ");
-    if (!is_wide && !text.starts_with("/ ")) return {};
-    std::uint64_t size = 0;
-    std::from_chars(text.data() + kSizeField, text.data() + kSizeField + kSizeWidth, size);
-    HFB_TRY(const Bytes index, slice(archive, at + kHeaderSize, size, "the symbol index"));
-    const std::endian order = at == kFirstHeader ? std::endian::big : std::endian::little;
-    HFB_CHECK(is_wide ? move_offsets<std::uint64_t>(index, order, rewrite)
-                      : move_offsets<std::uint32_t>(index, order, rewrite));
-    at = align_up(at + kHeaderSize + size, 2);
+  HFB_TRY(const std::vector<ArchiveTable> tables, read_archive_tables(rewrite.input()));
+  for (const ArchiveTable& table : tables) {
+    if (table.name == "//") continue;
+    const std::endian order = &table == tables.data() ? std::endian::big : std::endian::little;
+    HFB_CHECK(table.name == "/" ? move_offsets<std::uint32_t>(table.bytes, order, rewrite)
+                                : move_offsets<std::uint64_t>(table.bytes, order, rewrite));
   }
+  return {};
 }
 
 }  // namespace
@@ -59,8 +47,8 @@ Status rewrite_archive(std::vector<Rewrite> members, Rewrite& rewrite) {
   for (Rewrite& member : members) {
     // An object's size changes by an even number, so its padding stays right.
     std::string size = concat(member.size());
-    size.resize(kSizeWidth, ' ');
-    rewrite.overwrite(member.input().data() - kHeaderSize + kSizeField, as_bytes(size));
+    size.resize(sizeof(ArchiveHeader::size), ' ');
+    rewrite.overwrite(member.input().data() - sizeof(ArchiveHeader) + offsetof(ArchiveHeader, size), as_bytes(size));
     HFB_CHECK(rewrite.absorb(std::move(member)));
   }
   return move_indexes(rewrite);

@@ -10,10 +10,6 @@
 namespace hfb::tool {
 namespace {
 
-Error in_member(std::string_view member, const Error& error) {
-  return member.empty() ? error : fail(error.code, printable(member), ": ", error.message);
-}
-
 bool is_host_file(Bytes bytes) { return is_coff(bytes) || detect_format(bytes) == ImageFormat::elf; }
 
 // A file that the linker takes as it is, such as LTO bitcode, is copied unless it has device code.
@@ -42,7 +38,7 @@ Status Subject::add_members() {
   }
   HFB_TRY(const std::vector<ArchiveMember> members, read_archive(file_));
   for (const ArchiveMember& member : members) {
-    if (const Status added = add_part(member.name, member.bytes); !added) return in_member(member.name, added.error());
+    if (const Status added = add_part(member.name, member.bytes); !added) return about(printable(member.name), added.error());
   }
   return {};
 }
@@ -109,7 +105,7 @@ Result<Rewrite> Subject::rewrite() const {
   std::vector<Rewrite> members;
   for (const Part& part : parts_) {
     Result<Rewrite> member = rewrite_part(part);
-    if (!member) return in_member(part.member, member.error());
+    if (!member) return about(printable(part.member), member.error());
     members.push_back(*std::move(member));
   }
   Rewrite whole(file_);

@@ -21,6 +21,13 @@ Status write_file(const Path& path, Bytes content) {
   return {};
 }
 
+Status create_folder(const Path& folder) {
+  std::error_code error;
+  if (!folder.empty()) create_directories(folder, error);
+  if (error) return fail(Errc::file, "cannot create ", shown(folder), ": ", error.message());
+  return {};
+}
+
 Scratch::Scratch() {
   std::string pattern = absolute(std::filesystem::temp_directory_path()) / "hip-fatbin-XXXXXX";
   if (!mkdtemp(pattern.data())) throw std::system_error(errno, std::generic_category(), "cannot create " + pattern);

@@ -16,6 +16,12 @@ Status write_file(const Path& path, Bytes content);
 // A path, ready for a message.
 inline std::string shown(const Path& path) { return printable(path.string()); }
 
+// The same error, with the file or the part that it concerns in front. `name` must be printable.
+inline Error about(std::string_view name, const Error& error) { return fail(error.code, name, ": ", error.message); }
+
+// With its parents. An empty path is the current folder.
+Status create_folder(const Path& folder);
+
 // A new temporary folder, removed with its content.
 class Scratch {
  public:

@@ -22,6 +22,28 @@ std::string quoted_word(const std::string& word) {
   return out + "'";
 }
 
+// Its standard output goes to `output`, unless that is empty.
+Status spawn_and_wait(Arguments command, const Path& output) {
+  const std::vector<char*> pointers = to_argv(command);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (!output.empty()) {
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  }
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) return fail(Errc::file, "cannot run ", printable(command[0]), ": ", std::strerror(error));
+
+  const std::string name = shown(Path(command[0]).filename());
+  int status = 0;
+  if (waitpid(child, &status, 0) != child)
+    return fail(Errc::file, "cannot wait for ", name, ": ", std::strerror(errno));
+  if (WIFSIGNALED(status)) return fail(Errc::driver, name, " died: ", strsignal(WTERMSIG(status)));
+  if (WEXITSTATUS(status) != 0) return fail(Errc::driver, name, " exited with status ", WEXITSTATUS(status));
+  return {};
+}
+
 }  // namespace
 
 Arguments& operator+=(Arguments& left, const Arguments& right) {
@@ -47,29 +69,19 @@ std::optional<Path> find_program(const std::string& name, const std::vector<Path
   return std::nullopt;
 }
 
-Status run_program(const Arguments& command, const Path& output) {
-  Arguments words = command;
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
+Status run_program(const Arguments& command) { return spawn_and_wait(command, {}); }
 
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (!output.empty()) {
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666);
-  }
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) return fail(Errc::file, "cannot run ", printable(command[0]), ": ", std::strerror(error));
+Result<std::string> output_of(const Arguments& command) {
+  Scratch scratch;
+  const Path output = scratch.file("output");
+  HFB_CHECK(spawn_and_wait(command, output));
+  return read_file(output);
+}
 
-  const std::string name = shown(Path(command[0]).filename());
-  int status = 0;
-  if (waitpid(child, &status, 0) != child)
-    return fail(Errc::file, "cannot wait for ", name, ": ", std::strerror(errno));
-  if (WIFSIGNALED(status)) return fail(Errc::driver, name, " died: ", strsignal(WTERMSIG(status)));
-  if (WEXITSTATUS(status) != 0) return fail(Errc::driver, name, " exited with status ", WEXITSTATUS(status));
-  return {};
+std::vector<char*> to_argv(Arguments& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
 }
 
 std::string quoted(const Arguments& command) {

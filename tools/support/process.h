@@ -17,8 +17,12 @@ Arguments& operator+=(Arguments& left, const Arguments& right);
 // An executable file in one of `folders`, or failing that on PATH. A name with a slash is looked for only as it is.
 std::optional<Path> find_program(const std::string& name, const std::vector<Path>& folders = {});
 
-// Waits for it, and fails unless it exits with 0. Its standard output goes to `output` if that is given.
-Status run_program(const Arguments& command, const Path& output = {});
+// Both wait for it, and fail unless it exits with 0.
+Status run_program(const Arguments& command);
+Result<std::string> output_of(const Arguments& command);
+
+// For execv and its kin. It borrows the words, and ends with a null.
+std::vector<char*> to_argv(Arguments& words);
 
 // As one would type it into a shell.
 std::string quoted(const Arguments& command);

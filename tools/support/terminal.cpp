@@ -34,6 +34,8 @@ std::string styled(Style style, std::string_view text) {
   return concat("\033[", kCodes[static_cast<std::size_t>(style)], 'm', text, "\033[0m");
 }
 
+void print_error(std::string_view message) { std::cerr << "hip-fatbin: " << message << '\n'; }
+
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
   return concat(count, ' ', count == 1 ? std::string(one) : many.empty() ? concat(one, 's') : std::string(many));
 }

@@ -13,6 +13,9 @@ enum class Style { plain, bold, good, warning, bad, faint };
 // For standard output. NO_COLOR and TERM=dumb switch the colours off.
 std::string styled(Style style, std::string_view text);
 
+// On standard error, after the name of the command.
+void print_error(std::string_view message);
+
 // "1 image", "7 images".
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many = {});
 
