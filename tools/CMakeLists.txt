@@ -47,7 +47,9 @@ add_library(hfb_binary_tools STATIC
   wrap/coff_writer.cpp
   wrap/elf_writer.cpp
   wrap/guarded_function.cpp
-  wrap/object.cpp)
+  wrap/hip_registration.cpp
+  wrap/object.cpp
+  wrap/openmp_registration.cpp)
 target_include_directories(hfb_binary_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hfb_binary_tools PUBLIC hfb_tool_support hfb_forecast PRIVATE nlohmann_json::nlohmann_json)
 

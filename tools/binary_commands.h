@@ -1,5 +1,5 @@
 // The subcommands that read and write fat binaries. Their options are defined in binary_commands.cpp, which keeps
-// CLI11 out of the files that do the work. Each returns the exit code.
+// CLI11 out of the files that do the work.
 #pragma once
 
 #include <cstdint>
@@ -7,11 +7,9 @@
 #include <vector>
 
 #include "runtime/base/bytes.h"
+#include "tools/support/exit_code.h"
 
 namespace hfb::tool {
-
-inline constexpr int kExitNegative = 1;  // it worked, and the answer is no
-inline constexpr int kExitError = 2;
 
 struct ListOptions {
   std::vector<std::string> files;
@@ -19,14 +17,14 @@ struct ListOptions {
   bool kernels = false;
   bool json = false;
 };
-Result<int> list(const ListOptions& options);
+Result<ExitCode> list(const ListOptions& options);
 
 struct ExtractOptions {
   std::string file;
   std::string folder;
   std::vector<std::string> targets;
 };
-Result<int> extract(const ExtractOptions& options);
+Result<ExitCode> extract(const ExtractOptions& options);
 
 struct CheckOptions {
   std::vector<std::string> paths;
@@ -36,7 +34,7 @@ struct CheckOptions {
   bool strict = false;
   bool verbose = false;
 };
-Result<int> check(const CheckOptions& options);
+Result<ExitCode> check(const CheckOptions& options);
 
 struct BundleOptions {
   std::vector<std::string> inputs;
@@ -44,7 +42,7 @@ struct BundleOptions {
   std::uint64_t alignment = kImageAlignment;
   bool compress = false;
 };
-Result<int> bundle(const BundleOptions& options);
+Result<ExitCode> bundle(const BundleOptions& options);
 
 struct WrapOptions {
   std::vector<std::string> inputs;
@@ -56,7 +54,7 @@ struct WrapOptions {
   std::string entries_section = "llvm_offload_entries";
   bool compress = false;
 };
-Result<int> wrap(const WrapOptions& options);
+Result<ExitCode> wrap(const WrapOptions& options);
 
 struct OutlineOptions {
   std::string input;
@@ -65,6 +63,6 @@ struct OutlineOptions {
   std::vector<std::string> keep;
   bool compress = false;
 };
-Result<int> outline(const OutlineOptions& options);
+Result<ExitCode> outline(const OutlineOptions& options);
 
 }  // namespace hfb::tool

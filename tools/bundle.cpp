@@ -5,7 +5,7 @@
 
 namespace hfb::tool {
 
-Result<int> bundle(const BundleOptions& options) {
+Result<ExitCode> bundle(const BundleOptions& options) {
   constexpr std::uint64_t kHugePage = std::uint64_t{2} << 20;
   if (!std::has_single_bit(options.alignment) || options.alignment > kHugePage) {
     return fail(Errc::invalid_argument, "--align takes a power of two up to ", kHugePage, ", not ", options.alignment);
@@ -14,7 +14,7 @@ Result<int> bundle(const BundleOptions& options) {
   HFB_TRY(const std::vector<std::byte> bytes, inputs.to_bundle(options.alignment, options.compress));
   HFB_TRY(const Path output, behind_links(options.output));
   HFB_CHECK(replace_file(output, bytes));
-  return 0;
+  return ExitCode::success;
 }
 
 }  // namespace hfb::tool

@@ -49,7 +49,7 @@ class Checker {
   Checker(const CheckOptions& options, std::vector<Destination> destinations)
       : options_(options), destinations_(std::move(destinations)) {}
 
-  int status() const { return status_; }
+  ExitCode status() const { return status_; }
 
   void check_file(const Path& path) {
     const Result<OpenedFile> file = OpenedFile::open(path);
@@ -67,7 +67,7 @@ class Checker {
     for (const auto& [name, needed_by] : libraries.missing) {
       std::cout << styled(Style::bold, shown(needed_by)) << ' '
                 << styled(Style::bad, concat("needs ", printable(name), ", which was not found")) << '\n';
-      raise(kExitNegative);
+      raise(ExitCode::negative);
     }
     for (const Error& error : libraries.unreadable) report(error);
   }
@@ -113,16 +113,16 @@ class Checker {
   }
 
  private:
-  void raise(int status) { status_ = std::max(status_, status); }
+  void raise(ExitCode status) { status_ = std::max(status_, status); }
 
   void report(const Error& error) {
     print_error(error.message);
-    raise(kExitError);
+    raise(ExitCode::error);
   }
 
   Coverage cover(const OpenedFile& file, const Destination& destination) {
     Coverage coverage = find_coverage(file, destination);
-    if (coverage.uncovered > 0) raise(coverage.is_damaged() ? kExitError : kExitNegative);
+    if (coverage.uncovered > 0) raise(coverage.is_damaged() ? ExitCode::error : ExitCode::negative);
     return coverage;
   }
 
@@ -130,7 +130,7 @@ class Checker {
   bool check_one(const OpenedFile& file) {
     std::error_code ignored;
     if (checked_.insert(canonical(file.path, ignored)).second) {
-      if (!file.report_problems()) raise(kExitError);
+      if (!file.report_problems()) raise(ExitCode::error);
       for (const Destination& destination : destinations_)
         print_coverage(file, cover(file, destination), options_.verbose);
       std::cout << describe_calls(file);
@@ -140,7 +140,7 @@ class Checker {
 
   std::vector<Table::Cell> row_for(const OpenedFile& file, std::string name, std::set<std::string>& advice) {
     const bool is_readable = file.report_problems();
-    if (!is_readable) raise(kExitError);
+    if (!is_readable) raise(ExitCode::error);
     std::vector<Table::Cell> row = {std::move(name)};
     for (const Destination& destination : destinations_) {
       const Coverage coverage = cover(file, destination);
@@ -158,7 +158,7 @@ class Checker {
   std::string describe_calls(const OpenedFile& file) {
     const UnsupportedCalls calls = find_unsupported_calls(file.inventory.linkage);
     if (calls.empty()) return {};
-    if (options_.strict) raise(kExitNegative);
+    if (options_.strict) raise(ExitCode::negative);
     const std::string count = counted(calls.refused.size() + calls.absent.size(), "unsupported HIP call");
     std::string text =
         concat(styled(Style::bold, shown(file.path)), ' ', styled(Style::warning, "imports " + count), '\n');
@@ -197,12 +197,12 @@ class Checker {
   const CheckOptions& options_;
   std::vector<Destination> destinations_;
   std::set<Path> checked_;  // programs share libraries
-  int status_ = 0;
+  ExitCode status_ = ExitCode::success;
 };
 
 }  // namespace
 
-Result<int> check(const CheckOptions& options) {
+Result<ExitCode> check(const CheckOptions& options) {
   HFB_TRY(std::vector<Destination> destinations, find_destinations(options));
   Checker checker(options, std::move(destinations));
   for (const std::string& path : options.paths) {

@@ -5,11 +5,12 @@
 #include <functional>
 
 #include "runtime/base/result.h"
+#include "tools/support/exit_code.h"
 
 namespace hfb::tool {
 
-// What a subcommand does once its options are parsed. It gives the exit code; an error is printed and gives 2.
-using Action = std::function<Result<int>()>;
+// What a subcommand does once its options are parsed. An error is printed, and gives ExitCode::error.
+using Action = std::function<Result<ExitCode>()>;
 
 // Each adds its options to `command`, and returns an action that owns the variables behind them.
 Action define_conform(CLI::App& command);

@@ -17,14 +17,13 @@ struct Options {
   bool list = false;
 };
 
-Result<int> list_cases(const Cases& cases, const std::string& format) {
+Result<ExitCode> list_cases(const Cases& cases, const std::string& format) {
   if (format == "junit") return fail(Errc::invalid_argument, "--list gives a table or JSON, and not JUnit");
   std::cout << (format == "json" ? list_as_json(cases) : list_as_table(cases));
-  return 0;
+  return ExitCode::success;
 }
 
-// The exit code is 1 if a case fails.
-Result<int> test_runtime(const Options& options) {
+Result<ExitCode> test_runtime(const Options& options) {
   HFB_TRY(const Cases cases, select_cases(options.patterns));
   if (options.list) return list_cases(cases, options.format);
 
@@ -48,8 +47,7 @@ Result<int> test_runtime(const Options& options) {
   } else {
     std::cout << (options.format == "json" ? to_json : to_junit)(subject, findings);
   }
-  if (!std::cout.flush()) return fail(Errc::file, "cannot write the report");
-  return failed ? 1 : 0;
+  return failed ? ExitCode::negative : ExitCode::success;
 }
 
 }  // namespace

@@ -34,8 +34,7 @@ void print_absence(const Error& error) {
   for (const std::string_view line : split(error.message, '\n')) std::cout << "  " << printable(line) << '\n';
 }
 
-// The exit code is 1 if a program would find no device.
-Result<int> list_devices() {
+Result<ExitCode> list_devices() {
   // The runtime's own choice, so that the settings count exactly as they do for a program.
   const Result<const Platform*> chosen = platform();
   for (const BackendEntry& entry : backend_list()) {
@@ -56,11 +55,11 @@ Result<int> list_devices() {
       print_device(i, devices[i]->info(), in_use && std::ranges::count((*chosen)->devices, devices[i]) == 0);
     }
   }
-  if (chosen) return 0;
+  if (chosen) return ExitCode::success;
   // With no setting in the way, the runtime's message would repeat the reasons above.
   const bool restricted = setting("HIP_FATBIN_BACKEND") || setting("HIP_VISIBLE_DEVICES");
   std::cout << "Programs find no device" << (restricted ? ": " + chosen.error().message : ".") << '\n';
-  return 1;
+  return ExitCode::negative;
 }
 
 }  // namespace

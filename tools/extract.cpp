@@ -106,7 +106,9 @@ Result<bool> write_images(const OpenedFile& file, const std::vector<Job>& jobs, 
   Progress progress("Extracting", jobs.size());
   for (const Job& job : jobs) {
     progress.advance();
-    const Result<Bytes> code = reader.read(*job.image);
+    DeviceImage image = *job.image;
+    Result<Bytes> code = reader.read(image);
+    if (!code && file.find_sound_copy(image)) code = image.stored;
     const Path path = code ? folder / names.next(job, *code) : Path();
     const Status written = code ? replace_file(path, *code) : Status();
     progress.erase();
@@ -125,7 +127,7 @@ Result<bool> write_images(const OpenedFile& file, const std::vector<Job>& jobs, 
 
 }  // namespace
 
-Result<int> extract(const ExtractOptions& options) {
+Result<ExitCode> extract(const ExtractOptions& options) {
   HFB_TRY(const OpenedFile file, OpenedFile::open(options.file));
   std::vector<Job> all;
   for (const FatBinary& binary : file.inventory.fat_binaries) {
@@ -146,17 +148,17 @@ Result<int> extract(const ExtractOptions& options) {
 
   const bool is_readable = file.report_problems();
   if (all.empty()) {
-    if (!is_readable) return kExitError;
+    if (!is_readable) return ExitCode::error;
     print_error(file.absence());
-    return kExitNegative;
+    return ExitCode::negative;
   }
   if (!lacking.empty()) {
     print_error(
         concat(shown(file.path), " has no image for ", printable(join(lacking, " or ")), "; it has ", targets_in(all)));
   }
   HFB_TRY(const bool is_sound, jobs.empty() ? true : write_images(file, jobs, options.folder));
-  if (!is_readable || !is_sound) return kExitError;
-  return lacking.empty() ? 0 : kExitNegative;
+  if (!is_readable || !is_sound) return ExitCode::error;
+  return lacking.empty() ? ExitCode::success : ExitCode::negative;
 }
 
 }  // namespace hfb::tool

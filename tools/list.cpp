@@ -220,7 +220,7 @@ bool print_file(const OpenedFile& file, const ListOptions& options) {
 
 }  // namespace
 
-Result<int> list(const ListOptions& options) {
+Result<ExitCode> list(const ListOptions& options) {
   bool is_sound = true;
   JsonListing json(options.kernels);
   for (const std::string& path : options.files) {
@@ -234,7 +234,7 @@ Result<int> list(const ListOptions& options) {
     is_sound &= file->report_problems();
   }
   if (options.json) std::cout << json.text() << '\n';
-  return is_sound ? 0 : kExitError;
+  return is_sound ? ExitCode::success : ExitCode::error;
 }
 
 }  // namespace hfb::tool

@@ -3,9 +3,9 @@
 #include <iostream>
 #include <map>
 
-#include "tools/binary_commands.h"
 #include "tools/cc/driver.h"
 #include "tools/commands.h"
+#include "tools/support/terminal.h"
 
 namespace hfb::tool {
 namespace {
@@ -37,10 +37,10 @@ constexpr Subcommand kSubcommands[] = {
      define_conform},
 };
 
-Result<int> run(int argc, char** argv) {
+Result<ExitCode> run(int argc, char** argv) {
   if (argc > 1 && std::string_view(argv[1]) == "cc") {
     HFB_CHECK(cc::run({argv + 2, argv + argc}));
-    return 0;
+    return ExitCode::success;
   }
   const auto is_help = [](std::string_view word) { return word == "-h" || word == "--help"; };
   if (argc > 1 && std::string_view(argv[1]) == "run" && (argc == 2 || !is_help(argv[2]))) {
@@ -67,7 +67,8 @@ Result<int> run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    return app.exit(request);
+    app.exit(request);
+    return ExitCode::success;
   }
   return actions.at(app.get_subcommands().front())();
 }
@@ -76,14 +77,15 @@ Result<int> run(int argc, char** argv) {
 }  // namespace hfb::tool
 
 int main(int argc, char** argv) {
+  using namespace hfb::tool;
   try {
-    const hfb::Result<int> status = hfb::tool::run(argc, argv);
-    if (status && std::cout.flush()) return *status;
-    std::cerr << "hip-fatbin: " << (status ? "cannot write the output" : status.error().message) << '\n';
+    const hfb::Result<ExitCode> code = run(argc, argv);
+    if (code && std::cout.flush()) return static_cast<int>(*code);
+    print_error(code ? "cannot write the output" : code.error().message);
   } catch (const CLI::ParseError& error) {
-    std::cerr << "hip-fatbin: " << hfb::printable(error.what()) << "\nRun with --help for the usage.\n";
+    print_error(hfb::printable(error.what()) + "\nRun with --help for the usage.");
   } catch (const std::exception& error) {
-    std::cerr << "hip-fatbin: " << hfb::printable(error.what()) << '\n';
+    print_error(hfb::printable(error.what()));
   }
-  return hfb::tool::kExitError;
+  return static_cast<int>(ExitCode::error);
 }

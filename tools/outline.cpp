@@ -2,15 +2,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <csignal>
-#include <iostream>
-
 #include "runtime/base/mapped_file.h"
 #include "runtime/store/follow_references.h"
 #include "tools/binary_commands.h"
 #include "tools/outline/keep.h"
 #include "tools/outline/pack_set.h"
 #include "tools/outline/subject.h"
+#include "tools/support/signals.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {
@@ -97,22 +95,6 @@ fs::perms mode_for_copy_of(const Path& input) {
   return status(input).permissions() & (is_own ? fs::perms::mask : fs::perms::all);
 }
 
-// While one exists, signals wait, so that an interrupt cannot part an output from its packs.
-class SignalsHeld {
- public:
-  SignalsHeld() {
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before_);
-  }
-  SignalsHeld(const SignalsHeld&) = delete;
-  SignalsHeld& operator=(const SignalsHeld&) = delete;
-  ~SignalsHeld() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_{};
-};
-
 // Nothing is replaced until all can be. The output comes last, so that it never names a pack that is not there.
 Status commit(OutputFile& output, PackSet& packs, const Inputs& inputs, fs::perms mode) {
   // Whoever may run the output must be able to read its packs.
@@ -153,7 +135,7 @@ void report(const OutputFile& output, std::uint64_t input_size, PackSet& packs) 
 
 }  // namespace
 
-Result<int> outline(const OutlineOptions& options) {
+Result<ExitCode> outline(const OutlineOptions& options) {
   const Path input = options.input;
   HFB_TRY(Keep keep, Keep::parse(options.keep));
   HFB_TRY(const Path output_path, behind_links(options.output));
@@ -178,7 +160,7 @@ Result<int> outline(const OutlineOptions& options) {
   const Result<Rewrite> rewrite = subject->rewrite();
   if (!rewrite) return about(shown(input), rewrite.error());
   HFB_CHECK(rewrite->write(output));
-  held.emplace();
+  held.emplace();  // so that an interrupt cannot part an output from its packs
   HFB_CHECK(commit(output, packs, inputs, mode_for_copy_of(input)));
   held.reset();
 
@@ -186,7 +168,7 @@ Result<int> outline(const OutlineOptions& options) {
     for (const std::string& warning : warnings) print_error(concat("warning: ", shown(input), ": ", warning));
   }
   report(output, mapping->bytes().size(), packs);
-  return 0;
+  return ExitCode::success;
 }
 
 }  // namespace hfb::tool

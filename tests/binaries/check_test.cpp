@@ -226,8 +226,48 @@ TEST_F(Check, DeviceCodeInsideHostBitcodeIsNeverPassedOver) {
 
 TEST_F(Check, RdcObjectThatIsABundleOfBitcodeIsNotDamaged) {
   compile("rdc.o", {"-flto", "-fgpu-rdc", "--no-offload-new-driver"});
-  EXPECT_THAT(tool({"check", "-t", "gfx906", "rdc.o"}), Prints("rdc.o has code for gfx906: gfx906\n"));
+  EXPECT_THAT(tool({"check", "-t", "gfx906", "rdc.o"}),
+              Prints("rdc.o has code for gfx906: gfx906 (for the device linker)\n"));
   EXPECT_THAT(tool({"check", "-t", "gfx1100", "rdc.o"}), Exits(1, "no code for gfx1100"));
+  compile("device.bc", {"-fgpu-rdc", "--cuda-device-only", "--gpu-bundle-output"});
+  EXPECT_THAT(tool({"check", "-t", "gfx906", "device.bc"}), Exits(0, "gfx906 (for the device linker)"));
+}
+
+TEST_F(Check, RdcObjectsThatWereJoinedCoverNothing) {
+  project.step({"ld", "-r", "-o", "joined.o", compile("a.o", {"-fgpu-rdc", "--offload-arch=gfx906"}),
+                compile("b.o", {"-fgpu-rdc", "--offload-arch=gfx1030", "-DKERNEL=other"})});
+  const Outcome outcome = tool({"check", "-t", "gfx906", "joined.o"});
+  EXPECT_THAT(outcome, Exits(2, "`ld -r` has joined the -fgpu-rdc code of 2 objects"));
+  EXPECT_THAT(outcome.out, IsEmpty());
+}
+
+TEST_F(Check, GoesOnToTheNextPackWhenOneIsDamaged) {
+  const std::string library_file = library("liba.so", "gfx906");
+  must({"outline", "-o", "out/liba.so", library_file});
+  const std::string name = "liba.so.gfx906.hfbpack";
+  std::string pack = read("out/" + name);
+  write("spare/" + name, pack);
+  pack[listed("out/liba.so").at(0).offset + 100] ^= 1;
+  write("out/" + name, pack);
+
+  const Environment spare = {{"HIP_FATBIN_PACK_PATH", project / "spare"}};
+  EXPECT_THAT(tool({"check", "-t", "gfx906", "out/liba.so"}), Exits(2, "does not match its hash"));
+  EXPECT_THAT(tool({"check", "-t", "gfx906", "out/liba.so"}, spare), Exits(0, "has code for gfx906"));
+  ASSERT_TRUE(tool({"extract", "-o", "images", "out/liba.so"}, spare).ok());
+  EXPECT_TRUE(read("images/liba.so.0.gfx906.co") == extracted(library_file).at(0));
+}
+
+TEST_F(Check, ExpandsTheTokensOfARunPathAsTheLoaderDoes) {
+  library("libnear.so", "gfx906", {"-Wl,-soname,libnear.so"});
+  project.step({"gcc", write("main.c", "int main(void) { return 0; }"), "-o", "app",
+                "-Wl,--no-as-needed,--allow-shlib-undefined,-rpath,$ORIGIN/$ORIGINAL/${LIB}/$PLATFORM", "libnear.so"});
+  // The last place that the real loader tries on the run path is the folder itself.
+  const std::string log = run({project / "app"}, {.environment = {{"LD_DEBUG", "libs"}}}).err;
+  const std::size_t start = log.rfind("$ORIGINAL", log.find("(RUNPATH"));
+  ASSERT_NE(start, log.npos) << log;
+  const std::string folder = log.substr(start, log.find('\t', start) - start);
+  write(folder + "/libnear.so", read("libnear.so"));
+  EXPECT_THAT(tool({"check", "-t", "gfx906", "app"}), Exits(0, folder + "/libnear.so has code for gfx906"));
 }
 
 TEST_F(Check, FolderGivesALibraryByTargetTable) {

@@ -178,8 +178,9 @@ void linking(Bytes file) {
 
 Target* find_target(std::string_view name) {
   const std::map<std::string_view, Target*> targets = {
-      {"containers", containers}, {"packs", packs},        {"elf", host_binary}, {"coff", host_binary},
-      {"native", native_image},   {"spirv", spirv_module}, {"command-line", command_line}, {"text", text}, {"linking", linking}};
+      {"containers", containers},     {"packs", packs},         {"elf", host_binary},
+      {"coff", host_binary},          {"native", native_image}, {"spirv", spirv_module},
+      {"command-line", command_line}, {"text", text},           {"linking", linking}};
   const auto found = targets.find(name);
   return found == targets.end() ? nullptr : found->second;
 }

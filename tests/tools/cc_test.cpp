@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "runtime/format/code_object.h"
 #include "runtime/format/container.h"
 #include "tests/tools/cc_support.h"
@@ -136,6 +138,28 @@ TEST_F(Cc, RdcFindsDeviceCodeAndTargetsInArchives) {
   expect_answer_everywhere("a.out");
 }
 
+TEST_F(Cc, RdcFindsTheMembersOfAThinArchiveAndRefusesAJoinedObject) {
+  write_rdc_sources();
+  must_run_here(cc() +
+                Command{"--offload-arch=gfx906", "-fgpu-rdc", "-c", "caller.hip", "callee.hip", "device_only.hip"});
+  must_run_here({"ld", "-r", "callee.o", "device_only.o", "-o", "joined.o"});
+  EXPECT_THAT(refusal({"caller.o", "joined.o"}), HasSubstr("joined.o: `ld -r` has joined the -fgpu-rdc code of 2"));
+
+  create_directory(path("lib"));
+  must_run_here({"ar", "rcT", "lib/libthin.a", "callee.o", "device_only.o"});
+  must_run_here(cc() + Command{"caller.o", "-Llib", "-lthin"});
+  REQUIRE_BACKEND(TestBackend::hsa);
+  EXPECT_EQ(output_of("a.out", TestBackend::hsa), "42");
+}
+
+TEST_F(Cc, SaysThatItDoesNotLinkForWindows) {
+  for (const Command& target : {Command{"--target=x86_64-w64-mingw32"}, {"-target", "x86_64-pc-windows-msvc"}}) {
+    EXPECT_THAT(refusal(target + Command{"bare.hip"}), HasSubstr("does not link for Windows. Compile with -c"));
+  }
+  must_run_here(cc() + Command{"--target=x86_64-w64-mingw32", "-ffreestanding", "-fgpu-rdc", "-c", "bare.hip"});
+  EXPECT_THAT(refusal({"bare.o"}), HasSubstr("does not link for Windows"));
+}
+
 TEST_F(Cc, RdcNamesAnObjectThatLacksATarget) {
   must_run_here(cc() + Command{"-fgpu-rdc", "-c", "bare.hip"});
   EXPECT_THAT(refusal({"--offload-arch=gfx906", "bare.o"}), HasSubstr("bare.o has no device code for gfx906"));
@@ -213,6 +237,17 @@ TEST_F(Cc, LeavesNoTemporaryFilesEvenAfterAnError) {
   EXPECT_TRUE(is_empty(path("tmp")));
 }
 
+TEST_F(Cc, LeavesNoTemporaryFilesAfterAnInterrupt) {
+  create_directory(path("tmp"));
+  write("interrupted", "#!/bin/sh\nkill -INT $PPID $$");
+  permissions(path("interrupted"), std::filesystem::perms::owner_all);
+  const Outcome outcome =
+      run_here(Command{"env", "--default-signal=INT"} + cc() + Command{"--clang=./interrupted", "-c", "bare.hip"},
+               {{"TMPDIR", path("tmp")}});
+  EXPECT_EQ(outcome.status, 128 + SIGINT) << outcome;
+  EXPECT_TRUE(is_empty(path("tmp")));
+}
+
 TEST_F(Cc, NamesAMissingTool) {
   create_directory(path("empty"));
   const Environment no_path = {{"PATH", path("empty")}};
@@ -247,6 +282,9 @@ TEST_F(Cc, RefusesBadCommandLines) {
   EXPECT_THAT(refusal({"-mcode-object-version=3", "bare.hip"}), HasSubstr("takes 4, 5 or 6"));
   write("loop", "@loop");
   EXPECT_THAT(refusal({"@loop"}), HasSubstr("includes itself"));
+  write("flag", "-O1");
+  EXPECT_THAT(refusal(Command(300, "@flag")), HasSubstr("no input files"));
+  EXPECT_THAT(refusal({"."}), HasSubstr(". is a folder"));
 }
 
 TEST_F(Cc, ProgramWithOnlyAmdCodeSaysSoOnOtherDevices) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/format/image_reader.h"
 #include "runtime/store/follow_references.h"
 #include "tools/binaries/relocatable_object.h"
 #include "tools/support/terminal.h"
@@ -50,6 +51,16 @@ std::string OpenedFile::name_of(const FatBinary& binary) const {
 
 std::string OpenedFile::absence() const {
   return concat(shown(path), ": no device code (", inventory.description, ')');
+}
+
+bool OpenedFile::find_sound_copy(DeviceImage& image) const {
+  if (!image.outlined || !image.side_file || ImageReader().read(image)) return false;
+  const Result<ImageBytes> code = fetch_outlined(*image.outlined, home_of_file(path));
+  if (!code) return false;
+  image.stored = code->bytes;
+  image.compression = Compression::none;
+  image.side_file->owner = code->owner;
+  return true;
 }
 
 bool OpenedFile::report_problems() const {

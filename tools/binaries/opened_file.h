@@ -21,6 +21,10 @@ struct OpenedFile {
   // "libm.so.6: no device code (ELF shared library)".
   std::string absence() const;
 
+  // A listing goes by the first pack whose index has an image. If the copy there is damaged, this looks further, as the
+  // runtime does. Returns whether it pointed `image`, a copy of one of this file's, at a sound one.
+  bool find_sound_copy(DeviceImage& image) const;
+
   // Prints an error for each fat binary that cannot be read, and returns whether there was none.
   bool report_problems() const;
 };

@@ -43,7 +43,8 @@ Status fill_from_elf(RelocatableObject& object) {
   Elf* elf = file ? file->handle() : nullptr;
   GElf_Ehdr file_header;
   std::size_t names = 0;
-  if (!gelf_getehdr(elf, &file_header) || file_header.e_type != ET_REL || elf_getshdrstrndx(elf, &names) != 0) return {};
+  if (!gelf_getehdr(elf, &file_header) || file_header.e_type != ET_REL || elf_getshdrstrndx(elf, &names) != 0)
+    return {};
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section));) {
     GElf_Shdr header;
     const char* title = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : nullptr;
@@ -89,7 +90,8 @@ Result<std::vector<RelocatableObject>> read_relocatable_objects(Bytes file, cons
   }
   const Result<std::vector<ArchiveMember>> members = read_archive(file);
   if (!members) return about(name, members.error());
-  for (const ArchiveMember& member : *members) HFB_CHECK(add(member.bytes, concat(name, '(', printable(member.name), ')')));
+  for (const ArchiveMember& member : *members)
+    HFB_CHECK(add(member.bytes, concat(name, '(', printable(member.name), ')')));
   return objects;
 }
 

@@ -7,6 +7,7 @@
 #include "tools/cc/compile.h"
 #include "tools/cc/relocatable.h"
 #include "tools/cc/response_files.h"
+#include "tools/support/signals.h"
 
 namespace hfb::tool::cc {
 namespace {
@@ -157,6 +158,8 @@ Status run(const Arguments& arguments) {
   }
   if (options.goal != Goal::version) HFB_CHECK(check_inputs(options));
 
+  // Ctrl-C reaches the running tool too. Its death ends the build, and ours waits until the scratch folder is gone.
+  const SignalsHeld held(SIGINT);
   Scratch scratch;
   HFB_TRY(const std::vector<TargetId> targets, choose_targets(options));
   HFB_TRY(const Toolchain toolchain, Toolchain::find(options, targets));

@@ -15,7 +15,8 @@ std::string chosen_target(const Forecast& forecast) {
   if (!forecast.chosen) return {};
   const std::string first = printable(to_string(forecast.chosen->entry.target));
   const DeviceImage* second = forecast.chosen_with_sramecc;
-  return second ? concat(first, " or ", printable(to_string(second->entry.target))) : first;
+  return concat(first, second ? " or " + printable(to_string(second->entry.target)) : "",
+                forecast.chosen->awaits_linking ? " (for the device linker)" : "");
 }
 
 void add(Coverage& coverage, Forecast forecast, std::string member) {
@@ -72,7 +73,15 @@ Coverage find_coverage(const OpenedFile& file, const Destination& destination) {
     std::ranges::copy(binary.images, std::back_inserter(choices[index].images));
   }
   Coverage coverage;
-  for (const Choice& choice : choices) add(coverage, forecast(choice.images, destination), choice.member);
+  for (Choice& choice : choices) {
+    Forecast outcome = forecast(choice.images, destination);
+    if (outcome.is_damaged) {
+      bool is_mended = false;
+      for (DeviceImage& image : choice.images) is_mended |= file.find_sound_copy(image);
+      if (is_mended) outcome = forecast(choice.images, destination);
+    }
+    add(coverage, std::move(outcome), choice.member);
+  }
   return coverage;
 }
 

@@ -14,7 +14,8 @@ namespace {
 using Folders = std::vector<Path>;
 
 Path with_tokens(std::string_view text, const Path& origin) {
-  return expand_tokens(text, [&](std::string_view token) { return token == "ORIGIN" ? origin.string() : system_token(token); });
+  return expand_tokens(
+      text, [&](std::string_view token) { return token == "ORIGIN" ? origin.string() : system_token(token); });
 }
 
 Folders expand(std::string_view list, const Path& origin) {

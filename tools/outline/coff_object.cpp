@@ -43,8 +43,8 @@ class CoffRewriter {
     HFB_CHECK(apply_splices(splices_, host, payloads, rewrite_));
     HFB_CHECK(move_symbols());
     for (std::size_t index = 0; index < coff_.sections.size(); ++index) {
-      HFB_CHECK(move_relocations(coff_.sections[index], splice_of(index + 1)));
-      move_section(coff_.sections[index], splice_of(index + 1));
+      HFB_CHECK(move_relocations(coff_.sections[index], splice_of(splices_, index + 1)));
+      move_section(coff_.sections[index], splice_of(splices_, index + 1));
     }
     HFB_TRY(const auto symbol_table, read_at<std::uint32_t>(coff_.symbol_table_field, 0, "the COFF header"));
     rewrite_.put(coff_.symbol_table_field.data(), narrow(rewrite_.moved(symbol_table)));
@@ -52,15 +52,10 @@ class CoffRewriter {
   }
 
  private:
-  const SectionSplice* splice_of(std::uint64_t section) const {
-    const auto found = splices_.find(section);
-    return found == splices_.end() ? nullptr : &found->second;
-  }
-
   Status move_symbols() {
     HFB_TRY(const std::vector<CoffSymbol> symbols, coff_.all_symbols());
     for (const CoffSymbol& symbol : symbols) {
-      const SectionSplice* splice = splice_of(symbol.section);
+      const SectionSplice* splice = splice_of(splices_, symbol.section);
       if (!splice) continue;
       if (symbol.is_external) HFB_CHECK(splice->check_survives(symbol.value, "a global symbol"));
       rewrite_.put(symbol.record.data() + CoffSymbol::kValueField, narrow(splice->moved(symbol.value)));
@@ -81,7 +76,7 @@ class CoffRewriter {
         rewrite_.put(relocation.record.data(), narrow(offset));
       }
       HFB_TRY(const CoffSymbol symbol, coff_.symbol(relocation.symbol));
-      const SectionSplice* target = splice_of(symbol.section);
+      const SectionSplice* target = splice_of(splices_, symbol.section);
       // Debug information names a section's number, which has no addend.
       if (!target || (relocation.addend_size == 0 && section.name.starts_with(".debug"))) continue;
       if (relocation.addend_size == sizeof(std::int64_t)) {

@@ -40,17 +40,12 @@ class ObjectRewriter {
     return {};
   }
 
-  const SectionSplice* splice_of(std::uint64_t section) const {
-    const auto found = splices_.find(section);
-    return found == splices_.end() ? nullptr : &found->second;
-  }
-
   Result<const SectionSplice*> splice_of_symbol(std::uint64_t index) const {
     if (index >= symbols_.size()) return fail(Errc::damaged, "there is no symbol ", index);
     const Elf64_Section section = symbols_[index].st_shndx;
-    if (section != SHN_XINDEX) return section < SHN_LORESERVE ? splice_of(section) : nullptr;
+    if (section != SHN_XINDEX) return section < SHN_LORESERVE ? splice_of(splices_, section) : nullptr;
     HFB_TRY(const auto large, read_at<Elf64_Word>(large_numbers_, index * sizeof(Elf64_Word), "a symbol's section"));
-    return splice_of(large);
+    return splice_of(splices_, large);
   }
 
   Status move_symbols() {
@@ -69,7 +64,7 @@ class ObjectRewriter {
   }
 
   Status move_relocations(const ElfSection& table) {
-    const SectionSplice* subject = splice_of(table.header.sh_info);
+    const SectionSplice* subject = splice_of(splices_, table.header.sh_info);
     for (Located<Elf64_Rela>& row : rows_of<Elf64_Rela>(table.bytes)) {
       HFB_TRY(const SectionSplice* target, splice_of_symbol(ELF64_R_SYM(row.r_info)));
       if (subject) {
@@ -89,7 +84,7 @@ class ObjectRewriter {
     for (std::size_t index = 1; index < elf_.sections.size(); ++index) {
       Located<Elf64_Shdr> header = elf_.sections[index].header;
       header.sh_offset = rewrite_.moved(header.sh_offset);
-      if (const SectionSplice* splice = splice_of(index)) {
+      if (const SectionSplice* splice = splice_of(splices_, index)) {
         header.sh_name += splice->name_shift();
         header.sh_size = splice->size();
         header.sh_addralign = splice->alignment();

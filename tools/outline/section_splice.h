@@ -54,6 +54,12 @@ class SectionSplice {
 // By the number of their sections.
 using SectionSplices = std::map<std::uint64_t, SectionSplice>;
 
+// Null if that section stays as it is.
+inline const SectionSplice* splice_of(const SectionSplices& splices, std::uint64_t section) {
+  const auto found = splices.find(section);
+  return found == splices.end() ? nullptr : &found->second;
+}
+
 // Applies them all, which must between them hold every payload.
 Status apply_splices(const SectionSplices& splices, const HostBinary& host, const Payloads& payloads, Rewrite& rewrite);
 

@@ -38,7 +38,8 @@ Status Subject::add_members() {
   }
   HFB_TRY(const std::vector<ArchiveMember> members, read_archive(file_));
   for (const ArchiveMember& member : members) {
-    if (const Status added = add_part(member.name, member.bytes); !added) return about(printable(member.name), added.error());
+    if (const Status added = add_part(member.name, member.bytes); !added)
+      return about(printable(member.name), added.error());
   }
   return {};
 }

@@ -5,13 +5,12 @@
 #include <array>
 #include <limits>
 
+#include "runtime/format/coff_file.h"
 #include "tools/support/output_file.h"
 #include "tools/wrap/object.h"
 
 namespace hfb::tool {
 namespace {
-
-using Name = std::array<char, 8>;
 
 struct FileHeader {
   std::uint16_t machine = 0x8664;
@@ -20,18 +19,6 @@ struct FileHeader {
   std::uint32_t symbol_table;
   std::uint32_t symbol_count;
   std::uint32_t unused = 0;
-};
-
-struct SectionRecord {
-  Name name;
-  std::uint64_t unused = 0;
-  std::uint32_t size;
-  std::uint32_t offset;
-  std::uint32_t relocations;
-  std::uint32_t line_numbers = 0;
-  std::uint16_t relocation_count;
-  std::uint16_t line_number_count = 0;
-  std::uint32_t flags;
 };
 
 struct [[gnu::packed]] SymbolRecord {
@@ -60,7 +47,7 @@ struct [[gnu::packed]] RelocationRecord {
   std::uint16_t type;
 };
 
-static_assert(sizeof(FileHeader) == 20 && sizeof(SectionRecord) == 40 && sizeof(RelocationRecord) == 10);
+static_assert(sizeof(FileHeader) == 20 && sizeof(RelocationRecord) == 10);
 static_assert(sizeof(SymbolRecord) == 18 && sizeof(SectionDefinition) == 18);
 
 constexpr std::uint32_t kCode = 0x60000020;
@@ -68,7 +55,6 @@ constexpr std::uint32_t kConstant = 0x40000040;
 constexpr std::uint32_t kData = 0xc0000040;
 constexpr std::uint32_t kComdat = 0x1000;
 constexpr std::uint32_t kManyRelocations = 0x01000000;  // the count is in the first of them
-constexpr int kAlignmentShift = 20;
 constexpr std::uint16_t kFunctionType = 0x20;
 constexpr std::uint8_t kExternal = 2;
 constexpr std::uint8_t kStatic = 3;
@@ -96,7 +82,7 @@ class CoffWriter {
   }
 
   std::vector<std::byte> write() {
-    std::vector<std::byte> file(sizeof(FileHeader) + object_.sections.size() * sizeof(SectionRecord));
+    std::vector<std::byte> file(sizeof(FileHeader) + object_.sections.size() * sizeof(CoffSectionHeader));
     std::vector<std::byte> sections;
     for (const ObjectSection& section : object_.sections) put(sections, bytes_of(append(section, file)));
 
@@ -176,13 +162,14 @@ class CoffWriter {
     return {sections_.at(place.section).symbol, place.offset};
   }
 
-  SectionRecord append(const ObjectSection& section, std::vector<std::byte>& file) {
-    SectionRecord record{.size = narrow(section.bytes.size()), .offset = narrow(file.size())};
+  CoffSectionHeader append(const ObjectSection& section, std::vector<std::byte>& file) {
+    CoffSectionHeader record{.size = narrow(section.bytes.size()), .offset = narrow(file.size())};
     const std::string name =
         section.name.size() > record.name.size() ? concat('/', sections_.at(&section).name) : section.name;
     std::ranges::copy(name, record.name.begin());
     record.flags = section.kind == SectionKind::code ? kCode : section.kind == SectionKind::data ? kData : kConstant;
-    record.flags |= narrow(std::bit_width(section.alignment)) << kAlignmentShift | (section.is_once_only ? kComdat : 0);
+    record.flags |= narrow(std::bit_width(section.alignment)) << CoffSectionHeader::kAlignmentShift |
+                    (section.is_once_only ? kComdat : 0);
     const std::size_t start = file.size();
     put(file, section.bytes);
 

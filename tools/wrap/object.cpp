@@ -1,5 +1,7 @@
 #include "tools/wrap/object.h"
 
+#include "runtime/format/content_hash.h"
+
 namespace hfb::tool {
 
 Place ObjectSection::add(Bytes content, std::uint64_t aligned_to) {
@@ -17,9 +19,21 @@ Place ObjectSection::add_zeros(std::uint64_t count, std::uint64_t aligned_to) {
 Place ObjectSection::add_string(std::string_view text) { return add(as_bytes(concat(text, '\0'))); }
 
 Place ObjectSection::add_pointer(const Place& target) {
-  Place start = add_zeros(sizeof(std::uint64_t), alignof(std::uint64_t));
+  Place start = add_zeros(kPointerBytes, kPointerBytes);
   relocations.push_back({start.offset, RelocationKind::absolute, target});
   return start;
+}
+
+std::string content_name(Bytes content, std::string_view settings) {
+  return hex(hash_of(content).low ^ hash_of(as_bytes(settings)).high);
+}
+
+void run_at_start(Object& object, const std::vector<Place>& functions) {
+  // Both Microsoft's C runtime and MinGW's run .CRT$XC*. A linker may drop a COMDAT that nothing refers to.
+  const bool is_elf = object.format == ObjectFormat::elf;
+  ObjectSection& list =
+      object.add_section(is_elf ? ".init_array.00101" : ".CRT$XCT", SectionKind::constructors, kPointerBytes, is_elf);
+  for (const Place& function : functions) list.add_pointer(function);
 }
 
 }  // namespace hfb::tool

@@ -8,6 +8,8 @@
 
 namespace hfb::tool {
 
+inline constexpr std::uint64_t kPointerBytes = sizeof(std::uint64_t);
+
 enum class ObjectFormat { elf, coff };
 enum class SectionKind { code, constant, data, constructors, function_table };
 enum class RelocationKind {
@@ -69,6 +71,12 @@ struct Object {
     return sections.emplace_back(std::move(name), kind, alignment, is_once_only);
   }
 };
+
+// For a signature: the same only for the same content and settings.
+std::string content_name(Bytes content, std::string_view settings);
+
+// Makes the functions constructors, as early as the new offload driver's, and so before the program's own.
+void run_at_start(Object& object, const std::vector<Place>& functions);
 
 // For x86-64. The same object always gives the same bytes.
 Status write_elf_object(const Object& object, const Path& path);
