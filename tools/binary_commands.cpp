@@ -17,6 +17,12 @@ CLI::Option* add_targets(CLI::App& command, std::vector<std::string>& targets, c
   return command.add_option(name, targets, help)->type_name("ID")->allow_extra_args(false)->delimiter(',');
 }
 
+// An empty name is usually a variable that a script has not set.
+void add_output(CLI::App& command, std::string& path, const std::string& type, const std::string& help) {
+  const auto complaint = [](const std::string& name) { return name.empty() ? "the name is empty" : ""; };
+  command.add_option("-o,--output", path, help)->type_name(type)->required()->check(complaint);
+}
+
 }  // namespace
 
 Action define_list(CLI::App& command) {
@@ -31,7 +37,7 @@ Action define_list(CLI::App& command) {
 Action define_extract(CLI::App& command) {
   const auto options = std::make_shared<ExtractOptions>();
   command.add_option("FILE", options->file, "Any file that list reads")->required();
-  command.add_option("-o,--output", options->folder, "The folder to write to")->type_name("DIR")->required();
+  add_output(command, options->folder, "DIR", "The folder to write to");
   add_targets(command, options->targets, "Only the images for this target; may be repeated");
   return [options] { return extract(*options); };
 }
@@ -58,7 +64,7 @@ Action define_check(CLI::App& command) {
 Action define_bundle(CLI::App& command) {
   const auto options = std::make_shared<BundleOptions>();
   command.add_option("IMAGE", options->inputs, kImagesHelp)->required();
-  command.add_option("-o,--output", options->output, "The bundle to write")->type_name("FILE")->required();
+  add_output(command, options->output, "FILE", "The bundle to write");
   command.add_option("--align", options->alignment, "The alignment of each image")
       ->type_name("N")
       ->capture_default_str();
@@ -69,7 +75,7 @@ Action define_bundle(CLI::App& command) {
 Action define_wrap(CLI::App& command) {
   const auto options = std::make_shared<WrapOptions>();
   command.add_option("IMAGE", options->inputs, kImagesHelp)->required();
-  command.add_option("-o,--output", options->output, "The x86-64 object to write")->type_name("FILE")->required();
+  add_output(command, options->output, "FILE", "The x86-64 object to write");
   command.add_option("--format", options->format, "The object's format: elf for Linux, coff for Windows")
       ->check(CLI::IsMember({"elf", "coff"}))
       ->capture_default_str();
@@ -89,7 +95,7 @@ Action define_outline(CLI::App& command) {
   const auto options = std::make_shared<OutlineOptions>();
   command.add_option("INPUT", options->input, "An ELF or COFF object, an archive, or an ELF program or library")
       ->required();
-  command.add_option("-o,--output", options->output, "The file to write")->type_name("FILE")->required();
+  add_output(command, options->output, "FILE", "The file to write");
   add_targets(command, options->keep, "Drop the images that this device would not use; may be repeated", "--keep");
   command.add_flag("--compress", options->compress, "Compress each image with zstd");
   command.add_option("--pack-dir", options->pack_folder, "The folder for the packs, relative to the output's")

@@ -1,4 +1,5 @@
 // hip-fatbin bundle: images into one offload bundle.
+#include "runtime/format/fat_binary.h"
 #include "tools/binaries/input_images.h"
 #include "tools/binary_commands.h"
 #include "tools/support/output_file.h"
@@ -13,6 +14,9 @@ Result<ExitCode> bundle(const BundleOptions& options) {
   HFB_TRY(const InputImages inputs, InputImages::read(options.inputs));
   HFB_TRY(const std::vector<std::byte> bytes, inputs.to_bundle(options.alignment, options.compress));
   HFB_TRY(const Path output, behind_links(options.output));
+  // A bundle may be added to or compressed where it is, which loses nothing.
+  const auto old = MappedFile::open(output);
+  if (old && !is_bundle((*old)->bytes())) HFB_CHECK(inputs.check_spared_by(output));
   HFB_CHECK(replace_file(output, bytes));
   return ExitCode::success;
 }

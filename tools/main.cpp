@@ -17,6 +17,11 @@ struct Subcommand {
   Action (*define)(CLI::App& command);
 };
 
+Action describe_run(CLI::App& command) {
+  command.add_option("PROGRAM", "The program, and then its own arguments")->required();
+  return nullptr;
+}
+
 // A compiler's flags and a program's arguments follow rules of their own, so `cc` and `run` get theirs unparsed. Their
 // rows are only for the help.
 constexpr Subcommand kSubcommands[] = {
@@ -32,7 +37,7 @@ constexpr Subcommand kSubcommands[] = {
     {"cc", "Compile and link HIP for AMD GPUs, Intel GPUs and CPUs",
      "cc --offload-arch=gfx906 --offload-arch=spirv saxpy.hip -o saxpy", nullptr},
     {"devices", "Show each backend's devices, or why it has none", "devices", define_devices},
-    {"run", "Start an existing program on hip-fatbin's libamdhip64", "run -- ./program --its-own-flag", nullptr},
+    {"run", "Start an existing program on hip-fatbin's libamdhip64", "run -- ./program --its-own-flag", describe_run},
     {"conform", "Test a HIP runtime against the registration ABI", "conform --runtime libamdhip64.so.5 'unload/*'",
      define_conform},
 };

@@ -31,6 +31,7 @@ Result<ExitCode> wrap(const WrapOptions& options) {
   const bool is_coff = options.format == "coff";
   if (is_coff && !is_hip) return fail(Errc::unsupported, "--format coff is for --kind hip");
   HFB_TRY(const InputImages inputs, InputImages::read(options.inputs));
+  HFB_CHECK(inputs.check_spared_by(options.output));
   Object object{is_coff ? ObjectFormat::coff : ObjectFormat::elf};
   if (is_hip) {
     HFB_CHECK(wrap_for_hip(object, inputs, options));

@@ -63,6 +63,15 @@ TEST_F(Bundle, BadInputIsNamedAndLeavesNoOutput) {
   EXPECT_THAT(tool({"bundle", "-o", "no/folder", "a.co"}), Exits(2, "cannot write no/folder: No such file"));
 }
 
+TEST_F(Bundle, OutputNeedsANameThatIsNotAnImagesOwn) {
+  const std::string image = read("a.co");
+  for (const std::string subcommand : {"bundle", "wrap"}) {
+    EXPECT_THAT(tool({subcommand, "-o", "./a.co", "a.co"}), Exits(2, "would overwrite the input a.co"));
+  }
+  EXPECT_TRUE(read("a.co") == image);
+  EXPECT_THAT(tool({"extract", "-o", "", "a.co"}), Exits(2, "--output: the name is empty"));
+}
+
 TEST_F(Bundle, OutputThatIsALinkStaysOne) {
   create_symlink(write("real", "old"), project / "link");
   create_symlink("absent", project / "dangling");

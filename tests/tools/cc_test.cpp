@@ -285,6 +285,9 @@ TEST_F(Cc, RefusesBadCommandLines) {
   write("flag", "-O1");
   EXPECT_THAT(refusal(Command(300, "@flag")), HasSubstr("no input files"));
   EXPECT_THAT(refusal({"."}), HasSubstr(". is a folder"));
+  EXPECT_THAT(refusal({"-c", "flag"}), HasSubstr("put -x hip before"));
+  EXPECT_THAT(refusal({"--offload-arch=", "bare.hip"}), HasSubstr("--offload-arch= needs a value"));
+  EXPECT_THAT(refusal({"bare.hip"}, {{"TMPDIR", path("absent")}}), HasSubstr("TMPDIR"));
 }
 
 TEST_F(Cc, ProgramWithOnlyAmdCodeSaysSoOnOtherDevices) {

@@ -77,6 +77,11 @@ Status InputImages::add(InputImage image) {
   return {};
 }
 
+Status InputImages::check_spared_by(const Path& output) const {
+  for (const InputImage& image : images_) HFB_CHECK(check_not_overwritten(image.origin, output));
+  return {};
+}
+
 Result<std::vector<std::byte>> InputImages::to_bundle(std::uint64_t alignment, bool compress) const {
   std::vector<BundleEntry> entries;
   entries.reserve(images_.size());

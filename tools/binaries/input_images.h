@@ -24,6 +24,9 @@ class InputImages {
 
   const std::vector<InputImage>& images() const { return images_; }
 
+  // Fails if the path leads to one of the files that were given.
+  Status check_spared_by(const Path& output) const;
+
   Result<std::vector<std::byte>> to_bundle(std::uint64_t alignment, bool compress) const;
 
  private:

@@ -22,10 +22,21 @@ Error no_link_for_windows() {
 }
 
 Status check_inputs(const Options& options) {
+  for (const Input& input : options.inputs) {
+    if (!is_source(input) && input.kind != Input::Kind::file) continue;
+    const Path file = input.text;
+    std::error_code absent;
+    if (!exists(file, absent)) return fail(Errc::file, "there is no file ", shown(file));
+    if (is_directory(file)) return fail(Errc::file, shown(file), " is a folder");
+    HFB_CHECK(check_not_overwritten(file, options.output));
+  }
   const auto sources = std::ranges::count_if(options.inputs, is_source);
   const auto is_flag = [](const Input& input) { return input.kind == Input::Kind::flag; };
-  if (links(options) ? std::ranges::all_of(options.inputs, is_flag) : sources == 0) {
+  if (std::ranges::all_of(options.inputs, is_flag)) {
     return fail(Errc::invalid_argument, "cc has no input files; see hip-fatbin cc --help");
+  }
+  if (!links(options) && sources == 0) {
+    return fail(Errc::invalid_argument, "no input is a source; put -x hip before one whose name does not say so");
   }
   if (!links(options) && sources > 1 && !options.output.empty()) {
     return fail(Errc::invalid_argument, "-o names one file, but there are ", sources, " sources");
@@ -38,16 +49,6 @@ Status check_inputs(const Options& options) {
     return fail(Errc::invalid_argument, "--offload-device-only takes HIP sources, without -fgpu-rdc");
   }
   if (options.goal == Goal::link && options.is_for_windows) return no_link_for_windows();
-  for (const Input& input : options.inputs) {
-    if (!is_source(input) && input.kind != Input::Kind::file) continue;
-    const Path file = input.text;
-    std::error_code absent;
-    if (!exists(file, absent)) return fail(Errc::file, "there is no file ", shown(file));
-    if (is_directory(file)) return fail(Errc::file, shown(file), " is a folder");
-    if (equivalent(options.output, file, absent)) {
-      return fail(Errc::invalid_argument, "the output would overwrite the input ", shown(file));
-    }
-  }
   return {};
 }
 

@@ -219,7 +219,13 @@ class Parser {
   }
 
   // "--flag value" or "--flag=value".
-  bool long_value(std::string_view flag) { return word_ == flag ? short_value(flag) : short_value(concat(flag, '=')); }
+  bool long_value(std::string_view flag) {
+    if (word_ == flag) return short_value(flag);
+    if (!word_.starts_with(concat(flag, '='))) return false;
+    value_ = word_.substr(flag.size() + 1);
+    value_missing_ = value_.empty();
+    return true;
+  }
 
   std::string next_word() {
     value_missing_ = rest_.empty();

@@ -21,6 +21,12 @@ Status write_file(const Path& path, Bytes content) {
   return {};
 }
 
+Status check_not_overwritten(const Path& input, const Path& output) {
+  std::error_code absent;
+  if (!equivalent(input, output, absent)) return {};
+  return fail(Errc::invalid_argument, "the output would overwrite the input ", shown(input));
+}
+
 Status create_folder(const Path& folder) {
   std::error_code error;
   if (!folder.empty()) create_directories(folder, error);
@@ -29,7 +35,10 @@ Status create_folder(const Path& folder) {
 }
 
 Scratch::Scratch() {
-  std::string pattern = absolute(std::filesystem::temp_directory_path()) / "hip-fatbin-XXXXXX";
+  std::error_code error;
+  const Path folder = std::filesystem::temp_directory_path(error);
+  if (error) throw std::system_error(error, "cannot use the folder for temporary files, TMPDIR");
+  std::string pattern = absolute(folder) / "hip-fatbin-XXXXXX";
   if (!mkdtemp(pattern.data())) throw std::system_error(errno, std::generic_category(), "cannot create " + pattern);
   path_ = pattern;
 }

@@ -19,6 +19,9 @@ inline std::string shown(const Path& path) { return printable(path.string()); }
 // The same error, with the file or the part that it concerns in front. `name` must be printable.
 inline Error about(std::string_view name, const Error& error) { return fail(error.code, name, ": ", error.message); }
 
+// Fails if both paths lead to one file.
+Status check_not_overwritten(const Path& input, const Path& output);
+
 // With its parents. An empty path is the current folder.
 Status create_folder(const Path& folder);
 
