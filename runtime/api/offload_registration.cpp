@@ -1,7 +1,7 @@
 // OpenMP's and SYCL's registration calls. They are recorded, and always passed on: the vendor's runtime runs that code.
 
+#include "runtime/base/attempt.h"
 #include "runtime/forward/offload.h"
-#include "runtime/forward/relay.h"
 #include "runtime/hip/entry.h"
 #include "runtime/registry/registry.h"
 

@@ -6,7 +6,6 @@
 #include "runtime/format/descriptors.h"
 #include "runtime/format/kpack.h"
 #include "runtime/forward/descriptor.h"
-#include "runtime/registry/explain.h"
 #include "runtime/registry/registry.h"
 #include "runtime/store/follow_references.h"
 

@@ -1,5 +1,7 @@
 add_library(hfb_base STATIC
+  address_space.cpp
   address_space_${HFB_OS}.cpp
+  attempt.cpp
   counters.cpp
   lifecycle_${HFB_OS}.cpp
   log.cpp

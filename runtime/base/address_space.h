@@ -14,6 +14,9 @@ namespace hfb {
 // The file of the program or shared library that `address` lies in.
 std::optional<std::filesystem::path> owning_module(const void* address);
 
+// That file's name for a message, or the address itself if it lies in none.
+std::string describe_owner(const void* address);
+
 // Where the file that is mapped at `address` is now, with no links in the path. Slower than owning_module, but still
 // right after the file has moved or the working directory has changed.
 std::optional<std::filesystem::path> file_behind(const void* address);

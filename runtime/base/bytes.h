@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "runtime/base/result.h"
 
@@ -34,6 +35,8 @@ template <class T>
 MutableBytes writable_bytes_of(T& value) {
   return std::as_writable_bytes(std::span(&value, 1));
 }
+
+inline void append(std::vector<std::byte>& out, Bytes bytes) { out.insert(out.end(), bytes.begin(), bytes.end()); }
 
 inline std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 inline bool is_aligned(const void* pointer, std::size_t alignment) { return address_of(pointer) % alignment == 0; }

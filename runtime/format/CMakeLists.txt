@@ -22,6 +22,7 @@ add_library(hfb_format STATIC
   host_binary.cpp
   host_coff.cpp
   host_search.cpp
+  image_kind.cpp
   image_reader.cpp
   inflater.cpp
   kpack.cpp

@@ -18,8 +18,6 @@ constexpr std::uint16_t kCompressedVersion = 2;
 constexpr std::uint16_t kZstdMethod = 1;
 constexpr std::size_t kCompressedHeaderSize = 24;
 
-void put(std::vector<std::byte>& out, Bytes bytes) { out.insert(out.end(), bytes.begin(), bytes.end()); }
-
 }  // namespace
 
 std::string entry_id(const TargetId& target) {
@@ -42,12 +40,12 @@ std::vector<std::byte> write_bundle_table(std::span<const BundleEntry> device_en
   for (const BundleEntry& entry : entries) end += kEntryFieldsSize + entry.id.size();
 
   std::vector<std::byte> out;
-  put(out, as_bytes(kBundleMagic));
-  put(out, bytes_of(std::uint64_t{entries.size()}));
+  append(out, as_bytes(kBundleMagic));
+  append(out, bytes_of(std::uint64_t{entries.size()}));
   for (const BundleEntry& entry : entries) {
     const std::uint64_t offset = align_up(end, alignment);
-    put(out, bytes_of(std::array<std::uint64_t, 3>{offset, entry.image.size(), entry.id.size()}));
-    put(out, as_bytes(entry.id));
+    append(out, bytes_of(std::array<std::uint64_t, 3>{offset, entry.image.size(), entry.id.size()}));
+    append(out, as_bytes(entry.id));
     end = offset + entry.image.size();
   }
   return out;
@@ -61,7 +59,7 @@ std::vector<std::byte> write_bundle(std::span<const BundleEntry> entries, std::u
   out.reserve(size);
   for (const BundleEntry& entry : entries) {
     out.resize(align_up(out.size(), alignment));
-    put(out, entry.image);
+    append(out, entry.image);
   }
   return out;
 }
@@ -76,12 +74,12 @@ Result<std::vector<std::byte>> compress_bundle(Bytes bundle) {
   if (ZSTD_isError(size)) return fail(Errc::out_of_memory, "zstd failed: ", ZSTD_getErrorName(size));
 
   std::vector<std::byte> out;
-  put(out, as_bytes(kCompressedBundleMagic));
-  put(out, bytes_of(std::array{kCompressedVersion, kZstdMethod}));
-  put(out, bytes_of(static_cast<std::uint32_t>(kCompressedHeaderSize + size)));
-  put(out, bytes_of(static_cast<std::uint32_t>(bundle.size())));
+  append(out, as_bytes(kCompressedBundleMagic));
+  append(out, bytes_of(std::array{kCompressedVersion, kZstdMethod}));
+  append(out, bytes_of(static_cast<std::uint32_t>(kCompressedHeaderSize + size)));
+  append(out, bytes_of(static_cast<std::uint32_t>(bundle.size())));
   out.resize(kCompressedHeaderSize);  // the hash stays zero: readers only ever print it
-  put(out, Bytes(payload).first(size));
+  append(out, Bytes(payload).first(size));
   return out;
 }
 

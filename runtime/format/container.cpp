@@ -2,7 +2,6 @@
 
 #include "runtime/format/code_object.h"
 #include "runtime/format/ocloc_image.h"
-#include "runtime/format/pack_reference.h"
 #include "runtime/format/spirv_image.h"
 
 namespace hfb {
@@ -59,11 +58,6 @@ StoredImage Container::stored(const Image& image) const {
   if (compressed_->version == 1)
     payload = payload.first(std::min(payload.size(), 2 * compressed_->inflated_size + kSlack));
   return {payload, compressed_->method, image.offset, image.size};
-}
-
-std::optional<Bytes> Container::pack_reference() const {
-  const auto entry = std::ranges::find(images_, kPackReferenceId, &Image::id);
-  return compressed_ || entry == images_.end() ? std::nullopt : std::optional(in_place(*entry));
 }
 
 }  // namespace hfb

@@ -26,9 +26,6 @@ class Container {
 
   StoredImage stored(const Image& image) const;
 
-  // The entry that says where the images are, if they have been outlined.
-  std::optional<Bytes> pack_reference() const;
-
  private:
   Container(Bytes bytes, std::optional<CompressedBundle> compressed, std::vector<Image> images);
 

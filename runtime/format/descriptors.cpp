@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "hip_fatbin.h"
+#include "runtime/format/descriptor_layout.h"
 #include "runtime/format/kpack.h"
 #include "runtime/format/offload_binary.h"
 
@@ -15,17 +16,6 @@ constexpr std::uint64_t kWord = sizeof(std::uint64_t);
 
 constexpr std::uint64_t kHipWrapperStart = std::uint64_t{HFB_WRAPPER_VERSION} << 32 | HFB_WRAPPER_MAGIC;
 constexpr std::uint64_t kKpackWrapperStart = std::uint64_t{HFB_WRAPPER_VERSION} << 32 | kKpackWrapperMagic;
-
-constexpr std::uint64_t kOpenMpImageSize = 32;
-
-constexpr std::uint16_t kSyclDescriptorVersion = 1;
-constexpr std::uint8_t kSyclKind = 4;
-constexpr std::uint16_t kSyclFirstShortVersion = 3;
-
-struct SyclImageStart {
-  std::uint16_t version;
-  std::uint8_t kind, format;
-};
 
 std::optional<std::uint64_t> word_at(const HostBinary& host, std::uint64_t address) {
   const auto word = read_at<std::uint64_t>(host.at(address).bytes, 0, "a record");
@@ -88,7 +78,7 @@ FatBinary read_described_image(HostRange place, OffloadKind kind, const TargetId
 bool may_start_hip_wrapper(std::uint64_t word) { return word == kHipWrapperStart || word == kKpackWrapperStart; }
 bool may_start_openmp_descriptor(std::uint64_t word) { return word > 0 && word <= kMaxBundleEntries; }
 bool may_start_sycl_descriptor(std::uint64_t word) {
-  return (word & 0xffff) == kSyclDescriptorVersion && word >> 16 > 0 && word >> 32 == 0;
+  return (word & 0xffff) == layout::kSyclVersion && word >> 16 > 0 && word >> 32 == 0;
 }
 
 std::optional<WrapperTarget> read_hip_wrapper(const HostBinary& host, std::uint64_t address) {
@@ -103,13 +93,14 @@ std::optional<WrapperTarget> read_hip_wrapper(const HostBinary& host, std::uint6
 
 std::vector<ImageRecord> read_openmp_descriptor(const HostBinary& host, std::uint64_t address) {
   const auto count = word_at(host, address);
-  const auto rows = host.pointer_at(address + kWord);
+  const auto rows = host.pointer_at(address + layout::kImagesField);
   if (!count || !may_start_openmp_descriptor(*count) || !rows) return {};
 
+  const auto entries_of = [&](std::uint64_t record) { return host.pointer_at(record + layout::kOpenMpEntriesField); };
   std::vector<ImageRecord> records;
-  for (std::uint64_t row = *rows; row != *rows + *count * kOpenMpImageSize; row += kOpenMpImageSize) {
+  for (std::uint64_t row = *rows; row != *rows + *count * layout::kOpenMpImage.size; row += layout::kOpenMpImage.size) {
     const std::optional<HostRange> place = range_at(host, row);
-    if (!place || host.pointer_at(row + 2 * kWord) != host.pointer_at(address + 2 * kWord)) return {};
+    if (!place || entries_of(row) != entries_of(address)) return {};
     const bool is_wrapped = starts_with(place->bytes, kOffloadBinaryMagic) || starts_with(place->bytes, kBundleMagic);
     if (!is_wrapped && detect_format(place->bytes) == ImageFormat::unknown) return {};
     std::optional<FatBinary> outer = is_wrapped ? std::nullopt : offload_binary_around(host, *place);
@@ -121,26 +112,24 @@ std::vector<ImageRecord> read_openmp_descriptor(const HostBinary& host, std::uin
 
 std::vector<ImageRecord> read_sycl_descriptor(const HostBinary& host, std::uint64_t address) {
   const auto start = word_at(host, address);
-  const auto rows = host.pointer_at(address + kWord);
+  const auto rows = host.pointer_at(address + layout::kImagesField);
   if (!start || !may_start_sycl_descriptor(*start) || !rows) return {};
 
   std::vector<ImageRecord> records;
   std::uint64_t row = *rows;
   for (std::uint64_t left = *start >> 16; left > 0; --left) {
-    const auto image = read_at<SyclImageStart>(host.at(row).bytes, 0, "a SYCL image");
-    if (!image || image->kind != kSyclKind || image->version == 0 || image->version > kSyclFirstShortVersion) {
-      return {};
-    }
-    const std::uint64_t dropped = image->version >= kSyclFirstShortVersion ? 2 * kWord : 0;
-    const std::uint64_t pointers = row + 6 * kWord - dropped;
+    const auto image = read_at<layout::SyclImageStart>(host.at(row).bytes, 0, "a SYCL image");
+    const std::optional<layout::Image> shape = image ? image->layout() : std::nullopt;
+    if (!shape) return {};
+    const std::uint64_t pointers = row + shape->range_field;
     const std::optional<HostRange> place = range_at(host, pointers);
-    const auto name = host.pointer_at(row + kWord);
+    const auto name = host.pointer_at(row + layout::kSyclTargetField);
     if (!place || !name) return {};
     const Result<std::string_view> target = read_string(host.at(*name).bytes, 0, "a target");
     if (!target || target->size() > kMaxEntryIdLength) return {};
     records.push_back(
         {OffloadKind::sycl, pointers, *place, read_described_image(*place, OffloadKind::sycl, parse_target(*target))});
-    row += 12 * kWord - dropped;
+    row += shape->size;
   }
   return records;
 }

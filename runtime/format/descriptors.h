@@ -1,11 +1,4 @@
 // The records that a binary's constructors hand to a runtime. They lead to the device code wherever the linker put it.
-//
-//   HIP wrapper        0 u32 magic, 4 u32 version, 8 the bundle, 16 null
-//   OpenMP descriptor  0 i32 image count, 8 the images, 16 and 24 the entry table
-//   OpenMP image       0 start, 8 end, 16 and 24 the entry table
-//   SYCL descriptor    0 u16 version, 2 u16 image count, 8 the images
-//   SYCL image         0 u16 version, 2 u8 kind, 3 u8 format, 8 target name, 48 start, 56 end; 96 bytes in all.
-//                      From version 3 on, start and end are at 32 and 40, and there are 80 bytes.
 #pragma once
 
 #include "runtime/format/fat_binary.h"

@@ -8,34 +8,13 @@
 
 #include "runtime/format/bundle.h"
 #include "runtime/format/host_binary.h"
+#include "runtime/format/image_kind.h"
 #include "runtime/format/inflater.h"
 #include "runtime/format/pack_reference.h"
 
 namespace hfb {
 
-// The programming model whose runtime is meant to load an image.
-enum class OffloadKind { unknown, hip, openmp, sycl, cuda };
-
-enum class ImageFormat {
-  unknown,
-  code_object,  // for an AMD GPU
-  spirv,
-  intel_native,   // from ocloc, or from Intel's compiler for CPUs
-  intel_archive,  // ocloc's images for several GPUs, among which the driver chooses
-  bitcode,        // LLVM's
-  elf,            // any other, such as an OpenMP image for a CPU
-};
-
 enum class Packaging { bare, bundle, offload_binary, rdc_sections, descriptor, kpack, pack };
-
-// As `hip-fatbin list` and the C API spell them.
-const char* to_string(OffloadKind kind);
-const char* to_string(ImageFormat format);
-
-// From the start of an entry ID, such as "hipv4-amdgcn-...".
-OffloadKind parse_offload_kind(std::string_view id);
-
-ImageFormat detect_format(Bytes image);
 
 // Where an image is stored, if not in the file that lists it.
 struct SideFile {
@@ -66,9 +45,6 @@ struct DeviceImage {
 
 // An image that lies uncompressed at `place`. If `target` is not known, the image's own header may tell it.
 DeviceImage plain_image(HostRange place, OffloadKind kind, TargetId target, std::string id = {});
-
-// Whether an image is bitcode or a relocatable object.
-bool is_linker_input(Bytes image);
 
 // What AMD's kpack tools leave in place of a bundle. It borrows the file's bytes.
 struct KpackReference {

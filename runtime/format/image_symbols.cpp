@@ -6,23 +6,12 @@
 #include "runtime/format/code_object.h"
 #include "runtime/format/code_object_metadata.h"
 #include "runtime/format/elf_file.h"
-#include "runtime/format/fat_binary.h"
+#include "runtime/format/image_kind.h"
+#include "runtime/format/ocloc_image.h"
 #include "runtime/format/spirv_interface.h"
 
 namespace hfb {
 namespace {
-
-// An archive from ocloc keeps it in a member of its own, which is no native image.
-std::optional<Bytes> spirv_section(Bytes image) {
-  constexpr std::uint32_t kSectionSpirv = 0xff000009;
-  const Result<ElfFile> file = ElfFile::open(image);
-  for (Elf_Scn* section = nullptr; file && (section = elf_nextscn(file->handle(), section));) {
-    GElf_Shdr header;
-    if (!gelf_getshdr(section, &header) || header.sh_type != kSectionSpirv) continue;
-    if (const auto bytes = slice(image, header.sh_offset, header.sh_size, "a section")) return *bytes;
-  }
-  return std::nullopt;
-}
 
 // The image itself, or what a native image for Intel was compiled from.
 Result<spirv::Module> spirv_of(Bytes image) {
@@ -33,7 +22,7 @@ Result<spirv::Module> spirv_of(Bytes image) {
   }
   for (const ArchiveMember& candidate : candidates) {
     if (detect_format(candidate.bytes) == ImageFormat::spirv) return spirv::parse(candidate.bytes);
-    if (const std::optional<Bytes> inner = spirv_section(candidate.bytes)) return spirv::parse(*inner);
+    if (const Bytes inner = embedded_spirv(candidate.bytes); !inner.empty()) return spirv::parse(inner);
   }
   return fail(Errc::unsupported, "kernels cannot be read from this image, whose format is ", to_string(format));
 }

@@ -12,17 +12,7 @@ constexpr std::uint16_t kTypeZebinExecutable = 0xff12;
 constexpr std::uint16_t kMachineIntelGraphics = 205;
 constexpr std::uint32_t kSectionSpirv = 0xff000009;
 
-}  // namespace
-
-bool is_ocloc_image(Bytes bytes) {
-  if (!starts_with(bytes, kElfMagic)) return false;
-  const auto header = read_at<ElfHeader>(bytes, 0, "the ELF header");
-  return header && (header->type == kTypeOpenClExecutable || header->type == kTypeZebinExecutable ||
-                    header->machine == kMachineIntelGraphics);
-}
-
-Result<OclocImage> parse_ocloc_image(Bytes bytes) {
-  if (!is_ocloc_image(bytes)) return fail(Errc::damaged, "not an image from ocloc");
+Result<OclocImage> read_ocloc_sections(Bytes bytes) {
   HFB_TRY(const auto header, read_at<ElfHeader>(bytes, 0, "the native image's ELF header"));
   HFB_TRY(const Bytes table, slice(bytes, header.section_table, header.section_count * sizeof(SectionHeader),
                                    "the native image's section table"));
@@ -35,6 +25,26 @@ Result<OclocImage> parse_ocloc_image(Bytes bytes) {
     if (section.type == kSectionSpirv) image.spirv = content;
   }
   return image;
+}
+
+}  // namespace
+
+bool is_ocloc_image(Bytes bytes) {
+  if (!starts_with(bytes, kElfMagic)) return false;
+  const auto header = read_at<ElfHeader>(bytes, 0, "the ELF header");
+  return header && (header->type == kTypeOpenClExecutable || header->type == kTypeZebinExecutable ||
+                    header->machine == kMachineIntelGraphics);
+}
+
+Result<OclocImage> parse_ocloc_image(Bytes bytes) {
+  if (!is_ocloc_image(bytes)) return fail(Errc::damaged, "not an image from ocloc");
+  return read_ocloc_sections(bytes);
+}
+
+Bytes embedded_spirv(Bytes file) {
+  if (!starts_with(file, kElfMagic)) return {};
+  const Result<OclocImage> image = read_ocloc_sections(file);
+  return image ? image->spirv : Bytes();
 }
 
 }  // namespace hfb

@@ -15,4 +15,8 @@ bool is_ocloc_image(Bytes bytes);
 // `bytes` may go on past the image. The result borrows them.
 Result<OclocImage> parse_ocloc_image(Bytes bytes);
 
+// The SPIR-V in a native image, or in the member of its own that an archive from ocloc has for it. Empty if there is
+// none.
+Bytes embedded_spirv(Bytes file);
+
 }  // namespace hfb

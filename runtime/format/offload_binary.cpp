@@ -64,8 +64,6 @@ TargetId target_of(std::string_view triple, std::string_view arch) {
   return parse_target(concat(triple, std::string(static_cast<std::size_t>(missing) + 1, '-'), arch));
 }
 
-void append(std::vector<std::byte>& out, Bytes bytes) { out.insert(out.end(), bytes.begin(), bytes.end()); }
-
 }  // namespace
 
 Result<FatBinary> read_offload_binary(HostRange place) {

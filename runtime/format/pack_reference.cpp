@@ -46,19 +46,7 @@ Result<OutlinedImage> read_row(ByteStream& entry) {
   return image;
 }
 
-}  // namespace
-
-Result<std::optional<std::vector<OutlinedImage>>> read_pack_reference(Bytes bytes) {
-  if (!starts_with(bytes, kBundleMagic)) return std::nullopt;
-  MemoryStream stream(bytes);
-  HFB_TRY(const std::vector<Image> entries, parse_bundle(stream, bytes.size()));
-  const auto entry = std::ranges::find(entries, kPackReferenceId, &Image::id);
-  if (entry == entries.end() || entry->size == 0) return std::nullopt;
-  HFB_TRY(auto images, read_pack_reference_entry(bytes.subspan(entry->offset, entry->size)));
-  return images;
-}
-
-Result<std::vector<OutlinedImage>> read_pack_reference_entry(Bytes bytes) {
+Result<std::vector<OutlinedImage>> read_reference_entry(Bytes bytes) {
   MemoryStream entry(bytes);
   HFB_TRY(const auto version, entry.read_value<std::uint32_t>("the pack reference's version"));
   if (version != kReferenceVersion) {
@@ -72,6 +60,18 @@ Result<std::vector<OutlinedImage>> read_pack_reference_entry(Bytes bytes) {
     HFB_TRY(OutlinedImage image, read_row(entry));
     images.push_back(std::move(image));
   }
+  return images;
+}
+
+}  // namespace
+
+Result<std::optional<std::vector<OutlinedImage>>> read_pack_reference(Bytes bytes) {
+  if (!starts_with(bytes, kBundleMagic)) return std::nullopt;
+  MemoryStream stream(bytes);
+  HFB_TRY(const std::vector<Image> entries, parse_bundle(stream, bytes.size()));
+  const auto entry = std::ranges::find(entries, kPackReferenceId, &Image::id);
+  if (entry == entries.end() || entry->size == 0) return std::nullopt;
+  HFB_TRY(auto images, read_reference_entry(bytes.subspan(entry->offset, entry->size)));
   return images;
 }
 

@@ -27,9 +27,6 @@ struct OutlinedImage {
 // Absent if `bytes` do not start with a reference. They may go on past its end.
 Result<std::optional<std::vector<OutlinedImage>>> read_pack_reference(Bytes bytes);
 
-// Reads the entry alone.
-Result<std::vector<OutlinedImage>> read_pack_reference_entry(Bytes entry);
-
 // The whole bundle. It needs no alignment.
 Result<std::vector<std::byte>> write_pack_reference(std::span<const OutlinedImage> images);
 

@@ -4,7 +4,8 @@
 #include <numeric>
 
 #include "runtime/format/amd_processors.h"
-#include "runtime/format/fat_binary.h"
+#include "runtime/format/bundle.h"
+#include "runtime/format/image_kind.h"
 
 namespace hfb {
 namespace {

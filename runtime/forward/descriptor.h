@@ -1,10 +1,10 @@
-// OpenMP's and SYCL's descriptors as they lie in this process. runtime/format/descriptors.h gives their layouts.
+// OpenMP's and SYCL's descriptors as they lie in this process.
 #pragma once
 
 #include <optional>
 #include <vector>
 
-#include "runtime/format/fat_binary.h"
+#include "runtime/format/image_kind.h"
 
 namespace hfb::forward {
 

@@ -1,8 +1,9 @@
 #include <atomic>
 
+#include "runtime/base/attempt.h"
+#include "runtime/base/log.h"
 #include "runtime/forward/displaced_runtime.h"
 #include "runtime/forward/loaded_modules.h"
-#include "runtime/forward/relay.h"
 
 namespace hfb::forward {
 namespace {

@@ -94,7 +94,7 @@ Result<std::shared_ptr<const Substitute>> rebuild(Relay& relay, const hfb_wrappe
 std::shared_ptr<const Substitute> rebuild_bundle(Relay& relay, const hfb_wrapper& wrapper) {
   Result<std::shared_ptr<const Substitute>> rebuilt = rebuild(relay, wrapper);
   if (rebuilt) return *std::move(rebuilt);
-  log(LogLevel::error, "a fat binary of ", owner_of(wrapper.binary),
+  log(LogLevel::error, "a fat binary of ", describe_owner(wrapper.binary),
       " is passed on as it is: ", rebuilt.error().message);
   return nullptr;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/base/address_space.h"
 #include "runtime/base/lifecycle.h"
 #include "runtime/forward/descriptor.h"
 #include "runtime/forward/relay.h"
@@ -45,7 +46,8 @@ std::shared_ptr<const Substitute> resolve(Relay& relay, OffloadKind kind, const 
   for (Descriptor::Image& image : std::exchange(descriptor->images, {})) {
     const void* reference = image.code.data();
     const auto rows = read_pack_reference(image.code);
-    if (!rows) log(LogLevel::error, owner_of(reference), " has an image that cannot be read: ", rows.error().message);
+    if (!rows)
+      log(LogLevel::error, describe_owner(reference), " has an image that cannot be read: ", rows.error().message);
     if (!rows || !*rows) {
       descriptor->images.push_back(image);
       continue;

@@ -1,7 +1,7 @@
 // Passes OpenMP's and SYCL's registrations on to the vendor's runtime, with real images in place of pack references.
 #pragma once
 
-#include "runtime/format/fat_binary.h"
+#include "runtime/format/image_kind.h"
 
 namespace hfb::forward {
 

@@ -68,23 +68,18 @@ Result<ImageBytes> Relay::fetch(const OutlinedImage& image, const void* referenc
 
 void Relay::report(LogLevel level, const OutlinedImage& image, const void* reference, const Error& error) {
   if (!log_enabled(level)) return;
-  const std::string owner = owner_of(reference);
+  const std::string owner = describe_owner(reference);
   if (const std::lock_guard lock(mutex_); !reported_.insert(concat(owner, '/', image.pack)).second) return;
   log(level, owner, " has no ", printable(to_string(parse_entry_id(image.id))), " code for the ", names_.model,
       " runtime: ", error.message);
-}
-
-std::string owner_of(const void* address) {
-  const auto module = owning_module(address);
-  return module ? printable(module->filename().string()) : concat("the device code at ", hex(address));
 }
 
 void report_no_runtime(const char* model, const void* record) noexcept {
   static constinit std::atomic_flag has_spoken;
   if (has_spoken.test_and_set()) return;
   attempt(model, [&] {
-    log(LogLevel::error, owner_of(record), " registers ", model, " code, and no ", model, " runtime is loaded\n  ",
-        kLinkAdvice);
+    log(LogLevel::error, describe_owner(record), " registers ", model, " code, and no ", model,
+        " runtime is loaded\n  ", kLinkAdvice);
   });
 }
 

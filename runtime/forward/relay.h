@@ -1,12 +1,12 @@
 // What passing registrations on needs for any programming model: who gets them, and what they were given.
 #pragma once
 
-#include <cstdio>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <set>
 
+#include "runtime/base/attempt.h"
 #include "runtime/base/log.h"
 #include "runtime/forward/vendor.h"
 #include "runtime/store/packs.h"
@@ -85,21 +85,7 @@ class Relay {
   std::set<std::string> reported_;
 };
 
-// The file name of the program or library that holds `address`.
-std::string owner_of(const void* address);
-
 // Says that nobody is there to take a registration. It speaks once in a process.
 void report_no_runtime(const char* model, const void* record) noexcept;
-
-// Generated code has no way to hear of a failure. `step` must not call a vendor, whose exceptions are its own.
-bool attempt(const char* call, auto&& step) {
-  try {
-    step();
-    return true;
-  } catch (const std::exception& error) {
-    if (log_enabled(LogLevel::error)) std::fprintf(stderr, "hip-fatbin: %s: %s\n", call, error.what());
-    return false;
-  }
-}
 
 }  // namespace hfb::forward

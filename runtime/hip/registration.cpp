@@ -1,7 +1,7 @@
 // What a compiler's module constructor calls. A handle is the wrapper's own address, which the registry looks up and
-// never follows, so a stale handle is harmless.
+// never follows, so a stale handle is harmless. None of these calls touches the last error.
 
-#include "runtime/base/log.h"
+#include "runtime/base/attempt.h"
 #include "runtime/hip/entry.h"
 #include "runtime/hip/state/managed_variables.h"
 #include "runtime/registry/registry.h"
@@ -14,38 +14,27 @@ namespace {
 const hfb_wrapper* wrapper_of(void** handle) { return reinterpret_cast<const hfb_wrapper*>(handle); }
 void** handle_of(const void* wrapper) { return static_cast<void**>(const_cast<void*>(wrapper)); }
 
-// Generated code has no way to hear of a failure, and none of these calls touches the last error.
-bool record(const char* call, auto&& step) {
-  try {
-    step();
-    return true;
-  } catch (const std::exception& error) {
-    if (other_threads_were_killed() || !log_enabled(LogLevel::error)) return false;
-    std::fprintf(stderr, "hip-fatbin: %s: %s\n", call, error.what());
-    return false;
-  }
-}
-
 [[gnu::noinline]] int record_kernel(void** handle, const void* kernel, const char* name) {
-  record("__hipRegisterFunction", [&] { registry().add_kernel(wrapper_of(handle), host_symbol(kernel), name); });
+  attempt("__hipRegisterFunction", [&] { registry().add_kernel(wrapper_of(handle), host_symbol(kernel), name); });
   return 0;
 }
 
 void record_variable(const char* call, void** handle, const void* variable, const char* name) {
-  if (variable && name) record(call, [&] { registry().add_variable(wrapper_of(handle), host_symbol(variable), name); });
+  if (variable && name)
+    attempt(call, [&] { registry().add_variable(wrapper_of(handle), host_symbol(variable), name); });
 }
 
 }  // namespace
 
 void** __hipRegisterFatBinary(const void* wrapper) {
   const auto add = [&] { registry().add_fat_binary(static_cast<const hfb_wrapper*>(wrapper)); };
-  return wrapper && record(__func__, add) ? handle_of(wrapper) : nullptr;
+  return wrapper && attempt(__func__, add) ? handle_of(wrapper) : nullptr;
 }
 
 HFB_EXPORT void** __hipRegisterFatbinary(const void* wrapper) { return __hipRegisterFatBinary(wrapper); }
 
 void __hipUnregisterFatBinary(void** handle) {
-  record(__func__, [&] { registry().remove_fat_binary(wrapper_of(handle)); });
+  attempt(__func__, [&] { registry().remove_fat_binary(wrapper_of(handle)); });
 }
 
 // A large library calls this 100,000 times before `main`.
@@ -74,7 +63,7 @@ HFB_EXPORT void __hipRegisterSurface(void** handle, void* surface, const char*, 
 HFB_EXPORT void __hipRegisterManagedVar(void** handle, void** pointer, const void* first_value, const char* name,
                                         size_t size, unsigned alignment) {
   if (!pointer || !name) return;
-  record(__func__, [&] {
+  attempt(__func__, [&] {
     // An inline variable comes once from each file that defines it.
     auto variable = *pointer ? registry().managed_variable(host_symbol(pointer)) : nullptr;
     if (!variable) {
@@ -88,7 +77,7 @@ HFB_EXPORT void __hipRegisterManagedVar(void** handle, void** pointer, const voi
 
 void** hfb_guard_acquire(hfb_guard* guard) {
   const std::atomic_ref handle(guard->handle);
-  if (!handle.load()) record(__func__, [&] { registry().add_guarded(*guard, handle_of(&guard->wrapper)); });
+  if (!handle.load()) attempt(__func__, [&] { registry().add_guarded(*guard, handle_of(&guard->wrapper)); });
   return handle.load();
 }
 

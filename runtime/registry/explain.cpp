@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/base/address_space.h"
-
 namespace hfb {
 namespace {
 
@@ -25,11 +23,6 @@ std::string describe(const Device& device) {
   return concat("device ", device.ordinal(), " (",
                 printable(info.kind == DeviceKind::amd_gpu ? to_string(info.targets.accepted.front()) : info.name),
                 ")");
-}
-
-std::string describe_owner(const void* address) {
-  const auto module = owning_module(address);
-  return module ? printable(module->filename().string()) : concat("the fat binary at ", hex(address));
 }
 
 std::string list_verdicts(std::span<const Verdict> verdicts) {

@@ -9,9 +9,6 @@ namespace hfb {
 // "device 0 (gfx906:sramecc-:xnack-)".
 std::string describe(const Device& device);
 
-// The file name of the program or library that holds `address`.
-std::string describe_owner(const void* address);
-
 // One line for each image, with its objection. Each line starts with a newline and an indent, as do those below.
 std::string list_verdicts(std::span<const Verdict> verdicts);
 

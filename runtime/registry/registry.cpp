@@ -5,7 +5,6 @@
 #include "runtime/base/address_space.h"
 #include "runtime/base/counters.h"
 #include "runtime/base/lifecycle.h"
-#include "runtime/registry/explain.h"
 
 namespace hfb {
 namespace {

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "runtime/base/spin_mutex.h"
-#include "runtime/format/fat_binary.h"
+#include "runtime/format/image_kind.h"
 #include "runtime/registry/program.h"
 
 namespace hfb {

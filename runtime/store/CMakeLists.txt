@@ -6,5 +6,6 @@ add_library(hfb_store STATIC
   image_set.cpp
   kpack_search.cpp
   packs.cpp
+  side_files.cpp
   user_files_${HFB_OS}.cpp)
 target_link_libraries(hfb_store PUBLIC hfb_format)

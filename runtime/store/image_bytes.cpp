@@ -53,8 +53,4 @@ Result<ImageBytes> fetch_image(const StoredImage& image, Residence residence) {
   return copy_out(image);
 }
 
-Result<ImageBytes> fetch_image(const Container& container, const Image& image, Residence residence) {
-  return fetch_image(container.stored(image), residence);
-}
-
 }  // namespace hfb

@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "runtime/format/container.h"
 #include "runtime/format/content_hash.h"
+#include "runtime/format/stored_image.h"
 
 namespace hfb {
 
@@ -23,9 +23,8 @@ enum class Residence {
   transient,  // for this call only: the caller's buffer
 };
 
-// These count the image's bytes as mapped or as copied. A compressed image is inflated into the user's cache, where
+// It counts the image's bytes as mapped or as copied. A compressed image is inflated into the user's cache, where
 // every process maps the same pages, or into private memory if it is transient or there is no cache to be had.
 Result<ImageBytes> fetch_image(const StoredImage& image, Residence residence);
-Result<ImageBytes> fetch_image(const Container& container, const Image& image, Residence residence);
 
 }  // namespace hfb

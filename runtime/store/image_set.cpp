@@ -1,6 +1,7 @@
 #include "runtime/store/image_set.h"
 
 #include "runtime/base/address_space.h"
+#include "runtime/format/container.h"
 #include "runtime/store/kpack_search.h"
 
 namespace hfb {
@@ -18,14 +19,13 @@ ImageSet outlined_set(std::vector<OutlinedImage> outlined, HomeFolders home) {
 }  // namespace
 
 Result<ImageSet> open_images(Bytes bytes, Residence residence, const std::filesystem::path& file) {
+  HFB_TRY(auto outlined, read_pack_reference(bytes));
+  if (outlined)
+    return outlined_set(*std::move(outlined), file.empty() ? home_of_address(bytes.data()) : home_of_file(file));
   HFB_TRY(Container container, Container::open(bytes));
-  if (const std::optional<Bytes> entry = container.pack_reference()) {
-    HFB_TRY(std::vector<OutlinedImage> outlined, read_pack_reference_entry(*entry));
-    return outlined_set(std::move(outlined), file.empty() ? home_of_address(bytes.data()) : home_of_file(file));
-  }
   ImageSet set{.images = container.images(), .residence = residence};
   set.fetch = [container = std::move(container), residence](std::size_t index) {
-    return fetch_image(container, container.images()[index], residence);
+    return fetch_image(container.stored(container.images()[index]), residence);
   };
   return set;
 }

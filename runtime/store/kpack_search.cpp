@@ -69,24 +69,20 @@ std::vector<fs::path> patterns_of(const KpackReference& reference, const HomeFol
 std::vector<fs::path> archives_of(const KpackReference& reference, const HomeFolders& home,
                                   std::span<const TargetId> targets) {
   std::vector<fs::path> archives;
-  const auto add = [&](fs::path path) {
-    if (std::ranges::find(archives, path) == archives.end()) archives.push_back(std::move(path));
-  };
   for (const fs::path& path : patterns_of(reference, home)) {
     const std::string pattern = path.string();
     if (pattern.find(kPlaceholder) == pattern.npos) {
-      add(path);
+      add_once(archives, path);
       continue;
     }
     for (const std::string& name : targets.empty() ? spellings_on_disk(pattern) : spellings_of(targets)) {
-      add(to_path(filled_in(pattern, name)));
+      add_once(archives, to_path(filled_in(pattern, name)));
     }
   }
   return archives;
 }
 
 Status collect(const fs::path& archive, const std::string& module, std::vector<KpackImage>& found) {
-  if (is_absent(archive)) return fail(Errc::file, "no such file");
   HFB_TRY(const auto mapping, MappedFile::open(archive));
   HFB_TRY(std::vector<FatBinary> modules, read_kpack(mapping->bytes(), module));
   if (modules.empty()) return fail(Errc::file, "it does not hold that module");
@@ -102,17 +98,13 @@ Status collect(const fs::path& archive, const std::string& module, std::vector<K
 Result<std::vector<KpackImage>> find_kpack_images(const KpackReference& reference, const HomeFolders& home,
                                                   std::span<const TargetId> targets) {
   std::vector<KpackImage> found;
-  Errc code = Errc::file;
-  std::string tried;
+  FileSearch search;
   for (const fs::path& archive : archives_of(reference, home, targets)) {
-    const Status collected = collect(archive, reference.module, found);
-    if (collected) continue;
-    if (collected.error().code == Errc::damaged) code = Errc::damaged;
-    tried += concat("\n    ", printable(archive.string()), ": ", collected.error().message);
+    std::ignore = search.try_at(archive, [&](const fs::path& path) { return collect(path, reference.module, found); });
   }
   if (!found.empty()) return found;
-  return fail(code, "its device code is in .kpack archives, and none was found with ", printable(reference.module),
-              tried);
+  return fail(search.code, "its device code is in .kpack archives, and none was found with ",
+              printable(reference.module), search.tried);
 }
 
 }  // namespace hfb

@@ -5,7 +5,7 @@
 
 #include "runtime/base/mapped_file.h"
 #include "runtime/format/kpack.h"
-#include "runtime/store/packs.h"
+#include "runtime/store/side_files.h"
 
 namespace hfb {
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/base/address_space.h"
 #include "runtime/base/mapped_file.h"
 #include "runtime/base/paths.h"
 #include "runtime/base/settings.h"
@@ -11,10 +10,6 @@ namespace hfb {
 namespace {
 
 namespace fs = std::filesystem;
-
-void add_once(std::vector<fs::path>& paths, fs::path path) {
-  if (std::ranges::find(paths, path) == paths.end()) paths.push_back(std::move(path));
-}
 
 std::vector<fs::path> places_of(const OutlinedImage& image, const HomeFolders& home) {
   const fs::path relative = to_path(image.pack);
@@ -41,37 +36,14 @@ Result<ImageBytes> fetch_from(const fs::path& path, const OutlinedImage& image) 
 
 }  // namespace
 
-HomeFolders home_of_file(const fs::path& binary) {
-  HomeFolders home;
-  if (const std::optional<fs::path> real = real_path(binary)) home.push_back(real->parent_path());
-  if (auto named = real_path(binary.has_parent_path() ? binary.parent_path() : ".")) add_once(home, *std::move(named));
-  return home;
-}
-
-HomeFolders home_of_address(const void* address) {
-  const std::optional<fs::path> named = owning_module(address);
-  if (!named) return {};
-  // The name that it was loaded by misleads after a change of directory, a move, or a change to a link.
-  const std::optional<fs::path> present = file_behind(address);
-  HomeFolders home;
-  if (present) home.push_back(present->parent_path());
-  if (!present || named->is_absolute()) {
-    for (fs::path& folder : home_of_file(*named)) add_once(home, std::move(folder));
-  }
-  return home;
-}
-
-Status search_for_pack(const OutlinedImage& image, const HomeFolders& home,
-                       const std::function<Status(const fs::path&)>& use) {
-  Errc code = Errc::file;
-  std::string tried;
+Status search_for_pack(const OutlinedImage& image, const HomeFolders& home, const FileSearch::Use& use) {
+  FileSearch search;
   for (const fs::path& path : places_of(image, home)) {
-    const Status used = is_absent(path) ? fail(Errc::file, "no such file") : use(path);
+    const Status used = search.try_at(path, use);
     if (used || used.error().code == Errc::out_of_memory) return used;
-    if (used.error().code == Errc::damaged) code = Errc::damaged;
-    tried += concat("\n    ", printable(path.string()), ": ", used.error().message);
   }
-  return fail(code, "its pack ", printable(image.pack), code == Errc::file ? " was not found" : " was refused", tried,
+  return fail(search.code, "its pack ", printable(image.pack),
+              search.code == Errc::file ? " was not found" : " was refused", search.tried,
               "\n    Put the pack that was made with this binary beside it, or its folder on HIP_FATBIN_PACK_PATH.");
 }
 
