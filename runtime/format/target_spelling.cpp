@@ -30,7 +30,8 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (std::size_t i = 1; i <= from.size(); ++i) {
-    before = std::exchange(previous, row);
+    std::swap(before, previous);
+    std::swap(previous, row);
     row[0] = i;
     for (std::size_t j = 1; j <= to.size(); ++j) {
       row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (from[i - 1] != to[j - 1])});
@@ -43,6 +44,8 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 // The nearest of the names, if it is near at all. Of two as near, one with the same letters wins.
 std::string suggest(std::string_view typed, const std::vector<std::string_view>& names) {
+  constexpr std::size_t kLongestNearName = 32;  // the work grows with the length
+  if (typed.size() > kLongestNearName) return {};
   const auto score = [&](std::string_view name) {
     return std::pair(edit_distance(typed, name), !std::ranges::is_permutation(typed, name));
   };
