@@ -156,7 +156,7 @@ TEST_F(Cc, SaysThatItDoesNotLinkForWindows) {
   for (const Command& target : {Command{"--target=x86_64-w64-mingw32"}, {"-target", "x86_64-pc-windows-msvc"}}) {
     EXPECT_THAT(refusal(target + Command{"bare.hip"}), HasSubstr("does not link for Windows. Compile with -c"));
   }
-  must_run_here(cc() + Command{"--target=x86_64-w64-mingw32", "-ffreestanding", "-fgpu-rdc", "-c", "bare.hip"});
+  must_run_here(cc() + Command{kBoth, "--target=x86_64-w64-mingw32", "-ffreestanding", "-fgpu-rdc", "-c", "bare.hip"});
   EXPECT_THAT(refusal({"bare.o"}), HasSubstr("does not link for Windows"));
 }
 

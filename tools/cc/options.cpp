@@ -251,7 +251,7 @@ bool Options::has_link_flag(std::string_view flag) const {
 
 Result<TargetId> parse_offload_arch(std::string_view name) {
   if (name == "spirv" || name == "spirv64") return TargetId{Architecture::spirv};
-  const Result<TargetId> known = parse_typed_target(name);
+  Result<TargetId> known = parse_typed_target(name);
   if (known && known->architecture == Architecture::intel_gpu && known->processor == name) return known;
   if (name.starts_with(kIntelPrefix) && name != kIntelPrefix) {
     return TargetId{Architecture::intel_gpu, std::string(name.substr(kIntelPrefix.size()))};

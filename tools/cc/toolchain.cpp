@@ -111,6 +111,8 @@ std::optional<Path> Toolchain::device_libraries(const Options& options, const Ta
   std::vector<Path> folders = {folders_.back() / concat("../lib/clang/", version_, "/amdgcn/bitcode"),
                                "/usr/lib/x86_64-linux-gnu/amdgcn/bitcode", "/usr/lib64/amdgcn/bitcode",
                                Path(setting("ROCM_PATH").value_or("/opt/rocm")) / "amdgcn/bitcode"};
+  // Those have the wchar_t of Linux, and clang may refuse to link them into code with another.
+  if (options.is_for_windows) folders.clear();
   if (const auto named = setting("HIP_DEVICE_LIB_PATH")) folders = {*named};
   if (!options.device_library_folder.empty()) folders = {options.device_library_folder};
 

@@ -67,8 +67,6 @@ constexpr std::uint16_t kRelative32 = 4;
 // The writer checks at the end that the file, and so every offset in it, is small enough.
 std::uint32_t narrow(std::uint64_t value) { return static_cast<std::uint32_t>(value); }
 
-void put(std::vector<std::byte>& out, Bytes bytes) { out.insert(out.end(), bytes.begin(), bytes.end()); }
-
 class CoffWriter {
  public:
   explicit CoffWriter(const Object& object) : object_(object) {
@@ -84,17 +82,17 @@ class CoffWriter {
   std::vector<std::byte> write() {
     std::vector<std::byte> file(sizeof(FileHeader) + object_.sections.size() * sizeof(CoffSectionHeader));
     std::vector<std::byte> sections;
-    for (const ObjectSection& section : object_.sections) put(sections, bytes_of(append(section, file)));
+    for (const ObjectSection& section : object_.sections) append(sections, bytes_of(write_section(section, file)));
 
     std::vector<std::byte> head;
-    put(head, bytes_of(FileHeader{.section_count = static_cast<std::uint16_t>(object_.sections.size()),
-                                  .symbol_table = narrow(file.size()),
-                                  .symbol_count = symbol_count()}));
-    put(head, sections);
+    append(head, bytes_of(FileHeader{.section_count = static_cast<std::uint16_t>(object_.sections.size()),
+                                     .symbol_table = narrow(file.size()),
+                                     .symbol_count = symbol_count()}));
+    append(head, sections);
     std::ranges::copy(head, file.begin());
-    put(file, symbols_);
-    put(file, bytes_of(narrow(sizeof(std::uint32_t) + strings_.size())));
-    put(file, as_bytes(strings_));
+    append(file, symbols_);
+    append(file, bytes_of(narrow(sizeof(std::uint32_t) + strings_.size())));
+    append(file, as_bytes(strings_));
     return file;
   }
 
@@ -118,7 +116,7 @@ class CoffWriter {
   }
 
   std::uint32_t add_symbol(const SymbolRecord& symbol) {
-    put(symbols_, bytes_of(symbol));
+    append(symbols_, bytes_of(symbol));
     return symbol_count() - 1;
   }
 
@@ -139,12 +137,13 @@ class CoffWriter {
     // Nothing refers to a function table, so it stays or goes with the code that it describes.
     const bool follows_code = section.kind == SectionKind::function_table;
     const ObjectSection* code = follows_code ? section.relocations.front().target.section : nullptr;
-    put(symbols_, bytes_of(SectionDefinition{.size = narrow(section.bytes.size()),
-                                             .relocation_count = short_count(section),
-                                             .associate = follows_code ? sections_.at(code).number : std::uint16_t{0},
-                                             .selection = follows_code           ? kSelectAssociative
-                                                          : section.is_once_only ? kSelectAny
-                                                                                 : std::uint8_t{0}}));
+    append(symbols_,
+           bytes_of(SectionDefinition{.size = narrow(section.bytes.size()),
+                                      .relocation_count = short_count(section),
+                                      .associate = follows_code ? sections_.at(code).number : std::uint16_t{0},
+                                      .selection = follows_code           ? kSelectAssociative
+                                                   : section.is_once_only ? kSelectAny
+                                                                          : std::uint8_t{0}}));
     if (section.is_once_only && !follows_code) declared.symbol = define(object_.signature + section.name, {&section});
   }
 
@@ -162,7 +161,7 @@ class CoffWriter {
     return {sections_.at(place.section).symbol, place.offset};
   }
 
-  CoffSectionHeader append(const ObjectSection& section, std::vector<std::byte>& file) {
+  CoffSectionHeader write_section(const ObjectSection& section, std::vector<std::byte>& file) {
     CoffSectionHeader record{.size = narrow(section.bytes.size()), .offset = narrow(file.size())};
     const std::string name =
         section.name.size() > record.name.size() ? concat('/', sections_.at(&section).name) : section.name;
@@ -171,13 +170,13 @@ class CoffWriter {
     record.flags |= narrow(std::bit_width(section.alignment)) << CoffSectionHeader::kAlignmentShift |
                     (section.is_once_only ? kComdat : 0);
     const std::size_t start = file.size();
-    put(file, section.bytes);
+    append(file, section.bytes);
 
     record.relocation_count = short_count(section);
     record.relocations = section.relocations.empty() ? 0 : narrow(file.size());
     if (record.relocation_count == UINT16_MAX) {
       record.flags |= kManyRelocations;
-      put(file, bytes_of(RelocationRecord{narrow(section.relocations.size() + 1)}));
+      append(file, bytes_of(RelocationRecord{narrow(section.relocations.size() + 1)}));
     }
     for (const auto& [offset, kind, target] : section.relocations) {
       const auto [symbol, distance] = locate(target);
@@ -186,7 +185,7 @@ class CoffWriter {
                                                                       : kRelative32;
       // The addend is in the field, whose upper half is zero already if it has one.
       std::ranges::copy(bytes_of(narrow(distance)), &file[start + offset]);
-      put(file, bytes_of(RelocationRecord{narrow(offset), symbol, type}));
+      append(file, bytes_of(RelocationRecord{narrow(offset), symbol, type}));
     }
     return record;
   }
