@@ -172,7 +172,8 @@ TEST_F(Inputs, RdcObjectsOfBothDriversHoldBitcodeUntilTheyAreLinked) {
     }
   }
   compile("rdc.o", {"-fgpu-rdc"});
-  EXPECT_THAT(tool({"check", "-t", "gfx906", "rdc.o"}), Prints("rdc.o has code for gfx906: gfx906\n"));
+  EXPECT_THAT(tool({"check", "-t", "gfx906", "rdc.o"}),
+              Prints("rdc.o has code for gfx906: gfx906 (for the device linker)\n"));
   EXPECT_THAT(extracted("rdc.o", {"-t", "gfx906"}),
               ElementsAre(unbundled(19, "rdc.o", "hip-amdgcn-amd-amdhsa--gfx906")));
 }
