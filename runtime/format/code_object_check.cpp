@@ -45,7 +45,7 @@ class TableCheck {
     HFB_CHECK(check_segments());
     HFB_TRY(const std::string_view names, strings(header.e_shstrndx));
     for (const Elf64_Shdr& section : sections_) HFB_CHECK(check_section(section, names));
-    return {};
+    return check_layout(header);
   }
 
  private:
@@ -61,6 +61,22 @@ class TableCheck {
       end = segment.p_vaddr + segment.p_memsz;
     }
     return {};
+  }
+
+  // The loader takes the file to end with whatever starts last, and has a null pointer for a section without a type.
+  Status check_layout(const Elf64_Ehdr& header) const {
+    const auto size_in_file = [](const Elf64_Shdr& section) {
+      return section.sh_type == SHT_NOBITS ? 0 : section.sh_size;
+    };
+    const std::uint64_t table_end = header.e_shoff + sections_.size() * sizeof(Elf64_Shdr);
+    const Elf64_Shdr& last = *std::ranges::max_element(sections_, {}, &Elf64_Shdr::sh_offset);
+    const std::uint64_t end = last.sh_offset > header.e_shoff ? last.sh_offset + size_in_file(last) : table_end;
+    for (const Elf64_Shdr& section : std::span(sections_).subspan(1)) {
+      HFB_CHECK(expect(section.sh_type != SHT_NULL, "a section has no type"));
+      HFB_CHECK(
+          expect(table_end <= end && fits(section.sh_offset, size_in_file(section), end), "the sections overlap"));
+    }
+    return expect(end <= bytes_.size(), "a section lies beyond the end");
   }
 
   bool is_loaded(std::uint64_t address, std::uint64_t size) const {

@@ -67,7 +67,8 @@ TEST_F(Hsa, CopyWithAFreedPointerIsAnError) {
 
 TEST_F(Hsa, NoChangedByteOfTheElfTablesEndsTheProcess) {
   project.link({program_source("damaged_tables.cpp")}, "app");
-  const std::string object = project.device_code("square.hip", "square.co", {"--no-gpu-bundle-output"});
+  // Without a name of its own, the object would differ with the path of its source.
+  const std::string object = project.device_code("square.hip", "square.co", {"--no-gpu-bundle-output", "-cuid=square"});
   const Outcome outcome = project.run({"app", object}, {{"HIP_FATBIN_LOG", "off"}});
   EXPECT_THAT(outcome, Prints("some loaded, some were refused\n"));
 }

@@ -1,6 +1,8 @@
 // damaged_tables FILE: loads a code object once for each byte of its ELF tables, with that byte changed.
 #include <elf.h>
+#include <sys/mman.h>
 
+#include <algorithm>
 #include <fstream>
 #include <span>
 #include <vector>
@@ -22,15 +24,20 @@ int main(int argc, char** argv) {
     }
   }
 
+  // A changed size or offset leads beyond the object. There it must find the same each time: zeros, and then nothing.
+  constexpr size_t kRoom = 1 << 16;
+  auto* damaged = static_cast<char*>(mmap(nullptr, 2 * kRoom, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  CHECK(object.size() < kRoom && mprotect(damaged, kRoom, PROT_READ | PROT_WRITE) == 0);
+
   int loaded = 0;
   int refused = 0;
   for (const auto& [start, size] : tables) {
     for (size_t at = start; at < start + size; ++at) {
-      std::vector<char> damaged = object;
+      std::ranges::copy(object, damaged);
       damaged[at] ^= 0x41;
       if (getenv("SHOW_PROGRESS")) fprintf(stderr, "byte %zu\n", at);
       hipModule_t module = nullptr;
-      ++(hipModuleLoadData(&module, damaged.data()) == hipSuccess ? loaded : refused);
+      ++(hipModuleLoadData(&module, damaged) == hipSuccess ? loaded : refused);
       if (module) OK(hipModuleUnload(module));
     }
   }
