@@ -13,7 +13,7 @@ namespace hfb::hsa {
 class HsaDevice;
 
 // Those that we provide, as AMD's device library numbers them.
-enum class HostcallService : std::uint32_t { printf = 2, device_memory = 3 };
+enum class HostcallService : std::uint32_t { none = 0, printf = 2, device_memory = 3 };
 
 // One for each ring that needs it. ROCr's event thread does the serving from the moment that it starts, so it must live
 // as long as the process.
