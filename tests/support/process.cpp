@@ -25,7 +25,7 @@ std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
 Outcome run(const Command& command, const RunOptions& options) {
   // Compilers and drivers leave temporary files behind, and tests match their messages.
   const TempDir capture;
-  Environment environment = {{"TMPDIR", capture.path()}, {"LC_ALL", "C"}};
+  Environment environment = {{"TMPDIR", capture.path()}, {"LC_ALL", "C.UTF-8"}};
   for (const auto& [name, value] : options.environment) environment[name] = value;
 
   Command wrapped = {"timeout", "--kill-after=5", std::to_string(options.time_limit.count()), "env"};

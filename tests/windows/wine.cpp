@@ -17,7 +17,6 @@ Environment wine_environment() {
           {"WINEDEBUG", "-all"},
           {"WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=d"},
           {"DISPLAY", ""},
-          {"LC_ALL", "C.UTF-8"},
           {"HIP_FATBIN_CACHE_DIR", "off"}};
 }
 
