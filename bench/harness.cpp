@@ -63,11 +63,12 @@ bool report(const std::string& title, const std::vector<Contestant>& contestants
     }
     const double ratio = results[1].at(row.metric) / results[0].at(row.metric);
     std::cout << ' ' << (std::isfinite(ratio) ? rounded(ratio) + 'x' : "") << " |";
-    if (row.least_ratio) {
-      std::cout << ' ' << *row.least_ratio << 'x' << (ratio >= *row.least_ratio ? "" : " MISSED");
-      all_met &= ratio >= *row.least_ratio;
-    }
-    std::cout << " |";
+    if (row.least_ratio) std::cout << ' ' << *row.least_ratio << 'x';
+    if (row.most_ratio) std::cout << " at most " << *row.most_ratio << 'x';
+    const bool is_met =
+        (!row.least_ratio || ratio >= *row.least_ratio) && (!row.most_ratio || ratio <= *row.most_ratio);
+    std::cout << (is_met ? " |" : " MISSED |");
+    all_met &= is_met;
   }
   std::cout << '\n' << std::flush;
   return all_met;

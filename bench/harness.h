@@ -30,6 +30,7 @@ struct Row {
   std::string metric;
   std::string unit;
   std::optional<double> least_ratio;  // the target, if there is one
+  std::optional<double> most_ratio;   // or else this
 };
 
 // Prints a table in Markdown, and returns whether every target is met. The ratio is the second contestant's figure

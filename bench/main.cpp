@@ -22,6 +22,7 @@ int run_suites(std::vector<std::string> names) {
       {"start-rocr-loaded", start_up_rocr_loaded},
       {"start-small", start_up_small},
       {"start-large", start_up_large, false},
+      {"growth", start_up_growth},
       {"rocrand", start_up_rocrand},
       {"spirv-launch", spirv_launch},
       {"spirv-start", spirv_warm_start},

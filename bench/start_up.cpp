@@ -48,6 +48,7 @@ bool run_generated(int fat_binaries, int runs, const std::vector<Row>& rows) {
 }  // namespace
 
 bool start_up(int runs) { return run_generated(1000, runs, all_rows()); }
+
 // AMD's library is linked to ROCr and pays for loading it in its first step. We and the floor pay in the first call.
 bool start_up_rocr_loaded(int runs) {
   std::vector<Contestant> all = contestants(workload_library(1000), "launch");
@@ -60,6 +61,19 @@ bool start_up_small(int runs) { return run_generated(100, runs, without_targets(
 
 // AMD's runtime needs about a minute to unregister this one.
 bool start_up_large(int runs) { return run_generated(10000, std::min(runs, 3), without_targets(all_rows())); }
+
+bool start_up_growth(int runs) {
+  constexpr int kBase = 1000;
+  constexpr int kFactor = 10;
+  std::vector<Contestant> sizes;
+  for (const int fat_binaries : {kBase, kBase * kFactor}) {
+    sizes.push_back(contestants(workload_library(fat_binaries), "launch").front());
+    sizes.back().name = concat(fat_binaries, " fat binaries");
+  }
+  std::vector<Row> rows = without_targets(all_rows());
+  for (Row& row : rows) row.most_ratio = kFactor;
+  return report("Growth of hip-fatbin's own figures", sizes, measure(sizes, runs), rows);
+}
 
 bool start_up_rocrand(int runs) {
   // The floor has no allocator and knows one kernel of each fat binary, so it only registers.
