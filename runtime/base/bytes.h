@@ -1,6 +1,7 @@
 // Views of bytes, and the checked reads through which all outside data passes.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -36,7 +37,11 @@ MutableBytes writable_bytes_of(T& value) {
   return std::as_writable_bytes(std::span(&value, 1));
 }
 
-inline void append(std::vector<std::byte>& out, Bytes bytes) { out.insert(out.end(), bytes.begin(), bytes.end()); }
+// Not vector::insert, of which GCC 12 wrongly warns at -O3.
+inline void append(std::vector<std::byte>& out, Bytes bytes) {
+  out.resize(out.size() + bytes.size());
+  std::copy_backward(bytes.begin(), bytes.end(), out.end());
+}
 
 inline std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 inline bool is_aligned(const void* pointer, std::size_t alignment) { return address_of(pointer) % alignment == 0; }

@@ -57,6 +57,7 @@ bool is_code_object(Bytes bytes) {
 }
 
 Result<CodeObjectHeader> parse_code_object_header(Bytes bytes) {
+  if (starts_with(bytes, kBitcodeMagic)) return fail(Errc::image_rejected, "LLVM bitcode that has not been linked");
   if (!is_code_object(bytes)) return fail(Errc::damaged, "not an AMD code object");
   HFB_TRY(const auto header, read_at<ElfHeader>(bytes, 0, "the code object's ELF header"));
   HFB_TRY(const auto segments,

@@ -6,6 +6,9 @@
 
 namespace hfb {
 
+// What a bundle holds in its place until the device link.
+inline constexpr std::string_view kBitcodeMagic = "BC\xc0\xde";
+
 // Versions 2 and 3 describe kernels and features in other ways.
 inline constexpr unsigned kOldestCodeObjectVersion = 4;
 

@@ -7,11 +7,6 @@
 #include "runtime/format/spirv_image.h"
 
 namespace hfb {
-namespace {
-
-constexpr std::string_view kBitcodeMagic = "BC\xc0\xde";
-
-}  // namespace
 
 const char* to_string(OffloadKind kind) {
   switch (kind) {

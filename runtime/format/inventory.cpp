@@ -28,6 +28,15 @@ Inventory of_image(Bytes file, std::string_view description) {
   return {file, description, {std::move(binary)}};
 }
 
+// With -fgpu-rdc and --offload-device-only, clang writes a bundle of bitcode and no host object around it.
+Inventory of_bundles(Bytes file) {
+  Inventory inventory{file, "offload bundle", read_bundles({0, file})};
+  for (FatBinary& binary : inventory.fat_binaries) {
+    for (DeviceImage& image : binary.images) image.awaits_linking |= image.format() == ImageFormat::bitcode;
+  }
+  return inventory;
+}
+
 // Bitcode keeps its symbols' names as plain text, which tells that there is device code, though not for which targets.
 Inventory of_bitcode(Bytes file) {
   const auto has_symbol = [&](std::string_view name) { return as_text(file).find(name) != std::string_view::npos; };
@@ -60,7 +69,7 @@ Result<Inventory> of_pack(Bytes file) {
 
 Result<Inventory> of_single_file(Bytes file) {
   if (starts_with(file, kPackMagic)) return of_pack(file);
-  if (is_bundle(file)) return Inventory{file, "offload bundle", read_bundles({0, file})};
+  if (is_bundle(file)) return of_bundles(file);
   if (starts_with(file, kOffloadBinaryMagic))
     return Inventory{file, "offload binary", read_offload_binaries({0, file})};
   if (starts_with(file, kKpackMagic)) {

@@ -231,6 +231,8 @@ TEST_F(Check, RdcObjectThatIsABundleOfBitcodeIsNotDamaged) {
   EXPECT_THAT(tool({"check", "-t", "gfx1100", "rdc.o"}), Exits(1, "no code for gfx1100"));
   compile("device.bc", {"-fgpu-rdc", "--cuda-device-only", "--gpu-bundle-output"});
   EXPECT_THAT(tool({"check", "-t", "gfx906", "device.bc"}), Exits(0, "gfx906 (for the device linker)"));
+  compile("small.bc", {"-fgpu-rdc", "--cuda-device-only", "--gpu-bundle-output", "--offload-compress"});
+  EXPECT_THAT(tool({"check", "-t", "gfx906", "small.bc"}), Exits(1, "LLVM bitcode that has not been linked"));
 }
 
 TEST_F(Check, RdcObjectsThatWereJoinedCoverNothing) {

@@ -24,14 +24,6 @@ void refuse_joined_objects(Inventory& inventory) {
   }
 }
 
-// With -fgpu-rdc and --offload-device-only, clang writes a bundle of bitcode and no host object around it.
-void mark_bundled_bitcode(Inventory& inventory) {
-  if (!is_bundle(inventory.file)) return;
-  for (FatBinary& binary : inventory.fat_binaries) {
-    for (DeviceImage& image : binary.images) image.awaits_linking |= image.format() == ImageFormat::bitcode;
-  }
-}
-
 }  // namespace
 
 Result<OpenedFile> OpenedFile::open(const Path& path) {
@@ -39,7 +31,6 @@ Result<OpenedFile> OpenedFile::open(const Path& path) {
   Result<Inventory> inventory = take_inventory(mapping->bytes());
   if (!inventory) return about(shown(path), inventory.error());
   refuse_joined_objects(*inventory);
-  mark_bundled_bitcode(*inventory);
   follow_references(inventory->fat_binaries, home_of_file(path));
   return OpenedFile{path, std::move(mapping), *std::move(inventory)};
 }

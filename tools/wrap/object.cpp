@@ -6,7 +6,7 @@ namespace hfb::tool {
 
 Place ObjectSection::add(Bytes content, std::uint64_t aligned_to) {
   Place start = add_zeros(0, aligned_to);
-  bytes.insert(bytes.end(), content.begin(), content.end());
+  append(bytes, content);
   return start;
 }
 
