@@ -96,6 +96,7 @@ TEST_F(List, NamesFromFilesCannotActOnATerminal) {
 
 TEST_F(List, ColourAndProgressAppearOnlyOnATerminal) {
   REQUIRE_TOOL("script");
+  REQUIRE_THAT(run({"script", "-qec", "true", "/dev/null"}).ok(), "no terminal can be made; is /dev/pts mounted?");
   write("two", make_bundle({{kAmdEntry + "gfx906", "one"}, {kAmdEntry + "gfx1030", "two"}}));
   const auto on_terminal = [&](const std::string& arguments, const std::string& no_colour) {
     return project.step({"script", "-qec", "\"$TOOL\" " + arguments, "/dev/null"},
