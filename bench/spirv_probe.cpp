@@ -104,9 +104,10 @@ Status time_chained_launches(ze_context_handle_t context, ze_command_list_handle
                              void* values) {
   using namespace level_zero;
   SignalPool pool(context, Visibility::device);
+  SignalPool for_host(context, Visibility::host);
   std::vector<SignalPtr> signals(kBatch);
   for (SignalPtr& signal : signals) {
-    HFB_TRY(signal, pool.take());
+    HFB_TRY(signal, (&signal == &signals.back() ? for_host : pool).take());
   }
   const ze_group_count_t groups{1, 1, 1};
   const auto launch = [&](std::uint32_t index) -> Status {
