@@ -30,6 +30,36 @@ __global__ void leave_in_kernel(int* out, int count) {
   if (index < count) out[index] = values[count - 1 - index];
 }
 
+// The index reaches the test by a way that is harder to follow.
+enum class Way { lane, reference, copy, constructor };
+
+__device__ __attribute__((noinline)) void get_index(int& index) { index = threadIdx.x; }
+
+template <Way way>
+__global__ void leave_by(int* out, int count) {
+#ifndef STAY
+  __shared__ int values[kThreads];
+  int index = 0;
+  if constexpr (way == Way::lane) {
+    index = __lane_id();
+    count = 31;  // one warp's worth, which the second warp repeats
+  } else if constexpr (way == Way::reference) {
+    get_index(index);
+  } else if constexpr (way == Way::copy) {
+    struct {
+      int words[4];
+    } first = {{int(threadIdx.x)}}, second = first;
+    index = second.words[0];
+  } else {
+    index = dim3(threadIdx.x, threadIdx.y).x;
+  }
+  if (index >= count) return;
+  values[index] = index + 1;
+  __syncthreads();
+  out[index] = values[count - 1 - index];
+#endif
+}
+
 __global__ void wait_apart(int* out, int count) {
 #ifndef STAY
   const int index = threadIdx.x;
@@ -66,7 +96,8 @@ __global__ void take_turns(int* out, int count) {
 int main() {
   int* out = nullptr;
   if (hipHostMalloc(&out, kThreads * sizeof(int)) != hipSuccess) return 1;
-  for (const auto kernel : {leave_in_kernel, leave_in_callee, wait_apart, take_turns}) {
+  for (const auto kernel : {leave_in_kernel, leave_in_callee, wait_apart, take_turns, leave_by<Way::reference>,
+                            leave_by<Way::copy>, leave_by<Way::constructor>, leave_by<Way::lane>}) {
     std::memset(out, 0, kThreads * sizeof(int));
     kernel<<<1, kThreads>>>(out, kCount);
     if (hipDeviceSynchronize() != hipSuccess) return 1;

@@ -89,7 +89,9 @@ TEST_F(SpirvProgram, BarrierOnTheCpuWaitsUntilEachThreadHasReturnedOrIsAtSomeBar
     const std::string file = read_file(program);
     const auto rewritten = spirv::rewrite(spirv_images_in(file).at(0), spirv::Flavour::opencl_cpu);
     EXPECT_EQ(objections_to(rewritten->words), "");
-    EXPECT_EQ(must_run({program}, {on(TestBackend::opencl)}), "50 1 0\n50 1 0\n50 1 0\n50 1 0\n") << optimization;
+    EXPECT_EQ(must_run({program}, {on(TestBackend::opencl)}),
+              "50 1 0\n50 1 0\n50 1 0\n50 1 0\n50 1 0\n50 1 0\n50 1 0\n31 0 0\n")
+        << optimization;
   }
 }
 
