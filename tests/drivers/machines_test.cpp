@@ -87,6 +87,13 @@ TEST(IntelMachine, GpusCopyToEachOtherWithAndWithoutPeerAccess) {
   }
 }
 
+TEST(IntelMachine, FailedAssertOutlastsAFreeThatWaitsForItsGpu) {
+  REQUIRE_BACKEND(TestBackend::level_zero);
+  const Outcome outcome =
+      run_scenario("complaint_elsewhere", TestBackend::level_zero, {{"ZE_CPU_SECOND_DEVICE", "peer"}});
+  EXPECT_TRUE(outcome.ok() && outcome.out.ends_with("done\n")) << outcome;
+}
+
 TEST(IntelMachine, UpgradeOfTheCompilerAloneMissesTheCache) {
   REQUIRE_BACKEND(TestBackend::level_zero);
   const TempDir folder;

@@ -319,6 +319,16 @@ void properties() {
   std::printf("integrated %d, %zu MiB free, %d kHz\n", device.integrated, available >> 20, rate);
 }
 
+// Freeing host memory waits for every device.
+void complaint_elsewhere() {
+  int* pinned = nullptr;
+  TRY(hipHostMalloc(&pinned, sizeof *pinned));
+  TRY(hipSetDevice(1));
+  TRY(launch(add_or_complain, 1, nullptr, device_ints(1), 0));
+  TRY(hipHostFree(pinned));
+  EXPECT(hipErrorLaunchFailure, hipDeviceSynchronize());
+}
+
 void tall_grid() {
   TRY(launch(add, dim3(1, 65536), nullptr, device_ints(1), 1));
   EXPECT(hipErrorInvalidConfiguration, launch(add, dim3(1, 1, 65537), nullptr, device_ints(1), 1));
@@ -328,10 +338,17 @@ void tall_grid() {
 
 int main(int argc, char** argv) {
 #define SCENARIO(name) {#name, name}
-  const std::map<std::string, void (*)()> scenarios = {
-      SCENARIO(copies),    SCENARIO(streams),          SCENARIO(peers),       SCENARIO(kernels),
-      SCENARIO(refusal),   SCENARIO(complaint),        SCENARIO(full_memory), SCENARIO(properties),
-      SCENARIO(tall_grid), SCENARIO(registered_memory)};
+  const std::map<std::string, void (*)()> scenarios = {SCENARIO(copies),
+                                                       SCENARIO(streams),
+                                                       SCENARIO(peers),
+                                                       SCENARIO(kernels),
+                                                       SCENARIO(refusal),
+                                                       SCENARIO(complaint),
+                                                       SCENARIO(full_memory),
+                                                       SCENARIO(properties),
+                                                       SCENARIO(tall_grid),
+                                                       SCENARIO(registered_memory),
+                                                       SCENARIO(complaint_elsewhere)};
   CHECK(argc == 2 && scenarios.count(argv[1]) == 1);
   // The managed variable has opened the driver before this, and neither that nor its storage can be had again.
   hipPointerAttribute_t managed;

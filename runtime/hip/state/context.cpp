@@ -68,8 +68,7 @@ bool Context::is_busy() {
 Status Context::synchronize() {
   for (const auto& stream : busy_streams()) HFB_CHECK(stream->synchronize());
   tidy();
-  const std::lock_guard lock(mutex_);
-  return std::exchange(unreported_, {});
+  return unreported.take();
 }
 
 void Context::free_after(std::shared_ptr<Event> event, std::shared_ptr<Memory> memory) {
@@ -100,10 +99,9 @@ void Context::tidy() {
 
   // On a lost device nothing is ever done, and so nothing is released.
   const auto is_true = [](const Result<bool>& answer) { return answer && *answer; };
-  Status aborted;
   std::erase_if(abandoned, [&](const auto& stream) {
     const Result<bool> idle = stream->is_idle();
-    if (!idle && idle.error().code == Errc::kernel_aborted) aborted = idle.error();
+    unreported.note(idle);
     return !is_true(idle);
   });
   std::erase_if(frees, [&](const PendingFree& free) { return is_true(free.after->has_passed()); });
@@ -111,7 +109,6 @@ void Context::tidy() {
   lock.lock();
   for (const auto& stream : abandoned) std::erase(streams_, stream);
   has_streams_ = !streams_.empty();
-  if (!aborted) unreported_ = std::move(aborted);
   std::ranges::move(frees, std::back_inserter(pending_frees_));
 }
 

@@ -60,6 +60,7 @@ class Context {
 
   std::atomic<std::uint32_t> stack_size = kDefaultStackSize;
   std::atomic<bool> active = false;  // whether the primary context has been retained or used
+  KeptFailure unreported;            // the next synchronize() returns it
 
  private:
   struct PendingFree {
@@ -76,7 +77,6 @@ class Context {
   std::vector<std::shared_ptr<Stream>> streams_;
   std::vector<PendingFree> pending_frees_;
   std::set<Device*> peers_;
-  Status unreported_;  // a failed assert that tidy() came upon, which a backend may tell only once
 };
 
 }  // namespace hfb::hip

@@ -41,7 +41,7 @@ Status Session::release(const Allocation& allocation) {
   for (const auto& other : contexts_) {
     if (may_wait && other.get() == &owner) continue;
     if (may_wait && allocation.origin != Origin::device) {
-      std::ignore = other->synchronize();
+      other->unreported.note(other->synchronize());
       continue;
     }
     for (const auto& stream : other->busy_streams()) {

@@ -46,7 +46,11 @@ Status Stream::call_on_host(std::function<void(const Status&)> function) {
   return submit([&](Queue& queue) -> Status {
     HFB_TRY(std::unique_ptr<Gate> gate, queue.hold());
     if (!host_calls_) host_calls_ = std::make_shared<HostCalls>();
-    host_calls_->add({std::move(after), std::move(gate), std::move(function)});
+    auto call = [kept = before_host_call_, function = std::move(function)](const Status& reached) {
+      kept->note(reached);
+      function(reached);
+    };
+    host_calls_->add({std::move(after), std::move(gate), std::move(call)});
     return {};
   });
 }
@@ -56,6 +60,7 @@ Status Stream::synchronize() {
   const std::uint64_t count = submitted_;
   if (completed_ >= count) return {};
   HFB_CHECK(queue_->synchronize());
+  HFB_CHECK(before_host_call_->take());
   completed_ = count;
   return {};
 }
@@ -73,8 +78,10 @@ Result<bool> Stream::is_idle() {
   if (completed_ >= count) return true;
   HFB_TRY(const std::shared_ptr<Event> event, tail());
   HFB_TRY(const bool complete, event->is_complete());
-  if (complete) completed_ = count;
-  return complete;
+  if (!complete) return false;
+  HFB_CHECK(before_host_call_->take());
+  completed_ = count;
+  return true;
 }
 
 }  // namespace hfb::hip

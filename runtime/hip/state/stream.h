@@ -5,6 +5,7 @@
 
 #include "hip/hip_runtime_api.h"
 #include "runtime/hip/state/host_calls.h"
+#include "runtime/hip/state/kept_failure.h"
 
 namespace hfb::hip {
 
@@ -65,6 +66,7 @@ class Stream {
 
   std::mutex host_call_mutex_;
   std::shared_ptr<HostCalls> host_calls_;
+  const std::shared_ptr<KeptFailure> before_host_call_ = std::make_shared<KeptFailure>();
 };
 
 }  // namespace hfb::hip

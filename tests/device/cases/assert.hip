@@ -54,4 +54,16 @@ DEVICE_CASE(Assert, ThatFailsIsStillReportedAfterTheRuntimeHasPolled) {
   CHECK(status == hipErrorAssert || status == hipErrorLaunchFailure);
 }
 
+DEVICE_CASE(Assert, ThatFailsIsStillReportedAfterAHostFunction) {
+  int* out = nullptr;
+  CHECK_OK(hipMalloc(&out, kThreads * sizeof(int)));
+  OutputCapture capture;
+  copy_below<<<kBlocks, kBlockSize>>>(kThreads - 1, out);
+  // An AMD GPU may refuse it already.
+  if (hipLaunchHostFunc(nullptr, [](void*) {}, nullptr) == hipSuccess) usleep(100'000);  // for its thread to hear first
+  const hipError_t status = hipStreamSynchronize(nullptr);
+  capture.text();
+  CHECK(status == hipErrorAssert || status == hipErrorLaunchFailure);
+}
+
 }  // namespace hfb::device_test
