@@ -54,13 +54,8 @@ std::string suggest(std::string_view typed, const std::vector<std::string_view>&
 }
 
 Error unknown_processor(std::string_view name) {
-  std::vector<std::string_view> names = {"spirv", "amdgcnspirv"};
-  for (const AmdProcessor& processor : amd_processors()) names.push_back(processor.name);
-  names.insert(names.end(), std::begin(kIntelProcessors), std::end(kIntelProcessors));
-  const std::string suggestion = suggest(name, names);
   return fail(
-      Errc::invalid_argument, "'", printable(name), "' is not a known target.",
-      suggestion.empty() ? " Targets look like gfx906, gfx90a:xnack+, tgllp or spirv." : suggestion,
+      Errc::invalid_argument, unknown_target_note(name),
       name.starts_with("gfx") ? concat(" For a newer processor, write ", kAmdTriple, printable(name), '.') : "");
 }
 
@@ -85,6 +80,15 @@ Result<TargetId> parse_amd(std::string_view id) {
 }
 
 }  // namespace
+
+std::string unknown_target_note(std::string_view name) {
+  std::vector<std::string_view> names = {"spirv", "amdgcnspirv"};
+  for (const AmdProcessor& processor : amd_processors()) names.push_back(processor.name);
+  names.insert(names.end(), std::begin(kIntelProcessors), std::end(kIntelProcessors));
+  const std::string suggestion = suggest(name, names);
+  return concat("'", printable(name), "' is not a known target.",
+                suggestion.empty() ? " Targets look like gfx906, gfx90a:xnack+, tgllp or spirv." : suggestion);
+}
 
 Result<TargetId> parse_typed_target(std::string_view typed) {
   if (typed.size() > kMaxEntryIdLength) return fail(Errc::invalid_argument, "the target is too long");

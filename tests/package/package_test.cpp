@@ -80,7 +80,7 @@ TEST_F(Package, ToolchainFileBuildsAProjectWrittenForRocm) {
     add_executable(answer answer.hip)
     find_package(hip 5 REQUIRED)
     add_executable(count count.c)
-    target_link_libraries(count hip::host))");
+    target_link_libraries(count hip::host hip::amdhip64))");
   output({"cmake", "-G", "Ninja", "-B", "out", "--toolchain", path("a prefix/lib/hip_fatbin/toolchain.cmake"),
           "-DCMAKE_HIP_ARCHITECTURES=gfx906;spirv",
           concat("-DCMAKE_HIP_FLAGS=-B \"", toolchain_folder().string(), '"')});

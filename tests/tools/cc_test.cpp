@@ -279,6 +279,7 @@ TEST_F(Cc, RefusesBadCommandLines) {
   EXPECT_THAT(refusal({"bare.hip", "-o", "./bare.hip"}), HasSubstr("would overwrite the input"));
   EXPECT_THAT(refusal({"-c", "bare.hip", "answer.hip", "-o", "x.o"}), HasSubstr("there are 2 sources"));
   EXPECT_THAT(refusal({"--offload-arch=sm_80", "bare.hip"}), HasSubstr("unknown target 'sm_80'"));
+  EXPECT_THAT(refusal({"--offload-arch=gfx960", "bare.hip"}), HasSubstr("Did you mean gfx906?"));
   EXPECT_THAT(refusal({"-mcode-object-version=3", "bare.hip"}), HasSubstr("takes 4, 5 or 6"));
   write("loop", "@loop");
   EXPECT_THAT(refusal({"@loop"}), HasSubstr("includes itself"));

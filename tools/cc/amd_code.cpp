@@ -1,5 +1,8 @@
 #include "tools/cc/amd_code.h"
 
+#include "runtime/format/amd_processors.h"
+#include "runtime/format/target_spelling.h"
+
 namespace hfb::tool::cc {
 namespace {
 
@@ -16,6 +19,9 @@ std::optional<Path> device_libraries(const Build& build, const TargetId& target)
 Status run_with_hint(const Build& build, const Arguments& command, const TargetId& target, std::string_view doing) {
   Status status = build.run(command, doing);
   if (status || device_libraries(build, target)) return status;
+  if (!find_amd_processor(target.processor)) {
+    return fail(status.error().code, status.error().message, "\n  ", unknown_target_note(target.processor));
+  }
   return fail(status.error().code, status.error().message,
               "\n  If a symbol named __ocml_* or __ockl_* is undefined: maths and printf need ROCm's device libraries",
               "\n  for this processor. Install rocm-device-libs, or give --rocm-device-lib-path.");

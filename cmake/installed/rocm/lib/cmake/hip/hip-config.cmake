@@ -10,6 +10,9 @@ target_link_libraries(hip::host INTERFACE hip_fatbin::hip_fatbin)
 target_include_directories(hip::host INTERFACE
   $<TARGET_PROPERTY:hip_fatbin::hip_fatbin,INTERFACE_INCLUDE_DIRECTORIES>/hip_fatbin)
 
+add_library(hip::amdhip64 INTERFACE IMPORTED)
+target_link_libraries(hip::amdhip64 INTERFACE hip::host)
+
 # AMD's also makes C++ sources HIP, for a project whose C++ compiler is hipcc. Here a source's language alone decides.
 add_library(hip::device INTERFACE IMPORTED)
 target_link_libraries(hip::device INTERFACE hip::host)
