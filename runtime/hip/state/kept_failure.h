@@ -2,7 +2,7 @@
 #pragma once
 
 #include <mutex>
-#include <utility>
+#include <optional>
 
 #include "runtime/base/result.h"
 
@@ -20,12 +20,14 @@ class KeptFailure {
 
   Status take() {
     const std::lock_guard lock(mutex_);
-    return std::exchange(failure_, {});
+    Status kept = failure_ ? Status(*std::move(failure_)) : Status();
+    failure_.reset();
+    return kept;
   }
 
  private:
   std::mutex mutex_;
-  Status failure_;
+  std::optional<Error> failure_;
 };
 
 }  // namespace hfb::hip
