@@ -118,6 +118,8 @@ void judge(const Trial& trial, const Record& record, const Record& clean) {
     EXPECT_THAT(record.outcome.err, HasSubstr("The device is lost"));
     return;
   }
+  // A callback that hears of a failed kernel does not keep that from the next wait.
+  std::erase(lines, "hipErrorLaunchFailure from a callback");
   EXPECT_LE(lines.size(), 1U);
   std::map<std::string, int> allowed = clean.held;
   for (const auto& [kind, count] : record.held) EXPECT_LE(count, allowed[kind]) << kind << " has leaked";
