@@ -1,12 +1,21 @@
 # The libraries named libamdhip64. They lie in folders of their own, so that installing them never shadows AMD's.
-set(compat_script ${PROJECT_BINARY_DIR}/compat.map)
-hfb_write_version_script(${compat_script} NODES_ONLY)
-
 function(hfb_add_drop_in target release folder suffix)
-  add_library(${target} SHARED ${PROJECT_SOURCE_DIR}/runtime/hip/compat_library.c)
+  set(sources ${PROJECT_SOURCE_DIR}/runtime/hip/compat)
+  add_library(${target} SHARED ${sources}/drop_in.c)
+  set(own_rows none)
+  if(release MATCHES "5|6")
+    target_sources(${target} PRIVATE ${sources}/drop_in_rtc.c)
+    set(own_rows rtc)
+  endif()
+  hfb_hip_nodes(nodes ${own_rows})
+  set(compat_script ${PROJECT_BINARY_DIR}/${target}.map)
+  file(CONFIGURE OUTPUT ${compat_script} CONTENT "${nodes}")
+
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${target} PRIVATE HFB_HIP_RELEASE=${release})
   target_link_libraries(${target} PRIVATE hip_fatbin)
-  target_link_options(${target} PRIVATE LINKER:--version-script=${compat_script})
+  # What it has announced holds for good, and hipGetProcAddress looks in it.
+  target_link_options(${target} PRIVATE LINKER:--version-script=${compat_script},--no-undefined-version,-z,nodelete)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME amdhip64
     SUFFIX ${suffix}

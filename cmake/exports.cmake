@@ -20,28 +20,18 @@ function(hfb_write_names path support line)
   file(CONFIGURE OUTPUT ${path} CONTENT "${text}")
 endfunction()
 
-# The core library's script puts each symbol in its node. With NODES_ONLY, for a compat library, the nodes are empty.
-function(hfb_write_version_script path)
-  cmake_parse_arguments(PARSE_ARGV 1 arg NODES_ONLY "" "")
+# The text of a version script with AMD's nodes, which hold the names whose support matches a regular expression.
+function(hfb_hip_nodes out support)
   set(text "")
   set(parent "")
-  if(NOT arg_NODES_ONLY)
-    # Programs ask for libomptarget's functions in its node, and for libsycl's in none.
-    string(CONCAT text
-      "HIP_FATBIN_0.1 { global: hfb_*; __sycl_register_lib; __sycl_unregister_lib; local: *; };\n"
-      "HIP_FATBIN_PRIVATE { __hfb_*; };\n"
-      "VERS1.0 { __tgt_register_lib; __tgt_unregister_lib; };\n")
-  endif()
   foreach(node IN LISTS HFB_HIP_NODES)
+    hfb_exported_names(names ${node} ${support})
     string(APPEND text "hip_${node} {\n")
-    if(NOT arg_NODES_ONLY)
-      hfb_exported_names(names ${node} "[a-z]+")
-      foreach(name IN LISTS names)
-        string(APPEND text "  ${name};\n")
-      endforeach()
-    endif()
+    foreach(name IN LISTS names)
+      string(APPEND text "  ${name};\n")
+    endforeach()
     string(APPEND text "} ${parent};\n")
     set(parent hip_${node})
   endforeach()
-  file(CONFIGURE OUTPUT ${path} CONTENT "${text}")
+  set(${out} "${text}" PARENT_SCOPE)
 endfunction()

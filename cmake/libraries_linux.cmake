@@ -1,6 +1,12 @@
 # The runtime and the shim. The build tree has the same layout as an installation.
 set(core_script ${PROJECT_BINARY_DIR}/hip_fatbin.map)
-hfb_write_version_script(${core_script})
+hfb_hip_nodes(core_nodes "(yes|no)")
+# Programs ask for libomptarget's functions in its node, and for libsycl's in none.
+file(CONFIGURE OUTPUT ${core_script} CONTENT [[
+HIP_FATBIN_0.1 { global: hfb_*; __sycl_register_lib; __sycl_unregister_lib; local: *; };
+HIP_FATBIN_PRIVATE { __hfb_*; };
+VERS1.0 { __tgt_register_lib; __tgt_unregister_lib; };
+@core_nodes@]])
 
 add_library(hip_fatbin SHARED)
 add_library(hip_fatbin::hip_fatbin ALIAS hip_fatbin)

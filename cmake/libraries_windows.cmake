@@ -20,7 +20,7 @@ function(hfb_add_dll name)
 endfunction()
 
 # The rest of the table is there for old Linux programs: libgcc's helpers, and names as GCC mangles them.
-hfb_exported_names(hip_names "[0-9.]+" "[a-z]+")
+hfb_exported_names(hip_names "[0-9.]+" "(yes|no)")
 list(FILTER hip_names INCLUDE REGEX "^(__)?hip")
 
 set(api_header ${PROJECT_SOURCE_DIR}/include/hip_fatbin.h)

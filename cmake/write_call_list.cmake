@@ -26,6 +26,7 @@ function(add_section title introduction support)
 endfunction()
 
 add_section("Supported" "These work on every backend." yes)
+add_section("Passed on to AMD's hipRTC" "Only `libamdhip64.so.5` and `.6` [have these](drop-in.md#hiprtc)." rtc)
 add_section("Not supported"
   "These resolve, so a program that imports one still starts. Calling one returns `hipErrorNotSupported` and logs its name."
   no)

@@ -1,7 +1,8 @@
 hfb_write_names(unsupported_calls.inc no "HFB_UNSUPPORTED(\\0)")
 
 add_library(hfb_hip OBJECT
-  compatibility.cpp
+  compat/by_products.cpp
+  compat/rtc.cpp
   contexts.cpp
   copies.cpp
   devices.cpp
@@ -11,6 +12,7 @@ add_library(hfb_hip OBJECT
   kernel_queries.cpp
   launch.cpp
   launcher.cpp
+  lookup.cpp
   memory.cpp
   modules.cpp
   per_thread.cpp

@@ -198,18 +198,11 @@ TEST_F(Check, NamesTheHipCallsThatAreNotSupported) {
   EXPECT_EQ(tool({"check", "--strict", "-t", "gfx906", "calls.so"}).status, 1);
 }
 
-TEST_F(Check, NamesHipRtcCallsOnlyIfTheRuntimeWouldHaveToProvideThem) {
-  write("provider.c", "void hiprtcVersion(void) {}");
+TEST_F(Check, HipRtcCallsThatTheDropInPassesOnAreNotUnsupported) {
   write("user.c", "void hiprtcVersion(void); void use(void) { hiprtcVersion(); }");
-  for (const std::string name : {"libamdhip64.so.5", "libhiprtc.so.5"}) {
-    project.step({"gcc", "-shared", "-fPIC", "provider.c", "-o", name});
-  }
-  const auto check = [&](const Command& libraries) {
-    project.step(Command{"gcc", "-shared", "-fPIC", "user.c", "-o", "user.so", "-Wl,--no-as-needed"} + libraries);
-    return tool({"check", "--strict", "--no-libraries", "-t", "gfx906", "user.so"});
-  };
-  EXPECT_THAT(check({"libamdhip64.so.5"}), Exits(1, "  hiprtcVersion (not exported at all)\n"));
-  EXPECT_EQ(check({"libhiprtc.so.5", "libamdhip64.so.5"}).status, 0);
+  project.step(
+      {"gcc", "-shared", "-fPIC", "user.c", build_path("lib/hip_fatbin/compat/libamdhip64.so.6"), "-o", "user.so"});
+  EXPECT_EQ(tool({"check", "--strict", "--no-libraries", "-t", "gfx906", "user.so"}).status, 0);
 }
 
 TEST_F(Check, DeviceCodeInsideHostBitcodeIsNeverPassedOver) {

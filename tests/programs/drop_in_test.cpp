@@ -29,10 +29,8 @@ std::vector<std::string> unresolved(const Path& theirs, int release) {
   std::vector<std::string> missing;
   int checked = 0;
   for (const std::string& symbol : exported_symbols(theirs)) {
-    const bool is_hip = symbol.starts_with("hip") || symbol.starts_with("__hip");
-    if (!is_hip || symbol.starts_with("hiprtc") || symbol.starts_with("__hipGetPCH")) continue;
     ++checked;
-    if (!(symbol.starts_with("hip_") ? nodes : core).contains(symbol)) missing.push_back(symbol);
+    if (!nodes.contains(symbol) && !core.contains(symbol)) missing.push_back(symbol);
   }
   EXPECT_GT(checked, 380);
   return missing;

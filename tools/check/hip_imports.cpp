@@ -20,14 +20,6 @@ bool is_named_like_hip(std::string_view name) {
   return name.starts_with("hip") && name.size() > 3 && std::isupper(static_cast<unsigned char>(name[3]));
 }
 
-// hipRTC was part of libamdhip64 before it had a library of its own.
-bool expects_rtc_in_runtime(const Linkage& linkage) {
-  const auto needs = [&](std::string_view stem) {
-    return std::ranges::any_of(linkage.libraries, [&](std::string_view name) { return name.starts_with(stem); });
-  };
-  return needs("libamdhip64.so") && !needs("libhiprtc.so");
-}
-
 }  // namespace
 
 UnsupportedCalls find_unsupported_calls(const Linkage& linkage) {
@@ -36,7 +28,7 @@ UnsupportedCalls find_unsupported_calls(const Linkage& linkage) {
     if (name.find("hip") == name.npos || std::ranges::count(kSupported, name) > 0) continue;
     if (std::ranges::count(kRefused, name) > 0) {
       calls.refused.push_back(demangle(name));
-    } else if (is_named_like_hip(name) || (name.starts_with("hiprtc") && expects_rtc_in_runtime(linkage))) {
+    } else if (is_named_like_hip(name)) {
       calls.absent.push_back(demangle(name));
     }
   }

@@ -1,0 +1,19 @@
+/* What a libamdhip64 of ours asks of libhip_fatbin. The two are built and installed together, so these may change. */
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* Its constructor calls this with its major version. */
+void __hfb_announce_release(int major);
+
+/* A function of AMD's libhiprtc of that release. If there is none, this logs why and returns null. */
+typedef void hfb_any_function(void);
+hfb_any_function* __hfb_find_rtc_function(int major, const char* name);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif

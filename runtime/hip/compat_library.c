@@ -1,6 +1,0 @@
-/* The whole of a libamdhip64.so.N. Its version script defines the nodes that programs ask for, and the symbols in them
- * come from libhip_fatbin, so a process has one registry whichever of them it loads. */
-
-void __hfb_announce_release(int major);
-
-__attribute__((constructor)) static void announce(void) { __hfb_announce_release(HFB_HIP_RELEASE); }
