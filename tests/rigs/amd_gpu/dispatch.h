@@ -23,7 +23,8 @@ struct KernelDescriptor {
   u32 rsrc1;
   u32 rsrc2;
   u16 properties;
-  u16 reserved2[3];
+  u16 kernarg_preload;
+  u16 reserved2[2];
 
   bool is_wave32() const { return bits(properties, 10, 1) != 0; }
 };

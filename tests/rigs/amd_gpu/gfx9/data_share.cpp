@@ -14,6 +14,7 @@ constexpr u32 kBackwardPermute = 63;
 
 // The form of an atomic that returns the old value is this far above the one that does not.
 constexpr u32 kReturningForm = 32;
+constexpr u32 kReturningPackedForm = 160;
 
 struct Operation {
   Transfer transfer;
@@ -27,7 +28,9 @@ struct Table : OpcodeTable<Operation, 256> {
     add_family<u32, i32, float>(0);
     add_family<u64, i64, double>(64);
     add_atomic<float>(21, "ds_add_f32", std::plus{});
-    add_atomic<double>(92, "ds_add_f64", std::plus{});
+    add_atomic<double>(92, "ds_add_f64", std::plus{}, kFromGfx90a);
+    add_packed_atomic(23, "ds_pk_add_f16", Transfer::atomic<u32>(kAddPackedF16));
+    add_packed_atomic(24, "ds_pk_add_bf16", Transfer::atomic<u32>(kAddPackedBf16));
     add(30, "ds_write_b8", {Transfer::store(1)});
     add(31, "ds_write_b16", {Transfer::store(2)});
     add(57, "ds_read_i8", {Transfer::load_signed(1)});
@@ -49,9 +52,14 @@ struct Table : OpcodeTable<Operation, 256> {
   }
 
   template <class T, class Lambda>
-  void add_atomic(u32 opcode, const char* name, Lambda update) {
-    add(opcode, name, {Transfer::atomic<T>(update)});
-    add(opcode + kReturningForm, name, {.transfer = Transfer::atomic<T>(update), .returns_old_value = true});
+  void add_atomic(u32 opcode, const char* name, Lambda update, Chips chips = {}) {
+    add(opcode, name, {Transfer::atomic<T>(update)}, chips);
+    add(opcode + kReturningForm, name, {.transfer = Transfer::atomic<T>(update), .returns_old_value = true}, chips);
+  }
+
+  void add_packed_atomic(u32 opcode, const char* name, Transfer transfer) {
+    add(opcode, name, {transfer}, kFromGfx942);
+    add(opcode + kReturningPackedForm, name, {.transfer = transfer, .returns_old_value = true}, kFromGfx942);
   }
 
   // What exists alike for 32 and for 64 bits.
@@ -112,15 +120,15 @@ void exchange(Wave& wave, u32 opcode, const Lanes& address, u32 offset, Transfer
 void execute_ds(Wave& wave, u32 word) {
   const u32 second = wave.fetch_word();
   const bool is_global_data_share = bits(word, 16, 1) != 0;
-  const bool uses_agprs = bits(word, 25, 1) != 0;
-  if (is_global_data_share || uses_agprs) throw UnknownInstruction{};
+  if (is_global_data_share) throw UnknownInstruction{};
   const u32 opcode = bits(word, 17, 8);
   const Lanes& address = wave.vgpr[bits(second, 0, 8)];
-  TransferRegisters registers{bits(second, 8, 8), bits(second, 16, 8), bits(second, 24, 8)};
+  const u32 file = wave.first_data_register(bits(word, 25, 1) != 0);
+  TransferRegisters registers{file + bits(second, 8, 8), file + bits(second, 16, 8), file + bits(second, 24, 8)};
   if (opcode >= kSwizzle && opcode <= kBackwardPermute)
     return exchange(wave, opcode, address, bits(word, 0, 16), registers);
 
-  const Operation& operation = the<Table>()[opcode];
+  const Operation& operation = the<Table>().find(wave.chip, opcode);
   const Transfer& transfer = operation.transfer;
   registers.returns_old_value = operation.returns_old_value;
   const auto locate = [&](u32 offset) {

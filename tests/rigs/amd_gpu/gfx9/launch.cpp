@@ -23,13 +23,22 @@ constexpr u64 kPrivateGranule = 16;
 constexpr u8 kGarbageByte = 0xcd;
 constexpr u32 kGarbageWord = 0xcdcdcdcd;
 
+// A kernel with preloaded arguments starts with code for firmware that cannot preload them.
+constexpr u64 kPreloadPrologueSize = 256;
+
+Chip executable_chip(const GpuModel& gpu) {
+  if (const std::optional<Chip> chip = chip_of(gpu)) return *chip;
+  fatal("code for gfx%u%x%x cannot be executed. Set SIM_EXECUTE=0 to complete its dispatches without running them",
+        gpu.major, gpu.minor, gpu.stepping);
+}
+
 }  // namespace
 
 Launch::Launch(const Dispatch& dispatch, Origin origin, const GpuModel& gpu, GpuView& memory)
     : packet_(dispatch.packet),
       descriptor_(dispatch.descriptor),
       origin_(origin),
-      is_gfx90a_(gpu.minor == 0 && gpu.stepping == 0xa),
+      chip_(executable_chip(gpu)),
       memory_(memory),
       grid_{packet_.grid_size_x, packet_.grid_size_y, packet_.grid_size_z},
       workgroup_size_{packet_.workgroup_size_x, packet_.workgroup_size_y, packet_.workgroup_size_z} {}
@@ -64,9 +73,11 @@ Launch::Workgroup Launch::start_workgroup() {
   for (u32 index = 0; index < wave_count; ++index) {
     Wave& wave = *workgroup.waves.emplace_back(std::make_unique<Wave>(memory_, workgroup.lds));
     wave.pc = packet_.kernel_object + to_bits(descriptor_.entry_offset);
-    wave.is_gfx90a = is_gfx90a_;
+    wave.chip = chip_;
     wave.mode = bits(descriptor_.rsrc1, 12, 8);
-    wave.private_memory.assign(round_up(packet_.private_segment_size, kPrivateGranule) * kLanes, kGarbageByte);
+    if (const bool has_scratch = bits(descriptor_.rsrc2, 0, 1) != 0; has_scratch) {
+      wave.private_memory.assign(round_up(packet_.private_segment_size, kPrivateGranule) * kLanes, kGarbageByte);
+    }
     set_scalar_registers(wave, index, wave_count);
     set_vector_registers(wave, index, size);
     wave.set_pair(kExec, ~u64{0} >> (kLanes - std::min(kLanes, work_items - index * kLanes)));
@@ -100,22 +111,36 @@ void Launch::set_scalar_registers(Wave& wave, u32 wave_index, u32 wave_count) co
   give(descriptor_.properties, 4, origin_.index);
   give(descriptor_.properties, 5, u64{0});
   give(descriptor_.properties, 6, packet_.private_segment_size);
+  preload_arguments(wave, next);
 
   next = bits(descriptor_.rsrc2, 1, 5);
   for (u32 axis = 0; axis < 3; ++axis) give(descriptor_.rsrc2, 7 + axis, next_workgroup_[axis]);
   give(descriptor_.rsrc2, 10, (wave_index == 0 ? 1U << 31 : 0) | wave_count);
-  give(descriptor_.rsrc2, 0, u32{0});
+  // With architected flat scratch, hardware has already added the wave's offset to the base.
+  if (chip_ < Chip::kGfx942) give(descriptor_.rsrc2, 0, u32{0});
+}
+
+void Launch::preload_arguments(Wave& wave, u32 first_register) const {
+  const u64 size = bits(descriptor_.kernarg_preload, 0, 7) * sizeof(u32);
+  if (size == 0 || chip_ < Chip::kGfx90a) return;
+  const u64 offset = bits(descriptor_.kernarg_preload, 7, 9) * sizeof(u32);
+  const Address first = reinterpret_cast<Address>(packet_.kernarg_address) + offset;
+  std::memcpy(&wave.sgpr[first_register], memory_.translate(first, size, Access::kRead), size);
+  wave.pc += kPreloadPrologueSize;
 }
 
 void Launch::set_vector_registers(Wave& wave, u32 wave_index, Triple size) const {
-  const u32 count = std::min((bits(descriptor_.rsrc1, 0, 6) + 1) * (is_gfx90a_ ? 8 : 4), 256U);
-  for (u32 i = 0; i < count; ++i) wave.vgpr[i].fill(kGarbageWord);
+  // The accumulation registers of gfx908 are a second file of the same size. Later chips divide one file.
+  const bool has_one_file = chip_ >= Chip::kGfx90a;
+  const u32 count = (bits(descriptor_.rsrc1, 0, 6) + 1) * (has_one_file ? 8 : 4);
+  wave.first_agpr = has_one_file ? (bits(descriptor_.rsrc3, 0, 6) + 1) * 4 : count;
+  for (u32 i = 0; i < (chip_ == Chip::kGfx908 ? 2 * count : count); ++i) wave.vgpr[i].fill(kGarbageWord);
 
   const u32 last_axis = std::min(bits(descriptor_.rsrc2, 11, 2), 2U);
   for (u32 lane = 0; lane < kLanes; ++lane) {
     const u32 item = wave_index * kLanes + lane;
     const Triple id{item % size[0], item / size[0] % size[1], item / size[0] / size[1]};
-    if (is_gfx90a_) {
+    if (chip_ >= Chip::kGfx90a) {
       wave.vgpr[0][lane] = id[0] | (last_axis > 0 ? id[1] << 10 : 0) | (last_axis > 1 ? id[2] << 20 : 0);
     } else {
       for (u32 axis = 0; axis <= last_axis; ++axis) wave.vgpr[axis][lane] = id[axis];
@@ -129,8 +154,8 @@ u32 Launch::take_turn(Workgroup& workgroup) {
     if (wave->state == Wave::State::kSleeping) wave->state = Wave::State::kRunning;
     try {
       count += run(*wave, kInstructionsPerWaveTurn);
-    } catch (const UnknownInstruction&) {
-      stop_at_unknown_instruction(*wave);
+    } catch (const UnknownInstruction& unknown) {
+      stop_at_unknown_instruction(*wave, unknown);
     }
   }
   std::erase_if(workgroup.waves, [](const auto& wave) { return wave->state == Wave::State::kEnded; });
@@ -140,14 +165,14 @@ u32 Launch::take_turn(Workgroup& workgroup) {
   return count;
 }
 
-void Launch::stop_at_unknown_instruction(const Wave& wave) {
+void Launch::stop_at_unknown_instruction(const Wave& wave, UnknownInstruction unknown) {
   const auto word = [&](Address address) {
     const Window* window = memory_.window(address, sizeof(u32));
     return window ? read_as<u32>(window->at(address)) : 0;
   };
-  fatal("unknown instruction %08X (next word %08X) at offset %ld from the entry of %s", word(wave.pc),
+  fatal("unknown instruction %08X (next word %08X) at offset %ld from the entry of %s: %s", word(wave.pc),
         word(wave.pc + 4), from_bits<i64>(wave.pc - packet_.kernel_object) - descriptor_.entry_offset,
-        kernel_name(packet_.kernel_object, memory_).c_str());
+        kernel_name(packet_.kernel_object, memory_).c_str(), unknown.reason);
 }
 
 }  // namespace hfb::sim::gfx9

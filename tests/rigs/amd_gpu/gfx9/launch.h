@@ -20,6 +20,7 @@ struct Origin {
 // For one thread. It borrows the view.
 class Launch {
  public:
+  // A GPU whose code cannot be executed is fatal.
   Launch(const Dispatch& dispatch, Origin origin, const GpuModel& gpu, GpuView& memory);
 
   // Runs a few thousand instructions, and returns whether the whole grid has ended. Throws MemoryFault or Trap.
@@ -35,15 +36,16 @@ class Launch {
 
   Workgroup start_workgroup();
   void set_scalar_registers(Wave& wave, u32 wave_index, u32 wave_count) const;
+  void preload_arguments(Wave& wave, u32 first_register) const;
   void set_vector_registers(Wave& wave, u32 wave_index, Triple size) const;
   // Returns the number of instructions run.
   u32 take_turn(Workgroup& workgroup);
-  [[noreturn]] void stop_at_unknown_instruction(const Wave& wave);
+  [[noreturn]] void stop_at_unknown_instruction(const Wave& wave, UnknownInstruction unknown);
 
   const hsa_kernel_dispatch_packet_t packet_;
   const KernelDescriptor descriptor_;
   const Origin origin_;
-  const bool is_gfx90a_;
+  const Chip chip_;
   GpuView& memory_;
   const Triple grid_;
   const Triple workgroup_size_;

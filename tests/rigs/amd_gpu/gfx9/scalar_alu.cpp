@@ -216,6 +216,7 @@ struct RegisterField {
   static constexpr u32 kMode = 1;
   static constexpr u32 kHardwareId = 4;
   static constexpr u32 kMemoryBases = 15;
+  static constexpr u32 kChipletId = 20;
 
   explicit RegisterField(u32 immediate)
       : id(bits(immediate, 0, 6)), first(bits(immediate, 6, 5)), count(bits(immediate, 11, 5) + 1) {}
@@ -229,6 +230,7 @@ u32 get_register(const Wave& wave, RegisterField field) {
   switch (field.id) {
     case RegisterField::kMode: return bits(wave.mode, field.first, field.count);
     case RegisterField::kHardwareId: return 0;
+    case RegisterField::kChipletId: wave.require(kFromGfx942); return 0;
     case RegisterField::kMemoryBases:
       return bits(kLdsAperture >> 32 | kPrivateAperture >> 48, field.first, field.count);
     default: throw UnknownInstruction{};
@@ -335,14 +337,14 @@ void execute_scalar_alu(Wave& wave, u32 word) {
   const u32 middle = bits(word, 8, 8);
   const u32 low = bits(word, 0, 8);
   wave.literal = bits(word, 0, 16);
-  if (encoding == kSopp) return tables.sopp[high].run(wave, {.first = kLiteral});
+  if (encoding == kSopp) return tables.sopp.find(wave.chip, high).run(wave, {.first = kLiteral});
   if (encoding < kSop1 && bits(word, 28, 4) == kSopk)
-    return tables.sopk[bits(word, 23, 5)].run(wave, {high, high, kLiteral});
+    return tables.sopk.find(wave.chip, bits(word, 23, 5)).run(wave, {high, high, kLiteral});
 
   if (low == kLiteral || middle == kLiteral) wave.literal = wave.fetch_word();
-  if (encoding == kSop1) return tables.sop1[middle].run(wave, {high, low});
-  if (encoding != kSopc) return tables.sop2[bits(word, 23, 7)].run(wave, {high, low, middle});
-  tables.sopc[high].run(wave, {.first = low, .second = middle});
+  if (encoding == kSop1) return tables.sop1.find(wave.chip, middle).run(wave, {high, low});
+  if (encoding != kSopc) return tables.sop2.find(wave.chip, bits(word, 23, 7)).run(wave, {high, low, middle});
+  tables.sopc.find(wave.chip, high).run(wave, {.first = low, .second = middle});
   // Its second field is the value itself, and not an operand code.
   if (high == kSetGprIdxOn) set_indexed_operands(wave, middle);
 }

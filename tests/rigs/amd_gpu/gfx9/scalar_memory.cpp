@@ -42,7 +42,7 @@ void execute_scalar_memory(Wave& wave, u32 word) {
   Address address = wave.pair(bits(word, 0, 6) * 2);
   if (has_immediate) address += to_bits(bit_field<i64>(second, 0, 21));
   if (has_offset_register || !has_immediate) address += wave.sgpr[bits(second, has_offset_register ? 25 : 0, 7)];
-  the<Table>()[bits(word, 18, 8)](wave, bits(word, 6, 7), address - address % sizeof(u32));
+  the<Table>().find(wave.chip, bits(word, 18, 8))(wave, bits(word, 6, 7), address - address % sizeof(u32));
 }
 
 }  // namespace hfb::sim::gfx9

@@ -73,7 +73,19 @@ void update_lane(Wave& wave, const Transfer& transfer, u8* word, TransferRegiste
   if (registers.returns_old_value) write_registers(wave, registers.result, lane, transfer.size, old);
 }
 
+// Each takes the low halves of two words. A float is wide enough that rounding twice does no harm to a sum.
+u32 add_f16(u32 a, u32 b) {
+  return to_bits(static_cast<Half>(static_cast<float>(from_bits<Half>(a)) + static_cast<float>(from_bits<Half>(b))));
+}
+u32 add_bf16(u32 a, u32 b) {
+  const u32 sum = to_bits(from_bits<float>(a << 16) + from_bits<float>(b << 16));
+  return (sum + 0x7fff + bits(sum, 16, 1)) >> 16;
+}
+
 }  // namespace
+
+u32 add_packed_f16(u32 a, u32 b) { return add_f16(a, b) | add_f16(a >> 16, b >> 16) << 16; }
+u32 add_packed_bf16(u32 a, u32 b) { return add_bf16(a, b) | add_bf16(a >> 16, b >> 16) << 16; }
 
 void perform(Wave& wave, const Transfer& transfer, const LanePointers& pointers, TransferRegisters registers) {
   for_each_lane(wave.exec(), [&](u32 lane) {

@@ -44,6 +44,10 @@ inline constexpr auto kMinimum = [](auto old, auto data) { return data < old ? d
 inline constexpr auto kMaximum = [](auto old, auto data) { return data > old ? data : old; };
 inline constexpr auto kIncrement = [](auto old, auto limit) { return old >= limit ? 0 : old + 1; };
 inline constexpr auto kDecrement = [](auto old, auto limit) { return old == 0 || old > limit ? limit : old - 1; };
+u32 add_packed_f16(u32 a, u32 b);
+u32 add_packed_bf16(u32 a, u32 b);
+inline constexpr auto kAddPackedF16 = [](u32 old, u32 data) { return add_packed_f16(old, data); };
+inline constexpr auto kAddPackedBf16 = [](u32 old, u32 data) { return add_packed_bf16(old, data); };
 
 // Where each active lane's bytes are. All are found before any is moved, since a load may overwrite its own address.
 using LanePointers = std::array<u8*, kLanes>;

@@ -24,10 +24,15 @@ constexpr u32 kFmaMixHigh = 930;
 constexpr std::array<u32, 19> kPacked{517, 297, 670, 671, 298, 299, 300, 304, 306, 516,
                                       294, 295, 303, 305, 518, 287, 290, 302, 301};
 
-// The same for gfx90a's v_pk_* opcodes on pairs of registers.
+// The same for the v_pk_* opcodes on pairs of registers.
 constexpr u32 kFirstPaired = 944;
 constexpr std::array<u32, 4> kPaired{459, 261, 257, 321};
 constexpr u32 kPairedMove = 947;
+
+// From here on every opcode belongs to the matrix unit, but for the two that move accumulation registers.
+constexpr u32 kFirstMatrix = 958;
+constexpr u32 kReadAgpr = 984;
+constexpr u32 kWriteAgpr = 985;
 
 struct Table : VectorTable {
   Table() {
@@ -42,11 +47,9 @@ bool flag(u32 word, u32 position) { return bits(word, position, 1) != 0; }
 Select half(bool high) { return high ? Select::kHighHalf : Select::kLowHalf; }
 
 const VectorOperation& look_up(const Wave& wave, u32 opcode, bool clamp) {
-  constexpr u32 kMulLegacy = 260;
-  if (opcode == kMulLegacy && wave.is_gfx90a) opcode = kFmacF64;
-  const VectorOperation& operation = the<Table>()[opcode];
+  const VectorOperation& operation = the<Table>().find(wave.chip, opcode);
   const bool is_integer = operation.result.kind == Type::kUnsigned || operation.result.kind == Type::kSigned;
-  return clamp && is_integer ? the<Table>()[kClamped + opcode] : operation;
+  return clamp && is_integer ? the<Table>().find(wave.chip, kClamped + opcode) : operation;
 }
 
 bool execute_irregular(Wave& wave, u32 opcode, const VectorInstruction& instruction) {
@@ -81,6 +84,12 @@ void apply_vgpr_index(const Wave& wave, VectorInstruction& instruction) {
 void execute(Wave& wave, const VectorOperation& operation, VectorInstruction& instruction) {
   if (operation.form == Form::kAccumulates) instruction.sources[2] = {kFirstVgpr + instruction.destination};
   if (wave.indexes_vgprs) apply_vgpr_index(wave, instruction);
+  if (operation.form == Form::kFromAgpr || operation.form == Form::kBetweenAgprs) {
+    instruction.sources[0].code += wave.first_agpr;
+  }
+  if (operation.form == Form::kToAgpr || operation.form == Form::kBetweenAgprs) {
+    instruction.destination += wave.first_agpr;
+  }
   LaneResults results;
   write_back(wave, operation, instruction, results, compute(wave, operation, instruction, results));
 }
@@ -138,6 +147,7 @@ void execute_vop3p(Wave& wave, u32 opcode, u32 word, u32 second, VectorInstructi
   }
 
   if (opcode - kFirstPaired < kPaired.size()) {
+    wave.require(kFromGfx90a);
     const VectorOperation& operation = look_up(wave, kPaired[opcode - kFirstPaired], instruction.clamp);
     VectorInstruction high = instruction;
     ++high.destination;
@@ -157,6 +167,11 @@ void execute_vop3p(Wave& wave, u32 opcode, u32 word, u32 second, VectorInstructi
     return write_back(wave, operation, high, high_results, wave.exec());
   }
 
+  if (opcode >= kFirstMatrix && opcode != kReadAgpr && opcode != kWriteAgpr) {
+    wave.require(kFromGfx908);
+    throw UnknownInstruction{"the matrix unit is not simulated"};
+  }
+
   // The mixed-precision opcodes give the second set another meaning: which sources are halves, and absolute value.
   if (opcode >= kFmaMix && opcode <= kFmaMixHigh) {
     for (u32 i = 0; i < kMaxSources; ++i) {
@@ -167,7 +182,7 @@ void execute_vop3p(Wave& wave, u32 opcode, u32 word, u32 second, VectorInstructi
     }
     if (opcode != kFmaMix) instruction.destination_select = half(opcode == kFmaMixHigh);
     instruction.rest = Rest::kPreserve;
-  } else if (low_selects != 0 || high_selects != 0b111) {
+  } else if (low_selects != 0 || high_selects != 0b111 || high_negations != 0 || bits(second, 29, 2) != 0) {
     throw UnknownInstruction{};
   }
   execute(wave, look_up(wave, opcode, instruction.clamp), instruction);

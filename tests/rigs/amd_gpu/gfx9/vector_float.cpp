@@ -82,17 +82,20 @@ void add_division(VectorTable& t, u32 offset) {
 void add_single(VectorTable& t) {
   constexpr auto kMultiplyAdd = [](float a, float b, float c) { return a * b + c; };
   constexpr auto kFused = [](float a, float b, float c) { return std::fma(a, b, c); };
+  constexpr auto kLegacyProduct = [](float a, float b) { return a == 0 || b == 0 ? 0 : a * b; };
   t.add(257, "v_add_f32", [](float a, float b) { return a + b; });
   t.add(258, "v_sub_f32", [](float a, float b) { return a - b; });
   t.add(259, "v_subrev_f32", [](float a, float b) { return b - a; });
-  t.add(260, "v_mul_legacy_f32", [](float a, float b) { return a == 0 || b == 0 ? 0 : a * b; });
+  t.add(260, "v_mul_legacy_f32", kLegacyProduct, kUpToGfx908);
   t.add(261, "v_mul_f32", [](float a, float b) { return a * b; });
   t.add(266, "v_min_f32", [](float a, float b) { return minimum(a, b); });
   t.add(267, "v_max_f32", [](float a, float b) { return maximum(a, b); });
-  t.add(278, "v_mac_f32", {kMultiplyAdd, Form::kAccumulates});
-  t.add(279, "v_madmk_f32", {kMultiplyAdd, Form::kLiteralSecond});
-  t.add(280, "v_madak_f32", {kMultiplyAdd, Form::kLiteralThird});
-  t.add(315, "v_fmac_f32", {kFused, Form::kAccumulates});
+  t.add(278, "v_mac_f32", {kMultiplyAdd, Form::kAccumulates}, kUpToGfx90a);
+  t.add(279, "v_madmk_f32", {kMultiplyAdd, Form::kLiteralSecond}, kUpToGfx90a);
+  t.add(280, "v_madak_f32", {kMultiplyAdd, Form::kLiteralThird}, kUpToGfx90a);
+  t.add(279, "v_fmamk_f32", {kFused, Form::kLiteralSecond}, kFromGfx942);
+  t.add(280, "v_fmaak_f32", {kFused, Form::kLiteralThird}, kFromGfx942);
+  t.add(315, "v_fmac_f32", {kFused, Form::kAccumulates}, kFromGfx906);
   t.add(347, "v_fract_f32", [](float a) { return fraction(a); });
   t.add(348, "v_trunc_f32", [](float a) { return std::trunc(a); });
   t.add(349, "v_ceil_f32", [](float a) { return std::ceil(a); });
@@ -108,12 +111,13 @@ void add_single(VectorTable& t) {
   t.add(362, "v_cos_f32", [](float a) { return static_cast<float>(std::cos(radians(a))); });
   t.add(371, "v_frexp_exp_i32_f32", [](float a) { return exponent(a); });
   t.add(372, "v_frexp_mant_f32", [](float a) { return mantissa(a); });
-  t.add(449, "v_mad_f32", kMultiplyAdd);
+  t.add(449, "v_mad_f32", kMultiplyAdd, kUpToGfx90a);
   t.add(459, "v_fma_f32", kFused);
   t.add(464, "v_min3_f32", [](float a, float b, float c) { return minimum(minimum(a, b), c); });
   t.add(467, "v_max3_f32", [](float a, float b, float c) { return maximum(maximum(a, b), c); });
   t.add(470, "v_med3_f32", [](float a, float b, float c) { return median(a, b, c); });
   t.add(648, "v_ldexp_f32", [](float a, i32 b) { return std::ldexp(a, b); });
+  t.add(673, "v_mul_legacy_f32", kLegacyProduct, kFromGfx90a);
   add_division<float>(t, 0);
 }
 
@@ -136,7 +140,7 @@ void add_double(VectorTable& t) {
   t.add(643, "v_max_f64", [](double a, double b) { return maximum(a, b); });
   t.add(644, "v_ldexp_f64", [](double a, i32 b) { return std::ldexp(a, b); });
   t.add(658, "v_trig_preop_f64", [](double a, u32 b) { return two_over_pi_segment(a, b); });
-  t.add(kFmacF64, "v_fmac_f64", {kFused, Form::kAccumulates});
+  t.add(260, "v_fmac_f64", {kFused, Form::kAccumulates}, kFromGfx90a);
   add_division<double>(t, 1);
 }
 
@@ -177,9 +181,30 @@ void add_half(VectorTable& t) {
   t.add(518, "v_fma_f16", kFused);
   t.add(519, "v_div_fixup_f16", kDivide);
   t.add(672, "v_pack_b32_f16", [](Half a, Half b) { return to_bits(a) | u32{to_bits(b)} << 16; });
-  t.add(928, "v_fma_mix_f32", [](float a, float b, float c) { return std::fma(a, b, c); });
-  t.add(929, "v_fma_mixlo_f16", [](float a, float b, float c) { return half(std::fma(a, b, c)); });
-  t.add(930, "v_fma_mixhi_f16", [](float a, float b, float c) { return half(std::fma(a, b, c)); });
+}
+
+double low_f16(u32 pair) { return wide(from_bits<Half>(pair)); }
+double high_f16(u32 pair) { return low_f16(pair >> 16); }
+
+void add_mixed_precision(VectorTable& t) {
+  constexpr auto kUnfusedToHalf = [](float a, float b, float c) { return half(a * b + c); };
+  constexpr auto kFusedToHalf = [](float a, float b, float c) { return half(std::fma(a, b, c)); };
+  constexpr auto kDot = [](u32 a, u32 b, float c) {
+    return static_cast<float>(low_f16(a) * low_f16(b) + high_f16(a) * high_f16(b) + c);
+  };
+  constexpr auto kFusedPair = [](u32 a, u32 b, u32 c) {
+    const u32 high = to_bits(half(high_f16(a) * high_f16(b) + high_f16(c)));
+    return high << 16 | to_bits(half(low_f16(a) * low_f16(b) + low_f16(c)));
+  };
+  t.add(311, "v_dot2c_f32_f16", {kDot, Form::kAccumulates}, kFromGfx908);
+  t.add(316, "v_pk_fmac_f16", {kFusedPair, Form::kAccumulates}, kFromGfx908);
+  t.add(928, "v_mad_mix_f32", [](float a, float b, float c) { return a * b + c; }, kOnlyGfx900);
+  t.add(929, "v_mad_mixlo_f16", kUnfusedToHalf, kOnlyGfx900);
+  t.add(930, "v_mad_mixhi_f16", kUnfusedToHalf, kOnlyGfx900);
+  t.add(928, "v_fma_mix_f32", [](float a, float b, float c) { return std::fma(a, b, c); }, kFromGfx904);
+  t.add(929, "v_fma_mixlo_f16", kFusedToHalf, kFromGfx904);
+  t.add(930, "v_fma_mixhi_f16", kFusedToHalf, kFromGfx904);
+  t.add(931, "v_dot2_f32_f16", kDot, kFromGfx906);
 }
 
 void add_conversions(VectorTable& t) {
@@ -214,6 +239,7 @@ void add_float_operations(VectorTable& table) {
   add_single(table);
   add_double(table);
   add_half(table);
+  add_mixed_precision(table);
   add_conversions(table);
 }
 

@@ -33,10 +33,10 @@ u32 sum_elements(T a, T b, u32 width, u32 sum, Term term) {
   return sum;
 }
 
-template <class T>
-u32 dot(T a, T b, u32 width, u32 sum) {
-  return sum_elements(a, b, width, sum, [](T x, T y) { return to_bits(x) * to_bits(y); });
-}
+template <class T, u32 kElementWidth>
+constexpr auto kDot = [](T a, T b, u32 sum) {
+  return sum_elements(a, b, kElementWidth, sum, [](T x, T y) { return to_bits(x) * to_bits(y); });
+};
 
 // Each byte of the selector picks a byte of the two sources, the sign of one of their halves, 0x00 or 0xff.
 u32 permute_bytes(u32 high, u32 low, u32 selectors) {
@@ -94,17 +94,35 @@ void add_arithmetic(VectorTable& t) {
   t.add(509, "v_lshl_add_u32", [](u32 a, u32 b, u32 c) { return shift_left(a, b) + c; });
   t.add(510, "v_add_lshl_u32", [](u32 a, u32 b, u32 c) { return shift_left(a + b, c); });
   t.add(511, "v_add3_u32", [](u32 a, u32 b, u32 c) { return a + b + c; });
+  t.add(520, "v_lshl_add_u64", [](u64 a, u32 b, u64 c) { return (a << b % 8) + c; }, kFromGfx942);
   t.add(645, "v_mul_lo_u32", [](u32 a, u32 b) { return a * b; });
   t.add(646, "v_mul_hi_u32", [](u32 a, u32 b) { return high_word(u64{a} * b); });
   t.add(647, "v_mul_hi_i32", [](i32 a, i32 b) { return high_word(i64{a} * b); });
   t.add(668, "v_add_i32", [](u32 a, u32 b) { return a + b; });
   t.add(669, "v_sub_i32", [](u32 a, u32 b) { return a - b; });
-  t.add(934, "v_dot2_i32_i16", [](i32 a, i32 b, u32 c) { return dot(a, b, 16, c); });
-  t.add(935, "v_dot2_u32_u16", [](u32 a, u32 b, u32 c) { return dot(a, b, 16, c); });
-  t.add(936, "v_dot4_i32_i8", [](i32 a, i32 b, u32 c) { return dot(a, b, 8, c); });
-  t.add(937, "v_dot4_u32_u8", [](u32 a, u32 b, u32 c) { return dot(a, b, 8, c); });
-  t.add(938, "v_dot8_i32_i4", [](i32 a, i32 b, u32 c) { return dot(a, b, 4, c); });
-  t.add(939, "v_dot8_u32_u4", [](u32 a, u32 b, u32 c) { return dot(a, b, 4, c); });
+}
+
+void add_dot_products(VectorTable& t) {
+  constexpr auto kAccumulates = VectorOperation::Form::kAccumulates;
+  t.add(312, "v_dot2c_i32_i16", {kDot<i32, 16>, kAccumulates}, kFromGfx908);
+  t.add(313, "v_dot4c_i32_i8", {kDot<i32, 8>, kAccumulates}, kFromGfx908);
+  t.add(314, "v_dot8c_i32_i4", {kDot<i32, 4>, kAccumulates}, kFromGfx908);
+  t.add(934, "v_dot2_i32_i16", kDot<i32, 16>, kFromGfx906);
+  t.add(935, "v_dot2_u32_u16", kDot<u32, 16>, kFromGfx906);
+  t.add(936, "v_dot4_i32_i8", kDot<i32, 8>, kFromGfx906);
+  t.add(937, "v_dot4_u32_u8", kDot<u32, 8>, kFromGfx906);
+  t.add(938, "v_dot8_i32_i4", kDot<i32, 4>, kFromGfx906);
+  t.add(939, "v_dot8_u32_u4", kDot<u32, 4>, kFromGfx906);
+}
+
+void add_moves(VectorTable& t) {
+  using enum VectorOperation::Form;
+  constexpr auto kMove = [](u32 a) { return a; };
+  t.add(321, "v_mov_b32", kMove);
+  t.add(376, "v_mov_b64", [](u64 a) { return a; }, kFromGfx942);
+  t.add(402, "v_accvgpr_mov_b32", {kMove, kBetweenAgprs}, kFromGfx90a);
+  t.add(984, "v_accvgpr_read_b32", {kMove, kFromAgpr}, kFromGfx908);
+  t.add(985, "v_accvgpr_write_b32", {kMove, kToAgpr}, kFromGfx908);
 }
 
 void add_bitwise(VectorTable& t) {
@@ -115,8 +133,7 @@ void add_bitwise(VectorTable& t) {
   t.add(275, "v_and_b32", [](u32 a, u32 b) { return a & b; });
   t.add(276, "v_or_b32", [](u32 a, u32 b) { return a | b; });
   t.add(277, "v_xor_b32", [](u32 a, u32 b) { return a ^ b; });
-  t.add(317, "v_xnor_b32", [](u32 a, u32 b) { return ~(a ^ b); });
-  t.add(321, "v_mov_b32", [](u32 a) { return a; });
+  t.add(317, "v_xnor_b32", [](u32 a, u32 b) { return ~(a ^ b); }, kFromGfx906);
   t.add(363, "v_not_b32", [](u32 a) { return ~a; });
   t.add(364, "v_bfrev_b32", [](u32 a) { return reverse_bits(a); });
   t.add(365, "v_ffbh_u32", [](u32 a) { return first_one_from_high(a); });
@@ -190,6 +207,8 @@ void add_saturating(VectorTable& t) {
 
 void add_integer_operations(VectorTable& table) {
   add_arithmetic(table);
+  add_dot_products(table);
+  add_moves(table);
   add_bitwise(table);
   add_16_bit(table);
   add_saturating(table);

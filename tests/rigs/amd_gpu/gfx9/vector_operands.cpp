@@ -79,6 +79,8 @@ LaneSource read_source(const Wave& wave, const VectorSource& source, Type type, 
   return {&buffer.low, &buffer.high};
 }
 
+constexpr u32 kRowBroadcast = 0x150;  // row_newbcast, plus the column
+
 // The lane that `lane` reads from. It is kLanes or more if there is none.
 u32 dpp_source(u32 control, u32 lane) {
   const u32 row = lane - lane % 16;
@@ -88,6 +90,7 @@ u32 dpp_source(u32 control, u32 lane) {
   if (control < 0x110) return column + count < 16 ? lane + count : kLanes;       // row_shl
   if (control < 0x120) return column >= count ? lane - count : kLanes;           // row_shr
   if (control < 0x130) return row + (column - count) % 16;                       // row_ror
+  if (control - count == kRowBroadcast) return row + count;
   switch (control) {
     case 0x130: return lane + 1;                 // wave_shl
     case 0x134: return (lane + 1) % kLanes;      // wave_rol
@@ -158,10 +161,12 @@ u64 compute(const Wave& wave, const VectorOperation& operation, const VectorInst
     sources[i] = read_source(wave, instruction.sources[i], operation.sources[i], buffers[i]);
   }
   u64 lanes = wave.exec();
-  Lanes moved;
+  Buffer moved;
   if (instruction.dpp) {
-    lanes = apply_dpp(*instruction.dpp, lanes, *sources[0].low, moved);
-    sources[0].low = &moved;
+    if (instruction.dpp->control >= kRowBroadcast) wave.require(kFromGfx90a);
+    if (operation.sources[0].size == 8) apply_dpp(*instruction.dpp, lanes, *sources[0].high, moved.high);
+    lanes = apply_dpp(*instruction.dpp, lanes, *sources[0].low, moved.low);
+    sources[0] = {&moved.low, &moved.high};
   }
   operation.compute(sources, results);
 

@@ -56,6 +56,9 @@ struct VectorOperation {
     kLiteralSecond,  // a literal follows, and is the second of three sources
     kLiteralThird,
     kWritesExec,
+    kFromAgpr,  // the source is an accumulation register
+    kToAgpr,
+    kBetweenAgprs,
   };
 
   VectorOperation() = default;
@@ -113,8 +116,6 @@ struct VectorOperation {
 constexpr u32 kVop2 = 256;
 constexpr u32 kVop1 = 320;
 constexpr u32 kVop3p = 896;
-// On gfx90a, v_fmac_f64 has the opcode of v_mul_legacy_f32. The table keeps it at this unused one.
-constexpr u32 kFmacF64 = 1023;
 // Added to an integer opcode, this gives the saturating form that the clamp bit selects.
 constexpr u32 kClamped = 1024;
 

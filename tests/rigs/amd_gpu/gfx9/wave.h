@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tests/rigs/amd_gpu/address_space.h"
+#include "tests/rigs/amd_gpu/gfx9/chip.h"
 
 namespace hfb::sim::gfx9 {
 
@@ -29,7 +30,10 @@ struct Type {
 };
 
 // Thrown by an instruction, or a form of one, that is not simulated.
-struct UnknownInstruction {};
+struct UnknownInstruction {
+  const char* reason = "it is not simulated";
+};
+constexpr UnknownInstruction kNotOnThisChip{"this chip does not have it"};
 
 // Thrown by s_trap.
 struct Trap {};
@@ -43,6 +47,16 @@ struct Wave {
   u64 pair(u32 first) const { return read_as<u64>(&sgpr[first]); }
   void set_pair(u32 first, u64 value) { std::memcpy(&sgpr[first], &value, sizeof value); }
   u64 exec() const { return pair(kExec); }
+
+  void require(Chips chips) const {
+    if (!chips.contain(chip)) throw kNotOnThisChip;
+  }
+
+  // Where the data registers of a memory instruction start in `vgpr`, given its ACC bit.
+  u32 first_data_register(bool acc) const {
+    if (acc) require(kFromGfx90a);
+    return acc ? first_agpr : 0;
+  }
 
   // The value of any operand below kFirstVgpr.
   u64 scalar(u32 code, Type type) const {
@@ -64,15 +78,16 @@ struct Wave {
   Window code_window;
   Address pc = 0;
   State state = State::kRunning;
-  u32 literal = 0;  // of the present instruction
-  u32 mode = 0;     // the MODE hardware register
-  bool is_gfx90a = false;
+  u32 literal = 0;     // of the present instruction
+  u32 mode = 0;        // the MODE hardware register
+  u32 first_agpr = 0;  // where the accumulation registers start in `vgpr`
+  Chip chip = Chip::kGfx900;
   bool scc = false;
   bool indexes_vgprs = false;  // between s_set_gpr_idx_on and s_set_gpr_idx_off
 
   // Both files are padded, so that a wide operand at the last number stays inside.
   std::array<u32, 128 + 16> sgpr{};
-  std::array<Lanes, 256 + 4> vgpr;
+  std::array<Lanes, 512 + 4> vgpr;
 
  private:
   u64 constant(u32 code, Type type) const;

@@ -37,6 +37,7 @@ struct Input {
 };
 
 constexpr unsigned kMaxResults = 256;
+constexpr unsigned kHeld = 80;
 
 // A result is compared as bits, or within a relative error.
 #define EXACT(...) out.exact(#__VA_ARGS__, (__VA_ARGS__))

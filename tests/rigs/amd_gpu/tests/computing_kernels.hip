@@ -4,8 +4,8 @@
 
 using namespace computations;
 
-#if __clang_major__ >= 22
-// Debian's device libraries still ask for this, and the compiler no longer links it in.
+#if __clang_major__ >= 22 && !defined(__gfx942__)
+// Debian 12's device libraries still ask for this, and the compiler no longer links it in.
 extern "C" __attribute__((constant, used)) const bool __oclc_daz_opt = false;
 #endif
 
@@ -95,6 +95,33 @@ KERNEL void call_functions(uint32_t* out) {
   add_fibonacci(&in_lds[THREAD], THREAD % 8);
   out[ITEM] = in_lds[THREAD];
   add_fibonacci(&out[ITEM], 6);
+}
+
+// More values are alive than it may have vector registers. The rest go to accumulation registers, if there are any.
+KERNEL __attribute__((amdgpu_num_vgpr(32))) void hold_many(const volatile uint32_t* in, volatile uint32_t* out) {
+#if defined(__gfx90a__) || defined(__gfx942__)
+  asm volatile("" ::: "a31");  // or the compiler would make the whole file vector registers
+#endif
+  uint32_t held[kHeld];
+#pragma unroll
+  for (unsigned i = 0; i < kHeld; ++i) held[i] = in[ITEM + i];
+#pragma unroll
+  for (unsigned i = 0; i < kHeld; ++i) out[ITEM * kHeld + i] = held[kHeld - 1 - i];
+}
+
+using Resource = uint32_t __attribute__((ext_vector_type(4)));
+using Pair = uint32_t __attribute__((ext_vector_type(2)));
+DEVICE Pair load_pair(Resource, uint32_t, uint32_t, uint32_t) asm("llvm.amdgcn.raw.buffer.load.v2i32");
+DEVICE void store_word(uint32_t, Resource, uint32_t, uint32_t, uint32_t) asm("llvm.amdgcn.raw.buffer.store.i32");
+
+DEVICE __attribute__((always_inline)) inline Resource raw_buffer(const uint32_t* words, uint32_t count) {
+  constexpr uint32_t kFormat32 = 0x20000;
+  return {uint32_t(uint64_t(words)), uint32_t(uint64_t(words) >> 32), count * 4, kFormat32};
+}
+
+KERNEL void add_neighbours(const uint32_t* in, uint32_t* out, uint32_t in_count, uint32_t out_count) {
+  const Pair pair = load_pair(raw_buffer(in, in_count), ITEM * 4, 0, 0);
+  store_word(pair.x + pair.y + 1, raw_buffer(out, out_count), ITEM * 4, 0, 0);
 }
 
 // For a grid of 10 x 7 x 3 work-items in workgroups of 4 x 3 x 2.

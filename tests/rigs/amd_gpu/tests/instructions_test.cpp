@@ -1,5 +1,6 @@
 // Code from each compiler computes on the simulator what it does on the host.
 #include <bit>
+#include <numeric>
 #include <random>
 
 #include "tests/rigs/amd_gpu/tests/computations.h"
@@ -107,6 +108,25 @@ void check_recursive_calls(Machine& machine) {
   for (uint32_t i = 0; i < kItems; ++i) ASSERT_EQ(out[i], 1000 + kFibonacci[i % 8] + kFibonacci[6]) << i;
 }
 
+void check_spilled_registers(Machine& machine) {
+  const auto in = machine.shared<uint32_t>(kItems + kHeld);
+  const auto out = machine.shared<uint32_t>(std::size_t{kItems} * kHeld);
+  std::iota(in.begin(), in.end(), 0);
+  ASSERT_TRUE(machine.run(over_items(machine.packet("hold_many", in.data(), out.data()))));
+  for (uint32_t i = 0; i < out.size(); ++i) ASSERT_EQ(out[i], i / kHeld + (kHeld - 1 - i % kHeld)) << i;
+}
+
+void check_ranges_of_raw_buffers(Machine& machine) {
+  constexpr uint32_t kReadable = 100;
+  constexpr uint32_t kWritable = 200;
+  const auto in = machine.shared<uint32_t>(kItems + 1);
+  const auto out = machine.shared<uint32_t>(kItems);
+  std::iota(in.begin(), in.end(), 0);
+  ASSERT_TRUE(machine.run(over_items(machine.packet("add_neighbours", in.data(), out.data(), kReadable, kWritable))));
+  const auto loaded = [](uint32_t i) { return i < kReadable ? i : 0; };
+  for (uint32_t i = 0; i < kItems; ++i) ASSERT_EQ(out[i], i < kWritable ? loaded(i) + loaded(i + 1) + 1 : 0) << i;
+}
+
 void check_partial_workgroups(Machine& machine) {
   constexpr uint32_t kCells = 10 * 7 * 3;
   const auto out = machine.shared<uint32_t>(std::size_t{2} * kCells);
@@ -133,7 +153,11 @@ struct Build {
   int code_object_version;
   int optimisation;
   const char* gpu = "gfx906";
+  Command flags;
 };
+
+// What the chips from gfx90a on can do, and compilers use only when asked.
+const Command kOptionalFeatures = {"-munsafe-fp-atomics", "-mllvm", "-amdgpu-kernarg-preload-count=16"};
 
 class SimulatedInstructions : public testing::TestWithParam<Build> {};
 
@@ -143,12 +167,11 @@ TEST_P(SimulatedInstructions, ComputeWhatTheHostDoes) {
   const Build build = GetParam();
   REQUIRE_TOOL(llvm_tool(build.clang, "clang++"));
   REQUIRE_TOOL(device_libraries / "ocml.bc");
-  Machine machine(
-      compile_kernels("computing_kernels.hip", build.clang, build.gpu,
-                      {"-O" + std::to_string(build.optimisation),
-                       "-mcode-object-version=" + std::to_string(build.code_object_version), "-fgpu-allow-device-init",
-                       "--rocm-path=/usr", "--rocm-device-lib-path=" + device_libraries.string()}),
-      {{"SIM_GPUS", build.gpu}});
+  const Command flags = {
+      "-O" + std::to_string(build.optimisation), "-mcode-object-version=" + std::to_string(build.code_object_version),
+      "-fgpu-allow-device-init", "--rocm-path=/usr", "--rocm-device-lib-path=" + device_libraries.string()};
+  Machine machine(compile_kernels("computing_kernels.hip", build.clang, build.gpu, flags + build.flags),
+                  {{"SIM_GPUS", build.gpu}});
   check_expressions(machine, "per_thread", kGroup);
   check_expressions(machine, "per_block", 1);
   check_lds_and_barriers(machine);
@@ -156,13 +179,16 @@ TEST_P(SimulatedInstructions, ComputeWhatTheHostDoes) {
   check_exchanges_between_lanes(machine);
   check_struct_by_value(machine);
   check_recursive_calls(machine);
+  check_spilled_registers(machine);
+  check_ranges_of_raw_buffers(machine);
   check_partial_workgroups(machine);
   if (build.clang > 15) check_constructor(machine);
 }
 
 INSTANTIATE_TEST_SUITE_P(Clang, SimulatedInstructions,
                          testing::Values(Build{15, 4, 2}, Build{19, 5, 2}, Build{22, 5, 2}, Build{19, 4, 0},
-                                         Build{19, 5, 2, "gfx900"}, Build{19, 5, 2, "gfx90a"}),
+                                         Build{19, 5, 2, "gfx900"}, Build{19, 5, 2, "gfx908"},
+                                         Build{19, 5, 2, "gfx90a", kOptionalFeatures}),
                          [](const testing::TestParamInfo<Build>& test) {
                            return std::to_string(test.param.clang) + "_v" +
                                   std::to_string(test.param.code_object_version) + "_O" +
