@@ -19,14 +19,14 @@ std::string_view kind_name(DeviceKind kind) {
   return "CPU";
 }
 
-void print_device(std::size_t index, const DeviceInfo& info, bool hidden) {
+void print_device(std::size_t index, const DeviceInfo& info, std::string_view hidden_by) {
   std::vector<std::string> targets;
   targets.reserve(info.targets.accepted.size());
   for (const TargetId& target : info.targets.accepted) targets.push_back(printable(to_string(target)));
-  std::cout << "  " << index << ": " << printable(info.name) << (hidden ? " (hidden by HIP_VISIBLE_DEVICES)" : "")
-            << "\n     " << kind_name(info.kind) << ", " << info.compute_units << " compute units, "
-            << info.total_memory / kMebibyte << " MiB, warps of " << info.warp_size << "\n     accepts "
-            << join(targets, ", ") << '\n';
+  std::cout << "  " << index << ": " << printable(info.name)
+            << (hidden_by.empty() ? "" : concat(" (hidden by ", hidden_by, ")")) << "\n     " << kind_name(info.kind)
+            << ", " << info.compute_units << " compute units, " << info.total_memory / kMebibyte << " MiB, warps of "
+            << info.warp_size << "\n     accepts " << join(targets, ", ") << '\n';
 }
 
 void print_absence(const Error& error) {
@@ -52,12 +52,14 @@ Result<ExitCode> list_devices() {
     std::cout << (in_use ? "used by programs" : concat("available with HIP_FATBIN_BACKEND=", entry.name)) << '\n';
     const std::vector<Device*> devices = backend->devices();
     for (std::size_t i = 0; i < devices.size(); ++i) {
-      print_device(i, devices[i]->info(), in_use && std::ranges::count((*chosen)->devices, devices[i]) == 0);
+      const bool hidden = in_use && std::ranges::count((*chosen)->devices, devices[i]) == 0;
+      print_device(i, devices[i]->info(), hidden ? (*chosen)->visibility_setting : "");
     }
   }
   if (chosen) return ExitCode::success;
   // With no setting in the way, the runtime's message would repeat the reasons above.
-  const bool restricted = setting("HIP_FATBIN_BACKEND") || setting("HIP_VISIBLE_DEVICES");
+  const bool restricted =
+      setting("HIP_FATBIN_BACKEND") || setting("HIP_VISIBLE_DEVICES") || setting("CUDA_VISIBLE_DEVICES");
   std::cout << "Programs find no device" << (restricted ? ": " + chosen.error().message : ".") << '\n';
   return ExitCode::negative;
 }

@@ -1,14 +1,18 @@
 add_library(hfb_hsa STATIC
   api.cpp
   backend.cpp
+  chip.cpp
   device.cpp
   device_heap.cpp
   device_printf.cpp
   health.cpp
   hostcall.cpp
+  kernarg_memory.cpp
   kernel.cpp
+  managed_memory.cpp
   memory.cpp
   module.cpp
+  printf_buffer.cpp
   queue.cpp
   ring.cpp
   signal.cpp

@@ -49,6 +49,9 @@
   X(amd_memory_fill)                       \
   X(amd_memory_async_copy)                 \
   X(amd_pointer_info)                      \
+  X(amd_svm_attributes_set)                \
+  X(amd_svm_prefetch_async)                \
+  X(amd_queue_set_priority)                \
   X(amd_profiling_set_profiler_enabled)    \
   X(amd_profiling_get_dispatch_time)       \
   X(amd_register_system_event_handler)     \

@@ -18,7 +18,7 @@ std::string describe_event(const hsa_amd_event_t& event, const HsaDevice* device
   if (event.event_type != HSA_AMD_GPU_MEMORY_FAULT_EVENT) return subject + " hung, was reset or had a memory error";
   const hsa_amd_gpu_memory_fault_info_t& fault = event.memory_fault;
   // Faults are reported by the page, and such a GPU's kernels get a null hostcall buffer.
-  const bool may_be_hostcall = fault.virtual_address == 0 && device && !device->gpu().has_host_atomics;
+  const bool may_be_hostcall = fault.virtual_address == 0 && device && !device->info().has_host_atomics;
   return concat(subject, " touched address ", hex(fault.virtual_address), ", ", describe_fault(fault.fault_reason_mask),
                 may_be_hostcall ? "\n  A kernel's printf, failed assert or malloc ends like this here: they need PCIe "
                                   "atomics, which this GPU's slot or virtual machine lacks."
@@ -79,6 +79,10 @@ class HsaBackend final : public Backend {
 
 Result<std::unique_ptr<Backend>> open_backend() {
   HFB_CHECK(load_api());
+  // From 6.3 on, ROCr's start-up lock and tables are statics that two threads may both construct. ROCr holds that lock
+  // for as long, so this one makes no thread wait that would not have.
+  static constinit std::mutex starting;
+  const std::lock_guard lock(starting);
   if (const hsa_status_t status = api().init(); status != HSA_STATUS_SUCCESS) {
     return fail(Errc::no_device, "ROCr did not start (", status_name(status),
                 "). It needs an AMD GPU, the amdgpu driver and access to /dev/kfd.");

@@ -2,13 +2,30 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
+#include <limits>
 
+#include "backends/hsa/managed_memory.h"
 #include "backends/hsa/module.h"
 #include "backends/hsa/newer_rocr.h"
 #include "backends/hsa/queue.h"
 #include "backends/hsa/transfer.h"
+#include "runtime/base/settings.h"
 
 namespace hfb::hsa {
+namespace {
+
+// A GPU has a few dozen hardware queues for all processes, and slows down when it has to swap them. Streams of one
+// priority beyond this many share rings.
+std::size_t rings_per_priority() {
+  constexpr std::size_t kDefault = 4;
+  const std::string text = setting("GPU_MAX_HW_QUEUES").value_or("");
+  std::size_t count = 0;
+  std::from_chars(text.data(), text.data() + text.size(), count);
+  return count > 0 ? count : kDefault;
+}
+
+}  // namespace
 
 HsaDevice::HsaDevice(const Topology& topology, const Gpu& gpu, HostRanges& host_ranges,
                      std::function<Status()> on_first_use)
@@ -18,64 +35,79 @@ HsaDevice::HsaDevice(const Topology& topology, const Gpu& gpu, HostRanges& host_
       host_ranges_(host_ranges),
       on_first_use_(std::move(on_first_use)),
       health_(topology.ticks_per_second),
-      staging_(topology),
-      heap_(gpu) {}
+      staging_(topology, gpu.host),
+      heap_(gpu),
+      rings_per_priority_(rings_per_priority()) {}
 
 Result<std::unique_ptr<Module>> HsaDevice::load(const ModuleSource& source) { return load_module(*this, source); }
 
-Result<std::shared_ptr<Ring>> HsaDevice::ring(std::size_t index) {
-  if (!rings_[index]) {
-    HFB_CHECK(health_.status());
-    HFB_CHECK(on_first_use_());
-    HFB_TRY(rings_[index], Ring::create(*this, RingSet{1} << index));
-  }
-  return rings_[index];
+Result<std::shared_ptr<Ring>> HsaDevice::add_ring(Priority priority) {
+  HFB_CHECK(health_.status());
+  HFB_CHECK(on_first_use_());
+  const RingSet id = RingSet{1} << rings_.size() % std::numeric_limits<RingSet>::digits;
+  HFB_TRY(std::shared_ptr<Ring> ring, Ring::create(*this, id, priority));
+  return rings_.emplace_back(std::move(ring));
 }
 
-Result<std::unique_ptr<Queue>> HsaDevice::create_queue() {
+Result<std::unique_ptr<Queue>> HsaDevice::create_queue(Priority priority) {
   const std::lock_guard lock(mutex_);
-  // An idle ring is as good as a new one, and comes first.
-  const auto streams_on = [](const std::shared_ptr<Ring>& ring) { return ring ? ring.use_count() - 1 : 0; };
-  const auto least_used = std::ranges::min_element(rings_.begin(), rings_.begin() + kStreamRings, {}, streams_on);
-  HFB_TRY(std::shared_ptr<Ring> chosen, ring(static_cast<std::size_t>(least_used - rings_.begin())));
-  return make_queue(*this, std::move(chosen));
+  std::vector<std::shared_ptr<Ring>> candidates;
+  std::ranges::copy_if(rings_, std::back_inserter(candidates),
+                       [&](const auto& ring) { return ring->priority() == priority && ring.get() != service_ring_; });
+  constexpr long kOwnersOfAnIdleRing = 2;  // the two lists
+  const auto least_used = std::ranges::min_element(candidates, {}, &std::shared_ptr<Ring>::use_count);
+  if (!candidates.empty() &&
+      (least_used->use_count() == kOwnersOfAnIdleRing || candidates.size() >= rings_per_priority_)) {
+    return make_queue(*this, *least_used);
+  }
+  Result<std::shared_ptr<Ring>> added = add_ring(priority);
+  if (added) return make_queue(*this, *std::move(added));
+  // The driver's own limit can come before ours.
+  if (added.error().code != Errc::out_of_memory || candidates.empty()) return added.error();
+  return make_queue(*this, *least_used);
 }
 
 Result<Ring*> HsaDevice::service_ring() {
   const std::lock_guard lock(mutex_);
-  HFB_TRY(const std::shared_ptr<Ring> service, ring(kServiceRing));
-  return service.get();
+  if (!service_ring_) {
+    HFB_TRY(const std::shared_ptr<Ring> added, add_ring(Priority::normal));
+    service_ring_ = added.get();
+  }
+  return service_ring_;
 }
 
 Status HsaDevice::drain(RingSet rings) {
-  for (std::size_t index = 0; index < rings_.size(); ++index) {
-    if (!(rings >> index & 1)) continue;
+  for (std::size_t index = 0;; ++index) {
     std::unique_lock lock(mutex_);
-    Ring* used = rings_[index].get();
+    if (index == rings_.size()) return {};
+    Ring& ring = *rings_[index];
     lock.unlock();
-    if (used) HFB_CHECK(used->synchronize());
+    if (ring.id() & rings) HFB_CHECK(ring.synchronize());
   }
-  return {};
 }
 
 void HsaDevice::tidy_rings() {
   const std::lock_guard lock(mutex_);
-  for (const std::shared_ptr<Ring>& ring : rings_) {
-    if (ring) ring->tidy();
-  }
+  for (const std::shared_ptr<Ring>& ring : rings_) ring->tidy();
 }
 
-// Without page migration, which most GPUs lack, managed memory is host memory that the GPUs reach over the bus.
-Result<std::unique_ptr<Memory>> HsaDevice::allocate(MemoryKind kind, std::size_t size) {
-  const bool on_host = kind != MemoryKind::device || gpu_.memory.handle == topology_.host_memory.handle;
-  HFB_TRY(auto memory, on_host ? PoolMemory::allocate(topology_.host_memory, size, topology_.gpu_agents())
-                               : PoolMemory::allocate(gpu_.memory, size, {}));
-  if (on_host) memory->list_in(host_ranges_);
-  return memory;
+Result<std::unique_ptr<Memory>> HsaDevice::allocate(const MemoryRequest& request) {
+  return allocate_for_program(topology_, gpu_, host_ranges_, request);
 }
 
-Result<std::unique_ptr<Memory>> HsaDevice::pin(MutableBytes host) {
-  return lock_host_memory(topology_, host_ranges_, host);
+Result<std::unique_ptr<Memory>> HsaDevice::pin(MutableBytes host, Coherence coherence) {
+  return lock_host_memory(topology_, gpu_, host_ranges_, host, coherence);
+}
+
+Status HsaDevice::advise(Bytes range, Advice advice, const Device* here) {
+  if (topology_.has_svm) return advise_svm(range, advice, agent_of(here));
+  if (advice != Advice::fine_grained) return {};
+  return fail(Errc::unsupported, "managed memory is always coarse-grained here, since the kernel driver has no shared ",
+              "virtual memory. Use hipHostMalloc for fine-grained memory.");
+}
+
+hsa_agent_t HsaDevice::agent_of(const Device* device) const {
+  return device ? static_cast<const HsaDevice*>(device)->gpu_.agent : gpu_.host.cpu;
 }
 
 Status HsaDevice::write_now(MutableBytes to, Bytes from) {

@@ -15,9 +15,10 @@ class HsaDevice final : public Device {
   HsaDevice(const Topology& topology, const Gpu& gpu, HostRanges& host_ranges, std::function<Status()> on_first_use);
 
   Result<std::unique_ptr<Module>> load(const ModuleSource& source) override;
-  Result<std::unique_ptr<Queue>> create_queue() override;
-  Result<std::unique_ptr<Memory>> allocate(MemoryKind kind, std::size_t size) override;
-  Result<std::unique_ptr<Memory>> pin(MutableBytes host) override;
+  Result<std::unique_ptr<Queue>> create_queue(Priority priority) override;
+  Result<std::unique_ptr<Memory>> allocate(const MemoryRequest& request) override;
+  Result<std::unique_ptr<Memory>> pin(MutableBytes host, Coherence coherence) override;
+  Status advise(Bytes range, Advice advice, const Device* here) override;
   Status write_now(MutableBytes to, Bytes from) override;
   bool knows(const void* address) override;
   std::optional<std::uint64_t> free_memory() override;
@@ -26,6 +27,9 @@ class HsaDevice final : public Device {
 
   const Topology& topology() const { return topology_; }
   const Gpu& gpu() const { return gpu_; }
+  // Of a device of this backend or, for null, of the host.
+  hsa_agent_t agent_of(const Device* device) const;
+
   const HostRanges& host_ranges() const { return host_ranges_; }
   Health& health() { return health_; }
   SignalPool& signals() { return signals_; }
@@ -35,19 +39,14 @@ class HsaDevice final : public Device {
   // For the runtime's own work, which must not queue behind the program's.
   Result<Ring*> service_ring();
 
-  // Waits for the work on those of `rings` that exist.
+  // Waits for the work on the rings of that set.
   Status drain(RingSet rings);
 
   void tidy_rings();
 
  private:
-  // A GPU has a few dozen hardware queues for all processes, and slows down when it has to swap them. Streams beyond
-  // this many share rings.
-  static constexpr std::size_t kStreamRings = 4;
-  static constexpr std::size_t kServiceRing = kStreamRings;
-
   // Needs the lock held.
-  Result<std::shared_ptr<Ring>> ring(std::size_t index);
+  Result<std::shared_ptr<Ring>> add_ring(Priority priority);
 
   const Topology& topology_;
   const Gpu& gpu_;
@@ -59,7 +58,9 @@ class HsaDevice final : public Device {
   DeviceHeap heap_;
 
   std::mutex mutex_;
-  std::array<std::shared_ptr<Ring>, kStreamRings + 1> rings_;  // each made when first needed, and then kept
+  const std::size_t rings_per_priority_;
+  std::vector<std::shared_ptr<Ring>> rings_;  // each made when first needed, and then kept
+  Ring* service_ring_ = nullptr;
 };
 
 }  // namespace hfb::hsa

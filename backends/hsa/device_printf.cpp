@@ -1,7 +1,6 @@
 #include "backends/hsa/device_printf.h"
 
 #include <bit>
-#include <cstdio>
 #include <optional>
 
 #include "runtime/base/bytes.h"
@@ -123,6 +122,12 @@ std::string format_device_printf(std::span<const std::uint64_t> words) {
   }
 }
 
+std::size_t print_device_printf(std::span<const std::uint64_t> words, std::FILE* stream) {
+  const std::string text = format_device_printf(words);
+  std::fwrite(text.data(), 1, text.size(), stream);
+  return text.size();
+}
+
 void PrintfService::serve(HostcallSlot& slot) {
   const std::uint64_t descriptor = slot[0];
   const std::uint64_t id = descriptor & kBegins ? next_id_++ : descriptor >> kIdShift;
@@ -133,12 +138,8 @@ void PrintfService::serve(HostcallSlot& slot) {
   slot[0] = id << kIdShift;
   if (!(descriptor & kEnds)) return;
 
-  if (!words.empty()) {
-    const std::string text = format_device_printf(std::span(words).subspan(1));
-    std::FILE* stream = words[0] & kToStandardError ? stderr : stdout;
-    std::fwrite(text.data(), 1, text.size(), stream);
-    slot[0] = text.size();
-  }
+  if (!words.empty())
+    slot[0] = print_device_printf(std::span(words).subspan(1), words[0] & kToStandardError ? stderr : stdout);
   unfinished_.erase(id);
 }
 

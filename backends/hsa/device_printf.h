@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdio>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -19,6 +20,9 @@ using HostcallSlot = std::array<std::uint64_t, 8>;
 // `words` starts at the format. Output stops at a conversion that is unknown, has no argument, or is wider than
 // 65,535.
 std::string format_device_printf(std::span<const std::uint64_t> words);
+
+// Returns how many bytes that made.
+std::size_t print_device_printf(std::span<const std::uint64_t> words, std::FILE* stream);
 
 // For one thread at a time.
 class PrintfService {

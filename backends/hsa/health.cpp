@@ -51,6 +51,7 @@ Status Health::wait(const Signal& signal) {
     api().signal_wait_scacquire(signal.get(), HSA_SIGNAL_CONDITION_LT, 1, ticks_per_second_ / kHealthChecksPerSecond,
                                 HSA_WAIT_STATE_BLOCKED);
   }
+  note_host_saw_completion();
   return status();
 }
 

@@ -50,7 +50,7 @@ Result<std::unique_ptr<Hostcall>> Hostcall::start(HsaDevice& device) {
   std::unique_ptr<Hostcall> self(new Hostcall(device));
   const std::uint64_t count = packet_count(device.info());
   HFB_TRY(self->doorbell_, create_signal(0));
-  HFB_TRY(self->memory_, PoolMemory::allocate(device.topology().host_memory,
+  HFB_TRY(self->memory_, PoolMemory::allocate(device.gpu().host.memory,
                                               sizeof(SharedBuffer) + count * (sizeof(PacketHeader) + sizeof(Payload)),
                                               {device.gpu().agent}));
   lay_out(self->memory_->bytes(), count, self->doorbell_.get());

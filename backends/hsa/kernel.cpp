@@ -37,6 +37,7 @@ constexpr HiddenName kHiddenNames[] = {
     {"hidden_dynamic_lds_size", Hidden::dynamic_lds_size},
     {"hidden_hostcall_buffer", Hidden::hostcall_buffer},
     {"hidden_heap_v1", Hidden::heap},
+    {"hidden_printf_buffer", Hidden::printf_buffer},
     {"hidden_queue_ptr", Hidden::queue},
     {"hidden_private_base", Hidden::private_base},
     {"hidden_shared_base", Hidden::shared_base},
@@ -71,6 +72,7 @@ std::uint64_t hidden_value(Hidden kind, std::size_t axis, const Launch& launch, 
     case Hidden::dynamic_lds_size: return launch.dynamic_shared_size;
     case Hidden::hostcall_buffer: return address_of(ring.hostcall_buffer);
     case Hidden::heap: return address_of(ring.heap);
+    case Hidden::printf_buffer: return address_of(ring.printf_buffer);
     case Hidden::queue: return address_of(queue);
     case Hidden::private_base: return queue->private_segment_aperture_base_hi;
     case Hidden::shared_base: return queue->group_segment_aperture_base_hi;
@@ -80,16 +82,20 @@ std::uint64_t hidden_value(Hidden kind, std::size_t axis, const Launch& launch, 
 
 }  // namespace
 
-HsaKernel::HsaKernel(const KernelMetadata& metadata, std::uint64_t descriptor, std::atomic<RingSet>& rings_used)
+HsaKernel::HsaKernel(const KernelMetadata& metadata, std::uint64_t descriptor, ModuleState& module)
     : Kernel(describe(metadata)),
       descriptor_(descriptor),
-      rings_used_(rings_used),
+      rings_used_(module.rings_used),
       kernarg_size_(metadata.kernarg_size),
       kernarg_alignment_(std::max(metadata.kernarg_alignment, kMinKernargAlignment)),
       uses_dynamic_stack_(metadata.uses_dynamic_stack) {
   for (const ArgumentMetadata& argument : metadata.arguments) {
     const auto* known = std::ranges::find(kHiddenNames, argument.kind, &HiddenName::name);
     if (known == std::end(kHiddenNames)) continue;
+    if (known->kind == Hidden::printf_buffer) {
+      if (!module.printf_formats) continue;
+      printf_formats_ = module.printf_formats;
+    }
     const auto size = std::min<std::uint32_t>(argument.size, sizeof(std::uint64_t));
     hidden_.push_back({known->kind, known->axis, {argument.offset, size}});
     needs_hostcall_ |= known->kind == Hidden::hostcall_buffer;
@@ -98,11 +104,8 @@ HsaKernel::HsaKernel(const KernelMetadata& metadata, std::uint64_t descriptor, s
 }
 
 Result<std::unique_ptr<HsaKernel>> HsaKernel::create(const KernelMetadata& metadata, std::uint64_t descriptor,
-                                                     std::atomic<RingSet>& rings_used) {
-  if (std::ranges::count(metadata.arguments, "hidden_printf_buffer", &ArgumentMetadata::kind) > 0) {
-    return fail(Errc::unsupported, "it uses buffered printf. Rebuild with -mprintf-kind=hostcall.");
-  }
-  std::unique_ptr<HsaKernel> kernel(new HsaKernel(metadata, descriptor, rings_used));
+                                                     ModuleState& module) {
+  std::unique_ptr<HsaKernel> kernel(new HsaKernel(metadata, descriptor, module));
   if (!std::has_single_bit(kernel->kernarg_alignment_) || kernel->kernarg_alignment_ > kMaxKernargAlignment) {
     return fail(Errc::damaged, "its arguments ask for an alignment of ", metadata.kernarg_alignment);
   }

@@ -4,32 +4,43 @@
 #include <atomic>
 
 #include "backends/hsa/api.h"
+#include "backends/hsa/printf_buffer.h"
 #include "runtime/device/queue.h"
 #include "runtime/format/code_object_metadata.h"
 
 namespace hfb::hsa {
 
-// One bit for each of a device's rings.
-using RingSet = std::uint32_t;
+// One bit for each of a device's rings. Should there be more rings than bits, they share.
+using RingSet = std::uint64_t;
+
+// What a module's kernels have in common.
+struct ModuleState {
+  std::atomic<RingSet> rings_used = 0;
+  std::shared_ptr<const PrintfFormats> printf_formats;  // null unless it has buffered printf
+};
 
 // What hidden arguments can ask of the ring that a kernel runs on.
 struct RingResources {
   const hsa_queue_t* queue;
   const std::byte* hostcall_buffer;
   const std::byte* heap;
+  const std::byte* printf_buffer;
 };
 
 // Immutable, and independent of the image's bytes.
 class HsaKernel final : public Kernel {
  public:
-  // `descriptor` is the kernel's address on the device. `rings_used` is its module's record of where it has run.
+  // `descriptor` is the kernel's address on the device. `module` outlives the kernel.
   static Result<std::unique_ptr<HsaKernel>> create(const KernelMetadata& metadata, std::uint64_t descriptor,
-                                                   std::atomic<RingSet>& rings_used);
+                                                   ModuleState& module);
 
   std::uint32_t kernarg_size() const { return kernarg_size_; }
   std::uint32_t kernarg_alignment() const { return kernarg_alignment_; }
   bool needs_hostcall() const { return needs_hostcall_; }
   bool needs_heap() const { return needs_heap_; }
+
+  // Null if it does not print into a buffer.
+  const std::shared_ptr<const PrintfFormats>& printf_formats() const { return printf_formats_; }
 
   // `block` has kernarg_size() bytes.
   void write_arguments(MutableBytes block, const Launch& launch, const RingResources& ring) const;
@@ -50,6 +61,7 @@ class HsaKernel final : public Kernel {
     dynamic_lds_size,
     hostcall_buffer,
     heap,
+    printf_buffer,
     queue,
     private_base,
     shared_base,
@@ -62,7 +74,7 @@ class HsaKernel final : public Kernel {
     Parameter place;
   };
 
-  HsaKernel(const KernelMetadata& metadata, std::uint64_t descriptor, std::atomic<RingSet>& rings_used);
+  HsaKernel(const KernelMetadata& metadata, std::uint64_t descriptor, ModuleState& module);
 
   std::uint64_t descriptor_;
   std::atomic<RingSet>& rings_used_;
@@ -71,6 +83,7 @@ class HsaKernel final : public Kernel {
   bool uses_dynamic_stack_;
   bool needs_hostcall_ = false;
   bool needs_heap_ = false;
+  std::shared_ptr<const PrintfFormats> printf_formats_;
   std::vector<HiddenArgument> hidden_;
 };
 

@@ -14,10 +14,18 @@ namespace hfb::hsa {
 // kernel offers shared virtual memory, as recent ones do, it does not know the memory that it has locked.
 using HostRanges = AddressRanges<std::byte*>;
 
+// Where an allocation is to come from.
+struct PoolChoice {
+  PoolChoice(hsa_amd_memory_pool_t pool, std::uint32_t flags = 0) : pool(pool), flags(flags) {}
+
+  hsa_amd_memory_pool_t pool;
+  std::uint32_t flags;
+};
+
 class PoolMemory final : public Memory {
  public:
   // `users` may be empty for a GPU's own pool.
-  static Result<std::unique_ptr<PoolMemory>> allocate(hsa_amd_memory_pool_t pool, std::size_t size,
+  static Result<std::unique_ptr<PoolMemory>> allocate(PoolChoice source, std::size_t size,
                                                       std::vector<hsa_agent_t> users);
 
   // Takes over what ROCr has allocated.
@@ -42,6 +50,11 @@ Result<std::optional<hsa_amd_pointer_info_t>> find_mapping(const void* address);
 
 Result<bool> is_mapped_for(const void* address, hsa_agent_t gpu);
 
-Result<std::unique_ptr<Memory>> lock_host_memory(const Topology& topology, HostRanges& ranges, MutableBytes host);
+// Memory of the kind that a program asks for, as `gpu` has it or the NUMA node next to it.
+Result<std::unique_ptr<Memory>> allocate_for_program(const Topology& topology, const Gpu& gpu, HostRanges& ranges,
+                                                     const MemoryRequest& request);
+
+Result<std::unique_ptr<Memory>> lock_host_memory(const Topology& topology, const Gpu& gpu, HostRanges& ranges,
+                                                 MutableBytes host, Coherence coherence);
 
 }  // namespace hfb::hsa

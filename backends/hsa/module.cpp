@@ -38,15 +38,17 @@ Error explain_refusal(hsa_status_t status, const CodeObjectHeader& header, const
 
 class HsaModule final : public Module {
  public:
-  HsaModule(HsaDevice& device, const ModuleSource& source, std::vector<KernelMetadata> metadata)
-      : device_(device), code_(source.code), metadata_(std::move(metadata)) {
+  HsaModule(HsaDevice& device, const ModuleSource& source, CodeObjectMetadata metadata)
+      : device_(device), code_(source.code), metadata_(std::move(metadata.kernels)) {
+    if (!metadata.printf_formats.empty())
+      state_.printf_formats = std::make_shared<const PrintfFormats>(metadata.printf_formats);
     if (source.may_change) copy_metadata_text();
     for (const KernelMetadata& kernel : metadata_) by_name_.emplace(kernel.name, &kernel);
   }
 
   ~HsaModule() override {
     try {
-      Status finished = device_.drain(rings_used_);
+      Status finished = device_.drain(state_.rings_used);
       if (finished) finished = run_all(destructors_);
       if (finished) return;
       log(LogLevel::info, "a module stays loaded: ", finished.error().message);
@@ -82,7 +84,7 @@ class HsaModule final : public Module {
     HFB_TRY(const auto symbol, find_symbol(name, HSA_SYMBOL_KIND_VARIABLE));
     HFB_TRY(auto* address, symbol_info<std::byte*>(symbol, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS));
     HFB_TRY(const auto size, symbol_info<std::uint32_t>(symbol, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_SIZE));
-    rings_used_ = ~RingSet{0};  // any copy or kernel may use the address from now on
+    state_.rings_used = ~RingSet{0};  // any copy or kernel may use the address from now on
     return MutableBytes(address, size);
   }
 
@@ -150,7 +152,7 @@ class HsaModule final : public Module {
     if (!kernel) {
       HFB_TRY(const auto symbol, find_symbol(std::string(anchor.descriptor_symbol), HSA_SYMBOL_KIND_KERNEL));
       HFB_TRY(const auto address, symbol_info<std::uint64_t>(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT));
-      HFB_TRY(kernel, HsaKernel::create(metadata, address + static_cast<std::uint64_t>(distance), rings_used_));
+      HFB_TRY(kernel, HsaKernel::create(metadata, address + static_cast<std::uint64_t>(distance), state_));
     }
     return kernel.get();
   }
@@ -174,7 +176,7 @@ class HsaModule final : public Module {
   std::unordered_map<std::string_view, const KernelMetadata*> by_name_;
   Owned<hsa_code_object_reader_t, &Api::code_object_reader_destroy> reader_;
   Owned<hsa_executable_t, &Api::executable_destroy> executable_;  // goes before its reader
-  std::atomic<RingSet> rings_used_ = 0;
+  ModuleState state_;
   std::unordered_map<const KernelMetadata*, std::unique_ptr<HsaKernel>> kernels_;
   std::vector<const HsaKernel*> destructors_;
 };

@@ -2,11 +2,26 @@
 // question that it does not know with HSA_STATUS_ERROR_INVALID_ARGUMENT.
 #pragma once
 
+#include <cstdint>
+
 namespace hfb::hsa {
 
 inline constexpr int kAgentInfoMemoryAvailable = 0xA015;
 inline constexpr int kAgentInfoTimestampFrequency = 0xA016;
+inline constexpr int kAgentInfoXccCount = 0xA111;
 inline constexpr int kAgentInfoMemoryProperties = 0xA114;
+inline constexpr int kSystemInfoExtensionMinorVersion = 0x208;
+
+// A pool whose memory no cache holds.
+inline constexpr std::uint32_t kPoolHasExtendedScope = 8;
+
+// Flags of an allocation, and the versions of AMD's extension that are known to honour them. An earlier ROCr refuses
+// them or, worse, ignores them.
+inline constexpr std::uint32_t kAllocateContiguous = 2;
+inline constexpr std::uint32_t kAllocateExecutable = 4;
+inline constexpr std::uint32_t kAllocateUncached = 8;
+inline constexpr std::uint16_t kVersionWithAllocationFlags = 6;
+inline constexpr std::uint16_t kVersionWithUncachedFlag = 15;
 
 // Though AMD's header spells it as a mask, it is the number of a bit.
 inline constexpr int kMemoryPropertyIsApu = 1;

@@ -16,6 +16,7 @@ class HsaEvent final : public Event {
   Result<bool> is_complete() override {
     const bool done = is_done(*signal_);
     HFB_CHECK(done ? device_.health().status() : device_.health().examine());
+    if (done) note_host_saw_completion();
     return done;
   }
 
@@ -48,7 +49,7 @@ class HsaQueue final : public Queue {
   HsaQueue(HsaDevice& device, std::shared_ptr<Ring> ring) : device_(device), ring_(std::move(ring)) {}
 
   Status launch(Kernel& kernel, const Launch& launch) override {
-    const std::uint64_t limit = device_.gpu().max_blocks_yz;
+    const std::uint64_t limit = device_.gpu().chip.max_blocks_yz;
     if (launch.grid[1] > limit * launch.block[1] || launch.grid[2] > limit * launch.block[2]) {
       return fail(Errc::invalid_configuration, "this GPU takes at most ", limit, " blocks in y and in z");
     }
@@ -57,6 +58,10 @@ class HsaQueue final : public Queue {
 
   Status copy(MutableBytes to, Bytes from) override { return copy_memory(device_, *ring_, to, from); }
   Status fill(MutableBytes to, Bytes pattern) override { return fill_memory(device_, *ring_, to, pattern); }
+
+  Status prefetch(Bytes range, const Device* to) override {
+    return device_.topology().has_svm ? prefetch_memory(device_, *ring_, range, device_.agent_of(to)) : Status();
+  }
 
   Result<std::shared_ptr<Event>> record() override {
     HFB_TRY(SignalRef signal, ring_->barrier());

@@ -1,6 +1,7 @@
 #include "backends/hsa/ring.h"
 
 #include "backends/hsa/device.h"
+#include "runtime/base/attempt.h"
 
 namespace hfb::hsa {
 namespace {
@@ -17,10 +18,11 @@ constexpr std::uint16_t make_header(hsa_packet_type_t type, hsa_fence_scope_t ac
                                     release << HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE);
 }
 
-// The host may have written pinned or managed memory at any time, so every kernel acquires from the whole system. Its
-// own writes reach the host with the barrier that the host waits on.
-constexpr std::uint16_t kDispatchHeader =
+// A kernel's writes reach the host with the barrier that the host waits on.
+constexpr std::uint16_t kSystemDispatchHeader =
     make_header(HSA_PACKET_TYPE_KERNEL_DISPATCH, HSA_FENCE_SCOPE_SYSTEM, HSA_FENCE_SCOPE_AGENT);
+constexpr std::uint16_t kAgentDispatchHeader =
+    make_header(HSA_PACKET_TYPE_KERNEL_DISPATCH, HSA_FENCE_SCOPE_AGENT, HSA_FENCE_SCOPE_AGENT);
 constexpr std::uint16_t kBarrierHeader =
     make_header(HSA_PACKET_TYPE_BARRIER_AND, HSA_FENCE_SCOPE_SYSTEM, HSA_FENCE_SCOPE_SYSTEM);
 
@@ -37,31 +39,68 @@ Error describe_queue_error(hsa_status_t status, const HsaDevice& device) {
   }
 }
 
-// With no callback, ROCr aborts the process.
-void on_queue_error(hsa_status_t status, hsa_queue_t*, void* data) {
-  auto& device = *static_cast<HsaDevice*>(data);
-  device.health().report(describe_queue_error(status, device));
-}
-
 }  // namespace
 
-Ring::Ring(HsaDevice& device, RingSet id) : device_(device), health_(device.health()), id_(id) {}
+// Prints the buffer that a kernel has filled, on ROCr's event thread, and then lets the ring go on. The barrier that
+// waits for it keeps it alive.
+struct Ring::PrintJob {
+  Ring& ring;
+  std::shared_ptr<const PrintfFormats> formats;
+  SignalRef kernel_done;
+  SignalRef printed;
+
+  void print() const {
+    attempt("a kernel's printf", [this] { ring.printf_buffer_->drain(*formats); });
+  }
+
+  static bool on_kernel_done(hsa_signal_value_t, void* self) {
+    const auto& job = *static_cast<const PrintJob*>(self);
+    job.print();
+    {
+      const std::lock_guard lock(job.ring.print_mutex_);
+      std::erase(job.ring.print_jobs_, &job);
+    }
+    api().signal_store_screlease(job.printed->get(), 0);
+    return false;
+  }
+};
+
+Ring::Ring(HsaDevice& device, RingSet id, Priority priority)
+    : device_(device),
+      health_(device.health()),
+      id_(id),
+      priority_(priority),
+      always_acquires_from_system_(device.gpu().chip.always_acquires_from_system) {}
 
 Ring::~Ring() {
   if (queue_) api().queue_destroy(queue_);
 }
 
-Result<std::unique_ptr<Ring>> Ring::create(HsaDevice& device, RingSet id) {
+// With no callback, ROCr aborts the process.
+void Ring::on_error(hsa_status_t status, hsa_queue_t*, void* self) {
+  auto& ring = *static_cast<Ring*>(self);
+  {
+    // What a failed assert has said is still in the buffer.
+    const std::lock_guard lock(ring.print_mutex_);
+    if (!ring.print_jobs_.empty()) ring.print_jobs_.front()->print();
+  }
+  ring.health_.report(describe_queue_error(status, ring.device_));
+}
+
+Result<std::unique_ptr<Ring>> Ring::create(HsaDevice& device, RingSet id, Priority priority) {
   const Gpu& gpu = device.gpu();
-  std::unique_ptr<Ring> ring(new Ring(device, id));
-  HFB_TRY(ring->kernargs_,
-          PoolMemory::allocate(device.topology().kernarg_memory, kChunkCount * kChunkSize, {gpu.agent}));
+  std::unique_ptr<Ring> ring(new Ring(device, id, priority));
+  HFB_TRY(ring->kernargs_, KernargMemory::allocate(device.topology(), gpu, kChunkCount * kChunkSize));
   for (Signal& signal : ring->chunk_free_) {
     HFB_TRY(signal, create_signal(0));
   }
-  HFB_CHECK(check(api().queue_create(gpu.agent, std::min(kRingSize, gpu.max_queue_size), HSA_QUEUE_TYPE_MULTI,
-                                     on_queue_error, &device, UINT32_MAX, UINT32_MAX, &ring->queue_),
+  HFB_CHECK(check(api().queue_create(gpu.agent, std::min(kRingSize, gpu.max_queue_size), HSA_QUEUE_TYPE_MULTI, on_error,
+                                     ring.get(), UINT32_MAX, UINT32_MAX, &ring->queue_),
                   "create a queue"));
+  if (priority != Priority::normal) {
+    const auto level = priority == Priority::high ? HSA_AMD_QUEUE_PRIORITY_HIGH : HSA_AMD_QUEUE_PRIORITY_LOW;
+    HFB_CHECK(check(api().amd_queue_set_priority(ring->queue_, level), "set a queue's priority"));
+  }
   // This makes the packet processor stamp the time into completion signals, which events need.
   HFB_CHECK(check(api().amd_profiling_set_profiler_enabled(ring->queue_, 1), "turn on a queue's timestamps"));
   ring->resources_.queue = ring->queue_;
@@ -120,47 +159,90 @@ Result<MutableBytes> Ring::take_kernarg_block(std::size_t size, std::size_t alig
     HFB_CHECK(health_.wait(chunk_free_[chunk_]));
   }
   chunk_used_ = offset + size;
-  return kernargs_->bytes().subspan(chunk_ * kChunkSize + offset, size);
+  return kernargs_.bytes().subspan(chunk_ * kChunkSize + offset, size);
 }
 
 Status Ring::prepare_services(const HsaKernel& kernel) {
   // Without atomics a call to the host would spin for ever, where a null buffer makes it fault. The launch is not
   // refused, since many kernels declare the buffer and never use it.
-  if (kernel.needs_hostcall() && !hostcall_ && device_.gpu().has_host_atomics) {
+  if (kernel.needs_hostcall() && !hostcall_ && device_.info().has_host_atomics) {
     HFB_TRY(hostcall_, Hostcall::start(device_));
     resources_.hostcall_buffer = hostcall_->buffer();
   }
   if (kernel.needs_heap() && !resources_.heap) {
     HFB_TRY(resources_.heap, device_.heap().header());
   }
+  if (kernel.printf_formats() && !printf_buffer_) {
+    HFB_TRY(printf_buffer_, PrintfBuffer::create(device_.gpu()));
+    resources_.printf_buffer = printf_buffer_->address();
+  }
   return {};
+}
+
+// Acquiring from the system empties more of the GPU's caches, which slows a run of short kernels. Within such a run
+// nothing from outside can have been ordered before a kernel: a barrier would stand between, and it acquires for
+// itself, or the host would have waited for something.
+std::uint16_t Ring::next_dispatch_header() {
+  const std::uint64_t now = completions_seen_by_host.load(std::memory_order_relaxed);
+  const bool may_be_stale = std::exchange(acquired_at_, now) != now;
+  return may_be_stale || always_acquires_from_system_ ? kSystemDispatchHeader : kAgentDispatchHeader;
+}
+
+Status Ring::add_dispatch(const HsaKernel& kernel, const Launch& launch) {
+  HFB_TRY(const MutableBytes arguments, take_kernarg_block(kernel.kernarg_size(), kernel.kernarg_alignment()));
+  HFB_CHECK(wait_for_room());
+  kernel.write_arguments(arguments, launch, resources_);
+  kernargs_.flush(arguments);
+  kernel.note_use(id_);
+  publish(next_dispatch_header(), bytes_of(kernel.make_packet(launch, arguments)));
+  tail_ = nullptr;
+  return {};
+}
+
+// The ring has one buffer, so it stands still until the host has printed that. The launch does not wait.
+Status Ring::add_printing_dispatch(const HsaKernel& kernel, const Launch& launch) {
+  // What can fail on a healthy device comes first, since a launch that fails must not have run.
+  const auto job = std::make_shared<PrintJob>(PrintJob{*this, kernel.printf_formats()});
+  SignalRef resumed;
+  for (SignalRef* signal : {&job->kernel_done, &job->printed, &resumed}) {
+    HFB_TRY(*signal, device_.signals().take_pending());
+  }
+  HFB_CHECK(check(api().amd_signal_async_handler(job->kernel_done->get(), HSA_SIGNAL_CONDITION_LT, 1,
+                                                 PrintJob::on_kernel_done, job.get()),
+                  "schedule a kernel's printf"));
+  {
+    const std::lock_guard lock(print_mutex_);
+    print_jobs_.push_back(job.get());
+  }
+  // The handler cannot be taken back, so the barriers follow whatever becomes of the kernel.
+  Status dispatched = add_dispatch(kernel, launch);
+  HFB_CHECK(add_pending_barrier({job->kernel_done, nullptr, job}));
+  HFB_CHECK(add_pending_barrier({resumed, job->printed, job}));
+  return dispatched;
 }
 
 Status Ring::dispatch(const HsaKernel& kernel, const Launch& launch) {
   const std::lock_guard lock(mutex_);
   HFB_CHECK(prepare_services(kernel));
-  HFB_TRY(const MutableBytes arguments, take_kernarg_block(kernel.kernarg_size(), kernel.kernarg_alignment()));
-  HFB_CHECK(wait_for_room());
-  kernel.write_arguments(arguments, launch, resources_);
-  kernel.note_use(id_);
-  publish(kDispatchHeader, bytes_of(kernel.make_packet(launch, arguments)));
-  tail_ = nullptr;
-  return {};
+  return kernel.printf_formats() ? add_printing_dispatch(kernel, launch) : add_dispatch(kernel, launch);
 }
 
 void Ring::retire_barriers() {
   while (!pending_.empty() && is_done(*pending_.front().done)) pending_.pop_front();
 }
 
-Result<SignalRef> Ring::barrier(SignalRef dependency, std::shared_ptr<const void> resource) {
-  HFB_TRY(const SignalRef done, device_.signals().take_pending());
-  const std::lock_guard lock(mutex_);
+Result<SignalRef> Ring::add_pending_barrier(PendingBarrier barrier) {
   retire_barriers();
   // Recorded first: a barrier fails only on a lost device, whose copy engine may still be using these.
-  const PendingBarrier& pending =
-      pending_.emplace_back(PendingBarrier{done, std::move(dependency), std::move(resource)});
-  HFB_CHECK(add_barrier(*done, pending.dependency.get()));
-  return tail_ = done;
+  const PendingBarrier& pending = pending_.emplace_back(std::move(barrier));
+  HFB_CHECK(add_barrier(*pending.done, pending.dependency.get()));
+  return tail_ = pending.done;
+}
+
+Result<SignalRef> Ring::barrier(SignalRef dependency, std::shared_ptr<const void> resource) {
+  HFB_TRY(SignalRef done, device_.signals().take_pending());
+  const std::lock_guard lock(mutex_);
+  return add_pending_barrier({std::move(done), std::move(dependency), std::move(resource)});
 }
 
 Result<SignalRef> Ring::tail() {

@@ -10,8 +10,8 @@
 
 #include "backends/hsa/health.h"
 #include "backends/hsa/hostcall.h"
+#include "backends/hsa/kernarg_memory.h"
 #include "backends/hsa/kernel.h"
-#include "backends/hsa/memory.h"
 #include "runtime/base/spin_mutex.h"
 
 namespace hfb::hsa {
@@ -22,8 +22,11 @@ class HsaDevice;
 class Ring {
  public:
   // `id` is its bit in a RingSet.
-  static Result<std::unique_ptr<Ring>> create(HsaDevice& device, RingSet id);
+  static Result<std::unique_ptr<Ring>> create(HsaDevice& device, RingSet id, Priority priority);
   ~Ring();
+
+  RingSet id() const { return id_; }
+  Priority priority() const { return priority_; }
 
   Status dispatch(const HsaKernel& kernel, const Launch& launch);
 
@@ -49,13 +52,21 @@ class Ring {
     std::shared_ptr<const void> resource;
   };
 
-  Ring(HsaDevice& device, RingSet id);
+  struct PrintJob;
+
+  Ring(HsaDevice& device, RingSet id, Priority priority);
+
+  static void on_error(hsa_status_t status, hsa_queue_t*, void* self);
 
   // These need the lock held.
   Status wait_for_room();
   std::byte* slot_at(std::uint64_t index) const;
   void publish(std::uint16_t header, Bytes packet);
   Status add_barrier(const Signal& done, const Signal* dependency);
+  Result<SignalRef> add_pending_barrier(PendingBarrier barrier);
+  std::uint16_t next_dispatch_header();
+  Status add_dispatch(const HsaKernel& kernel, const Launch& launch);
+  Status add_printing_dispatch(const HsaKernel& kernel, const Launch& launch);
   Result<MutableBytes> take_kernarg_block(std::size_t size, std::size_t alignment);
   Status prepare_services(const HsaKernel& kernel);
   void retire_barriers();
@@ -63,13 +74,17 @@ class Ring {
   HsaDevice& device_;
   Health& health_;
   const RingSet id_;
+  const Priority priority_;
+  const bool always_acquires_from_system_;
   hsa_queue_t* queue_ = nullptr;
 
   SpinMutex mutex_;
   std::uint64_t write_index_ = 0;
   std::uint64_t read_index_ = 0;  // as last seen; reading the real one costs a cache miss
 
-  std::unique_ptr<Memory> kernargs_;
+  std::optional<std::uint64_t> acquired_at_;  // completions_seen_by_host, at the last kernel; absent before the first
+
+  KernargMemory kernargs_;
   std::array<Signal, kChunkCount> chunk_free_;
   std::size_t chunk_ = 0;
   std::size_t chunk_used_ = 0;
@@ -78,7 +93,11 @@ class Ring {
   SignalRef tail_;  // null once a dispatch has followed it
 
   std::unique_ptr<Hostcall> hostcall_;
+  std::unique_ptr<PrintfBuffer> printf_buffer_;
   RingResources resources_{};
+
+  std::mutex print_mutex_;
+  std::deque<const PrintJob*> print_jobs_;  // oldest first
 };
 
 }  // namespace hfb::hsa

@@ -19,7 +19,7 @@ Result<std::shared_ptr<Memory>> StagingPool::take_block() {
     }
   }
   if (!block) {
-    HFB_TRY(block, PoolMemory::allocate(topology_.host_memory, kBlockSize, topology_.gpu_agents()));
+    HFB_TRY(block, PoolMemory::allocate(node_.memory, kBlockSize, topology_.gpu_agents()));
   }
   ++blocks_in_use_;
   return std::shared_ptr<Memory>(block.release(), [this](Memory* used) {

@@ -16,7 +16,7 @@ class StagingPool {
  public:
   static constexpr std::size_t kBlockSize = std::size_t{1} << 20;
 
-  explicit StagingPool(const Topology& topology) : topology_(topology) {}
+  StagingPool(const Topology& topology, const HostNode& node) : topology_(topology), node_(node) {}
 
   // `size` is at most kBlockSize. Small buffers share a block.
   Result<StagingBuffer> take(std::size_t size);
@@ -30,6 +30,7 @@ class StagingPool {
   Result<std::shared_ptr<Memory>> take_block();
 
   const Topology& topology_;
+  const HostNode& node_;
   std::atomic<std::size_t> blocks_in_use_ = 0;
 
   std::mutex idle_mutex_;

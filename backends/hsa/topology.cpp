@@ -14,11 +14,8 @@ namespace {
 constexpr unsigned kCodeObjectWithGenerics = 6;
 constexpr unsigned kCodeObjectWithoutGenerics = 5;
 
-// ROCr does not report it. It holds for GCN and for CDNA's first generation, and is a lower bound for later chips.
-constexpr std::uint32_t kRegistersPerUnit = 64 * 1024;
-
-// From gfx12 on, a block's y and z share one register.
-constexpr std::uint32_t kMaxBlocksYzOnGfx12 = 1 << 16;
+// What AMD's runtime advertises for y and z on every chip, and programs clamp their grids to.
+constexpr std::uint32_t kAdvertisedBlocksYz = 1 << 16;
 
 // Asks ROCr about agents and pools. A question that fails is answered with zero, and fails the whole survey.
 class Survey {
@@ -39,11 +36,26 @@ class Survey {
     return value;
   }
 
+  template <class T>
+  T between(hsa_agent_t agent, hsa_amd_memory_pool_t pool, hsa_amd_agent_memory_pool_info_t attribute) {
+    T value{};
+    note(api().amd_agent_memory_pool_get_info(agent, pool, attribute, &value));
+    return value;
+  }
+
   // Zero, and no failure, if this ROCr is too old for the question.
   template <class T>
   T if_known(hsa_agent_t agent, int attribute) {
     T value{};
     const hsa_status_t status = api().agent_get_info(agent, std::bit_cast<hsa_agent_info_t>(attribute), &value);
+    if (status != HSA_STATUS_ERROR_INVALID_ARGUMENT) note(status);
+    return value;
+  }
+
+  template <class T>
+  T of_system_if_known(int attribute) {
+    T value{};
+    const hsa_status_t status = api().system_get_info(std::bit_cast<hsa_system_info_t>(attribute), &value);
     if (status != HSA_STATUS_ERROR_INVALID_ARGUMENT) note(status);
     return value;
   }
@@ -73,9 +85,9 @@ Result<std::vector<T>> collect(std::string_view doing, auto iterate, auto... sub
   return items;
 }
 
-using Pools = std::vector<hsa_amd_memory_pool_t>;
+using PoolList = std::vector<hsa_amd_memory_pool_t>;
 
-Result<Pools> pools_of(hsa_agent_t agent) {
+Result<PoolList> pools_of(hsa_agent_t agent) {
   return collect<hsa_amd_memory_pool_t>("list memory pools", api().amd_agent_iterate_memory_pools, agent);
 }
 
@@ -83,7 +95,7 @@ hsa_amd_segment_t segment_of(Survey& ask, hsa_amd_memory_pool_t pool) {
   return ask.of<hsa_amd_segment_t>(pool, HSA_AMD_MEMORY_POOL_INFO_SEGMENT);
 }
 
-std::optional<hsa_amd_memory_pool_t> find_pool(Survey& ask, const Pools& pools, std::uint32_t wanted,
+std::optional<hsa_amd_memory_pool_t> find_pool(Survey& ask, const PoolList& pools, std::uint32_t wanted,
                                                std::uint32_t unwanted = 0) {
   for (const hsa_amd_memory_pool_t pool : pools) {
     if (segment_of(ask, pool) != HSA_AMD_SEGMENT_GLOBAL) continue;
@@ -92,6 +104,13 @@ std::optional<hsa_amd_memory_pool_t> find_pool(Survey& ask, const Pools& pools, 
     if ((flags & wanted) && !(flags & unwanted)) return pool;
   }
   return std::nullopt;
+}
+
+Pools sort_pools(Survey& ask, const PoolList& pools) {
+  constexpr std::uint32_t kSpecial = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT | kPoolHasExtendedScope;
+  return {find_pool(ask, pools, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED, kSpecial),
+          find_pool(ask, pools, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED, kSpecial),
+          find_pool(ask, pools, kPoolHasExtendedScope)};
 }
 
 // The driver lists the GPU's own ISA first, then any generic one.
@@ -123,12 +142,14 @@ void read_identity(Survey& ask, hsa_agent_t agent, DeviceInfo& info) {
   info.pci_domain = ask.of<std::uint32_t>(agent, HSA_AMD_AGENT_INFO_DOMAIN);
   info.pci_bus = bus_device_function >> 8 & 0xff;
   info.pci_device = bus_device_function >> 3 & 0x1f;
+  info.pci_chip_id = ask.of<std::uint32_t>(agent, HSA_AMD_AGENT_INFO_CHIP_ID);
+  info.revision = ask.of<std::uint32_t>(agent, HSA_AMD_AGENT_INFO_ASIC_REVISION);
   // Only old APUs have the full profile. Today's look like cards, and say apart from that what they are.
   info.integrated = ask.of<hsa_profile_t>(agent, HSA_AGENT_INFO_PROFILE) == HSA_PROFILE_FULL ||
                     (ask.if_known<std::uint64_t>(agent, kAgentInfoMemoryProperties) >> kMemoryPropertyIsApu & 1) != 0;
 }
 
-void read_limits(Survey& ask, hsa_agent_t agent, DeviceInfo& info) {
+void read_limits(Survey& ask, hsa_agent_t agent, const Chip& chip, DeviceInfo& info) {
   const auto number = [&](auto attribute) { return ask.of<std::uint32_t>(agent, attribute); };
   info.warp_size = number(HSA_AGENT_INFO_WAVEFRONT_SIZE);
   info.max_block_size = number(HSA_AGENT_INFO_WORKGROUP_MAX_SIZE);
@@ -136,11 +157,18 @@ void read_limits(Survey& ask, hsa_agent_t agent, DeviceInfo& info) {
                     info.max_block.begin());
   // The packet's own limit. What recent ROCr reports for y and z is a count of blocks.
   info.max_grid = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
+  info.max_blocks = {INT32_MAX, kAdvertisedBlocksYz, kAdvertisedBlocksYz};
+  info.max_stack_size = chip.max_stack_size;
   info.wall_clock_khz =
       static_cast<std::uint32_t>(ask.if_known<std::uint64_t>(agent, kAgentInfoTimestampFrequency) / 1000);
-  info.compute_units = number(HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
-  info.max_threads_per_unit = number(HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU) * info.warp_size;
-  info.registers_per_unit = kRegistersPerUnit;
+  info.dies = std::max(ask.if_known<std::uint32_t>(agent, kAgentInfoXccCount), 1U);
+  const std::uint32_t joined = chip.compute_units_per_block;
+  info.compute_units = std::max(number(HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT) / joined, 1U);
+  info.simds_per_unit = std::max(number(HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU) * joined, 1U);
+  info.max_threads_per_unit = number(HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU) * joined * info.warp_size;
+  info.registers_per_unit = chip.registers_per_simd * info.simds_per_unit * info.warp_size;
+  info.register_granule = chip.register_granule;
+  info.max_registers_per_thread = chip.max_registers_per_thread;
   info.clock_khz = number(HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY) * 1000;
   info.memory_clock_khz = number(HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY) * 1000;
   info.memory_bus_width = number(HSA_AMD_AGENT_INFO_MEMORY_WIDTH);
@@ -148,39 +176,62 @@ void read_limits(Survey& ask, hsa_agent_t agent, DeviceInfo& info) {
   info.has_doubles = true;
 }
 
-bool has_atomics_on(Survey& ask, hsa_agent_t agent, hsa_amd_memory_pool_t pool) {
-  std::uint32_t count = 0;
-  ask.note(api().amd_agent_memory_pool_get_info(agent, pool, HSA_AMD_AGENT_MEMORY_POOL_INFO_NUM_LINK_HOPS, &count));
-  if (count == 0) return true;
+// ROCr sums a path up in its first entry. Absent if the memory is the GPU's own, as on an old APU.
+std::optional<hsa_amd_memory_pool_link_info_t> link_to(Survey& ask, hsa_agent_t agent, hsa_amd_memory_pool_t pool) {
+  const auto count = ask.between<std::uint32_t>(agent, pool, HSA_AMD_AGENT_MEMORY_POOL_INFO_NUM_LINK_HOPS);
+  if (count == 0) return std::nullopt;
   std::vector<hsa_amd_memory_pool_link_info_t> hops(count);
   ask.note(api().amd_agent_memory_pool_get_info(agent, pool, HSA_AMD_AGENT_MEMORY_POOL_INFO_LINK_INFO, hops.data()));
-  // ROCr sums the path up in the first entry.
-  return hops[0].link_type != HSA_AMD_LINK_INFO_TYPE_PCIE || hops[0].atomic_support_64bit;
+  return hops.front();
 }
 
-std::uint32_t max_blocks_yz(const DeviceTargets& targets) {
-  const auto is_gfx12 = [](const TargetId& target) { return target.processor.starts_with("gfx12"); };
-  return std::ranges::any_of(targets.accepted, is_gfx12) ? kMaxBlocksYzOnGfx12 : UINT32_MAX;
+const HostNode& nearest_node(Survey& ask, hsa_agent_t agent, const std::vector<HostNode>& nodes) {
+  return *std::ranges::min_element(nodes, {}, [&](const HostNode& node) {
+    const auto link = link_to(ask, agent, node.memory);
+    const auto access =
+        ask.between<hsa_amd_memory_pool_access_t>(agent, node.memory, HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS);
+    return access == HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED ? UINT32_MAX : link ? link->numa_distance : 0;
+  });
 }
 
-Result<Gpu> describe_gpu(Survey& ask, hsa_agent_t agent, hsa_amd_memory_pool_t host_memory) {
-  HFB_TRY(const Pools pools, pools_of(agent));
-  DeviceInfo info{DeviceKind::amd_gpu};
-  HFB_TRY(info.targets, targets_of(agent));
-  read_identity(ask, agent, info);
-  read_limits(ask, agent, info);
-  const auto memory = find_pool(ask, pools, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED).value_or(host_memory);
-  info.total_memory = ask.of<std::size_t>(memory, HSA_AMD_MEMORY_POOL_INFO_SIZE);
+void read_memory(Survey& ask, const PoolList& pools, const Topology& topology, Gpu& gpu) {
+  DeviceInfo& info = gpu.info;
+  gpu.pools = sort_pools(ask, pools);
+  gpu.memory = gpu.pools.coarse.value_or(gpu.host.memory);
+  info.total_memory = ask.of<std::size_t>(gpu.memory, HSA_AMD_MEMORY_POOL_INFO_SIZE);
   for (const hsa_amd_memory_pool_t pool : pools) {
     if (segment_of(ask, pool) != HSA_AMD_SEGMENT_GROUP) continue;
     info.shared_memory_per_block = static_cast<std::uint32_t>(ask.of<std::size_t>(pool, HSA_AMD_MEMORY_POOL_INFO_SIZE));
   }
-  return Gpu{agent,
-             memory,
-             ask.of<std::uint32_t>(agent, HSA_AGENT_INFO_QUEUE_MAX_SIZE),
-             max_blocks_yz(info.targets),
-             has_atomics_on(ask, agent, host_memory),
-             std::move(info)};
+  info.has_fine_grained_memory =
+      gpu.pools.fine || gpu.pools.uncached || topology.extension_version >= kVersionWithUncachedFlag;
+  info.has_large_bar = gpu.pools.coarse && ask.between<hsa_amd_memory_pool_access_t>(
+                                               gpu.host.cpu, gpu.memory, HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS) !=
+                                               HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
+  gpu.flush_register = ask.of<hsa_amd_hdp_flush_t>(gpu.agent, HSA_AMD_AGENT_INFO_HDP_FLUSH).HDP_MEM_FLUSH_CNTL;
+
+  const auto link = link_to(ask, gpu.agent, gpu.host.memory);
+  gpu.is_linked_by_xgmi = link && link->link_type == HSA_AMD_LINK_INFO_TYPE_XGMI;
+  // Over PCIe they depend on every bridge between the GPU and the processor.
+  info.has_host_atomics = !link || link->link_type != HSA_AMD_LINK_INFO_TYPE_PCIE || link->atomic_support_64bit;
+  info.numa_node = gpu.host.number;
+
+  info.shares_managed_memory = topology.has_svm;
+  info.host_reaches_managed_pages = ask.of<bool>(gpu.agent, HSA_AMD_AGENT_INFO_SVM_DIRECT_HOST_ACCESS);
+  info.uses_pageable_memory =
+      topology.has_svm && ask.of_system_if_known<bool>(HSA_AMD_SYSTEM_INFO_SVM_ACCESSIBLE_BY_DEFAULT);
+}
+
+Result<Gpu> describe_gpu(Survey& ask, hsa_agent_t agent, const Topology& topology, const std::vector<HostNode>& nodes) {
+  HFB_TRY(const PoolList pools, pools_of(agent));
+  Gpu gpu{.agent = agent, .host = nearest_node(ask, agent, nodes), .info = {DeviceKind::amd_gpu}};
+  HFB_TRY(gpu.info.targets, targets_of(agent));
+  gpu.chip = Chip::named(gpu.info.targets.accepted.front().processor);
+  gpu.max_queue_size = ask.of<std::uint32_t>(agent, HSA_AGENT_INFO_QUEUE_MAX_SIZE);
+  read_identity(ask, agent, gpu.info);
+  read_limits(ask, agent, gpu.chip, gpu.info);
+  read_memory(ask, pools, topology, gpu);
+  return gpu;
 }
 
 hsa_device_type_t type_of(Survey& ask, hsa_agent_t agent) {
@@ -188,18 +239,20 @@ hsa_device_type_t type_of(Survey& ask, hsa_agent_t agent) {
 }
 
 // A NUMA node can have processors and no memory, so not every CPU agent will do.
-Result<Topology> describe_host(Survey& ask, const std::vector<hsa_agent_t>& agents) {
-  constexpr std::uint32_t kKernarg = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT;
+Result<std::vector<HostNode>> describe_host(Survey& ask, const std::vector<hsa_agent_t>& agents) {
+  std::vector<HostNode> nodes;
   for (const hsa_agent_t agent : agents) {
     if (type_of(ask, agent) != HSA_DEVICE_TYPE_CPU) continue;
-    HFB_TRY(const Pools pools, pools_of(agent));
-    const auto kernarg = find_pool(ask, pools, kKernarg);
-    if (!kernarg) continue;
-    const auto fine = find_pool(ask, pools, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED, kKernarg);
-    return Topology{agent, fine.value_or(*kernarg), *kernarg};
+    HFB_TRY(const PoolList all, pools_of(agent));
+    const auto kernargs = find_pool(ask, all, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT);
+    if (!kernargs) continue;
+    const Pools pools = sort_pools(ask, all);
+    nodes.push_back({agent, ask.of<std::uint32_t>(agent, HSA_AMD_AGENT_INFO_DRIVER_NODE_ID), pools,
+                     pools.fine.value_or(*kernargs), *kernargs});
   }
   HFB_CHECK(ask.status());
-  return fail(Errc::driver, "ROCr offers no host memory that a GPU can use");
+  if (nodes.empty()) return fail(Errc::driver, "ROCr offers no host memory that a GPU can use");
+  return nodes;
 }
 
 }  // namespace
@@ -218,12 +271,14 @@ bool Topology::is_gpu(hsa_agent_t agent) const {
 Result<Topology> discover_topology() {
   HFB_TRY(const auto agents, collect<hsa_agent_t>("list agents", api().iterate_agents));
   Survey ask;
-  HFB_TRY(Topology topology, describe_host(ask, agents));
+  HFB_TRY(const std::vector<HostNode> nodes, describe_host(ask, agents));
+  Topology topology{.extension_version = ask.of_system_if_known<std::uint16_t>(kSystemInfoExtensionMinorVersion),
+                    .has_svm = ask.of_system_if_known<bool>(HSA_AMD_SYSTEM_INFO_SVM_SUPPORTED)};
   HFB_CHECK(check(api().system_get_info(HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &topology.ticks_per_second),
                   "tell its clock rate"));
   for (const hsa_agent_t agent : agents) {
     if (type_of(ask, agent) != HSA_DEVICE_TYPE_GPU) continue;
-    HFB_TRY(Gpu gpu, describe_gpu(ask, agent, topology.host_memory));
+    HFB_TRY(Gpu gpu, describe_gpu(ask, agent, topology, nodes));
     topology.gpus.push_back(std::move(gpu));
   }
   HFB_CHECK(ask.status());

@@ -4,24 +4,43 @@
 #include <vector>
 
 #include "backends/hsa/api.h"
+#include "backends/hsa/chip.h"
 #include "runtime/device/device_info.h"
 
 namespace hfb::hsa {
 
+// The pools of one agent, by how coherent their memory is.
+struct Pools {
+  std::optional<hsa_amd_memory_pool_t> coarse;
+  std::optional<hsa_amd_memory_pool_t> fine;
+  std::optional<hsa_amd_memory_pool_t> uncached;
+};
+
+// A NUMA node that has memory.
+struct HostNode {
+  hsa_agent_t cpu;
+  std::uint32_t number;
+  Pools pools;
+  hsa_amd_memory_pool_t memory;  // fine-grained, so that both sides see each other's writes at once
+  hsa_amd_memory_pool_t kernargs;
+};
+
 struct Gpu {
   hsa_agent_t agent;
-  hsa_amd_memory_pool_t memory;  // its own, coarse-grained; the host's for a GPU that has none
+  HostNode host;                 // the nearest
+  Pools pools;                   // none for a GPU that has no memory of its own
+  hsa_amd_memory_pool_t memory;  // its own, coarse-grained, or else the host's
+  Chip chip;
   std::uint32_t max_queue_size;
-  std::uint32_t max_blocks_yz;  // in each of those two directions
-  bool has_host_atomics;        // over PCIe, they depend on every bridge between the GPU and the processor
+  bool is_linked_by_xgmi;                  // to the processor, and not by PCIe
+  volatile std::uint32_t* flush_register;  // of its host data path; null if the process may not use it
   DeviceInfo info;
 };
 
 struct Topology {
-  hsa_agent_t cpu;
-  hsa_amd_memory_pool_t host_memory;  // fine-grained, so that both sides see each other's writes at once
-  hsa_amd_memory_pool_t kernarg_memory;
   std::uint64_t ticks_per_second;
+  std::uint16_t extension_version;  // the minor one of AMD's; 0 before ROCr told it
+  bool has_svm;                     // the kernel driver can map and migrate ordinary host memory
   std::vector<Gpu> gpus;
 
   std::vector<hsa_agent_t> gpu_agents() const;

@@ -112,7 +112,7 @@ class Transfer {
     HFB_TRY(SignalRef before, ring_.tail());
     HFB_TRY(SignalRef done, device_.signals().take_pending());
     // The agents choose the engine. Naming the CPU twice would have ROCr start a thread, so a GPU does that copy too.
-    const hsa_agent_t host = to.gpu || from.gpu ? device_.topology().cpu : device_.gpu().agent;
+    const hsa_agent_t host = to.gpu || from.gpu ? device_.gpu().host.cpu : device_.gpu().agent;
     const auto copy =
         std::make_shared<EngineCopy>(EngineCopy{device_.health(), to.address, to.gpu.value_or(host), from.address,
                                                 from.gpu.value_or(host), size, before, done, std::move(staging)});
@@ -201,6 +201,17 @@ class Transfer {
 
 Status copy_memory(HsaDevice& device, Ring& ring, MutableBytes to, Bytes from) {
   return Transfer(device, ring).copy(to, from);
+}
+
+Status prefetch_memory(HsaDevice& device, Ring& ring, Bytes range, hsa_agent_t to) {
+  HFB_TRY(const SignalRef before, ring.tail());
+  HFB_TRY(const SignalRef done, device.signals().take_pending());
+  HFB_CHECK(ring.barrier(done, before));
+  const hsa_signal_t dependency = before->get();
+  const hsa_status_t status =
+      api().amd_svm_prefetch_async(const_cast<std::byte*>(range.data()), range.size(), to, 1, &dependency, done->get());
+  if (status != HSA_STATUS_SUCCESS) api().signal_store_screlease(done->get(), 0);
+  return check(status, "start a prefetch");
 }
 
 Status fill_memory(HsaDevice& device, Ring& ring, MutableBytes to, Bytes pattern) {

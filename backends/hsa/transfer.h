@@ -11,4 +11,7 @@ namespace hfb::hsa {
 Status copy_memory(HsaDevice& device, Ring& ring, MutableBytes to, Bytes from);
 Status fill_memory(HsaDevice& device, Ring& ring, MutableBytes to, Bytes pattern);
 
+// Only where the driver has shared virtual memory.
+Status prefetch_memory(HsaDevice& device, Ring& ring, Bytes range, hsa_agent_t to);
+
 }  // namespace hfb::hsa

@@ -81,9 +81,11 @@ class GpuDevice final : public Device {
     return load_module(*gpu_, source, info().max_block_size);
   }
 
-  Result<std::unique_ptr<Queue>> create_queue() override { return level_zero::create_queue(*gpu_); }
+  Result<std::unique_ptr<Queue>> create_queue(Priority) override { return level_zero::create_queue(*gpu_); }
 
-  Result<std::unique_ptr<Memory>> allocate(MemoryKind kind, std::size_t size) override {
+  Result<std::unique_ptr<Memory>> allocate(const MemoryRequest& request) override {
+    const MemoryKind kind = request.kind;
+    const std::size_t size = request.size;
     Context& context = gpu_->context;
     context.deferred.collect();
     // The driver refuses an argument that points outside every allocation, and the end of an array is a fair one.
@@ -104,7 +106,7 @@ class GpuDevice final : public Device {
     return std::make_unique<GpuMemory>(*gpu_, kind, MemoryHandle(start, {context.handle.get()}), size);
   }
 
-  Result<std::unique_ptr<Memory>> pin(MutableBytes) override {
+  Result<std::unique_ptr<Memory>> pin(MutableBytes, Coherence) override {
     return fail(Errc::unsupported, "Level Zero cannot pin existing memory; allocate it with hipHostMalloc");
   }
 

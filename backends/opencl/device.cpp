@@ -74,19 +74,20 @@ class CpuDevice final : public Device {
     return load_module(engine_, source.code, info().max_block_size);
   }
 
-  Result<std::unique_ptr<Queue>> create_queue() override { return opencl::create_queue(engine_); }
+  Result<std::unique_ptr<Queue>> create_queue(Priority) override { return opencl::create_queue(engine_); }
 
-  Result<std::unique_ptr<Memory>> allocate(MemoryKind kind, std::size_t size) override {
+  Result<std::unique_ptr<Memory>> allocate(const MemoryRequest& request) override {
+    const std::size_t size = request.size;
     engine_.deferred.collect();
     // The system would promise more than it has, and end the process when the pages were touched.
     void* start = size <= info().total_memory ? operator new(size, kMemoryAlignment, std::nothrow) : nullptr;
     if (!start) return fail(Errc::out_of_memory, "cannot allocate ", size, " bytes for the CPU device");
     std::shared_ptr<void> storage(start, [](void* block) { operator delete(block, kMemoryAlignment); });
     const MutableBytes bytes(static_cast<std::byte*>(start), size);
-    return std::make_unique<CpuMemory>(engine_, kind, bytes, std::move(storage));
+    return std::make_unique<CpuMemory>(engine_, request.kind, bytes, std::move(storage));
   }
 
-  Result<std::unique_ptr<Memory>> pin(MutableBytes host) override {
+  Result<std::unique_ptr<Memory>> pin(MutableBytes host, Coherence) override {
     return std::make_unique<CpuMemory>(engine_, MemoryKind::pinned, host, nullptr);
   }
 

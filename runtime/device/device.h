@@ -5,29 +5,10 @@
 #include <memory>
 
 #include "runtime/device/device_info.h"
+#include "runtime/device/memory.h"
 #include "runtime/device/queue.h"
 
 namespace hfb {
-
-enum class MemoryKind {
-  device,   // for this device; the host cannot touch it
-  pinned,   // host memory that every device can use at the same address
-  managed,  // the same promise, but the driver may move the pages
-};
-
-// Frees itself. Its owner makes sure first that no work still uses it. Managed memory can also be freed right after
-// a module that used it, under the same rules as that module's destructor.
-class Memory {
- public:
-  explicit Memory(MutableBytes bytes) : bytes_(bytes) {}
-  virtual ~Memory() = default;
-
-  // As devices address it.
-  MutableBytes bytes() const { return bytes_; }
-
- private:
-  MutableBytes bytes_;
-};
 
 struct ModuleSource {
   Architecture architecture;
@@ -58,13 +39,18 @@ class Device {
   // target as the reason that it lost, so it reads like "code object v3, which is too old".
   virtual Result<std::unique_ptr<Module>> load(const ModuleSource& source) = 0;
 
-  virtual Result<std::unique_ptr<Queue>> create_queue() = 0;
+  virtual Result<std::unique_ptr<Queue>> create_queue(Priority priority) = 0;
 
-  // `size` is above 0. The memory is aligned to at least 256 bytes.
-  virtual Result<std::unique_ptr<Memory>> allocate(MemoryKind kind, std::size_t size) = 0;
+  // The memory is aligned to at least 256 bytes. Errc::unsupported if the driver has none that keeps the promises asked
+  // for.
+  virtual Result<std::unique_ptr<Memory>> allocate(const MemoryRequest& request) = 0;
 
   // Lets every device use existing host memory, perhaps at another address. Errc::unsupported if the driver cannot.
-  virtual Result<std::unique_ptr<Memory>> pin(MutableBytes host) = 0;
+  virtual Result<std::unique_ptr<Memory>> pin(MutableBytes host, Coherence coherence) = 0;
+
+  // `range` is managed memory, or any that the device reaches if it has `uses_pageable_memory`. `here` is a device of
+  // this backend, or null for the host. A backend whose memory stays where it is has nothing to do.
+  virtual Status advise(Bytes /*range*/, Advice /*advice*/, const Device* /*here*/) { return {}; }
 
   // Writes to a module's variable and waits, without queueing behind the program's own work.
   virtual Status write_now(MutableBytes to, Bytes from) = 0;

@@ -33,12 +33,18 @@ struct DeviceInfo {
   std::uint32_t warp_size = 0;
   std::uint32_t max_block_size = 0;
   std::array<std::uint32_t, 3> max_block{};
-  std::array<std::uint64_t, 3> max_grid{};  // in threads
+  std::array<std::uint64_t, 3> max_grid{};                                   // in threads
+  std::array<std::uint32_t, 3> max_blocks{INT32_MAX, INT32_MAX, INT32_MAX};  // as advertised; more may launch
   std::uint32_t shared_memory_per_block = 0;
+  std::uint32_t max_stack_size = 16 << 10;  // for each thread
 
-  std::uint32_t compute_units = 0;
+  std::uint32_t dies = 1;           // AMD's XCCs
+  std::uint32_t compute_units = 0;  // what a block runs on: a workgroup processor, on RDNA
+  std::uint32_t simds_per_unit = 1;
   std::uint32_t max_threads_per_unit = 0;
-  std::uint32_t registers_per_unit = 0;  // 32-bit
+  std::uint32_t registers_per_unit = 0;  // 32-bit, shared out evenly among its SIMDs
+  std::uint32_t register_granule = 1;    // a thread gets a multiple of this many
+  std::uint32_t max_registers_per_thread = 0;
   std::uint32_t clock_khz = 0;
   std::uint32_t wall_clock_khz = 0;  // of the steady counter that kernels can read
 
@@ -49,9 +55,19 @@ struct DeviceInfo {
   bool integrated = false;
   bool has_doubles = false;
 
+  bool has_large_bar = false;               // the host can reach all of the device's memory
+  bool has_fine_grained_memory = false;     // of its own
+  bool has_host_atomics = false;            // on pinned memory, and atomic towards the host too
+  bool shares_managed_memory = false;       // the host may use it while a kernel runs
+  bool host_reaches_managed_pages = false;  // with no migration, when they are on the device
+  bool uses_pageable_memory = false;        // kernels can be given any host memory
+
   std::uint32_t pci_domain = 0;
   std::uint32_t pci_bus = 0;
   std::uint32_t pci_device = 0;
+  std::uint32_t pci_chip_id = 0;
+  std::uint32_t revision = 0;
+  std::optional<std::uint32_t> numa_node;  // the nearest
 };
 
 }  // namespace hfb

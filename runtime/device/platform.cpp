@@ -50,14 +50,41 @@ Result<Platform> open_first_backend() {
   return fail(Errc::no_device, "no device was found", reasons);
 }
 
+// `entry` is a number, or GPU- and the start of a UUID.
+Device* find_listed(const std::vector<Device*>& all, std::string_view entry) {
+  constexpr std::string_view kUuidPrefix = "GPU-";
+  entry.remove_prefix(std::min(entry.find_first_not_of(' '), entry.size()));
+  entry = entry.substr(0, entry.find_last_not_of(' ') + 1);
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    const auto& uuid = all[index]->info().uuid;
+    const std::string name = concat(kUuidPrefix, std::string_view(uuid.data(), uuid.size()));
+    if (entry == std::to_string(index) || (entry.size() > kUuidPrefix.size() && name.starts_with(entry))) {
+      return all[index];
+    }
+  }
+  return nullptr;
+}
+
+// The list ends at the first entry that names no device, so an empty one hides them all.
+std::vector<Device*> visible_devices(const std::vector<Device*>& all, std::string_view list) {
+  std::vector<Device*> visible;
+  for (const std::string_view entry : split(list, ',')) {
+    Device* named = find_listed(all, entry);
+    if (!named) break;
+    if (std::ranges::find(visible, named) == visible.end()) visible.push_back(named);
+  }
+  return visible;
+}
+
 Result<Platform> open_platform() {
   HFB_TRY(Platform opened, open_first_backend());
-  // AMD's runtime also takes an empty list to mean all devices.
-  if (const std::string list = setting("HIP_VISIBLE_DEVICES").value_or(""); !list.empty()) {
-    opened.devices = visible_devices(opened.devices, list);
-    if (opened.devices.empty()) {
-      return fail(Errc::no_device, "HIP_VISIBLE_DEVICES=", printable(list), " hides every device");
-    }
+  // Schedulers and launchers hand out GPUs by CUDA's variable, whoever made them. It says nothing about the CPU.
+  const bool is_gpu = opened.devices.front()->info().kind != DeviceKind::cpu;
+  const char* variable = is_gpu && !setting("HIP_VISIBLE_DEVICES") ? "CUDA_VISIBLE_DEVICES" : "HIP_VISIBLE_DEVICES";
+  if (const std::optional<std::string> list = setting(variable)) {
+    opened.devices = visible_devices(opened.devices, *list);
+    opened.visibility_setting = variable;
+    if (opened.devices.empty()) return fail(Errc::no_device, variable, '=', printable(*list), " hides every device");
   }
   for (int ordinal = 0; Device * device : opened.devices) device->set_ordinal(ordinal++);
   return opened;
@@ -99,23 +126,5 @@ Result<const Platform*> platform() {
 }
 
 void set_default_backend(const char* name) { default_backend = name; }
-
-std::vector<Device*> visible_devices(const std::vector<Device*>& all, std::string_view list) {
-  std::vector<Device*> visible;
-  for (std::string_view entry : split(list, ',')) {
-    entry.remove_prefix(std::min(entry.find_first_not_of(' '), entry.size()));
-    entry = entry.substr(0, entry.find_last_not_of(' ') + 1);
-    Device* named = nullptr;
-    for (std::size_t index = 0; index < all.size(); ++index) {
-      const auto& uuid = all[index]->info().uuid;
-      if (entry == std::to_string(index) || entry == concat("GPU-", std::string_view(uuid.data(), uuid.size()))) {
-        named = all[index];
-      }
-    }
-    if (!named) break;
-    if (std::ranges::find(visible, named) == visible.end()) visible.push_back(named);
-  }
-  return visible;
-}
 
 }  // namespace hfb

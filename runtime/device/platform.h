@@ -8,7 +8,8 @@ namespace hfb {
 struct Platform {
   std::string backend_name;
   std::unique_ptr<Backend> backend;
-  std::vector<Device*> devices;  // never empty; in the order of HIP_VISIBLE_DEVICES
+  std::vector<Device*> devices;    // never empty; in the order that the setting gives
+  std::string visibility_setting;  // the variable that chose them, if one did
 };
 
 // Opens the first backend that has a device. The outcome, good or bad, holds for the life of the process.
@@ -17,8 +18,5 @@ Result<const Platform*> platform();
 
 // Tries only this backend, unless HIP_FATBIN_BACKEND says otherwise. `name` must stay valid.
 void set_default_backend(const char* name);
-
-// Applies a HIP_VISIBLE_DEVICES list: numbers or GPU-<uuid>, up to the first entry that names no device.
-std::vector<Device*> visible_devices(const std::vector<Device*>& all, std::string_view list);
 
 }  // namespace hfb

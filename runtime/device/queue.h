@@ -9,6 +9,11 @@
 
 namespace hfb {
 
+class Device;
+
+// A queue is never held up by one of another priority. The numbers are HIP's.
+enum class Priority { high = -1, normal = 0, low = 1 };
+
 // The sizes have been checked against the kernel and the device.
 struct Launch {
   std::array<std::uint64_t, 3> grid;  // in threads; a multiple of `block` except from hipExtModuleLaunchKernel
@@ -55,6 +60,9 @@ class Queue {
 
   // `to` is memory that the backend knows, not empty, and a whole number of patterns. A pattern has 1, 2 or 4 bytes.
   virtual Status fill(MutableBytes to, Bytes pattern) = 0;
+
+  // Moves pages to a device, or to the host if that is null. `range` is as for Device::advise.
+  virtual Status prefetch(Bytes /*range*/, const Device* /*to*/) { return {}; }
 
   virtual Result<std::shared_ptr<Event>> record() = 0;
 

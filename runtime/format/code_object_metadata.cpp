@@ -15,10 +15,11 @@ constexpr std::uint32_t kMetadataNoteType = 32;
 // object's bytes, so it is read in one pass with no tree, which also means that no declared count is trusted.
 class MetadataReader : public msgpack::null_visitor {
  public:
-  std::vector<KernelMetadata> take_kernels() { return std::move(kernels_); }
+  CodeObjectMetadata take() { return {std::move(kernels_), std::move(printf_formats_)}; }
 
   bool start_array(std::uint32_t count) {
     if (place() == Place::root && key_ == "amdhsa.kernels") return enter(Place::kernel_list);
+    if (place() == Place::root && key_ == "amdhsa.printf") return enter(Place::printf_list);
     if (place() != Place::kernel || key_ != ".args") return enter(Place::other);
     kernels_.back().arguments.reserve(std::min(count, kUsualArguments));
     return enter(Place::argument_list);
@@ -46,6 +47,8 @@ class MetadataReader : public msgpack::null_visitor {
       kernels_.back().arguments.back().kind = text;
     } else if (place() == Place::kernel) {
       set_kernel_text(kernels_.back(), text);
+    } else if (place() == Place::printf_list) {
+      printf_formats_.push_back(text);
     }
     return true;
   }
@@ -65,7 +68,7 @@ class MetadataReader : public msgpack::null_visitor {
   }
 
  private:
-  enum class Place { outside, root, kernel_list, kernel, argument_list, argument, other };
+  enum class Place { outside, root, kernel_list, kernel, argument_list, argument, printf_list, other };
   static constexpr std::size_t kMaxDepth = 32;
   static constexpr std::uint32_t kUsualArguments = 32;
 
@@ -107,6 +110,7 @@ class MetadataReader : public msgpack::null_visitor {
   }
 
   std::vector<KernelMetadata> kernels_;
+  std::vector<std::string_view> printf_formats_;
   std::vector<Place> places_{Place::outside};
   std::string_view key_;
   bool reading_key_ = false;
@@ -127,7 +131,7 @@ Status check(const KernelMetadata& kernel) {
 
 }  // namespace
 
-Result<std::vector<KernelMetadata>> parse_code_object_metadata(Bytes code_object) {
+Result<CodeObjectMetadata> parse_code_object_metadata(Bytes code_object) {
   HFB_TRY(const ElfFile elf, ElfFile::open(code_object));
   // Link-time optimisation can split the code into partitions, and each brings a note with its own kernels.
   const std::vector<Bytes> notes = elf.find_notes("AMDGPU", kMetadataNoteType);
@@ -139,9 +143,9 @@ Result<std::vector<KernelMetadata>> parse_code_object_metadata(Bytes code_object
       return fail(Errc::damaged, "the code object's metadata is not valid MessagePack, or nests too deeply");
     }
   }
-  std::vector<KernelMetadata> kernels = reader.take_kernels();
-  for (const KernelMetadata& kernel : kernels) HFB_CHECK(check(kernel));
-  return kernels;
+  CodeObjectMetadata metadata = reader.take();
+  for (const KernelMetadata& kernel : metadata.kernels) HFB_CHECK(check(kernel));
+  return metadata;
 }
 
 }  // namespace hfb

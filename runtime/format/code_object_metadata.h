@@ -35,6 +35,11 @@ struct KernelMetadata {
   bool uses_dynamic_stack = false;
 };
 
-Result<std::vector<KernelMetadata>> parse_code_object_metadata(Bytes code_object);
+struct CodeObjectMetadata {
+  std::vector<KernelMetadata> kernels;
+  std::vector<std::string_view> printf_formats;  // of buffered printf, each as "0:0:HASH,FORMAT"
+};
+
+Result<CodeObjectMetadata> parse_code_object_metadata(Bytes code_object);
 
 }  // namespace hfb

@@ -30,9 +30,9 @@ Result<spirv::Module> spirv_of(Bytes image) {
 Result<std::vector<KernelSummary>> code_object_kernels(Bytes image) {
   HFB_TRY(const CodeObjectHeader header, parse_code_object_header(image));
   if (header.version < 3) return fail(Errc::unsupported, "kernels cannot be read from code object v", header.version);
-  HFB_TRY(const std::vector<KernelMetadata> all, parse_code_object_metadata(image));
+  HFB_TRY(const CodeObjectMetadata metadata, parse_code_object_metadata(image));
   std::vector<KernelSummary> kernels;
-  for (const KernelMetadata& kernel : all) {
+  for (const KernelMetadata& kernel : metadata.kernels) {
     std::uint32_t size = 0;
     for (const ArgumentMetadata& argument : kernel.arguments) {
       if (!argument.is_hidden()) size = std::max(size, argument.offset + argument.size);

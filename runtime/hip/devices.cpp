@@ -7,9 +7,6 @@ using namespace hfb::hip;
 
 namespace {
 
-// The most that AMD's runtime lets a thread have.
-constexpr std::size_t kMaxStackSize = std::size_t{16} << 10;
-
 // The newest version whose calls each library exports, as major * 10^7 + minor * 10^5.
 int reported_version() {
   switch (release()) {
@@ -100,7 +97,8 @@ hipError_t hipDeviceSetLimit(hipLimit_t limit, size_t value) {
       return require(value <= context.device().info().total_memory, "the heap cannot be larger than the device");
     }
     if (limit != hipLimitStackSize) return unsupported_limit(limit);
-    HFB_CHECK(require(value <= kMaxStackSize, concat("a stack can have at most ", kMaxStackSize, " bytes")));
+    const std::uint32_t most = context.device().info().max_stack_size;
+    HFB_CHECK(require(value <= most, concat("a stack can have at most ", most, " bytes")));
     context.stack_size = static_cast<std::uint32_t>(align_up(value, 16));
     return {};
   });

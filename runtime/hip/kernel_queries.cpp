@@ -7,9 +7,6 @@ using namespace hfb::hip;
 
 namespace {
 
-// Registers are handed to a wave in groups of this many for each thread.
-constexpr std::uint64_t kRegisterGranule = 4;
-
 hipError_t on_kernel(const char* call, const void* handle, auto body) {
   return entry(call, [&](Session& session) -> Status {
     Device& device = session.current().device();
@@ -36,7 +33,11 @@ int resident_blocks(const KernelInfo& kernel, const DeviceInfo& device, std::uin
   const std::uint64_t threads = align_up(block_size, std::max(device.warp_size, 1U));
   std::uint64_t blocks = device.max_threads_per_unit / threads;
   if (kernel.registers && device.registers_per_unit) {
-    blocks = std::min(blocks, device.registers_per_unit / (threads * align_up(kernel.registers, kRegisterGranule)));
+    // A wave takes all its registers from one SIMD.
+    const std::uint64_t granules = (kernel.registers + device.register_granule - 1) / device.register_granule;
+    const std::uint64_t per_wave = granules * device.register_granule * device.warp_size;
+    const std::uint64_t waves = device.registers_per_unit / device.simds_per_unit / per_wave * device.simds_per_unit;
+    blocks = std::min(blocks, waves * device.warp_size / threads);
   }
   if (const std::uint64_t shared = kernel.static_shared_size + shared_size) {
     blocks = std::min(blocks, device.shared_memory_per_block / shared);

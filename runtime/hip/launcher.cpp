@@ -33,20 +33,31 @@ Status check_sizes(const Launch& launch, std::size_t shared_size, const KernelIn
   return {};
 }
 
-// `storage` is used only for packed arguments, so an ordinary launch allocates nothing.
-Result<std::span<const void* const>> locate_arguments(const Arguments& arguments, const KernelInfo& kernel,
-                                                      std::vector<const void*>& storage) {
-  const std::size_t count = kernel.parameters.size();
-  if (const Bytes* packed = std::get_if<Bytes>(&arguments)) {
-    for (const Parameter& parameter : kernel.parameters) {
-      if (!fits(parameter.offset, parameter.size, packed->size())) {
-        return fail(Errc::invalid_argument, demangle(kernel.name), " has an argument that ends at byte ",
-                    parameter.offset + parameter.size, ", and only ", packed->size(), " bytes were given");
-      }
-      storage.push_back(packed->data() + parameter.offset);
-    }
-    return std::span<const void* const>(storage);
+// Used only for packed arguments, so an ordinary launch allocates nothing.
+struct ArgumentStorage {
+  std::vector<const void*> addresses;
+  std::vector<std::byte> padded;
+};
+
+// rocBLAS gives some kernels a buffer that ends before their last arguments, and those are to be zero.
+std::span<const void* const> unpack_arguments(Bytes packed, const KernelInfo& kernel, ArgumentStorage& storage) {
+  std::size_t needed = 0;
+  for (const Parameter& parameter : kernel.parameters)
+    needed = std::max(needed, std::size_t{parameter.offset} + parameter.size);
+  if (packed.size() < needed) {
+    storage.padded.resize(needed);
+    std::ranges::copy(packed, storage.padded.begin());
+    packed = storage.padded;
   }
+  storage.addresses.reserve(kernel.parameters.size());
+  for (const Parameter& parameter : kernel.parameters) storage.addresses.push_back(packed.data() + parameter.offset);
+  return storage.addresses;
+}
+
+Result<std::span<const void* const>> locate_arguments(const Arguments& arguments, const KernelInfo& kernel,
+                                                      ArgumentStorage& storage) {
+  if (const Bytes* packed = std::get_if<Bytes>(&arguments)) return unpack_arguments(*packed, kernel, storage);
+  const std::size_t count = kernel.parameters.size();
   const void* const* pointers = std::get<void**>(arguments);
   if (count > 0 && (!pointers || std::find(pointers, pointers + count, nullptr) != pointers + count)) {
     return fail(Errc::invalid_argument, demangle(kernel.name), " takes ", count, " arguments, and not all were given");
@@ -84,7 +95,7 @@ Status launch(Session& session, const void* handle, const LaunchRequest& request
   HFB_CHECK(check_sizes(launch, request.shared_size, info, context.device().info()));
   launch.dynamic_shared_size = static_cast<std::uint32_t>(request.shared_size);
   launch.stack_size = context.stack_size.load(std::memory_order_relaxed);
-  std::vector<const void*> storage;
+  ArgumentStorage storage;
   HFB_TRY(launch.arguments, locate_arguments(request.arguments, info, storage));
 
   HFB_TRY(const auto start, optional_event(session, request.start));

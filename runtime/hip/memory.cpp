@@ -7,33 +7,60 @@ using namespace hfb::hip;
 
 namespace {
 
-MemoryKind kind_for(Origin origin) {
-  if (origin == Origin::device) return MemoryKind::device;
-  return origin == Origin::pinned ? MemoryKind::pinned : MemoryKind::managed;
+// Flags that came after HIP 5.2.
+constexpr unsigned kMallocSignalMemory = 2;
+constexpr unsigned kDeviceMallocUncached = 3;
+constexpr unsigned kDeviceMallocContiguous = 4;
+constexpr unsigned kHostMallocUncached = 0x10000000;
+constexpr unsigned kHostRegisterCoarseGrained = 8;
+constexpr unsigned kHostRegisterUncached = 0x80000000;
+
+Origin origin_of(MemoryKind kind) {
+  if (kind == MemoryKind::device) return Origin::device;
+  return kind == MemoryKind::pinned ? Origin::pinned : Origin::managed;
 }
 
-Status allocate(Session& session, Context& context, void** pointer, std::size_t size, Origin origin,
-                unsigned flags = 0) {
+// `flags` are kept for the program to read back.
+Status allocate(Session& session, Context& context, void** pointer, const MemoryRequest& request, unsigned flags = 0) {
   HFB_CHECK(store(pointer, nullptr));
-  if (size == 0) return {};
+  if (request.size == 0) return {};
   // A driver rounds the size up, which would wrap around.
-  if (size > PTRDIFF_MAX) return fail(Errc::out_of_memory, "cannot allocate ", size, " bytes");
+  if (request.size > PTRDIFF_MAX) return fail(Errc::out_of_memory, "cannot allocate ", request.size, " bytes");
   context.tidy();
   context.active = true;
   Device& device = context.device();
-  auto allocated = device.allocate(kind_for(origin), size);
+  auto allocated = device.allocate(request);
   if (!allocated && allocated.error().code == Errc::out_of_memory) {
     // A loop of hipMallocAsync and hipFreeAsync can run far ahead of the device.
     HFB_CHECK(context.finish_frees());
-    allocated = device.allocate(kind_for(origin), size);
+    allocated = device.allocate(request);
   }
   HFB_TRY(const std::shared_ptr<Memory> memory, std::move(allocated));
-  const MutableBytes bytes = memory->bytes().first(size);
-  if (origin == Origin::device) {
+  const MutableBytes bytes = memory->bytes().first(request.size);
+  if (request.kind == MemoryKind::device) {
     for (Device* peer : context.peers()) HFB_CHECK(peer->map_peer_memory(*memory));
   }
-  HFB_CHECK(session.allocations.add({bytes, origin, &device, flags, memory}));
+  HFB_CHECK(session.allocations.add({bytes, origin_of(request.kind), &device, flags, memory}));
   return store(pointer, bytes.data());
+}
+
+Result<MemoryRequest> request_with_flags(std::size_t size, unsigned flags) {
+  switch (flags) {
+    case hipDeviceMallocDefault: return MemoryRequest{MemoryKind::device, size};
+    case hipDeviceMallocFinegrained: return MemoryRequest{MemoryKind::device, size, Coherence::fine};
+    case kDeviceMallocUncached: return MemoryRequest{MemoryKind::device, size, Coherence::uncached};
+    case kDeviceMallocContiguous: return MemoryRequest{.kind = MemoryKind::device, .size = size, .contiguous = true};
+    case kMallocSignalMemory:
+      HFB_CHECK(require(size == sizeof(std::uint64_t), "signal memory has 8 bytes"));
+      return MemoryRequest{MemoryKind::pinned, size, Coherence::fine};
+    default: return fail(Errc::invalid_argument, "unknown flags");
+  }
+}
+
+Result<Coherence> host_coherence(bool coarse, bool fine, bool uncached) {
+  HFB_CHECK(require(!coarse || !(fine || uncached), "memory cannot be both coherent and non-coherent"));
+  if (uncached) return Coherence::uncached;
+  return coarse ? Coherence::coarse : fine ? Coherence::fine : Coherence::usual;
 }
 
 Result<Allocation> find_freeable(Session& session, const void* pointer) {
@@ -47,17 +74,15 @@ Result<Allocation> find_freeable(Session& session, const void* pointer) {
 }  // namespace
 
 hipError_t hipMalloc(void** pointer, size_t size) {
-  return entry(__func__,
-               [&](Session& session) { return allocate(session, session.current(), pointer, size, Origin::device); });
+  return entry(__func__, [&](Session& session) {
+    return allocate(session, session.current(), pointer, {MemoryKind::device, size});
+  });
 }
 
-// The flags ask for memory that is coherent with the host while a kernel runs, which managed memory is.
 hipError_t hipExtMallocWithFlags(void** pointer, size_t size, unsigned flags) {
   return entry(__func__, [&](Session& session) -> Status {
-    constexpr unsigned kLastFlag = 3;
-    HFB_CHECK(require(flags <= kLastFlag, "unknown flags"));
-    const Origin origin = flags == hipDeviceMallocDefault ? Origin::device : Origin::managed;
-    return allocate(session, session.current(), pointer, size, origin, flags);
+    HFB_TRY(const MemoryRequest request, request_with_flags(size, flags));
+    return allocate(session, session.current(), pointer, request, flags);
   });
 }
 
@@ -66,7 +91,7 @@ hipError_t hipMallocPitch(void** pointer, size_t* pitch, size_t width, size_t he
     HFB_CHECK(store(pitch, align_up(width, kPitchAlignment)));
     std::size_t size = 0;
     if (*pitch < width || __builtin_mul_overflow(*pitch, height, &size)) size = SIZE_MAX;
-    return allocate(session, session.current(), pointer, size, Origin::device);
+    return allocate(session, session.current(), pointer, {MemoryKind::device, size});
   });
 }
 
@@ -78,7 +103,7 @@ hipError_t hipMallocManaged(void** pointer, size_t size, unsigned flags) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(require(size > 0, "the size is 0"));
     HFB_CHECK(require(flags == hipMemAttachGlobal || flags == hipMemAttachHost, "unknown flags"));
-    return allocate(session, session.current(), pointer, size, Origin::managed, flags);
+    return allocate(session, session.current(), pointer, {MemoryKind::managed, size}, flags);
   });
 }
 
@@ -86,15 +111,15 @@ hipError_t hipMallocManaged(void** pointer, size_t size, unsigned flags) {
 hipError_t hipMallocAsync(void** pointer, size_t size, hipStream_t stream) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const auto target, session.stream(stream));
-    return allocate(session, target->context(), pointer, size, Origin::device);
+    return allocate(session, target->context(), pointer, {MemoryKind::device, size});
   });
 }
 
 hipError_t hipHostMalloc(void** pointer, size_t size, unsigned flags) {
   return entry(__func__, [&](Session& session) -> Status {
-    constexpr unsigned kBoth = hipHostMallocCoherent | hipHostMallocNonCoherent;
-    HFB_CHECK(require((flags & kBoth) != kBoth, "memory cannot be both coherent and non-coherent"));
-    return allocate(session, session.current(), pointer, size, Origin::pinned, flags);
+    HFB_TRY(const Coherence coherence, host_coherence(flags & hipHostMallocNonCoherent, flags & hipHostMallocCoherent,
+                                                      flags & kHostMallocUncached));
+    return allocate(session, session.current(), pointer, {MemoryKind::pinned, size, coherence}, flags);
   });
 }
 
@@ -136,11 +161,13 @@ hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
 hipError_t hipHostRegister(void* host, size_t size, unsigned flags) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(require(host && size > 0 && fits(address_of(host), size, PTRDIFF_MAX), "the range is null or empty"));
+    HFB_TRY(const Coherence coherence,
+            host_coherence(flags & kHostRegisterCoarseGrained, false, flags & kHostRegisterUncached));
     if (session.allocations.find(host)) return fail(Errc::already_registered, hex(host), " is already known");
     Device& device = session.current().device();
     Allocation allocation{{static_cast<std::byte*>(host), size}, Origin::registered, &device, flags};
     // Where the driver cannot map it, copies still work, and only asking for a device pointer fails.
-    if (auto pinned = device.pin(allocation.bytes)) {
+    if (auto pinned = device.pin(allocation.bytes, coherence)) {
       allocation.memory = *std::move(pinned);
     } else if (pinned.error().code != Errc::unsupported) {
       return pinned.error();

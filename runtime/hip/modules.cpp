@@ -17,11 +17,11 @@ Status create_managed_variables(Session& session, ModuleSlot& slot) {
   Module& module = *slot.image->module;
   HFB_TRY(const std::vector<std::string> names, module.managed_variables());
   if (names.empty()) return {};
-  HFB_TRY(const std::unique_ptr<Queue> queue, slot.device.create_queue());
+  HFB_TRY(const std::unique_ptr<Queue> queue, slot.device.create_queue(Priority::normal));
   for (const std::string& name : names) {
     HFB_TRY(const MutableBytes first_value, module.variable(concat(name, kManagedSuffix)));
     if (first_value.empty()) continue;
-    HFB_TRY(const std::shared_ptr<Memory> memory, slot.device.allocate(MemoryKind::managed, first_value.size()));
+    HFB_TRY(const std::shared_ptr<Memory> memory, slot.device.allocate({MemoryKind::managed, first_value.size()}));
     const MutableBytes storage = memory->bytes().first(first_value.size());
     module.retain(memory);
     HFB_CHECK(queue->copy(storage, first_value));

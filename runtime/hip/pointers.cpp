@@ -44,13 +44,37 @@ Result<Allocation> known_on_host(Session& session, const void* pointer) {
   return allocation;
 }
 
-// Managed memory is never moved here, so a valid hint needs no action.
-Status check_hint(Session& session, const void* pointer, std::size_t size, int device) {
-  HFB_TRY(const Allocation allocation, known(session, pointer));
-  const std::size_t offset = address_of(pointer) - address_of(allocation.bytes.data());
-  HFB_CHECK(require(size > 0 && fits(offset, size, allocation.bytes.size()), "the range is empty or too long"));
-  if (device != hipCpuDeviceId) HFB_CHECK(session.context(device));
-  return {};
+// The range if the driver can move its pages, and nothing if it is memory that stays where it was allocated.
+Result<Bytes> movable_range(Session& session, const void* pointer, std::size_t size, Errc if_pageable) {
+  HFB_CHECK(require(pointer && size > 0, "the range is null or empty"));
+  const Bytes range(static_cast<const std::byte*>(pointer), size);
+  const Result<Allocation> allocation = known(session, pointer, if_pageable);
+  if (!allocation)
+    return session.current().device().info().uses_pageable_memory ? Result<Bytes>(range) : allocation.error();
+  const std::size_t offset = address_of(pointer) - address_of(allocation->bytes.data());
+  HFB_CHECK(require(fits(offset, size, allocation->bytes.size()), "the range runs past the end of its allocation"));
+  return allocation->origin == Origin::managed ? range : Bytes();
+}
+
+// Null for the host.
+Result<const Device*> device_or_host(Session& session, int ordinal) {
+  if (ordinal == hipCpuDeviceId) return nullptr;
+  HFB_TRY(const Context* context, session.context(ordinal));
+  return &context->device();
+}
+
+Result<Advice> advice_for(hipMemoryAdvise advice) {
+  switch (advice) {
+    case hipMemAdviseSetReadMostly: return Advice::read_mostly;
+    case hipMemAdviseUnsetReadMostly: return Advice::not_read_mostly;
+    case hipMemAdviseSetPreferredLocation: return Advice::preferred_here;
+    case hipMemAdviseUnsetPreferredLocation: return Advice::preferred_nowhere;
+    case hipMemAdviseSetAccessedBy: return Advice::accessed_from_here;
+    case hipMemAdviseUnsetAccessedBy: return Advice::not_accessed_from_here;
+    case hipMemAdviseSetCoarseGrain: return Advice::coarse_grained;
+    case hipMemAdviseUnsetCoarseGrain: return Advice::fine_grained;
+  }
+  return fail(Errc::invalid_argument, "unknown advice");
 }
 
 template <class T>
@@ -127,11 +151,23 @@ HFB_EXPORT hipError_t hipMemPtrGetInfo(void* pointer, size_t* size) {
 
 hipError_t hipMemPrefetchAsync(const void* pointer, size_t size, int device, hipStream_t stream) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_CHECK(session.stream(stream));
-    return check_hint(session, pointer, size, device);
+    HFB_TRY(const Device* to, device_or_host(session, device));
+    // The null stream is here that of the destination.
+    const bool is_null = stream == nullptr || stream == hipStreamLegacy;
+    HFB_TRY(const auto target, is_null&& to ? session.context_of(*to).null_stream() : session.stream(stream));
+    HFB_TRY(const Bytes range, movable_range(session, pointer, size, Errc::unsupported));
+    return range.empty() ? Status() : target->submit([&](Queue& queue) { return queue.prefetch(range, to); });
   });
 }
 
-hipError_t hipMemAdvise(const void* pointer, size_t size, hipMemoryAdvise, int device) {
-  return entry(__func__, [&](Session& session) { return check_hint(session, pointer, size, device); });
+hipError_t hipMemAdvise(const void* pointer, size_t size, hipMemoryAdvise hip_advice, int device) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_TRY(const Advice advice, advice_for(hip_advice));
+    const bool names_no_place = advice == Advice::read_mostly || advice == Advice::not_read_mostly;
+    HFB_TRY(const Device* here, device_or_host(session, names_no_place ? hipCpuDeviceId : device));
+    HFB_TRY(const Bytes range, movable_range(session, pointer, size, Errc::invalid_argument));
+    if (!range.empty()) return session.current().device().advise(range, advice, here);
+    return require(advice != Advice::coarse_grained && advice != Advice::fine_grained,
+                   "only managed memory can change its coherence. Other memory gets it from its allocation's flags.");
+  });
 }

@@ -60,7 +60,8 @@ Properties common_properties(const DeviceInfo& info) {
   out.warpSize = to_int(info.warp_size);
   out.maxThreadsPerBlock = to_int(info.max_block_size);
   std::ranges::transform(info.max_block, out.maxThreadsDim, to_int);
-  std::ranges::transform(info.max_grid, out.maxGridSize, to_int);
+  std::ranges::transform(info.max_grid, info.max_blocks, out.maxGridSize,
+                         [](std::uint64_t threads, std::uint64_t blocks) { return to_int(std::min(threads, blocks)); });
   out.clockRate = out.clockInstructionRate = to_int(info.clock_khz);
   out.memoryClockRate = to_int(info.memory_clock_khz);
   out.memoryBusWidth = to_int(info.memory_bus_width);
@@ -73,6 +74,11 @@ Properties common_properties(const DeviceInfo& info) {
   out.integrated = info.integrated;
   out.textureAlignment = out.texturePitchAlignment = kPitchAlignment;
   out.concurrentKernels = out.canMapHostMemory = out.managedMemory = 1;
+  out.concurrentManagedAccess = info.shares_managed_memory;
+  out.directManagedMemAccessFromHost = info.host_reaches_managed_pages;
+  out.pageableMemoryAccess = info.uses_pageable_memory;
+  out.isLargeBar = info.has_large_bar;
+  out.asicRevision = to_int(info.revision);
   out.arch = features_of(info);
   return out;
 }
@@ -90,6 +96,7 @@ PropertiesR0600 new_properties(const DeviceInfo& info) {
   out.regsPerMultiprocessor = out.regsPerBlock;
   out.maxBlocksPerMultiProcessor = out.warpSize ? out.maxThreadsPerMultiProcessor / out.warpSize : 0;
   out.deviceOverlap = out.asyncEngineCount = out.unifiedAddressing = out.hostRegisterSupported = 1;
+  out.hostNativeAtomicSupported = info.has_host_atomics;
   return out;
 }
 
@@ -103,6 +110,12 @@ int attribute_of(const PropertiesR0600& device, hipDeviceAttribute_t attribute) 
     case hipDeviceAttributeComputeCapabilityMajor: return device.major;
     case hipDeviceAttributeComputeCapabilityMinor: return device.minor;
     case hipDeviceAttributeConcurrentKernels: return device.concurrentKernels;
+    case hipDeviceAttributeConcurrentManagedAccess: return device.concurrentManagedAccess;
+    case hipDeviceAttributeDirectManagedMemAccessFromHost: return device.directManagedMemAccessFromHost;
+    case hipDeviceAttributeHostNativeAtomicSupported: return device.hostNativeAtomicSupported;
+    case hipDeviceAttributePageableMemoryAccess: return device.pageableMemoryAccess;
+    case hipDeviceAttributeIsLargeBar: return device.isLargeBar;
+    case hipDeviceAttributeAsicRevision: return device.asicRevision;
     case hipDeviceAttributeDeviceOverlap: return device.deviceOverlap;
     case hipDeviceAttributeIntegrated: return device.integrated;
     case hipDeviceAttributeL2CacheSize: return device.l2CacheSize;
@@ -143,12 +156,21 @@ int attribute_of(const PropertiesR0600& device, hipDeviceAttribute_t attribute) 
 // Attributes that came after 5.2.
 constexpr int kHostRegisterSupported = hipDeviceAttributeMemoryPoolsSupported + 2;
 constexpr int kMemoryPoolHandleTypes = hipDeviceAttributeMemoryPoolsSupported + 3;
+constexpr int kHostNumaId = hipDeviceAttributeMemoryPoolsSupported + 4;
 constexpr int kWallClockRate = hipDeviceAttributeFineGrainSupport + 1;
+constexpr int kNumberOfXccs = hipDeviceAttributeFineGrainSupport + 2;
+constexpr int kMaxAvailableVgprsPerThread = hipDeviceAttributeFineGrainSupport + 3;
+constexpr int kPciChipId = hipDeviceAttributeFineGrainSupport + 4;
 
 Result<int> read_attribute(const DeviceInfo& info, hipDeviceAttribute_t attribute) {
   const PropertiesR0600 device = new_properties(info);
   const int number = attribute;
   if (number == kHostRegisterSupported) return device.hostRegisterSupported;
+  if (number == kHostNumaId) return info.numa_node ? to_int(*info.numa_node) : -1;
+  if (number == hipDeviceAttributeFineGrainSupport) return info.has_fine_grained_memory;
+  if (number == kNumberOfXccs) return to_int(info.dies);
+  if (number == kMaxAvailableVgprsPerThread) return to_int(info.max_registers_per_thread);
+  if (number == kPciChipId) return to_int(info.pci_chip_id);
   if (number == kWallClockRate && info.wall_clock_khz != 0) return to_int(info.wall_clock_khz);
   const bool is_known = (number >= 0 && number <= kMemoryPoolHandleTypes) ||
                         (number >= hipDeviceAttributeClockInstructionRate && number < kWallClockRate);

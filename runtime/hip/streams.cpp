@@ -1,5 +1,7 @@
 // The stream calls.
 
+#include <algorithm>
+
 #include "runtime/hip/entry.h"
 
 using namespace hfb;
@@ -7,11 +9,11 @@ using namespace hfb::hip;
 
 namespace {
 
-hipError_t create(const char* call, hipStream_t* stream, unsigned flags) {
+hipError_t create(const char* call, hipStream_t* stream, unsigned flags, Priority priority = Priority::normal) {
   return entry(call, [&](Session& session) -> Status {
     HFB_CHECK(require_outputs(stream));
     HFB_CHECK(require(flags == hipStreamDefault || flags == hipStreamNonBlocking, "unknown flags"));
-    HFB_TRY(auto created, session.current().create_stream(flags));
+    HFB_TRY(auto created, session.current().create_stream(flags, priority));
     return store(stream, session.streams.add(std::move(created)));
   });
 }
@@ -29,21 +31,21 @@ auto on_stream(hipStream_t handle, auto body) {
 hipError_t hipStreamCreate(hipStream_t* stream) { return create(__func__, stream, hipStreamDefault); }
 hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags) { return create(__func__, stream, flags); }
 
-// There is one priority, and a request is clamped to the range.
-hipError_t hipStreamCreateWithPriority(hipStream_t* stream, unsigned flags, int) {
-  return create(__func__, stream, flags);
+hipError_t hipStreamCreateWithPriority(hipStream_t* stream, unsigned flags, int priority) {
+  return create(__func__, stream, flags, std::clamp(static_cast<Priority>(priority), Priority::high, Priority::low));
 }
 
 hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return entry(__func__, [&](Session&) {
-    if (least) *least = 0;
-    if (greatest) *greatest = 0;
+    if (least) *least = static_cast<int>(Priority::low);
+    if (greatest) *greatest = static_cast<int>(Priority::high);
     return Status();
   });
 }
 
 hipError_t hipStreamGetPriority(hipStream_t stream, int* priority) {
-  return entry(__func__, on_stream(stream, [&](Stream&) { return store(priority, 0); }));
+  return entry(__func__,
+               on_stream(stream, [&](Stream& found) { return store(priority, static_cast<int>(found.priority())); }));
 }
 
 hipError_t hipStreamDestroy(hipStream_t stream) {

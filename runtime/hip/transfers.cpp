@@ -12,7 +12,9 @@ Result<std::optional<Allocation>> check_rows(Session& session, const void* start
   std::size_t extent = 0;
   const bool overflows =
       __builtin_mul_overflow(pitch, shape.height - 1, &extent) || __builtin_add_overflow(extent, shape.width, &extent);
-  HFB_CHECK(require(!overflows && fits(address_of(start), extent, PTRDIFF_MAX), "the size is too large"));
+  // The address itself can be any: Intel's cards have their memory at the very top.
+  HFB_CHECK(require(!overflows && extent <= PTRDIFF_MAX && fits(address_of(start), extent, UINTPTR_MAX),
+                    "the size is too large"));
 
   std::optional<Allocation> allocation = session.allocations.find(start);
   // Registered memory is part of something larger, which a copy may well go on into.

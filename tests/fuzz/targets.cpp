@@ -119,7 +119,8 @@ void native_image(Bytes image) {
   if (!header) return;
   require(header->size <= image.size());
   if (!check_code_object_tables(image)) return;
-  if (const auto kernels = parse_code_object_metadata(image)) std::ignore = plan_constructors(image, *kernels);
+  if (const auto metadata = parse_code_object_metadata(image))
+    std::ignore = plan_constructors(image, metadata->kernels);
 }
 
 void spirv_module(Bytes image) {

@@ -89,9 +89,9 @@ TEST_F(OnTestDriver, ResettingAnEventInUseEndsTheProcess) {
 
 TEST_F(OnTestDriver, QueueKeepsOrderBehindAGate) {
   constexpr std::size_t kSteps = 1000;  // enough for signals to be reused
-  const auto memory = *device().allocate(MemoryKind::pinned, kSteps);
+  const auto memory = *device().allocate({MemoryKind::pinned, kSteps});
   const MutableBytes bytes = memory->bytes();
-  const auto queue = *device().create_queue();
+  const auto queue = *device().create_queue(Priority::normal);
   for (const std::byte value : {std::byte{1}, std::byte{2}}) {
     auto gate = *queue->hold();
     ASSERT_TRUE(queue->fill(bytes.first(1), bytes_of(value)));
@@ -108,8 +108,8 @@ TEST_F(OnTestDriver, QueueKeepsOrderBehindAGate) {
 
 TEST_F(OnTestDriver, AllocationAboveTheDriversPlainLimitSucceeds) {
   constexpr std::size_t kSize = std::size_t{300} << 20;
-  EXPECT_EQ((*device().allocate(MemoryKind::device, kSize))->bytes().size(), kSize);
-  EXPECT_EQ(device().allocate(MemoryKind::device, SIZE_MAX).error().code, Errc::out_of_memory);
+  EXPECT_EQ((*device().allocate({MemoryKind::device, kSize}))->bytes().size(), kSize);
+  EXPECT_EQ(device().allocate({MemoryKind::device, SIZE_MAX}).error().code, Errc::out_of_memory);
 }
 
 TEST_F(OnTestDriver, FailedBuildCarriesTheCompilersLog) {

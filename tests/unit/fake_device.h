@@ -26,9 +26,9 @@ class FakeDevice final : public Device {
     return std::make_unique<FakeModule>(*this, as_text(source.code));
   }
 
-  Result<std::unique_ptr<Queue>> create_queue() override { return unused(); }
-  Result<std::unique_ptr<Memory>> allocate(MemoryKind, std::size_t) override { return unused(); }
-  Result<std::unique_ptr<Memory>> pin(MutableBytes) override { return unused(); }
+  Result<std::unique_ptr<Queue>> create_queue(Priority) override { return unused(); }
+  Result<std::unique_ptr<Memory>> allocate(const MemoryRequest&) override { return unused(); }
+  Result<std::unique_ptr<Memory>> pin(MutableBytes, Coherence) override { return unused(); }
 
   Status write_now(MutableBytes to, Bytes from) override {
     std::ranges::copy(from, to.begin());

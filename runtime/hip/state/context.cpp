@@ -16,16 +16,16 @@ std::shared_ptr<Stream> unowned(Stream* stream) { return {std::shared_ptr<void>(
 Result<std::shared_ptr<Stream>> Context::null_stream() {
   Stream* stream = null_stream_.load();
   if (stream) return unowned(stream);
-  HFB_TRY(std::unique_ptr<Queue> queue, device_.create_queue());
-  auto mine = std::make_unique<Stream>(*this, std::move(queue), hipStreamDefault);
+  HFB_TRY(std::unique_ptr<Queue> queue, device_.create_queue(Priority::normal));
+  auto mine = std::make_unique<Stream>(*this, std::move(queue), hipStreamDefault, Priority::normal);
   active = true;
   return unowned(null_stream_.compare_exchange_strong(stream, mine.get()) ? mine.release() : stream);
 }
 
-Result<std::shared_ptr<Stream>> Context::create_stream(unsigned flags) {
+Result<std::shared_ptr<Stream>> Context::create_stream(unsigned flags, Priority priority) {
   tidy();
-  HFB_TRY(std::unique_ptr<Queue> queue, device_.create_queue());
-  auto stream = std::make_shared<Stream>(*this, std::move(queue), flags);
+  HFB_TRY(std::unique_ptr<Queue> queue, device_.create_queue(priority));
+  auto stream = std::make_shared<Stream>(*this, std::move(queue), flags, priority);
   const std::lock_guard lock(mutex_);
   streams_.push_back(stream);
   has_streams_ = active = true;

@@ -21,7 +21,7 @@ class Context {
   bool is_null_stream(const Stream& stream) const { return &stream == null_stream_.load(); }
 
   // A stream ends when its last other owner has let go and its work is done, so letting go never waits.
-  Result<std::shared_ptr<Stream>> create_stream(unsigned flags);
+  Result<std::shared_ptr<Stream>> create_stream(unsigned flags, Priority priority = Priority::normal);
 
   // All but the null stream.
   std::vector<std::shared_ptr<Stream>> streams();

@@ -14,7 +14,7 @@ std::byte* first_aligned(std::byte* block, std::size_t alignment) {
 
 Status place_in_managed_memory(Session& session, ManagedVariable& variable, std::size_t size) {
   Device& device = *session.platform.devices.front();
-  HFB_TRY(const std::shared_ptr<Memory> memory, device.allocate(MemoryKind::managed, size + variable.alignment));
+  HFB_TRY(const std::shared_ptr<Memory> memory, device.allocate({MemoryKind::managed, size + variable.alignment}));
   variable.storage = {first_aligned(memory->bytes().data(), variable.alignment), size};
   variable.owner = memory;
   session.allocations.lend(variable.storage, Origin::managed, device, memory);

@@ -14,11 +14,12 @@ class Context;
 // Safe from any thread.
 class Stream {
  public:
-  Stream(Context& context, std::unique_ptr<Queue> queue, unsigned flags)
-      : context_(context), queue_(std::move(queue)), flags_(flags) {}
+  Stream(Context& context, std::unique_ptr<Queue> queue, unsigned flags, Priority priority)
+      : context_(context), queue_(std::move(queue)), flags_(flags), priority_(priority) {}
 
   Context& context() const { return context_; }
   unsigned flags() const { return flags_; }
+  Priority priority() const { return priority_; }
 
   // Whether it and the null stream wait for each other.
   bool is_blocking() const { return !(flags_ & hipStreamNonBlocking); }
@@ -55,6 +56,7 @@ class Stream {
   Context& context_;
   const std::unique_ptr<Queue> queue_;
   const unsigned flags_;
+  const Priority priority_;
 
   // A command is counted after the queue has it, so whatever is queued after reading a count covers that count.
   std::atomic<std::uint64_t> submitted_ = 0;

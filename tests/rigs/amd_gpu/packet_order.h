@@ -26,7 +26,7 @@ class PacketOrder {
  private:
   bool may_be_running_ = false;               // a kernel
   u32 released_to_ = HSA_FENCE_SCOPE_SYSTEM;  // the scope that the last kernel's writes have reached
-  bool has_acquired_ = false;                 // from the system, since the last kernel
+  bool has_acquired_ = false;                 // from the system, since the last kernel that signalled
 };
 
 }  // namespace hfb::sim

@@ -22,7 +22,7 @@ ze_result_t allocate(const void* extensions, std::size_t size, ze_device_handle_
   if (size == 0 || (size > kLargestPlainAllocation && !has_relaxed_limits(extensions))) {
     return ZE_RESULT_ERROR_UNSUPPORTED_SIZE;
   }
-  auto memory = driver().cpu->allocate(MemoryKind::device, size);
+  auto memory = driver().cpu->allocate({MemoryKind::device, size});
   if (!memory) return device ? ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY : ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
   const MutableBytes bytes = (*memory)->bytes();
   // Fresh pages are zero, which would hide a read that overtakes its write.

@@ -69,7 +69,7 @@ TEST_F(SimulatedMisuse, WeakHeaderIsFatalUnderStrictOrder) {
     Packet first = machine.packet("store", machine.vram(0, 4), 1);
     Packet second = machine.packet("store", machine.vram(0, 4), 2);
     first.header = header(kBarrier, HSA_FENCE_SCOPE_SYSTEM, first_release);
-    first.completion_signal = {};
+    if (first_release != HSA_FENCE_SCOPE_SYSTEM) first.completion_signal = {};
     second.header = header(barrier, acquire, release);
     hsa_queue_t& queue = machine.new_queue();
     Machine::submit(queue, first);
@@ -79,9 +79,10 @@ TEST_F(SimulatedMisuse, WeakHeaderIsFatalUnderStrictOrder) {
   constexpr int kNone = HSA_FENCE_SCOPE_NONE, kAgent = HSA_FENCE_SCOPE_AGENT, kSystem = HSA_FENCE_SCOPE_SYSTEM;
   EXPECT_DEATH(run_two(kAgent, 0, kSystem, kSystem), "lacks the barrier bit");
   EXPECT_DEATH(run_two(kNone, kBarrier, kSystem, kSystem), "has not released its writes");
-  EXPECT_DEATH(run_two(kAgent, kBarrier, kAgent, kSystem), "does not acquire from the system");
+  EXPECT_DEATH(run_two(kSystem, kBarrier, kAgent, kSystem), "does not acquire from the system");
+  EXPECT_DEATH(run_two(kAgent, kBarrier, kNone, kSystem), "acquires nothing");
   EXPECT_DEATH(run_two(kAgent, kBarrier, kSystem, kAgent), "signals before a kernel's writes are released");
-  EXPECT_TRUE(run_two(kAgent, kBarrier, kSystem, kSystem));
+  EXPECT_TRUE(run_two(kAgent, kBarrier, kAgent, kSystem));
 }
 
 TEST_F(SimulatedMisuse, EarlyDoorbellIsFatal) {
