@@ -4,21 +4,6 @@
 namespace hfb::test {
 namespace {
 
-Path build_cases(const TempDir& folder, const Command& flags) {
-  const Command cc =
-      Command{build_path("bin/hip-fatbin"), "cc", "-B", toolchain_folder(), "-I", source_path("")} + flags;
-  Command inputs = {source_path("tests/device/harness.cpp")};
-  for (const auto& entry : std::filesystem::directory_iterator(source_path("tests/device/cases"))) {
-    if (entry.path().extension() != ".hip") continue;
-    const std::string name = entry.path().stem();
-    inputs.push_back(folder / (name + ".o"));
-    must_run(cc +
-             Command{name.starts_with("rdc_") ? "-fgpu-rdc" : "-fno-gpu-rdc", "-c", entry.path(), "-o", inputs.back()});
-  }
-  must_run(cc + inputs + Command{"-pthread", "-o", folder / "cases"});
-  return folder / "cases";
-}
-
 void expect_all_pass(TestBackend backend, const Command& flags) {
   const TempDir folder;
   const Path program = build_cases(folder, flags);

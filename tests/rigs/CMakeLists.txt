@@ -5,4 +5,4 @@ add_subdirectory(interposer)
 add_subdirectory(ze_cpu)
 
 # Their files give one name to different things, so they cannot be compiled in batches.
-set_target_properties(hfb_sim_amd_gpu hfb_ze_cpu_driver PROPERTIES UNITY_BUILD OFF)
+set_target_properties(hfb_sim_core hfb_ze_cpu_driver PROPERTIES UNITY_BUILD OFF)

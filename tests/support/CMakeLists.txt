@@ -1,4 +1,4 @@
-add_library(hfb_test_support STATIC backends.cpp files.cpp process.cpp tools.cpp)
+add_library(hfb_test_support STATIC backends.cpp files.cpp process.cpp stacks.cpp tools.cpp)
 target_link_libraries(hfb_test_support PUBLIC hfb_base GTest::gmock)
 # Test code is not worth optimising, and GoogleTest's macros are slow to.
 target_compile_options(hfb_test_support PUBLIC -O0)

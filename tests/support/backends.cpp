@@ -41,6 +41,7 @@ Environment backend_environment(TestBackend backend) {
     const std::optional<std::string> inherited = setting("LD_LIBRARY_PATH");
     environment["LD_LIBRARY_PATH"] = concat(simulator_folder().string(), inherited ? ":" + *inherited : "");
     environment["SIM_GPUS"] = "gfx906";
+    environment["ROCM_PATH"] = "/nonexistent";  // or a ROCm in /opt would be preferred to the one that is meant
     return environment;
   }
   environment["OCL_ICD_VENDORS"] = engine_vendors();

@@ -29,6 +29,8 @@ Outcome run(const Command& command, const RunOptions& options) {
   for (const auto& [name, value] : options.environment) environment[name] = value;
 
   Command wrapped = {"timeout", "--kill-after=5", std::to_string(options.time_limit.count()), "env"};
+  // The developer's choice of GPUs is not meant for the simulated ones.
+  for (const char* vendor : {"HIP", "CUDA", "ROCR"}) wrapped.push_back(concat("--unset=", vendor, "_VISIBLE_DEVICES"));
   if (!options.directory.empty()) wrapped.push_back("--chdir=" + options.directory.string());
   for (const auto& [name, value] : environment) wrapped.push_back(concat(name, '=', value));
   wrapped = wrapped + command;

@@ -1,76 +1,40 @@
-// The memory that ROCr has allocated or pinned, and which GPUs may touch it.
-//
-// A block has a device address and, apart from it, the storage that holds its bytes. The two are the same only where
-// they are on hardware. For VRAM and for pinned host memory the device address is an inaccessible reservation, so the
-// host crashes if it dereferences one. Under SIM_SVM, pinned memory keeps the host's address and queries do not find
-// it.
+// Memory as a GPU sees it. Each of the two drivers keeps its own record of what is mapped.
 #pragma once
 
 #include <array>
 #include <atomic>
-#include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "tests/rigs/amd_gpu/common.h"
-#include "tests/rigs/amd_gpu/thunk.h"
 
 namespace hfb::sim {
-
-struct Block;
 
 // Where a block's bytes are. It keeps them alive, even if the block is freed meanwhile.
 struct Window {
   Address address = 0;
   u64 size = 0;
   u8* storage = nullptr;
-  std::shared_ptr<const Block> block;
+  std::shared_ptr<const void> block;
+  Node vram_of = 0;  // 0 for the host's memory
   bool takes_atomics = true;
 
   bool holds(Address first, u64 count) const { return first - address < size && count <= size - (first - address); }
   u8* at(Address inside) const { return storage + (inside - address); }
 };
 
-// Thread-safe. The functions that return bool fail when they do not know the address.
-class AddressSpace {
+// The block that holds `address`, if `node` sees it. The driver defines this, and it is thread-safe.
+std::optional<Window> find_window(Node node, Address address);
+
+// Tells the views when what they remember may be stale. Thread-safe.
+class Translations {
  public:
-  std::optional<Address> allocate(Node owner, u64 size, HsaMemFlags flags);
-  bool free(Address address);
-
-  // Pins are counted, and named by their host address.
-  bool pin(Address host, u64 size, HsaMemFlags flags);
-  bool unpin(Address host);
-
-  // Makes `nodes` the GPUs that see the block, and returns the device address of `address`.
-  std::optional<Address> map(Address address, u64 size, std::span<const Node> nodes);
-  bool unmap(Address address);
-
-  bool describe(Address address, HsaPointerInfo& info);
-  bool set_user_data(Address address, void* data);
-
-  // The block that holds `address`, if `node` sees it.
-  std::optional<Window> find(Node node, Address address);
-
-  // Changes whenever a GPU may have lost sight of a block.
+  // For the driver to call whenever a GPU may have lost sight of a block.
+  void invalidate() { ++generation_; }
   u64 generation() const { return generation_.load(std::memory_order_acquire); }
 
  private:
-  // One host address can be pinned with several sizes, but is released by address alone. So all go together.
-  struct Pin {
-    u32 count = 0;
-    std::vector<std::shared_ptr<Block>> blocks;  // by rising size
-  };
-
-  std::shared_ptr<Block> by_device_address(Address address) const;
-  std::shared_ptr<Block> by_any_address(Address address, u64 size) const;
-
-  std::mutex mutex_;
-  std::map<Address, std::shared_ptr<Block>> blocks_;
-  std::map<Address, Pin> pins_;
-  std::map<Node, u64> vram_used_;
   std::atomic<u64> generation_{0};
 };
 
@@ -82,6 +46,9 @@ struct MemoryFault {
   Access access;
   const char* reason = "is not mapped to this GPU";
 };
+
+// Reports the fault, with who caused it, and passes it on to ROCr.
+void raise_fault(Node node, const char* culprit, const MemoryFault& fault);
 
 // One GPU's view of the address space, with a cache of translations. For one thread.
 class GpuView {
@@ -113,7 +80,7 @@ class GpuView {
   u64 generation_ = 0;
   std::array<Window, 8> recent_;
   std::size_t next_victim_ = 0;
-  std::vector<std::shared_ptr<const Block>> evicted_;
+  std::vector<std::shared_ptr<const void>> evicted_;
 };
 
 }  // namespace hfb::sim

@@ -24,7 +24,7 @@ using Node = u32;
 
 constexpr u64 kPageSize = 4096;
 constexpr u32 kLdsSize = 64 * 1024;
-constexpr u32 kComputeUnits = 4;
+constexpr u32 kComputeUnits = 4;  // that the interpreter plays, however many the GPU is said to have
 
 // Flat addresses in these two 4 GiB windows reach the workgroup's LDS and the work-item's private memory.
 constexpr Address kLdsAperture = Address{1} << 48;

@@ -2,49 +2,82 @@
 #pragma once
 
 #include <chrono>
-#include <memory>
+#include <condition_variable>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "tests/rigs/amd_gpu/common.h"
-#include "tests/rigs/amd_gpu/thunk.h"
 
 namespace hfb::sim {
 
-// Thread-safe. It owns every event, and ROCr holds them by pointer.
+using EventId = u32;
+
+// Thread-safe. The functions that return bool fail when there is no such event.
 class Events {
  public:
-  Events();
-  ~Events();
+  static constexpr u32 kLimit = 4096;
 
-  // Null once the driver's limit is reached. ROCr then polls its further signals.
-  HsaEvent* create(HSA_EVENTTYPE type, bool manual_reset, bool is_set);
-  void destroy(HsaEvent& event);
+  struct Kind {
+    bool for_faults;
+    bool auto_reset;
+  };
 
-  // Does nothing if the event has been destroyed.
-  void set(HSA_EVENTID id);
+  struct Fault {
+    Node node;
+    Address page;  // hardware reports no more
+  };
 
-  // False on timeout.
-  bool wait(std::span<HsaEvent* const> events, bool for_all, std::chrono::milliseconds timeout);
+  // One event of a wait.
+  struct Watch {
+    EventId id = 0;
+    // How often the waiter knew the event to have been set, so that it cannot miss a time. The wait brings this up to
+    // date, unless it is zero, for a waiter that does not count.
+    u64 age = 0;
+    bool fired = false;
+    std::optional<Fault> fault;
+  };
 
-  // A kernel's interrupt: sets each event whose mailbox has been written.
+  enum class Woken { kByEvents, kByTimeout, kNoSuchEvent };
+
+  // Borrows kLimit words that every GPU sees, one for each ID.
+  void use_mailboxes(u64* words);
+
+  // Absent once the driver's limit is reached. ROCr then polls its further signals.
+  std::optional<EventId> create(Kind kind);
+  bool destroy(EventId id);
+  bool set(EventId id);
+  bool reset(EventId id);
+  Woken wait(std::span<Watch> watches, bool for_all, std::chrono::milliseconds timeout);
+
+  // A kernel's or a copy engine's interrupt: sets each event whose mailbox has been written.
   void deliver_mailboxes();
 
   void raise_memory_fault(Node node, Address address);
 
  private:
-  struct Event;
-  struct Waiter;
+  struct Waiter {
+    Watch* watch;
+    std::condition_variable* wake;
+  };
 
-  static constexpr u32 kLimit = 4096;
+  struct Event {
+    Kind kind;
+    bool is_set = false;
+    u64 age = 1;
+    std::vector<Waiter> waiters;
+    std::optional<Fault> fault;
+  };
 
-  static void set_locked(Event& event);
+  Event* find(EventId id);
+  static void fire(Event& event);
+  static void inform(Watch& watch, const Event& event);
 
   std::mutex mutex_;
-  std::vector<std::unique_ptr<Event>> events_;  // by ID
-  std::vector<HSA_EVENTID> free_ids_;
-  std::span<u64> mailboxes_;  // by ID, in memory that every GPU sees
+  std::vector<std::optional<Event>> events_{1};  // by ID; ROCr takes 0 for none
+  std::vector<EventId> free_ids_;
+  u64* mailboxes_ = nullptr;
 };
 
 }  // namespace hfb::sim

@@ -15,19 +15,19 @@ constexpr u64 kIdleTimePerNap = 32;
 
 }  // namespace
 
-Queue& PacketProcessor::add(Node node, amd_queue_t& shared) {
+Engine& PacketProcessor::add(std::unique_ptr<Engine> queue) {
   const auto lock = lock_between_turns();
   if (!thread_.joinable()) thread_ = std::thread([this] { run(); });
   nudge();
-  return *queues_.emplace_back(std::make_unique<Queue>(node, shared));
+  return *queues_.emplace_back(std::move(queue));
 }
 
-void PacketProcessor::set_paused(Queue& queue, bool paused) {
+void PacketProcessor::set_paused(Engine& queue, bool paused) {
   const auto lock = lock_between_turns();
-  queue.set_paused(paused);
+  queue.is_paused = paused;
 }
 
-void PacketProcessor::remove(Queue& queue) {
+void PacketProcessor::remove(Engine& queue) {
   const auto lock = lock_between_turns();
   std::erase_if(queues_, [&](const auto& owned) { return owned.get() == &queue; });
 }
@@ -72,7 +72,7 @@ void PacketProcessor::run() {
     bool worked = false;
     {
       const std::lock_guard lock(mutex_);
-      for (const auto& queue : queues_) worked |= queue->advance();
+      for (const auto& queue : queues_) worked |= !queue->is_paused && queue->advance();
     }
     const u64 now = now_ns();
     if (worked) {

@@ -8,17 +8,17 @@
 #include <thread>
 #include <vector>
 
-#include "tests/rigs/amd_gpu/queue.h"
+#include "tests/rigs/amd_gpu/engine.h"
 
 namespace hfb::sim {
 
 // Thread-safe. It owns the queues, and the thread starts with the first.
 class PacketProcessor {
  public:
-  Queue& add(Node node, amd_queue_t& shared);
-  void set_paused(Queue& queue, bool paused);
+  Engine& add(std::unique_ptr<Engine> queue);
+  void set_paused(Engine& queue, bool paused);
   // Abandons whatever the queue was running.
-  void remove(Queue& queue);
+  void remove(Engine& queue);
   void shut_down();
 
   // Ringing a doorbell is a plain store, which cannot wake the thread. This can, and is cheap if it is awake.
@@ -32,7 +32,7 @@ class PacketProcessor {
 
   std::mutex mutex_;
   std::atomic<u32> lock_requests_{0};
-  std::vector<std::unique_ptr<Queue>> queues_;
+  std::vector<std::unique_ptr<Engine>> queues_;
   std::thread thread_;
   std::atomic<bool> quit_{false};
 

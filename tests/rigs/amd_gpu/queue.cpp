@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-#include "tests/rigs/amd_gpu/events.h"
+#include "tests/rigs/amd_gpu/gfx9/chip.h"
 #include "tests/rigs/amd_gpu/kernel_name.h"
 #include "tests/rigs/amd_gpu/rocr_kernels.h"
 
@@ -14,6 +14,11 @@ namespace {
 
 constexpr u32 kPacketsPerTurn = 64;  // where they are not executed
 constexpr u32 kPm4Format = 1;
+constexpr u32 kReclaimsScratch = 1;
+
+// The driver's exceptions, each as its bit in a queue's reasons.
+constexpr i64 kWaveTrap = 1 << 1;
+constexpr i64 kBadGroupSegmentSize = 1 << 16;
 
 u32 packet_type(u16 header) { return bits(header, HSA_PACKET_HEADER_TYPE, HSA_PACKET_HEADER_WIDTH_TYPE); }
 
@@ -37,35 +42,42 @@ amd_signal_t& signal_at(hsa_signal_t handle, GpuView& memory) {
 template <class Change>
 void change_and_interrupt(amd_signal_t& signal, Change change) {
   const bool has_event = signal.event_mailbox_ptr != 0;
-  const u32 event = signal.event_id;
+  const EventId event = signal.event_id;
   change(signal.value);
   if (has_event) the<Events>().set(event);
 }
 
 }  // namespace
 
-Queue::Queue(Node node, amd_queue_t& shared)
-    : node_(node),
-      shared_(shared),
-      executes_(settings_.execute && settings_.gpu(node).major == 9),
+Queue::Queue(Node node, Address read_index, u64& doorbell, std::optional<ErrorPost> errors)
+    : doorbell_(doorbell),
+      node_(node),
+      shared_(*reinterpret_cast<amd_queue_t*>(read_index - offsetof(amd_queue_t, read_dispatch_id))),
+      errors_(errors),
       watches_kernargs_(settings_.execute || settings_.delay_ns != 0),
-      memory_(node) {}
+      memory_(node) {
+  doorbell = last_doorbell_;
+  // From gfx942 on, ROCr asserts that firmware offers to give scratch back. The capabilities follow the public part.
+  if (const GpuModel& gpu = settings_.gpu(node); gpu.major == 9 && gpu.minor >= 4) {
+    *reinterpret_cast<u32*>(&shared_.hsa_queue + 1) |= kReclaimsScratch;
+  }
+}
 
 bool Queue::advance() {
   memory_.refresh();
-  if (stopped_ || paused_) return false;
+  if (stopped_) return false;
   // A look at the doorbell takes its cache line from the producer, which a benchmark would notice.
   if (watches_kernargs_ || next_ == announced_) read_doorbell();
   if (watches_kernargs_) fingerprint_new_packets();
 
-  const u32 limit = executes_ ? 1 : kPacketsPerTurn;
+  const u32 limit = settings_.execute ? 1 : kPacketsPerTurn;
   u32 retired = 0;
   for (; retired < limit && next_ < announced_; ++retired) {
     Packet& packet = slot(next_);
     const u16 header = load_acquire(packet.header);
     if (packet_type(header) == HSA_PACKET_TYPE_INVALID || (watches_kernargs_ && fingerprints_.empty())) break;
     memory_.refresh();
-    if (!delay_has_passed() || !process(packet, header)) break;
+    if (!settings_.delay_has_passed(started_ns_) || !process(packet, header)) break;
     retire(packet);
   }
   return retired > 0 || launch_.has_value();
@@ -119,12 +131,6 @@ void Queue::check_kernarg_intact(const Dispatch& dispatch) {
         kernel_name(dispatch.packet.kernel_object, memory_).c_str(), dispatch.packet.kernarg_address);
 }
 
-bool Queue::delay_has_passed() {
-  if (settings_.delay_ns == 0) return true;
-  if (started_ns_ == 0) started_ns_ = now_ns();
-  return now_ns() - started_ns_ >= settings_.delay_ns;
-}
-
 bool Queue::process(const Packet& packet, u16 header) {
   if (started_ns_ == 0 && packet.completion_signal.handle) started_ns_ = now_ns();
   if (has_valid_flags(header)) {
@@ -150,14 +156,15 @@ bool Queue::process_dispatch(const Packet& packet) {
     }
     if (!launch_) {
       if (!admit(dispatch)) return false;
-      if (settings_.trace) trace_dispatch(dispatch, node_, memory_, *settings_.trace);
-      if (!executes_) return true;
-      const gfx9::Origin origin{reinterpret_cast<Address>(&shared_), reinterpret_cast<Address>(&packet), next_};
-      launch_.emplace(dispatch, origin, settings_.gpu(node_), memory_);
+      start(dispatch, packet);
     }
-    if (!launch_->advance()) return false;
+    if (launch_ && !launch_->advance()) return false;
     launch_.reset();
-    check_kernarg_intact(dispatch);
+    if (settings_.execute) check_kernarg_intact(dispatch);
+    // Scratch above ROCr's limit is only lent for one dispatch, and other queues may be waiting for it.
+    if (packet.private_segment_size != 0 && (shared_.queue_properties & AMD_QUEUE_PROPERTIES_USE_SCRATCH_ONCE)) {
+      ask_rocr(Request::kTakeScratchBack);
+    }
     return true;
   } catch (const MemoryFault& fault) {
     stop_on_fault(dispatch, fault);
@@ -166,6 +173,24 @@ bool Queue::process_dispatch(const Packet& packet) {
     stop_on_error(Request::kTrap);
   }
   return false;
+}
+
+void Queue::start(const Dispatch& dispatch, const Packet& packet) {
+  const auto name = [&] { return kernel_name(packet.kernel_object, memory_); };
+  if (settings_.trace) trace_dispatch(dispatch, node_, memory_, *settings_.trace);
+  if (settings_.traces_driver && !dispatch.kernarg.empty()) {
+    const auto address = reinterpret_cast<Address>(packet.kernarg_address);
+    trace("kernarg queue=%lu kernel=%s address=%#lx place=%s", shared_.hsa_queue.id, name().c_str(), address,
+          memory_.window(address, 1)->vram_of ? "vram" : "host");
+  }
+  if (!settings_.execute) return;
+  const GpuModel& gpu = settings_.gpu(node_);
+  if (!gfx9::can_execute(gpu)) {
+    fatal("cannot execute %s on gfx%u%x%x; SIM_EXECUTE=0 completes dispatches without executing them", name().c_str(),
+          gpu.major, gpu.minor, gpu.stepping);
+  }
+  const gfx9::Origin origin{reinterpret_cast<Address>(&shared_), reinterpret_cast<Address>(&packet), next_};
+  launch_.emplace(dispatch, origin, gpu, memory_);
 }
 
 bool Queue::admit(const Dispatch& dispatch) {
@@ -211,13 +236,17 @@ bool Queue::has_scratch_for(const Dispatch& dispatch) {
   if (dispatch.packet.private_segment_size == 0) return true;
   if (load_acquire(signal_at(shared_.queue_inactive_signal, memory_).value) != 0) return false;
   const bool wave32 = dispatch.descriptor.is_wave32();
-  const u64 bytes_per_wave = u64{bits(shared_.compute_tmpring_size, 12, 13)} * 1024;
+  const u64 bytes_per_wave = u64{shared_.compute_tmpring_size >> 12} * (settings_.gpu(node_).major >= 11 ? 256 : 1024);
   if (bytes_per_wave >= u64{dispatch.packet.private_segment_size} * (wave32 ? 32 : 64)) return true;
   ask_rocr(wave32 ? Request::kScratchWave32 : Request::kScratchWave64);
   return false;
 }
 
 void Queue::retire(Packet& packet) {
+  if (settings_.traces_packets) {
+    trace("packet queue=%lu header=%#06x setup=%u signal=%d", shared_.hsa_queue.id, packet.header, packet.setup,
+          packet.completion_signal.handle != 0);
+  }
   const hsa_signal_t completion = packet.completion_signal;  // at the same place in every kind of packet
   store_release(packet.header, HSA_PACKET_TYPE_INVALID);
   store_release(shared_.read_dispatch_id, ++next_);
@@ -241,17 +270,17 @@ void Queue::ask_rocr(Request request) {
 void Queue::stop_on_error(Request error) {
   stopped_ = true;
   launch_.reset();
-  ask_rocr(error);
+  if (!errors_) return ask_rocr(error);
+  store_release(*errors_->reasons, error == Request::kTrap ? kWaveTrap : kBadGroupSegmentSize);
+  the<Events>().set(errors_->event);
 }
 
 void Queue::stop_on_fault(const Dispatch& dispatch, const MemoryFault& fault) {
   const std::string kernel =
       is_rocr_kernel(dispatch) ? "ROCr's copy or fill" : kernel_name(dispatch.packet.kernel_object, memory_);
-  report("memory fault on GPU %u: %s %s %#lx, which %s", node_ - 1, kernel.c_str(),
-         fault.access == Access::kRead ? "reads" : "writes", fault.address, fault.reason);
   stopped_ = true;
   launch_.reset();
-  the<Events>().raise_memory_fault(node_, fault.address);
+  raise_fault(node_, kernel.c_str(), fault);
 }
 
 }  // namespace hfb::sim

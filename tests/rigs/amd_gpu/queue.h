@@ -7,23 +7,27 @@
 #include <optional>
 
 #include "tests/rigs/amd_gpu/dispatch.h"
+#include "tests/rigs/amd_gpu/engine.h"
+#include "tests/rigs/amd_gpu/events.h"
 #include "tests/rigs/amd_gpu/gfx9/launch.h"
 #include "tests/rigs/amd_gpu/packet_order.h"
 #include "tests/rigs/amd_gpu/settings.h"
 
 namespace hfb::sim {
 
-// Only the doorbell is shared. Everything else is used under the packet processor's lock.
-class Queue {
+// Where a driver that supports debuggers posts a queue's errors.
+struct ErrorPost {
+  volatile i64* reasons;
+  EventId event;
+};
+
+class Queue final : public Engine {
  public:
-  // Borrows `shared`, which ROCr keeps until it has destroyed the queue.
-  Queue(Node node, amd_queue_t& shared);
+  // Firmware is told where the read index lies, and finds ROCr's structure from that. Both the structure and the
+  // doorbell must outlive the queue. Without a post, errors go to the inactive signal.
+  Queue(Node node, Address read_index, u64& doorbell, std::optional<ErrorPost> errors);
 
-  u64* doorbell() { return &doorbell_; }
-  void set_paused(bool paused) { paused_ = paused; }
-
-  // Does a bounded amount of work and never waits. False if there was none that it could do.
-  bool advance();
+  bool advance() override;
 
  private:
   using Packet = hsa_kernel_dispatch_packet_t;
@@ -32,6 +36,7 @@ class Queue {
   enum class Request : i64 {
     kScratchWave64 = 0x1,
     kScratchWave32 = 0x401,
+    kTakeScratchBack = 0x200,
     kTooMuchLds = 0x4,
     kTrap = 0x8000'0000,
   };
@@ -42,7 +47,6 @@ class Queue {
   void check_order(const Packet& packet, u16 header);
   void fingerprint_new_packets();
   void check_kernarg_intact(const Dispatch& dispatch);
-  bool delay_has_passed();
 
   // These return whether the packet is finished.
   bool process(const Packet& packet, u16 header);
@@ -53,18 +57,19 @@ class Queue {
   // False if the kernel cannot start, for now or for good.
   bool admit(const Dispatch& dispatch);
   bool has_scratch_for(const Dispatch& dispatch);
+  void start(const Dispatch& dispatch, const Packet& packet);
   void retire(Packet& packet);
   void ask_rocr(Request request);
   void stop_on_error(Request error);
   void stop_on_fault(const Dispatch& dispatch, const MemoryFault& fault);
 
-  alignas(64) u64 doorbell_ = ~u64{0};
-  alignas(64) u64 last_doorbell_ = ~u64{0};
+  const u64& doorbell_;
+  u64 last_doorbell_ = ~u64{0};
 
   const Settings& settings_ = the<Settings>();
   const Node node_;
   amd_queue_t& shared_;
-  const bool executes_;
+  const std::optional<ErrorPost> errors_;
   const bool watches_kernargs_;
   GpuView memory_;
   PacketOrder order_;
@@ -76,7 +81,6 @@ class Queue {
   std::deque<std::size_t> fingerprints_;
   u64 started_ns_ = 0;                  // when the present packet's turn came, if that matters
   std::optional<gfx9::Launch> launch_;  // the present packet, once it is executing
-  bool paused_ = false;
   bool stopped_ = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <charconv>
+#include <cstdarg>
 #include <cstdlib>
 #include <numeric>
 #include <optional>
@@ -34,7 +35,9 @@ GpuModel parse_gpu(std::string_view entry) {
     // The last two characters are one hexadecimal digit each, as in gfx90a.
     const auto major = parse_number(name.substr(3, name.size() - 5), 10);
     const auto rest = parse_number(name.substr(name.size() - 2), 16);
-    if (major && rest && *major >= 9) return {*major, *rest / 16, *rest % 16, feature == ":sramecc+"};
+    if (major && rest && *major >= 9) {
+      return {*major, *rest / 16, *rest % 16, feature == ":sramecc+", board_like(*major, *rest / 16, *rest % 16)};
+    }
   }
   fatal("SIM_GPUS has '%s', which is not a GPU from gfx900 on, such as gfx906 or gfx906:sramecc+",
         std::string(entry).c_str());
@@ -48,7 +51,13 @@ std::vector<Node> Settings::gpu_nodes() const {
   return nodes;
 }
 
-Settings read_settings() {
+bool Settings::delay_has_passed(u64& started_ns) const {
+  if (delay_ns == 0) return true;
+  if (started_ns == 0) started_ns = now_ns();
+  return now_ns() - started_ns >= delay_ns;
+}
+
+Settings read_settings(bool svm_by_default) {
   Settings settings;
   const char* gpus = std::getenv("SIM_GPUS");
   for (std::string_view list = gpus ? gpus : "gfx906"; !list.empty();) {
@@ -60,14 +69,28 @@ Settings read_settings() {
   settings.large_bar = number_setting("SIM_LARGE_BAR", 0) != 0;
   settings.strict_order = number_setting("SIM_STRICT_ORDER", 0) != 0;
   settings.pcie_atomics = number_setting("SIM_PCIE_ATOMICS", 1) != 0;
-  settings.shared_virtual_memory = number_setting("SIM_SVM", 0) != 0;
+  settings.shared_virtual_memory = number_setting("SIM_SVM", svm_by_default ? 1 : 0) != 0;
   settings.vram_size = u64{number_setting("SIM_VRAM_MIB", 8192)} << 20;
   settings.delay_ns = u64{number_setting("SIM_DELAY_US", 0)} * 1000;
   if (const char* path = std::getenv("SIM_TRACE"); path && *path) {
     settings.trace.reset(std::fopen(path, "ae"));
     if (!settings.trace) fatal("cannot open SIM_TRACE=%s: %s", path, std::strerror(errno));
+    settings.traces_packets = number_setting("SIM_TRACE_PACKETS", 0) != 0;
+    settings.traces_driver = number_setting("SIM_TRACE_DRIVER", 0) != 0;
   }
   return settings;
+}
+
+void trace(const char* format, ...) {
+  std::FILE* file = the<Settings>().trace.get();
+  va_list arguments;
+  va_start(arguments, format);
+  flockfile(file);
+  std::vfprintf(file, format, arguments);
+  std::fputc('\n', file);
+  std::fflush(file);
+  funlockfile(file);
+  va_end(arguments);
 }
 
 }  // namespace hfb::sim

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "tests/rigs/amd_gpu/common.h"
+#include "tests/rigs/amd_gpu/boards.h"
 
 namespace hfb::sim {
 
@@ -14,9 +14,10 @@ struct GpuModel {
   u32 minor;
   u32 stepping;
   bool sramecc;
+  Board board;
 };
 
-// the<Settings>() is replaced whenever ROCr starts, before any queue exists, and is only read after that.
+// the<Settings>() is filled when the driver starts, before any queue exists, and is only read after that.
 struct Settings {
   struct CloseFile {
     void operator()(std::FILE* file) const { std::fclose(file); }
@@ -31,12 +32,21 @@ struct Settings {
   u64 vram_size = 0;
   u64 delay_ns = 0;
   std::unique_ptr<std::FILE, CloseFile> trace;
+  bool traces_packets = false;  // only with a trace, like the next
+  bool traces_driver = false;
 
   const GpuModel& gpu(Node node) const { return gpus[node - 1]; }
   std::vector<Node> gpu_nodes() const;
+  // On memory that is not coherent, a GPU does an atomic in its own cache, and so needs none from the link.
+  bool host_takes_atomics(bool is_coherent) const { return pcie_atomics || !is_coherent; }
+  // Whether a packet has been held for long enough. `started_ns` is zero when its turn comes, and is set here.
+  bool delay_has_passed(u64& started_ns) const;
 };
 
 // A value that makes no sense is fatal.
-Settings read_settings();
+Settings read_settings(bool svm_by_default);
+
+// Appends a line to the trace, which must be open. Thread-safe.
+[[gnu::format(printf, 1, 2)]] void trace(const char* format, ...);
 
 }  // namespace hfb::sim

@@ -5,14 +5,14 @@
 
 #include "tests/rigs/amd_gpu/packet_processor.h"
 #include "tests/rigs/amd_gpu/settings.h"
-#include "tests/rigs/amd_gpu/thunk.h"
+#include "tests/rigs/amd_gpu/thunk/api.h"
+#include "tests/rigs/amd_gpu/topology.h"
 
 using namespace hfb::sim;
 
 namespace {
 
 constexpr u64 kGiB = u64{1} << 30;
-constexpr u32 kCacheLevels = 2;
 constexpr u32 kAqlDoorbell = 2;
 
 std::atomic<HSAint32> xnack_mode{0};
@@ -20,69 +20,61 @@ std::atomic<HSAint32> xnack_mode{0};
 // ROCr stores here to flush the host data path.
 alignas(kPageSize) u8 remapped_registers[kPageSize];
 
-u32 node_count() { return 1 + static_cast<u32>(the<Settings>().gpus.size()); }
-
-HsaMemoryProperties bank(HSA_HEAPTYPE type, u64 size, Address base = 0) {
-  HsaMemoryProperties properties{};
-  properties.HeapType = type;
-  properties.SizeInBytes = size;
-  properties.VirtualBaseAddress = base;
-  properties.Width = 256;
-  properties.MemoryClockMax = 1000;
-  return properties;
-}
-
 std::vector<HsaMemoryProperties> banks_of(Node node) {
-  if (node == 0) return {bank(HSA_HEAPTYPE_SYSTEM, 16 * kGiB)};
+  const auto bank = [&](HSA_HEAPTYPE type, u64 size, Address base = 0) {
+    HsaMemoryProperties properties{};
+    properties.HeapType = type;
+    properties.SizeInBytes = size;
+    properties.VirtualBaseAddress = base;
+    properties.Width = memory_of(node).bus_bits;
+    properties.MemoryClockMax = memory_of(node).mhz;
+    return properties;
+  };
+  if (node == 0) return {bank(HSA_HEAPTYPE_SYSTEM, memory_of(node).size)};
   return {
       bank(the<Settings>().large_bar ? HSA_HEAPTYPE_FRAME_BUFFER_PUBLIC : HSA_HEAPTYPE_FRAME_BUFFER_PRIVATE,
-           the<Settings>().vram_size),
+           memory_of(node).size),
       bank(HSA_HEAPTYPE_GPU_LDS, kLdsSize, kLdsAperture),
       bank(HSA_HEAPTYPE_GPU_SCRATCH, 4 * kGiB, kPrivateAperture),
       bank(HSA_HEAPTYPE_MMIO_REMAP, kPageSize, reinterpret_cast<Address>(remapped_registers)),
   };
 }
 
-// Every GPU reaches the host's memory. Only a large BAR lets the host and the other GPUs reach a GPU's.
-std::vector<HsaIoLinkProperties> links_of(Node from) {
+std::vector<HsaIoLinkProperties> link_properties_of(Node from) {
   std::vector<HsaIoLinkProperties> links;
-  for (Node to = 0; to < node_count(); ++to) {
-    if (to == from || (to != 0 && !the<Settings>().large_bar)) continue;
-    HsaIoLinkProperties& link = links.emplace_back();
-    link.IoLinkType = HSA_IOLINKTYPE_PCIEXPRESS;
-    link.NodeFrom = from;
-    link.NodeTo = to;
-    if (to == 0 && !the<Settings>().pcie_atomics) {
-      link.Flags.ui32.Override = link.Flags.ui32.NoAtomics32bit = link.Flags.ui32.NoAtomics64bit = 1;
-    }
-    link.Weight = from == 0 || to == 0 ? 20 : 40;
+  for (const Link& link : links_of(from)) {
+    links.push_back({.IoLinkType = static_cast<HSA_IOLINKTYPE>(link.type),
+                     .NodeFrom = from,
+                     .NodeTo = link.to,
+                     .Weight = link.weight});
+    links.back().Flags.LinkProperty = link.flags;
   }
   return links;
 }
 
 void describe_gpu(Node node, HsaNodeProperties& properties) {
   const GpuModel& gpu = the<Settings>().gpu(node);
-  const bool rdna = gpu.major >= 10;
-  properties.EngineId.ui32.uCode = 1000;  // ROCr limits itself on old firmware
+  const Board& board = gpu.board;
+  properties.EngineId.ui32.uCode = kFirmwareVersion;
   properties.EngineId.ui32.Major = gpu.major & 0x3f;
   properties.EngineId.ui32.Minor = gpu.minor & 0xff;
   properties.EngineId.ui32.Stepping = gpu.stepping & 0xff;
-  properties.NumShaderBanks = 1;
-  properties.NumArrays = 1;
-  properties.NumCUPerArray = kComputeUnits;
-  properties.NumSIMDPerCU = rdna ? 2 : 4;
-  properties.NumFComputeCores = kComputeUnits * properties.NumSIMDPerCU;
-  properties.WaveFrontSize = rdna ? 32 : 64;
-  properties.MaxWavesPerSIMD = 10;
-  properties.MaxSlotsScratchCU = 32;
+  properties.NumShaderBanks = board.shader_engines;
+  properties.NumArrays = board.arrays_per_engine();
+  properties.NumCUPerArray = board.units_per_array();
+  properties.NumSIMDPerCU = board.simds_per_unit();
+  properties.NumFComputeCores = board.compute_units * board.simds_per_unit();
+  properties.WaveFrontSize = board.wave_size();
+  properties.MaxWavesPerSIMD = board.waves_per_simd;
+  properties.MaxSlotsScratchCU = kScratchSlotsPerUnit;
   properties.LDSSizeInKB = kLdsSize / 1024;
-  properties.NumCpQueues = 24;
-  properties.FComputeIdLo = 0x8000'0000 + node * 0x1000;
-  properties.VendorId = 0x1002;
-  properties.DeviceId = 0x66af;
-  properties.LocationId = node << 8;
+  properties.NumCpQueues = kComputeQueues;
+  properties.FComputeIdLo = first_processor_of(node);
+  properties.VendorId = kAmdVendorId;
+  properties.DeviceId = device_id_of(node);
+  properties.LocationId = pci_location_of(node);
   properties.UniqueID = node;
-  properties.MaxEngineClockMhzFCompute = 1500;
+  properties.MaxEngineClockMhzFCompute = board.mhz;
   properties.Capability.ui32.DoorbellType = kAqlDoorbell;
   properties.Capability.ui32.SRAM_EDCSupport = gpu.sramecc;
 }
@@ -96,7 +88,7 @@ HSAKMT_STATUS copy_out(const std::vector<T>& items, u32 capacity, T* out) {
 }  // namespace
 
 HSAKMT_STATUS hsaKmtOpenKFD() {
-  the<Settings>() = read_settings();
+  the<Settings>() = read_settings(/*svm_by_default=*/false);
   return HSAKMT_STATUS_SUCCESS;
 }
 
@@ -120,13 +112,13 @@ HSAKMT_STATUS hsaKmtReleaseSystemProperties() { return HSAKMT_STATUS_SUCCESS; }
 HSAKMT_STATUS hsaKmtGetNodeProperties(HSAuint32 node, HsaNodeProperties* properties) {
   if (node >= node_count()) return HSAKMT_STATUS_INVALID_NODE_UNIT;
   *properties = {};
-  std::ranges::copy(std::string_view(node == 0 ? "Simulated CPU" : "Simulated AMD GPU"), properties->MarketingName);
-  properties->NumCaches = kCacheLevels;
+  std::ranges::copy(std::string_view(node == 0 ? "Simulated CPU" : kGpuName), properties->MarketingName);
+  properties->NumCaches = static_cast<u32>(caches_of(node).size());
   properties->NumMemoryBanks = static_cast<u32>(banks_of(node).size());
   properties->NumIOLinks = static_cast<u32>(links_of(node).size());
   if (node == 0) {
-    properties->NumCPUCores = 2;
-    properties->MaxEngineClockMhzCCompute = 3000;
+    properties->NumCPUCores = kCpuCores;
+    properties->MaxEngineClockMhzCCompute = kCpuMhz;
   } else {
     describe_gpu(node, *properties);
   }
@@ -138,20 +130,20 @@ HSAKMT_STATUS hsaKmtGetNodeMemoryProperties(HSAuint32 node, HSAuint32 count, Hsa
 }
 
 HSAKMT_STATUS hsaKmtGetNodeIoLinkProperties(HSAuint32 node, HSAuint32 count, HsaIoLinkProperties* links) {
-  return copy_out(links_of(node), count, links);
+  return copy_out(link_properties_of(node), count, links);
 }
 
-// ROCr asserts that even the CPU has a data cache.
 HSAKMT_STATUS hsaKmtGetNodeCacheProperties(HSAuint32 node, HSAuint32 processor, HSAuint32 count,
                                            HsaCacheProperties* caches) {
-  for (u32 i = 0; i < std::min(count, kCacheLevels); ++i) {
-    caches[i] = {
-        .ProcessorIdLow = processor, .CacheLevel = i + 1, .CacheSize = i == 0 ? 16U : 4096U, .CacheLineSize = 64};
-    caches[i].CacheType.ui32.Data = 1;
-    caches[i].CacheType.ui32.CPU = node == 0;
-    caches[i].CacheType.ui32.HSACU = node != 0;
+  std::vector<HsaCacheProperties> all;
+  for (const Cache& cache : caches_of(node)) {
+    all.push_back({.ProcessorIdLow = processor,
+                   .CacheLevel = cache.level,
+                   .CacheSize = cache.kib,
+                   .CacheLineSize = cache.line_bytes});
+    all.back().CacheType.Value = cache.type;
   }
-  return HSAKMT_STATUS_SUCCESS;
+  return copy_out(all, count, caches);
 }
 
 HSAKMT_STATUS hsaKmtGetClockCounters(HSAuint32, HsaClockCounters* counters) {

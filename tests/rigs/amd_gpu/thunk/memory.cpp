@@ -1,7 +1,6 @@
 // The thunk's functions for memory.
-#include "tests/rigs/amd_gpu/address_space.h"
 #include "tests/rigs/amd_gpu/settings.h"
-#include "tests/rigs/amd_gpu/thunk.h"
+#include "tests/rigs/amd_gpu/thunk/allocations.h"
 
 using namespace hfb::sim;
 
@@ -12,7 +11,7 @@ Address address_of(const void* pointer) { return reinterpret_cast<Address>(point
 HSAKMT_STATUS status_of(bool known) { return known ? HSAKMT_STATUS_SUCCESS : HSAKMT_STATUS_INVALID_PARAMETER; }
 
 HSAKMT_STATUS map(void* pointer, u64 size, std::span<const Node> nodes, HSAuint64* device_address) {
-  const auto address = the<AddressSpace>().map(address_of(pointer), size, nodes);
+  const auto address = the<Allocations>().map(address_of(pointer), size, nodes);
   if (address && device_address) *device_address = *address;
   return status_of(address.has_value());
 }
@@ -20,23 +19,21 @@ HSAKMT_STATUS map(void* pointer, u64 size, std::span<const Node> nodes, HSAuint6
 }  // namespace
 
 HSAKMT_STATUS hsaKmtAllocMemory(HSAuint32 node, HSAuint64 size, HsaMemFlags flags, void** pointer) {
-  const auto address = the<AddressSpace>().allocate(node, size, flags);
+  const auto address = the<Allocations>().allocate(node, size, flags);
   if (!address) return HSAKMT_STATUS_NO_MEMORY;
   *pointer = reinterpret_cast<void*>(*address);
   return HSAKMT_STATUS_SUCCESS;
 }
 
 HSAKMT_STATUS hsaKmtFreeMemory(void* pointer, HSAuint64) {
-  return status_of(the<AddressSpace>().free(address_of(pointer)));
+  return status_of(the<Allocations>().free(address_of(pointer)));
 }
 
 HSAKMT_STATUS hsaKmtRegisterMemoryWithFlags(void* pointer, HSAuint64 size, HsaMemFlags flags) {
-  return status_of(the<AddressSpace>().pin(address_of(pointer), size, flags));
+  return status_of(the<Allocations>().pin(address_of(pointer), size, flags));
 }
 
-HSAKMT_STATUS hsaKmtDeregisterMemory(void* pointer) {
-  return status_of(the<AddressSpace>().unpin(address_of(pointer)));
-}
+HSAKMT_STATUS hsaKmtDeregisterMemory(void* pointer) { return status_of(the<Allocations>().unpin(address_of(pointer))); }
 
 HSAKMT_STATUS hsaKmtMapMemoryToGPUNodes(void* pointer, HSAuint64 size, HSAuint64* device_address, HsaMemMapFlags,
                                         HSAuint64 node_count, HSAuint32* nodes) {
@@ -47,17 +44,15 @@ HSAKMT_STATUS hsaKmtMapMemoryToGPU(void* pointer, HSAuint64 size, HSAuint64* dev
   return map(pointer, size, the<Settings>().gpu_nodes(), device_address);
 }
 
-HSAKMT_STATUS hsaKmtUnmapMemoryToGPU(void* pointer) {
-  return status_of(the<AddressSpace>().unmap(address_of(pointer)));
-}
+HSAKMT_STATUS hsaKmtUnmapMemoryToGPU(void* pointer) { return status_of(the<Allocations>().unmap(address_of(pointer))); }
 
 HSAKMT_STATUS hsaKmtQueryPointerInfo(const void* pointer, HsaPointerInfo* info) {
   *info = {.Type = HSA_POINTER_UNKNOWN};
-  return the<AddressSpace>().describe(address_of(pointer), *info) ? HSAKMT_STATUS_SUCCESS : HSAKMT_STATUS_ERROR;
+  return the<Allocations>().describe(address_of(pointer), *info) ? HSAKMT_STATUS_SUCCESS : HSAKMT_STATUS_ERROR;
 }
 
 HSAKMT_STATUS hsaKmtSetMemoryUserData(const void* pointer, void* data) {
-  return status_of(the<AddressSpace>().set_user_data(address_of(pointer), data));
+  return status_of(the<Allocations>().set_user_data(address_of(pointer), data));
 }
 
 // There are no caches, so every policy holds.
