@@ -20,7 +20,7 @@ add_library(hfb_hsa STATIC
   topology.cpp
   transfer.cpp)
 target_include_directories(hfb_hsa SYSTEM PUBLIC ${HSA_INCLUDE_DIR})
-target_link_libraries(hfb_hsa PUBLIC hfb_device hfb_format_elf)
+target_link_libraries(hfb_hsa PUBLIC hfb_device hfb_format_elf PRIVATE hfb_forward)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   # Without it a prefetch for writing is compiled as one for reading. Processors that lack the instruction ignore it.
   set_source_files_properties(ring.cpp PROPERTIES COMPILE_OPTIONS -mprfchw)

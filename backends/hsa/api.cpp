@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "runtime/base/shared_library.h"
+#include "runtime/forward/rocm_library.h"
 
 namespace hfb::hsa {
 
@@ -10,7 +10,7 @@ constinit std::atomic<const Api*> loaded_api = nullptr;
 
 Status load_api() {
   if (loaded_api) return {};
-  HFB_TRY(const SharedLibrary library, SharedLibrary::open("libhsa-runtime64.so.1"));
+  HFB_TRY(const SharedLibrary library, forward::open_rocm_library("hsa-runtime64", 1));
   auto table = std::make_unique<Api>();
 #define HFB_BIND(name) HFB_CHECK(library.bind(table->name, "hsa_" #name));
   HFB_HSA_FUNCTIONS(HFB_BIND)

@@ -9,6 +9,8 @@
 namespace hfb {
 namespace {
 
+constexpr std::string_view kNewAmdArchitecture = "amdgpu";
+
 std::string feature_suffix(std::string_view name, Feature state) {
   if (state != Feature::on && state != Feature::off) return {};
   return concat(':', name, state == Feature::on ? '+' : '-');
@@ -26,6 +28,16 @@ std::optional<TargetId> parse_amd_target(std::string_view text) {
     *feature = part.ends_with('+') ? Feature::on : Feature::off;
   }
   return target;
+}
+
+// LLVM's newer name for the architecture can hold the processor: amdgpu9.0a is gfx90a, and amdgpu10.3, with no
+// stepping, is gfx10-3-generic. Empty if it holds none.
+std::string processor_of(std::string_view architecture) {
+  if (!architecture.starts_with(kNewAmdArchitecture) || architecture == kNewAmdArchitecture) return {};
+  const std::vector<std::string_view> numbers = split(architecture.substr(kNewAmdArchitecture.size()), '.');
+  if (numbers.size() == 1) return concat("gfx", numbers[0], "-generic");
+  return numbers[1].size() == 1 ? concat("gfx", numbers[0], '-', numbers[1], "-generic")
+                                : concat("gfx", numbers[0], numbers[1]);
 }
 
 // What follows a four-part triple. The processor's own name may hold dashes.
@@ -54,12 +66,21 @@ std::string to_string(const TargetId& target) {
   return target.processor;
 }
 
+bool is_amd_triple(std::string_view text) {
+  const std::string_view architecture = text.substr(0, text.find('-'));
+  if (!architecture.starts_with(kNewAmdArchitecture)) return architecture == "amdgcn";
+  return architecture.find_first_not_of("0123456789abcdef.", kNewAmdArchitecture.size()) == std::string_view::npos;
+}
+
 TargetId parse_target(std::string_view text) {
   const std::string_view architecture = text.substr(0, text.find('-'));
-  if (architecture == "amdgcn") {
+  if (is_amd_triple(text)) {
     // The triple has had three and four parts over the years, so the processor is found by its name.
     if (const std::size_t dash = text.find("-gfx"); dash != std::string_view::npos) {
       if (auto target = parse_amd_target(text.substr(dash + 1))) return *std::move(target);
+    } else if (const std::string implied = processor_of(architecture); !implied.empty()) {
+      const std::string_view features = text.substr(std::min(text.find(':'), text.size()));
+      if (auto target = parse_amd_target(concat(implied, features))) return *std::move(target);
     }
   } else if (architecture.starts_with("spirv64") || architecture == "spir64") {
     return {text.find("-amd-amdhsa") == std::string_view::npos ? Architecture::spirv : Architecture::amd_spirv};

@@ -31,6 +31,9 @@ struct TargetId {
 // The bare form: "gfx906:sramecc+:xnack-", "spirv", "tgllp".
 std::string to_string(const TargetId& target);
 
+// Whether the text starts with amdgcn, or with one of LLVM's later names for it, such as amdgpu9.06.
+bool is_amd_triple(std::string_view text);
+
 // Reads a triple with its processor, however many dashes part them: "amdgcn-amd-amdhsa--gfx906:xnack-".
 // It cannot fail: a target that we do not know is one more that no device runs.
 TargetId parse_target(std::string_view text);

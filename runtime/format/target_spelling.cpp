@@ -106,7 +106,7 @@ Result<TargetId> parse_typed_target(std::string_view typed) {
   if (is_among(kPortableNames, text)) return TargetId{Architecture::spirv};
   if (text == "amdgcnspirv") return TargetId{Architecture::amd_spirv};
   if (is_among(kIntelProcessors, text)) return TargetId{Architecture::intel_gpu, std::string(text)};
-  if (const std::size_t dash = text.find("-gfx"); text.starts_with("amdgcn-") && dash != text.npos) {
+  if (const std::size_t dash = text.find("-gfx"); is_amd_triple(text) && dash != text.npos) {
     return parse_amd(text.substr(dash + 1));
   }
   const std::string_view processor = text.substr(0, text.find(':'));

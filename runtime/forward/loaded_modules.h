@@ -3,6 +3,7 @@
 
 #include <elf.h>
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,5 +30,8 @@ struct LoadedLibrary {
 
 // Those whose file's name starts with "lib" and `name`, in the order of loading.
 std::vector<LoadedLibrary> loaded_libraries(std::string_view name);
+
+// The folders in the run paths of the modules that need a library whose name starts so, with $ORIGIN filled in.
+std::vector<std::filesystem::path> run_paths_of_dependants(std::string_view needed);
 
 }  // namespace hfb::forward

@@ -2,7 +2,6 @@ hfb_write_names(unsupported_calls.inc no "HFB_UNSUPPORTED(\\0)")
 
 add_library(hfb_hip OBJECT
   compat/by_products.cpp
-  compat/rtc.cpp
   contexts.cpp
   copies.cpp
   devices.cpp
@@ -34,3 +33,7 @@ add_library(hfb_hip OBJECT
   unsupported.cpp)
 target_include_directories(hfb_hip PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hfb_hip PUBLIC hfb_registry)
+if(NOT WIN32)
+  target_sources(hfb_hip PRIVATE compat/rtc.cpp)
+  target_link_libraries(hfb_hip PRIVATE hfb_forward)
+endif()

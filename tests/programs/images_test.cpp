@@ -164,6 +164,21 @@ TEST_F(Neighbours, VisibleDevicesAreRenumbered) {
   EXPECT_THAT(seeing("1, 0").err, HasSubstr("no code for device 1 (gfx900"));
   EXPECT_THAT(seeing("1,7,0"), Prints("hipSuccess 6\n"));
   EXPECT_THAT(seeing("-1").out, HasSubstr("HIP_VISIBLE_DEVICES=-1 hides every device"));
+  EXPECT_THAT(seeing("").out, HasSubstr("HIP_VISIBLE_DEVICES= hides every device"));
+}
+
+TEST_F(Neighbours, CudasVariableChoosesTheDevicesUnlessHipsIsSet) {
+  build({"--offload-arch=gfx900", "--offload-arch=gfx906"}, {"--offload-arch=gfx906"});
+  const auto seeing = [&](Environment settings) {
+    settings["SIM_GPUS"] = "gfx900,gfx906";
+    return project.run({"app"}, settings);
+  };
+  EXPECT_THAT(seeing({{"CUDA_VISIBLE_DEVICES", "1"}}), Prints("hipSuccess 6\n"));
+  EXPECT_THAT(seeing({{"CUDA_VISIBLE_DEVICES", "0"}, {"HIP_VISIBLE_DEVICES", "1"}}), Prints("hipSuccess 6\n"));
+  for (const std::string list : {"-1", ""}) {
+    EXPECT_THAT(seeing({{"CUDA_VISIBLE_DEVICES", list}}).out,
+                HasSubstr("CUDA_VISIBLE_DEVICES=" + list + " hides every"));
+  }
 }
 
 }  // namespace

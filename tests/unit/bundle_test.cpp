@@ -46,6 +46,14 @@ TEST(EntryId, EverySpellingThatCompilersWriteIsUnderstood) {
       {"hipv4-spirv64-amd-amdhsa--amdgcnspirv", "amdgcnspirv"},
       {"hip-spirv64----generic", "spirv"},
       {"hip-spirv64-unknown-unknown-unknown-generic", "spirv"},
+      {"hipv4-amdgpu9.06-amd-amdhsa--gfx906:xnack-", "gfx906:xnack-"},
+      {"hip-amdgpu-amd-amdhsa--gfx1100", "gfx1100"},
+      {"hip-amdgpu11-amd-amdhsa--gfx1101", "gfx1101"},
+      {"openmp-amdgpu9.0a-amd-amdhsa", "gfx90a"},
+      {"openmp-amdgpu10.30-amd-amdhsa--", "gfx1030"},
+      {"hip-amdgpu9.42-amd-amdhsa--:xnack+", "gfx942:xnack+"},
+      {"hip-amdgpu9.4-amd-amdhsa", "gfx9-4-generic"},
+      {"hip-amdgpu12-amd-amdhsa", "gfx12-generic"},
       {"hip-spir64_gen-unknown-unknown--tgllp", "tgllp"},
   };
   for (const auto& [id, bare] : spellings) {
@@ -55,7 +63,8 @@ TEST(EntryId, EverySpellingThatCompilersWriteIsUnderstood) {
 }
 
 TEST(EntryId, WhatIsNotUnderstoodMatchesNothing) {
-  for (const char* id : {"", "hip-", "openmp-nvptx64-nvidia-cuda--sm_80", "hip-amdgcn-amd-amdhsa--gfx906:turbo+",
+  for (const char* id : {"", "hip-", "hip-amdgpu-amd-amdhsa", "hip-amdgpux-amd-amdhsa--gfx906",
+                         "openmp-nvptx64-nvidia-cuda--sm_80", "hip-amdgcn-amd-amdhsa--gfx906:turbo+",
                          "hip-amdgcn-amd-amdhsa--gfx906:xnack", "hip-amdgcn-amd-amdhsa--gfx906:xnack+:xnack-"}) {
     EXPECT_EQ(parse_entry_id(id).architecture, Architecture::unknown) << id;
   }

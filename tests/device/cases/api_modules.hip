@@ -13,6 +13,8 @@ extern "C" __global__ void module_fill(char step, double scale, int* out) {
   out[index] = module_base + static_cast<int>(index * step * scale);
 }
 
+extern "C" __global__ void module_sum(int* out, int first, int second) { *out = first + second; }
+
 extern "C" __global__ __launch_bounds__(64) void module_tile(int* out) {
   __shared__ int tile[2048];
   tile[threadIdx.x] = *out;
@@ -73,6 +75,28 @@ DEVICE_CASE(Modules, DataIsCopiedAndEachModuleHasItsOwnVariables) {
   check_fill(function_of(first), 7);
   CHECK_OK(hipModuleUnload(first));
   check_fill(function_of(second), 100);
+}
+
+DEVICE_CASE(Modules, ArgumentsPastTheEndOfAShortBufferAreZero) {
+  std::vector<char> image = own_image();
+  image.resize(image.size() + 4);
+  hipModule_t module = nullptr;
+  CHECK_OK(hipModuleLoadData(&module, image.data()));
+  const Buffer<int> out(1);
+  struct {
+    int* out;
+    int first;
+    int second;
+  } packed = {out, 5, 0x301};
+  const auto sum_with = [&](size_t size) {
+    void* extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, &packed, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size,
+                     HIP_LAUNCH_PARAM_END};
+    CHECK_OK(hipModuleLaunchKernel(function_of(module, "module_sum"), 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, extra));
+    return out.read()[0];
+  };
+  CHECK_EQ(sum_with(16), 0x306);
+  CHECK_EQ(sum_with(13), 6);
+  CHECK_EQ(sum_with(12), 5);
 }
 
 DEVICE_CASE(Modules, FileIsMappedAndTakesItsArgumentsAsOneBuffer) {

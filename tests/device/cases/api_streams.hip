@@ -188,4 +188,31 @@ DEVICE_CASE(Events, AreNotReadyUntilReachedAndThenSpanTheWorkBetween) {
   CHECK_STATUS(hipEventElapsedTime(&elapsed, start, unrecorded), hipErrorInvalidHandle);
 }
 
+DEVICE_CASE(Streams, UrgentOnePassesAnyNumberOfHeldOnes) {
+  int least = 0, greatest = 0;
+  CHECK_OK(hipDeviceGetStreamPriorityRange(&least, &greatest));
+  CHECK(least == 1 && greatest == -1);
+  const auto with_priority = [](int asked, int expected) {
+    hipStream_t stream = nullptr;
+    int priority = 9;
+    CHECK_OK(hipStreamCreateWithPriority(&stream, hipStreamNonBlocking, asked));
+    CHECK_OK(hipStreamGetPriority(stream, &priority));
+    CHECK_EQ(priority, expected);
+    return stream;
+  };
+  int* number = pinned_zero();
+  const hipStream_t first = with_priority(0, 0);
+  hold(first);
+  append_digit<<<1, 1, 0, first>>>(number, 2);
+  for (int i = 0; i < 5; ++i) hold(with_priority(0, 0));
+  const hipStream_t urgent = with_priority(-7, greatest);
+  append_digit<<<1, 1, 0, urgent>>>(number, 1);
+  CHECK_OK(hipStreamSynchronize(urgent));
+  released = true;
+  CHECK_OK(hipStreamSynchronize(first));
+  append_digit<<<1, 1, 0, with_priority(7, least)>>>(number, 3);
+  CHECK_OK(hipDeviceSynchronize());
+  CHECK_EQ(*number, 123);
+}
+
 }  // namespace hfb::device_test
