@@ -73,6 +73,8 @@ Path amd_hip_library(Stack stack) {
   return stack_libraries(stack, Hip::amd) / concat("libamdhip64.so.", facts_of(stack).hip_release);
 }
 
+Path stack_device_libraries() { return stack_prefix(Stack::rocr_7_2) / "lib/llvm-22/lib/clang/22/amdgcn/bitcode"; }
+
 Command on_stack(Stack stack, const Command& command, const StackOptions& options) {
   std::vector<Path> libraries = options.libraries;
   if (options.hip == Hip::ours) libraries.push_back(build_path("lib/hip_fatbin/compat"));

@@ -40,6 +40,9 @@ Path stack_libraries(Stack stack, Hip hip = Hip::ours);
 // By its soname.
 Path amd_hip_library(Stack stack);
 
+// ROCm's device libraries for clang 22, which come with the 7.2 stack. They know gfx942 and the generic targets.
+Path stack_device_libraries();
+
 struct StackOptions {
   Hip hip = Hip::ours;
   // On top of the stack's own, which selects its backend and one gfx906, and keeps caches in the build tree.

@@ -1,10 +1,12 @@
 // Code from each compiler computes on the simulator what it does on the host.
 #include <bit>
+#include <cstdlib>
 #include <numeric>
 #include <random>
 
 #include "tests/rigs/amd_gpu/tests/computations.h"
 #include "tests/rigs/amd_gpu/tests/machine.h"
+#include "tests/support/stacks.h"
 #include "tests/support/tools.h"
 
 namespace hfb::test {
@@ -14,6 +16,7 @@ using namespace computations;
 
 constexpr uint32_t kGroup = 128;
 constexpr uint32_t kItems = 3 * kGroup;
+constexpr uint32_t kStackSize = 1024;
 
 struct Comparer {
   template <class T>
@@ -103,7 +106,7 @@ void check_recursive_calls(Machine& machine) {
   constexpr std::array<uint32_t, 8> kFibonacci{0, 1, 1, 2, 3, 5, 8, 13};
   const auto out = machine.shared<uint32_t>(kItems);
   Packet packet = over_items(machine.packet("call_functions", out.data()));
-  packet.private_segment_size += 1024;
+  packet.private_segment_size += kStackSize;
   ASSERT_TRUE(machine.run(packet));
   for (uint32_t i = 0; i < kItems; ++i) ASSERT_EQ(out[i], 1000 + kFibonacci[i % 8] + kFibonacci[6]) << i;
 }
@@ -143,7 +146,9 @@ void check_partial_workgroups(Machine& machine) {
 
 void check_constructor(Machine& machine) {
   uint32_t& value = machine.shared<uint32_t>(1)[0];
-  ASSERT_TRUE(machine.run(machine.packet("amdgcn.device.init")));
+  Packet constructors = machine.packet("amdgcn.device.init");
+  constructors.private_segment_size += kStackSize;
+  ASSERT_TRUE(machine.run(constructors));
   ASSERT_TRUE(machine.run(machine.packet("read_constructed", &value)));
   EXPECT_EQ(value, 42U);
 }
@@ -159,12 +164,7 @@ struct Build {
 // What the chips from gfx90a on can do, and compilers use only when asked.
 const Command kOptionalFeatures = {"-munsafe-fp-atomics", "-mllvm", "-amdgpu-kernarg-preload-count=16"};
 
-class SimulatedInstructions : public testing::TestWithParam<Build> {};
-
-// One test for each build, since compiling is what takes the time.
-TEST_P(SimulatedInstructions, ComputeWhatTheHostDoes) {
-  const Path device_libraries = "/usr/lib/x86_64-linux-gnu/amdgcn/bitcode";
-  const Build build = GetParam();
+void check_build(const Build& build, const Path& device_libraries) {
   REQUIRE_TOOL(llvm_tool(build.clang, "clang++"));
   REQUIRE_TOOL(device_libraries / "ocml.bc");
   const Command flags = {
@@ -185,6 +185,13 @@ TEST_P(SimulatedInstructions, ComputeWhatTheHostDoes) {
   if (build.clang > 15) check_constructor(machine);
 }
 
+class SimulatedInstructions : public testing::TestWithParam<Build> {};
+
+// One test for each build, since compiling is what takes the time.
+TEST_P(SimulatedInstructions, ComputeWhatTheHostDoes) {
+  check_build(GetParam(), "/usr/lib/x86_64-linux-gnu/amdgcn/bitcode");
+}
+
 INSTANTIATE_TEST_SUITE_P(Clang, SimulatedInstructions,
                          testing::Values(Build{15, 4, 2}, Build{19, 5, 2}, Build{22, 5, 2}, Build{19, 4, 0},
                                          Build{19, 5, 2, "gfx900"}, Build{19, 5, 2, "gfx908"},
@@ -194,6 +201,23 @@ INSTANTIATE_TEST_SUITE_P(Clang, SimulatedInstructions,
                                   std::to_string(test.param.code_object_version) + "_O" +
                                   std::to_string(test.param.optimisation) + "_" + test.param.gpu;
                          });
+
+// ROCr 5.2 does not know this chip, so the test starts itself again on a later one.
+TEST(FullSimulatedInstructions, Gfx942ComputesWhatTheHostDoes) {
+  constexpr const char* kRestarted = "HFB_TEST_ON_STACK";
+  REQUIRE_TOOL(llvm_tool(22, "clang++"));
+  REQUIRE_STACK(Stack::rocr_7_2);
+  if (!std::getenv(kRestarted)) {
+    const Command self = {read_symlink(Path("/proc/self/exe")), "--gtest_filter=FullSimulatedInstructions.Gfx942*"};
+    const Outcome outcome = run(on_stack(Stack::rocr_7_2, self, {.environment = {{kRestarted, "1"}}}));
+    EXPECT_TRUE(outcome.ok() && outcome.out.find("[  PASSED  ] 1 test") != std::string::npos) << outcome;
+    return;
+  }
+  for (const Build& build : {Build{22, 6, 2, "gfx942", kOptionalFeatures}, Build{22, 6, 0, "gfx942"}}) {
+    SCOPED_TRACE(build.optimisation);
+    check_build(build, stack_device_libraries());
+  }
+}
 
 }  // namespace
 }  // namespace hfb::test
