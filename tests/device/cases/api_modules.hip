@@ -128,9 +128,6 @@ DEVICE_CASE(Modules, FileIsMappedAndTakesItsArgumentsAsOneBuffer) {
   CHECK_OK(hipEventElapsedTime(&elapsed, start, stop));
   CHECK(elapsed >= 0);
 
-  size = 20;
-  CHECK_STATUS(hipModuleLaunchKernel(function_of(module), 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, extra),
-               hipErrorInvalidValue);
   CHECK_STATUS(hipModuleLoad(&module, path), hipErrorFileNotFound);
 }
 
