@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(hip_fatbin VERSION 0.1.0 DESCRIPTION "HIP-compatible runtime and fat binary tools" LANGUAGES C CXX)
+project(hip_fatbin VERSION 0.2.0 DESCRIPTION "HIP-compatible runtime and fat binary tools" LANGUAGES C CXX)
 
 option(HIP_FATBIN_DEVELOPER "Build the tests, rigs and benchmarks, and treat warnings as errors" OFF)
 

@@ -2,12 +2,16 @@
 function(hfb_add_drop_in target release folder suffix)
   set(sources ${PROJECT_SOURCE_DIR}/runtime/hip/compat)
   add_library(${target} SHARED ${sources}/drop_in.c)
-  set(own_rows none)
+  set(own_names "")
   if(release MATCHES "5|6")
     target_sources(${target} PRIVATE ${sources}/drop_in_rtc.c)
-    set(own_rows rtc)
+    hfb_exported_names(own_names "[0-9.]+" rtc)
   endif()
-  hfb_hip_nodes(nodes ${own_rows})
+  if(release EQUAL 5)
+    target_sources(${target} PRIVATE ${sources}/drop_in_hip5.c)
+    list(APPEND own_names ${HFB_RENUMBERED_CALLS})
+  endif()
+  hfb_hip_nodes(nodes ${own_names})
   set(compat_script ${PROJECT_BINARY_DIR}/${target}.map)
   file(CONFIGURE OUTPUT ${compat_script} CONTENT "${nodes}")
 
@@ -15,7 +19,8 @@ function(hfb_add_drop_in target release folder suffix)
   target_compile_definitions(${target} PRIVATE HFB_HIP_RELEASE=${release})
   target_link_libraries(${target} PRIVATE hip_fatbin)
   # What it has announced holds for good, and hipGetProcAddress looks in it.
-  target_link_options(${target} PRIVATE LINKER:--version-script=${compat_script},--no-undefined-version,-z,nodelete)
+  target_link_options(${target} PRIVATE
+    LINKER:--version-script=${compat_script},--no-undefined,--no-undefined-version,-z,nodelete)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME amdhip64
     SUFFIX ${suffix}

@@ -1,9 +1,17 @@
 # The runtime and the shim. The build tree has the same layout as an installation.
+
+# A soname changes when a binary that was built for the last one could get a different answer.
+set(HFB_CORE_SOVERSION 1)
+set(HFB_SHIM_SOVERSION 0)
+
 set(core_script ${PROJECT_BINARY_DIR}/hip_fatbin.map)
-hfb_hip_nodes(core_nodes "(yes|no)")
+hfb_exported_names(core_names "[0-9.]+" "(yes|no)")
+list(REMOVE_ITEM core_names ${HFB_RENUMBERED_CALLS})
+hfb_hip_nodes(core_nodes ${core_names})
 # Programs ask for libomptarget's functions in its node, and for libsycl's in none.
 file(CONFIGURE OUTPUT ${core_script} CONTENT [[
 HIP_FATBIN_0.1 { global: hfb_*; __sycl_register_lib; __sycl_unregister_lib; local: *; };
+HIP_FATBIN_0.2 { @HFB_RENUMBERED_CALLS@; } HIP_FATBIN_0.1;
 HIP_FATBIN_PRIVATE { __hfb_*; };
 VERS1.0 { __tgt_register_lib; __tgt_unregister_lib; };
 @core_nodes@]])
@@ -13,14 +21,15 @@ add_library(hip_fatbin::hip_fatbin ALIAS hip_fatbin)
 target_link_libraries(hip_fatbin PRIVATE hfb_api hfb_hip hfb_backends)
 target_include_directories(hip_fatbin INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}/hip_fatbin/hip5>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 # It is never unmapped, because driver threads and exit handlers call into it. Its calls to its own entry points stay
 # inside it even when another HIP runtime is loaded.
 target_link_options(hip_fatbin PRIVATE
   LINKER:--version-script=${core_script},--no-undefined,--no-undefined-version,--as-needed,-Bsymbolic,-z,nodelete)
 set_target_properties(hip_fatbin PROPERTIES
-  VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}
+  VERSION ${HFB_CORE_SOVERSION}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
+  SOVERSION ${HFB_CORE_SOVERSION}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   LINK_DEPENDS ${core_script})
 install(TARGETS hip_fatbin EXPORT hip_fatbin LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
@@ -37,8 +46,8 @@ target_link_options(hip_fatbin_forward PRIVATE -static-libstdc++ -static-libgcc
 target_link_options(hip_fatbin_forward INTERFACE
   LINKER:--push-state,--no-as-needed,$<TARGET_LINKER_FILE:$<TARGET_NAME:hip_fatbin_forward>>,--pop-state)
 set_target_properties(hip_fatbin_forward PROPERTIES
-  VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}
+  VERSION ${HFB_SHIM_SOVERSION}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
+  SOVERSION ${HFB_SHIM_SOVERSION}
   EXPORT_NAME forward
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   LINK_DEPENDS ${forward_script})

@@ -22,6 +22,11 @@ endfunction()
 # The rest of the table is there for old Linux programs: libgcc's helpers, and names as GCC mangles them.
 hfb_exported_names(hip_names "[0-9.]+" "(yes|no)")
 list(FILTER hip_names INCLUDE REGEX "^(__)?hip")
+# The DLL's name has no version. So these are imported under new names, and a program that expects the old numbers does
+# not start.
+foreach(name IN LISTS HFB_RENUMBERED_CALLS)
+  list(TRANSFORM hip_names REPLACE "^${name}$" "${name} == ${name}R0600")
+endforeach()
 
 set(api_header ${PROJECT_SOURCE_DIR}/include/hip_fatbin.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${api_header})

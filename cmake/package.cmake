@@ -18,7 +18,7 @@ install(FILES
 
 configure_file(${installed}/device_code.ld ${PROJECT_BINARY_DIR}/lib/hip_fatbin/device_code.ld COPYONLY)
 install(FILES ${installed}/device_code.ld ${installed}/toolchain.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/hip_fatbin)
-install(DIRECTORY ${installed}/rocm DESTINATION ${CMAKE_INSTALL_LIBDIR}/hip_fatbin)
+install(DIRECTORY ${installed}/hip5 ${installed}/rocm DESTINATION ${CMAKE_INSTALL_LIBDIR}/hip_fatbin)
 
 # Its paths are relative to its own folder, so that the installation can move.
 set(pc_folder ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)

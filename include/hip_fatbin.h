@@ -18,7 +18,7 @@ extern "C" {
 
 /* ---- The library ---- */
 
-/* Such as "0.1.0". */
+/* Such as "0.2.0". */
 HFB_API const char* hfb_version(void);
 
 /* The full explanation of this thread's latest failure, in a HIP call or in this API; empty if there has been none.

@@ -80,6 +80,8 @@ class HsaModule final : public Module {
     return kernel;
   }
 
+  std::size_t kernel_count() const override { return by_name_.size(); }
+
   Result<MutableBytes> variable(const std::string& name) override {
     HFB_TRY(const auto symbol, find_symbol(name, HSA_SYMBOL_KIND_VARIABLE));
     HFB_TRY(auto* address, symbol_info<std::byte*>(symbol, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS));

@@ -13,6 +13,7 @@ class DescribedModule : public hfb::Module {
       : signatures_(std::move(signatures)), variables_(std::move(variables)) {}
 
   Result<Kernel*> kernel(const std::string& name) final;
+  std::size_t kernel_count() const final { return signatures_.size(); }
   Result<MutableBytes> variable(const std::string& name) final;
   Result<std::vector<std::string>> managed_variables() final;
 

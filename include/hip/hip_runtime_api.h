@@ -5,7 +5,9 @@
 #include "detail/api_types.h"
 #include "detail/device_attributes.h"
 #include "detail/device_properties.h"
+#include "detail/launch_config.h"
 #include "detail/per_thread_stream.h"
+#include "hip_version.h"
 
 #ifdef __cplusplus
 #define HIP_DEFAULT(value) = value
@@ -22,6 +24,12 @@ hipError_t hipGetLastError(void);
 hipError_t hipPeekAtLastError(void);
 const char* hipGetErrorName(hipError_t error);
 const char* hipGetErrorString(hipError_t error);
+
+/* Any call, by its name. `version` is 100 * major + minor, and from 600 on it selects the newer device properties. */
+hipError_t hipGetProcAddress(const char* name, void** function, int version, uint64_t flags,
+                             hipDriverProcAddressQueryResult* result);
+hipError_t hipGetDriverEntryPoint(const char* name, void** function, unsigned long long flags,
+                                  hipDriverEntryPointQueryResult* result);
 
 /* Devices */
 hipError_t hipInit(unsigned flags);
@@ -87,10 +95,14 @@ hipError_t hipHostUnregister(void* host);
 hipError_t hipHostGetDevicePointer(void** device_pointer, void* host, unsigned flags);
 hipError_t hipHostGetFlags(unsigned* flags, void* host);
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* pointer);
+hipError_t hipPointerGetAttribute(void* value, hipPointer_attribute attribute, hipDeviceptr_t pointer);
 hipError_t hipMemGetAddressRange(hipDeviceptr_t* base, size_t* size, hipDeviceptr_t pointer);
 hipError_t hipMemGetInfo(size_t* available, size_t* total);
 hipError_t hipMemPrefetchAsync(const void* pointer, size_t size, int device, hipStream_t stream HIP_DEFAULT(nullptr));
 hipError_t hipMemAdvise(const void* pointer, size_t size, hipMemoryAdvise advice, int device);
+hipError_t hipMemPrefetchAsync_v2(const void* pointer, size_t size, hipMemLocation location, unsigned flags,
+                                  hipStream_t stream HIP_DEFAULT(nullptr));
+hipError_t hipMemAdvise_v2(const void* pointer, size_t size, hipMemoryAdvise advice, hipMemLocation location);
 
 /* Copies and fills */
 hipError_t hipMemcpy(void* to, const void* from, size_t size, hipMemcpyKind kind);
@@ -110,6 +122,9 @@ hipError_t hipMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_
                        hipMemcpyKind kind);
 hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                             hipMemcpyKind kind, hipStream_t stream HIP_DEFAULT(nullptr));
+hipError_t hipMemcpyBatchAsync(void** to, void** from, size_t* sizes, size_t count, hipMemcpyAttributes* attributes,
+                               size_t* first_copies, size_t attribute_count, size_t* failed_copy,
+                               hipStream_t stream HIP_DEFAULT(nullptr));
 hipError_t hipMemset(void* to, int value, size_t size);
 hipError_t hipMemsetAsync(void* to, int value, size_t size, hipStream_t stream HIP_DEFAULT(nullptr));
 hipError_t hipMemsetD8(hipDeviceptr_t to, unsigned char value, size_t count);
@@ -123,6 +138,15 @@ hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count, hipStre
 hipError_t hipMemset2D(void* to, size_t pitch, int value, size_t width, size_t height);
 hipError_t hipMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
                             hipStream_t stream HIP_DEFAULT(nullptr));
+hipError_t hipMemsetD2D8(hipDeviceptr_t to, size_t pitch, unsigned char value, size_t width, size_t height);
+hipError_t hipMemsetD2D16(hipDeviceptr_t to, size_t pitch, unsigned short value, size_t width, size_t height);
+hipError_t hipMemsetD2D32(hipDeviceptr_t to, size_t pitch, unsigned value, size_t width, size_t height);
+hipError_t hipMemsetD2D8Async(hipDeviceptr_t to, size_t pitch, unsigned char value, size_t width, size_t height,
+                              hipStream_t stream HIP_DEFAULT(nullptr));
+hipError_t hipMemsetD2D16Async(hipDeviceptr_t to, size_t pitch, unsigned short value, size_t width, size_t height,
+                               hipStream_t stream HIP_DEFAULT(nullptr));
+hipError_t hipMemsetD2D32Async(hipDeviceptr_t to, size_t pitch, unsigned value, size_t width, size_t height,
+                               hipStream_t stream HIP_DEFAULT(nullptr));
 
 /* Device variables, by the address of their host twin */
 hipError_t hipGetSymbolAddress(void** pointer, const void* symbol);
@@ -142,6 +166,7 @@ hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags);
 hipError_t hipStreamCreateWithPriority(hipStream_t* stream, unsigned flags, int priority);
 hipError_t hipStreamDestroy(hipStream_t stream);
 hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags);
+hipError_t hipStreamGetId(hipStream_t stream, unsigned long long* id);
 hipError_t hipStreamGetPriority(hipStream_t stream, int* priority);
 hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t* device);
 hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest);
@@ -159,6 +184,8 @@ hipError_t hipEventCreate(hipEvent_t* event);
 hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags);
 hipError_t hipEventDestroy(hipEvent_t event);
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream HIP_DEFAULT(nullptr));
+hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream HIP_DEFAULT(nullptr),
+                                   unsigned flags HIP_DEFAULT(hipEventRecordDefault));
 hipError_t hipEventQuery(hipEvent_t event);
 hipError_t hipEventSynchronize(hipEvent_t event);
 hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t stop);
@@ -173,6 +200,7 @@ hipError_t hipLaunchKernel_spt(const void* kernel, dim3 grid, dim3 block, void**
                                hipStream_t stream);
 hipError_t hipExtLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_size,
                               hipStream_t stream, hipEvent_t start, hipEvent_t stop, int flags);
+hipError_t hipLaunchKernelExC(const hipLaunchConfig_t* config, const void* kernel, void** arguments);
 hipError_t hipConfigureCall(dim3 grid, dim3 block, size_t shared_size HIP_DEFAULT(0),
                             hipStream_t stream HIP_DEFAULT(nullptr));
 hipError_t hipSetupArgument(const void* argument, size_t size, size_t offset);
@@ -186,11 +214,14 @@ hipError_t hipModuleLoadDataEx(hipModule_t* module, const void* image, unsigned 
 hipError_t hipModuleLoadFatBinary(hipModule_t* module, const void* fat_binary);
 hipError_t hipModuleUnload(hipModule_t module);
 hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char* name);
+hipError_t hipModuleGetFunctionCount(unsigned* count, hipModule_t module);
 hipError_t hipModuleGetGlobal(hipDeviceptr_t* pointer, size_t* size, hipModule_t module, const char* name);
 hipError_t hipGetFuncBySymbol(hipFunction_t* function, const void* kernel);
 hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                                  unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_size,
                                  hipStream_t stream, void** arguments, void** extra);
+hipError_t hipDrvLaunchKernelEx(const HIP_LAUNCH_CONFIG* config, hipFunction_t function, void** arguments,
+                                void** extra);
 /* Unlike every other launch, this one counts its grid in threads. */
 hipError_t hipExtModuleLaunchKernel(hipFunction_t function, uint32_t threads_x, uint32_t threads_y, uint32_t threads_z,
                                     uint32_t block_x, uint32_t block_y, uint32_t block_z, size_t shared_size,
@@ -210,6 +241,8 @@ hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, co
                                                                  size_t shared_size, unsigned flags);
 hipError_t hipOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, const void* kernel,
                                              size_t shared_size HIP_DEFAULT(0), int block_size_limit HIP_DEFAULT(0));
+hipError_t hipOccupancyAvailableDynamicSMemPerBlock(size_t* shared_size, const void* kernel, int blocks,
+                                                    int block_size);
 hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFunction_t function, int block_size,
                                                               size_t shared_size);
 hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, hipFunction_t function,

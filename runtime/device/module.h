@@ -59,6 +59,9 @@ class Module {
   virtual Result<Kernel*> kernel(const std::string& name) = 0;
   virtual Result<MutableBytes> variable(const std::string& name) = 0;  // device memory
 
+  // How many names `kernel` knows.
+  virtual std::size_t kernel_count() const = 0;
+
   // The __managed__ variables that the image itself names.
   // Only a module that no registration describes is asked.
   virtual Result<std::vector<std::string>> managed_variables() { return std::vector<std::string>(); }

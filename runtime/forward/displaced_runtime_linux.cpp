@@ -8,8 +8,21 @@
 namespace hfb::forward {
 namespace {
 
-// For a program that is linked to both. AMD's may then take every HIP call, and no other code of ours would run.
-[[gnu::constructor]] void look_on_loading() { warn_of_amds_runtime(); }
+// Its symbols have the same names and versions as ours, so the loader may give it calls that were meant for us.
+void warn_of_old_soname() {
+  for (const LoadedLibrary& library : loaded_libraries("hip_fatbin.so.0")) {
+    log(LogLevel::error, "warning: ", printable(library.path),
+        " is loaded beside libhip_fatbin.so.1\n"
+        "  Each HIP call goes to whichever comes first. The two share no kernel, memory or stream, and number\n"
+        "  hipMemoryType differently. Rebuild what is linked to the older one.");
+  }
+}
+
+// For a program that is linked to both. The other may then take every HIP call, and no other code of ours would run.
+[[gnu::constructor]] void look_on_loading() {
+  warn_of_amds_runtime();
+  attempt("a look at the loaded libraries", warn_of_old_soname);
+}
 
 }  // namespace
 

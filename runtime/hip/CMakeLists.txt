@@ -2,6 +2,8 @@ hfb_write_names(unsupported_calls.inc no "HFB_UNSUPPORTED(\\0)")
 
 add_library(hfb_hip OBJECT
   compat/by_products.cpp
+  compat/hip5_properties.cpp
+  compat/release.cpp
   contexts.cpp
   copies.cpp
   devices.cpp
@@ -22,7 +24,6 @@ add_library(hfb_hip OBJECT
   state/context.cpp
   state/host_calls.cpp
   state/managed_variables.cpp
-  state/release.cpp
   state/session.cpp
   state/stream.cpp
   state/thread_state.cpp
@@ -33,7 +34,8 @@ add_library(hfb_hip OBJECT
   unsupported.cpp)
 target_include_directories(hfb_hip PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hfb_hip PUBLIC hfb_registry)
+# Only Linux has drop-ins and symbol versions.
 if(NOT WIN32)
-  target_sources(hfb_hip PRIVATE compat/rtc.cpp)
+  target_sources(hfb_hip PRIVATE compat/hip5_pointers_linux.cpp compat/rtc.cpp)
   target_link_libraries(hfb_hip PRIVATE hfb_forward)
 endif()

@@ -22,9 +22,13 @@ hipError_t fill_1d(const char* call, void* to, auto value, size_t count, Schedul
   return entry(call, [&](Session& session) { return fill_values(session, to, value, count, schedule); });
 }
 
-hipError_t fill_2d(const char* call, void* to, size_t pitch, int value, Shape shape, Schedule schedule) {
-  const auto byte = static_cast<std::byte>(value);
-  return entry(call, [&](Session& session) { return fill_rows(session, to, pitch, bytes_of(byte), shape, schedule); });
+// The width counts values.
+hipError_t fill_2d(const char* call, void* to, size_t pitch, auto value, Shape shape, Schedule schedule) {
+  return entry(call, [&](Session& session) -> Status {
+    HFB_CHECK(require(shape.width <= SIZE_MAX / sizeof value, "the width is too large"));
+    HFB_CHECK(require(pitch % sizeof value == 0, "the pitch is not a multiple of the value's size"));
+    return fill_rows(session, to, pitch, bytes_of(value), {shape.width * sizeof value, shape.height}, schedule);
+  });
 }
 
 }  // namespace
@@ -84,6 +88,24 @@ hipError_t hipMemcpyPeerAsync(void* to, int to_device, const void* from, int fro
   });
 }
 
+// Only one attribute is more than a hint: a source that is valid only during the call makes the whole batch wait.
+hipError_t hipMemcpyBatchAsync(void** to, void** from, size_t* sizes, size_t count, hipMemcpyAttributes* attributes,
+                               size_t*, size_t attribute_count, size_t* failed_copy, hipStream_t stream) {
+  return entry(__func__, [&](Session& session) -> Status {
+    if (failed_copy) *failed_copy = SIZE_MAX;
+    HFB_CHECK(
+        require(to && from && sizes && count > 0 && (attributes || attribute_count == 0), "a list is null or empty"));
+    const bool waits = std::ranges::count(std::span(attributes, attribute_count), hipMemcpySrcAccessOrderDuringApiCall,
+                                          &hipMemcpyAttributes::srcAccessOrder) > 0;
+    for (size_t i = 0; i < count; ++i) {
+      const Status copied = copy_bytes(session, to[i], from[i], sizes[i], hipMemcpyDefault, {stream, waits});
+      if (!copied && failed_copy) *failed_copy = i;
+      HFB_CHECK(copied);
+    }
+    return {};
+  });
+}
+
 hipError_t hipMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                        hipMemcpyKind kind) {
   return copy_2d(__func__, to, to_pitch, from, from_pitch, {width, height}, kind, blocking());
@@ -127,9 +149,36 @@ hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count, hipStre
 }
 
 hipError_t hipMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-  return fill_2d(__func__, to, pitch, value, {width, height}, blocking());
+  return fill_2d(__func__, to, pitch, static_cast<std::byte>(value), {width, height}, blocking());
 }
 
 hipError_t hipMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, hipStream_t stream) {
+  return fill_2d(__func__, to, pitch, static_cast<std::byte>(value), {width, height}, queued(stream));
+}
+
+hipError_t hipMemsetD2D8(hipDeviceptr_t to, size_t pitch, unsigned char value, size_t width, size_t height) {
+  return fill_2d(__func__, to, pitch, value, {width, height}, blocking());
+}
+
+hipError_t hipMemsetD2D16(hipDeviceptr_t to, size_t pitch, unsigned short value, size_t width, size_t height) {
+  return fill_2d(__func__, to, pitch, value, {width, height}, blocking());
+}
+
+hipError_t hipMemsetD2D32(hipDeviceptr_t to, size_t pitch, unsigned value, size_t width, size_t height) {
+  return fill_2d(__func__, to, pitch, value, {width, height}, blocking());
+}
+
+hipError_t hipMemsetD2D8Async(hipDeviceptr_t to, size_t pitch, unsigned char value, size_t width, size_t height,
+                              hipStream_t stream) {
+  return fill_2d(__func__, to, pitch, value, {width, height}, queued(stream));
+}
+
+hipError_t hipMemsetD2D16Async(hipDeviceptr_t to, size_t pitch, unsigned short value, size_t width, size_t height,
+                               hipStream_t stream) {
+  return fill_2d(__func__, to, pitch, value, {width, height}, queued(stream));
+}
+
+hipError_t hipMemsetD2D32Async(hipDeviceptr_t to, size_t pitch, unsigned value, size_t width, size_t height,
+                               hipStream_t stream) {
   return fill_2d(__func__, to, pitch, value, {width, height}, queued(stream));
 }

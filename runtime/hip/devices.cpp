@@ -7,15 +7,6 @@ using namespace hfb::hip;
 
 namespace {
 
-// The newest version whose calls each library exports, as major * 10^7 + minor * 10^5.
-int reported_version() {
-  switch (release()) {
-    case Release::v7: return 70'100'000;
-    case Release::v6: return 60'300'000;
-    default: return 50'200'000;
-  }
-}
-
 Error unsupported_limit(hipLimit_t limit) {
   return fail(Errc::unsupported_limit, "limit ", static_cast<int>(limit), " cannot be used that way");
 }

@@ -5,7 +5,7 @@
 #include <new>
 
 #include "runtime/base/lifecycle.h"
-#include "runtime/hip/state/release.h"
+#include "runtime/hip/compat/release.h"
 #include "runtime/hip/state/session.h"
 #include "runtime/hip/state/thread_state.h"
 

@@ -88,6 +88,8 @@ constexpr ErrorText kErrors[] = {
     HFB_ERROR(hipErrorCapturedEvent, "captured event"),
     HFB_ERROR(hipErrorStreamCaptureWrongThread, "stream capture wrong thread"),
     HFB_ERROR(hipErrorGraphExecUpdateFailure, "graph exec update failure"),
+    HFB_ERROR(hipErrorInvalidChannelDescriptor, "invalid channel descriptor"),
+    HFB_ERROR(hipErrorInvalidTexture, "invalid texture"),
     HFB_ERROR(hipErrorUnknown, "unknown error"),
     HFB_ERROR(hipErrorRuntimeMemory, "runtime memory"),
     HFB_ERROR(hipErrorRuntimeOther, "runtime other"),

@@ -24,6 +24,12 @@ Result<EventSlot::Recording> timed_recording(Session& session, hipEvent_t handle
   return recording;
 }
 
+Status record_event(Session& session, hipEvent_t event, hipStream_t stream) {
+  HFB_TRY(const auto slot, session.events.find(event));
+  HFB_TRY(const auto target, session.stream(stream));
+  return slot->record(*target);
+}
+
 }  // namespace
 
 hipError_t hipEventCreate(hipEvent_t* event) { return hipEventCreateWithFlags(event, hipEventDefault); }
@@ -49,10 +55,14 @@ hipError_t hipEventDestroy(hipEvent_t event) {
 }
 
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
+  return entry(__func__, [&](Session& session) { return record_event(session, event, stream); });
+}
+
+// The one flag matters only to a capture.
+hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned flags) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_TRY(const auto slot, session.events.find(event));
-    HFB_TRY(const auto target, session.stream(stream));
-    return slot->record(*target);
+    HFB_CHECK(require(flags == hipEventRecordDefault || flags == hipEventRecordExternal, "unknown flags"));
+    return record_event(session, event, stream);
   });
 }
 

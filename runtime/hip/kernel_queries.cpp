@@ -93,6 +93,7 @@ hipError_t hipFuncGetAttribute(int* value, hipFunction_attribute attribute, hipF
       case HIP_FUNC_ATTRIBUTE_BINARY_VERSION:
       case HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA:
       case HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return store(value, 0);
+      case HIP_FUNC_ATTRIBUTE_MAX: break;
     }
     return fail(Errc::invalid_argument, "unknown attribute");
   });
@@ -146,6 +147,18 @@ hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFu
 hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, hipFunction_t function,
                                                                        int block_size, size_t shared_size, unsigned) {
   return active_blocks(__func__, blocks, function, block_size, shared_size);
+}
+
+// A number of blocks that can never be resident together is lowered to one that can.
+hipError_t hipOccupancyAvailableDynamicSMemPerBlock(size_t* shared_size, const void* kernel, int blocks,
+                                                    int block_size) {
+  return on_kernel(__func__, kernel, [&](const KernelInfo& info, const DeviceInfo& device) -> Status {
+    HFB_CHECK(require(blocks > 0 && block_size > 0, "the number of blocks and their size must be above 0"));
+    const int resident = std::min(blocks, resident_blocks(info, device, static_cast<std::uint64_t>(block_size), 0));
+    HFB_CHECK(require(resident > 0, "the kernel cannot be launched with blocks of that size"));
+    return store(shared_size,
+                 device.shared_memory_per_block / static_cast<unsigned>(resident) - info.static_shared_size);
+  });
 }
 
 hipError_t hipOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, const void* kernel, size_t shared_size,

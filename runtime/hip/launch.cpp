@@ -55,6 +55,26 @@ Status launch_function(Session& session, hipFunction_t function, LaunchRequest r
   return launch(session, function, request);
 }
 
+// All but one are hints. One that we do not know might change what the kernel computes, as a cluster's size does.
+Status check_launch_attributes(const hipLaunchAttribute* attributes, unsigned count) {
+  if (count > 0 && !attributes) return fail(Errc::invalid_configuration, "the list of attributes is null");
+  for (const hipLaunchAttribute& attribute : std::span(attributes, count)) {
+    switch (attribute.id) {
+      case hipLaunchAttributeCooperative:
+        if (attribute.val.cooperative) return fail(Errc::unsupported, "cooperative launches are not supported");
+        break;
+      case hipLaunchAttributeAccessPolicyWindow:
+      case hipLaunchAttributeSynchronizationPolicy:
+      case hipLaunchAttributePriority:
+      case hipLaunchAttributeMemSyncDomainMap:
+      case hipLaunchAttributeMemSyncDomain: break;
+      default:
+        return fail(Errc::invalid_configuration, "launch attribute ", static_cast<int>(attribute.id), " is unknown");
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 // Generated code skips the launch if this fails, so it must not fail for want of a device.
@@ -79,6 +99,16 @@ hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arg
                            hipStream_t stream) {
   return entry(__func__, [&](Session& session) {
     return launch(session, kernel, {in_threads(grid, block), block, shared_size, stream, arguments});
+  });
+}
+
+hipError_t hipLaunchKernelExC(const hipLaunchConfig_t* config, const void* kernel, void** arguments) {
+  return entry(__func__, [&](Session& session) -> Status {
+    if (!config) return fail(Errc::invalid_configuration, "the configuration is null");
+    HFB_CHECK(check_launch_attributes(config->attrs, config->numAttrs));
+    return launch(session, kernel,
+                  {in_threads(config->gridDim, config->blockDim), config->blockDim, config->dynamicSmemBytes,
+                   config->stream, arguments});
   });
 }
 
@@ -121,6 +151,18 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsign
   return entry(__func__, [&](Session& session) {
     const dim3 block(block_x, block_y, block_z);
     return launch_function(session, function, {in_threads({grid_x, grid_y, grid_z}, block), block, shared_size, stream},
+                           arguments, extra);
+  });
+}
+
+hipError_t hipDrvLaunchKernelEx(const HIP_LAUNCH_CONFIG* config, hipFunction_t function, void** arguments,
+                                void** extra) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(require(config, "the configuration is null"));
+    HFB_CHECK(check_launch_attributes(config->attrs, config->numAttrs));
+    const dim3 grid(config->gridDimX, config->gridDimY, config->gridDimZ);
+    const dim3 block(config->blockDimX, config->blockDimY, config->blockDimZ);
+    return launch_function(session, function, {in_threads(grid, block), block, config->sharedMemBytes, config->hStream},
                            arguments, extra);
   });
 }

@@ -2,7 +2,6 @@
 
 #include "runtime/base/address_space.h"
 #include "runtime/base/shared_library.h"
-#include "runtime/hip/compat/hooks.h"
 #include "runtime/hip/entry.h"
 
 using namespace hfb;
@@ -10,15 +9,13 @@ using namespace hfb::hip;
 
 namespace {
 
-enum class ProcAddressResult { found, not_found };
-constexpr std::uint64_t kPerThreadVariant = 2;
 constexpr int kFirstVersionWithR0600 = 600;
 
 // Null if no library of ours exports it.
 Result<void*> find_export(const std::string& name) {
   const bool is_rtc = name.starts_with("hiprtc");
-  if (is_rtc && !success_clears_error()) return nullptr;
-  const auto self = owning_module(&kPerThreadVariant);
+  if (is_rtc && !is_before_7()) return nullptr;
+  const auto self = owning_module(&kFirstVersionWithR0600);
   HFB_TRY(const auto library, SharedLibrary::open(is_rtc ? concat("libamdhip64.so.", static_cast<int>(release()))
                                                          : self.value_or("").string()));
   void* function = nullptr;
@@ -27,29 +24,32 @@ Result<void*> find_export(const std::string& name) {
   return is_rtc || owning_module(function) == self ? function : nullptr;
 }
 
-}  // namespace
-
-HFB_EXPORT hipError_t hipGetProcAddress(const char* name, void** function, int version, std::uint64_t flags,
-                                        ProcAddressResult* result) {
-  return entry(__func__, [&]() -> Status {
-    HFB_CHECK(require(name && function && flags <= kPerThreadVariant, "a pointer is null, or the flags are unknown"));
-    *function = nullptr;
-    for (const char* suffix :
-         {flags == kPerThreadVariant ? "_spt" : "", version >= kFirstVersionWithR0600 ? "R0600" : ""}) {
-      if (*suffix && !*function) {
-        HFB_TRY(*function, find_export(concat(name, suffix)));
-      }
-    }
-    if (!*function) {
-      HFB_TRY(*function, find_export(name));
-    }
-    if (result) *result = *function ? ProcAddressResult::found : ProcAddressResult::not_found;
-    return require(*function, concat("there is no call named ", printable(name)));
-  });
+// `result` is either kind of query result: both are 0 for a call that exists, and 1 for one that does not.
+template <class QueryResult>
+Status find_call(const char* name, void** function, std::uint64_t flags, bool prefers_r0600, QueryResult* result) {
+  HFB_CHECK(require(name && *name && function, "a pointer is null, or the name is empty"));
+  HFB_CHECK(require(flags <= hipEnablePerThreadDefaultStream, "unknown flags"));
+  // The last is for Windows, where the pointer queries are exported under no other name.
+  const char* const suffixes[] = {flags == hipEnablePerThreadDefaultStream ? "_spt" : nullptr,
+                                  prefers_r0600 ? "R0600" : nullptr, "", "R0600"};
+  for (const char* suffix : suffixes) {
+    if (!suffix) continue;
+    HFB_TRY(*function, find_export(concat(name, suffix)));
+    if (*function) break;
+  }
+  if (result) *result = static_cast<QueryResult>(*function ? 0 : 1);
+  return require(*function, concat("there is no call named ", printable(name)));
 }
 
-// Such a program expects an AMD GPU or none.
-void __hfb_announce_release(int major) {
-  announce_release(static_cast<Release>(major));
-  set_default_backend("hsa");
+}  // namespace
+
+hipError_t hipGetProcAddress(const char* name, void** function, int version, uint64_t flags,
+                             hipDriverProcAddressQueryResult* result) {
+  return entry(__func__, [&] { return find_call(name, function, flags, version >= kFirstVersionWithR0600, result); });
+}
+
+// It takes no version, so a name means the symbol of that name, as on AMD's runtime.
+hipError_t hipGetDriverEntryPoint(const char* name, void** function, unsigned long long flags,
+                                  hipDriverEntryPointQueryResult* result) {
+  return entry(__func__, [&] { return find_call(name, function, flags, false, result); });
 }

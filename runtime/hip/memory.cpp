@@ -7,14 +7,6 @@ using namespace hfb::hip;
 
 namespace {
 
-// Flags that came after HIP 5.2.
-constexpr unsigned kMallocSignalMemory = 2;
-constexpr unsigned kDeviceMallocUncached = 3;
-constexpr unsigned kDeviceMallocContiguous = 4;
-constexpr unsigned kHostMallocUncached = 0x10000000;
-constexpr unsigned kHostRegisterCoarseGrained = 8;
-constexpr unsigned kHostRegisterUncached = 0x80000000;
-
 Origin origin_of(MemoryKind kind) {
   if (kind == MemoryKind::device) return Origin::device;
   return kind == MemoryKind::pinned ? Origin::pinned : Origin::managed;
@@ -48,9 +40,9 @@ Result<MemoryRequest> request_with_flags(std::size_t size, unsigned flags) {
   switch (flags) {
     case hipDeviceMallocDefault: return MemoryRequest{MemoryKind::device, size};
     case hipDeviceMallocFinegrained: return MemoryRequest{MemoryKind::device, size, Coherence::fine};
-    case kDeviceMallocUncached: return MemoryRequest{MemoryKind::device, size, Coherence::uncached};
-    case kDeviceMallocContiguous: return MemoryRequest{.kind = MemoryKind::device, .size = size, .contiguous = true};
-    case kMallocSignalMemory:
+    case hipDeviceMallocUncached: return MemoryRequest{MemoryKind::device, size, Coherence::uncached};
+    case hipDeviceMallocContiguous: return MemoryRequest{.kind = MemoryKind::device, .size = size, .contiguous = true};
+    case hipMallocSignalMemory:
       HFB_CHECK(require(size == sizeof(std::uint64_t), "signal memory has 8 bytes"));
       return MemoryRequest{MemoryKind::pinned, size, Coherence::fine};
     default: return fail(Errc::invalid_argument, "unknown flags");
@@ -118,7 +110,7 @@ hipError_t hipMallocAsync(void** pointer, size_t size, hipStream_t stream) {
 hipError_t hipHostMalloc(void** pointer, size_t size, unsigned flags) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const Coherence coherence, host_coherence(flags & hipHostMallocNonCoherent, flags & hipHostMallocCoherent,
-                                                      flags & kHostMallocUncached));
+                                                      flags & hipHostMallocUncached));
     return allocate(session, session.current(), pointer, {MemoryKind::pinned, size, coherence}, flags);
   });
 }
@@ -162,7 +154,7 @@ hipError_t hipHostRegister(void* host, size_t size, unsigned flags) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(require(host && size > 0 && fits(address_of(host), size, PTRDIFF_MAX), "the range is null or empty"));
     HFB_TRY(const Coherence coherence,
-            host_coherence(flags & kHostRegisterCoarseGrained, false, flags & kHostRegisterUncached));
+            host_coherence(flags & hipExtHostRegisterCoarseGrained, false, flags & hipExtHostRegisterUncached));
     if (session.allocations.find(host)) return fail(Errc::already_registered, hex(host), " is already known");
     Device& device = session.current().device();
     Allocation allocation{{static_cast<std::byte*>(host), size}, Origin::registered, &device, flags};

@@ -106,6 +106,14 @@ hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, con
   });
 }
 
+hipError_t hipModuleGetFunctionCount(unsigned* count, hipModule_t module) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_TRY(const auto slot, session.modules.find(module));
+    const std::lock_guard lock(slot->mutex);
+    return store(count, static_cast<unsigned>(slot->image->module->kernel_count()));
+  });
+}
+
 hipError_t hipModuleGetGlobal(hipDeviceptr_t* pointer, size_t* size, hipModule_t module, const char* name) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(require(name, "the name is null"));

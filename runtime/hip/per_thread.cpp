@@ -16,6 +16,12 @@ HFB_EXPORT hipError_t hipEventRecord_spt(hipEvent_t event, hipStream_t stream) {
   return hipEventRecord(event, own(stream));
 }
 
+HFB_EXPORT hipError_t hipGetDriverEntryPoint_spt(const char* name, void** function, unsigned long long flags,
+                                                 hipDriverEntryPointQueryResult* result) {
+  return hipGetDriverEntryPoint(name, function, flags == hipEnableDefault ? hipEnablePerThreadDefaultStream : flags,
+                                result);
+}
+
 HFB_EXPORT hipError_t hipLaunchHostFunc_spt(hipStream_t stream, hipHostFn_t function, void* data) {
   return hipLaunchHostFunc(own(stream), function, data);
 }

@@ -7,29 +7,9 @@ using namespace hfb::hip;
 
 namespace {
 
-// HIP 6 put "unregistered" in front and gave managed memory a type of its own.
-enum class MemoryTypeR0600 { unregistered, host, device, managed };
-
-enum class PointerAttribute {
-  context = 1,
-  memory_type = 2,
-  device_pointer = 3,
-  host_pointer = 4,
-  is_managed = 8,
-  device_ordinal = 9,
-  range_start = 11,
-  range_size = 12,
-  mapped = 13,
-};
-
-// What HIP 6 reports as the device of ordinary host memory.
-constexpr int kNoDevice = -2;
-
 hipMemoryType type_of(Origin origin) {
-  if (!has_release_6_layouts()) return origin == Origin::device ? hipMemoryTypeDevice : hipMemoryTypeHost;
-  return static_cast<hipMemoryType>(origin == Origin::device    ? MemoryTypeR0600::device
-                                    : origin == Origin::managed ? MemoryTypeR0600::managed
-                                                                : MemoryTypeR0600::host);
+  if (origin == Origin::device) return hipMemoryTypeDevice;
+  return origin == Origin::managed ? hipMemoryTypeManaged : hipMemoryTypeHost;
 }
 
 Result<Allocation> known(Session& session, const void* pointer, Errc otherwise = Errc::invalid_argument) {
@@ -63,6 +43,17 @@ Result<const Device*> device_or_host(Session& session, int ordinal) {
   return &context->device();
 }
 
+// The ordinal that the older calls take. One node of the host is as good as another.
+Result<int> ordinal_at(Session& session, hipMemLocation location) {
+  switch (location.type) {
+    case hipMemLocationTypeDevice: HFB_CHECK(session.context(location.id)); return location.id;
+    case hipMemLocationTypeHost:
+    case hipMemLocationTypeHostNuma:
+    case hipMemLocationTypeHostNumaCurrent: return hipCpuDeviceId;
+    default: return fail(Errc::invalid_argument, "the location is of no known type");
+  }
+}
+
 Result<Advice> advice_for(hipMemoryAdvise advice) {
   switch (advice) {
     case hipMemAdviseSetReadMostly: return Advice::read_mostly;
@@ -77,6 +68,25 @@ Result<Advice> advice_for(hipMemoryAdvise advice) {
   return fail(Errc::invalid_argument, "unknown advice");
 }
 
+Status prefetch_range(Session& session, const void* pointer, std::size_t size, int device, hipStream_t stream) {
+  HFB_TRY(const Device* to, device_or_host(session, device));
+  // The null stream is here that of the destination.
+  const bool is_null = stream == nullptr || stream == hipStreamLegacy;
+  HFB_TRY(const auto target, is_null&& to ? session.context_of(*to).null_stream() : session.stream(stream));
+  HFB_TRY(const Bytes range, movable_range(session, pointer, size, Errc::unsupported));
+  return range.empty() ? Status() : target->submit([&](Queue& queue) { return queue.prefetch(range, to); });
+}
+
+Status advise_range(Session& session, const void* pointer, std::size_t size, hipMemoryAdvise hip_advice, int device) {
+  HFB_TRY(const Advice advice, advice_for(hip_advice));
+  const bool names_no_place = advice == Advice::read_mostly || advice == Advice::not_read_mostly;
+  HFB_TRY(const Device* here, device_or_host(session, names_no_place ? hipCpuDeviceId : device));
+  HFB_TRY(const Bytes range, movable_range(session, pointer, size, Errc::invalid_argument));
+  if (!range.empty()) return session.current().device().advise(range, advice, here);
+  return require(advice != Advice::coarse_grained && advice != Advice::fine_grained,
+                 "only managed memory can change its coherence. Other memory gets it from its allocation's flags.");
+}
+
 template <class T>
 Status store_as(void* output, T value) {
   return store(static_cast<T*>(output), value);
@@ -86,12 +96,8 @@ Status store_as(void* output, T value) {
 
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* pointer) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_CHECK(store(attributes, {}));
-    const Result<Allocation> allocation = known(session, pointer);
-    if (!allocation) {
-      if (!has_release_6_layouts()) return allocation.error();
-      return store(attributes, {static_cast<hipMemoryType>(MemoryTypeR0600::unregistered), kNoDevice});
-    }
+    const std::optional<Allocation> allocation = session.allocations.find(pointer);
+    if (!allocation) return store(attributes, {hipMemoryTypeUnregistered, hipInvalidDeviceId});
     return store(attributes,
                  {type_of(allocation->origin), allocation->device->ordinal(), allocation->device_address(pointer),
                   allocation->origin == Origin::device ? nullptr : const_cast<void*>(pointer),
@@ -99,21 +105,23 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void
   });
 }
 
-HFB_EXPORT hipError_t hipPointerGetAttribute(void* value, PointerAttribute attribute, void* pointer) {
+hipError_t hipPointerGetAttribute(void* value, hipPointer_attribute attribute, hipDeviceptr_t pointer) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const Allocation allocation, known(session, pointer));
     switch (attribute) {
-      case PointerAttribute::context: return store_as(value, &session.context_of(*allocation.device));
-      case PointerAttribute::memory_type: return store_as(value, type_of(allocation.origin));
-      case PointerAttribute::device_pointer: return store_as(value, allocation.device_address(pointer));
-      case PointerAttribute::host_pointer: HFB_CHECK(known_on_host(session, pointer)); return store_as(value, pointer);
-      case PointerAttribute::is_managed: return store_as(value, allocation.origin == Origin::managed);
-      case PointerAttribute::device_ordinal: return store_as(value, allocation.device->ordinal());
-      case PointerAttribute::range_start: return store_as(value, allocation.bytes.data());
-      case PointerAttribute::range_size: return store_as(value, allocation.bytes.size());
-      case PointerAttribute::mapped: return store_as(value, allocation.device_address(pointer) != nullptr);
+      case HIP_POINTER_ATTRIBUTE_CONTEXT: return store_as(value, &session.context_of(*allocation.device));
+      case HIP_POINTER_ATTRIBUTE_MEMORY_TYPE: return store_as(value, type_of(allocation.origin));
+      case HIP_POINTER_ATTRIBUTE_DEVICE_POINTER: return store_as(value, allocation.device_address(pointer));
+      case HIP_POINTER_ATTRIBUTE_HOST_POINTER:
+        HFB_CHECK(known_on_host(session, pointer));
+        return store_as(value, pointer);
+      case HIP_POINTER_ATTRIBUTE_IS_MANAGED: return store_as(value, allocation.origin == Origin::managed);
+      case HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL: return store_as(value, allocation.device->ordinal());
+      case HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR: return store_as(value, allocation.bytes.data());
+      case HIP_POINTER_ATTRIBUTE_RANGE_SIZE: return store_as(value, allocation.bytes.size());
+      case HIP_POINTER_ATTRIBUTE_MAPPED: return store_as(value, allocation.device_address(pointer) != nullptr);
+      default: return fail(Errc::unsupported, "attribute ", static_cast<int>(attribute), " is not supported");
     }
-    return fail(Errc::unsupported, "attribute ", static_cast<int>(attribute), " is not supported");
   });
 }
 
@@ -150,24 +158,25 @@ HFB_EXPORT hipError_t hipMemPtrGetInfo(void* pointer, size_t* size) {
 }
 
 hipError_t hipMemPrefetchAsync(const void* pointer, size_t size, int device, hipStream_t stream) {
+  return entry(__func__, [&](Session& session) { return prefetch_range(session, pointer, size, device, stream); });
+}
+
+hipError_t hipMemPrefetchAsync_v2(const void* pointer, size_t size, hipMemLocation location, unsigned flags,
+                                  hipStream_t stream) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_TRY(const Device* to, device_or_host(session, device));
-    // The null stream is here that of the destination.
-    const bool is_null = stream == nullptr || stream == hipStreamLegacy;
-    HFB_TRY(const auto target, is_null&& to ? session.context_of(*to).null_stream() : session.stream(stream));
-    HFB_TRY(const Bytes range, movable_range(session, pointer, size, Errc::unsupported));
-    return range.empty() ? Status() : target->submit([&](Queue& queue) { return queue.prefetch(range, to); });
+    HFB_CHECK(require(flags == 0, "the flags must be 0"));
+    HFB_TRY(const int device, ordinal_at(session, location));
+    return prefetch_range(session, pointer, size, device, stream);
   });
 }
 
-hipError_t hipMemAdvise(const void* pointer, size_t size, hipMemoryAdvise hip_advice, int device) {
+hipError_t hipMemAdvise(const void* pointer, size_t size, hipMemoryAdvise advice, int device) {
+  return entry(__func__, [&](Session& session) { return advise_range(session, pointer, size, advice, device); });
+}
+
+hipError_t hipMemAdvise_v2(const void* pointer, size_t size, hipMemoryAdvise advice, hipMemLocation location) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_TRY(const Advice advice, advice_for(hip_advice));
-    const bool names_no_place = advice == Advice::read_mostly || advice == Advice::not_read_mostly;
-    HFB_TRY(const Device* here, device_or_host(session, names_no_place ? hipCpuDeviceId : device));
-    HFB_TRY(const Bytes range, movable_range(session, pointer, size, Errc::invalid_argument));
-    if (!range.empty()) return session.current().device().advise(range, advice, here);
-    return require(advice != Advice::coarse_grained && advice != Advice::fine_grained,
-                   "only managed memory can change its coherence. Other memory gets it from its allocation's flags.");
+    HFB_TRY(const int device, ordinal_at(session, location));
+    return advise_range(session, pointer, size, advice, device);
   });
 }

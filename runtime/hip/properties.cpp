@@ -5,7 +5,6 @@
 #include <cstdio>
 
 #include "runtime/hip/entry.h"
-#include "runtime/hip/properties_r0600.h"
 
 using namespace hfb;
 using namespace hfb::hip;
@@ -45,10 +44,8 @@ hipDeviceArch_t features_of(const DeviceInfo& info) {
   return arch;
 }
 
-// The fields that both layouts have.
-template <class Properties>
-Properties common_properties(const DeviceInfo& info) {
-  Properties out{};
+hipDeviceProp_t properties_of(const DeviceInfo& info) {
+  hipDeviceProp_t out{};
   copy_text(out.name, info.name);
   copy_text(out.gcnArchName, to_string(main_target(info)));
   out.major = version_of(main_target(info))[0];
@@ -80,17 +77,6 @@ Properties common_properties(const DeviceInfo& info) {
   out.isLargeBar = info.has_large_bar;
   out.asicRevision = to_int(info.revision);
   out.arch = features_of(info);
-  return out;
-}
-
-hipDeviceProp_t old_properties(const DeviceInfo& info) {
-  auto out = common_properties<hipDeviceProp_t>(info);
-  out.gcnArch = out.major * 100 + out.minor * 10 + version_of(main_target(info))[2];
-  return out;
-}
-
-PropertiesR0600 new_properties(const DeviceInfo& info) {
-  auto out = common_properties<PropertiesR0600>(info);
   std::ranges::copy(info.uuid, out.uuid.bytes);
   out.sharedMemPerMultiprocessor = out.sharedMemPerBlockOptin = info.shared_memory_per_block;
   out.regsPerMultiprocessor = out.regsPerBlock;
@@ -101,7 +87,8 @@ PropertiesR0600 new_properties(const DeviceInfo& info) {
 }
 
 // Whatever is not named here is a feature that we lack, and reads as 0.
-int attribute_of(const PropertiesR0600& device, hipDeviceAttribute_t attribute) {
+int attribute_of(const DeviceInfo& info, hipDeviceAttribute_t attribute) {
+  const hipDeviceProp_t device = properties_of(info);
   switch (attribute) {
     case hipDeviceAttributeAsyncEngineCount: return device.asyncEngineCount;
     case hipDeviceAttributeCanMapHostMemory: return device.canMapHostMemory;
@@ -149,33 +136,26 @@ int attribute_of(const PropertiesR0600& device, hipDeviceAttribute_t attribute) 
     case hipDeviceAttributeTotalGlobalMem: return to_int(device.totalGlobalMem);
     case hipDeviceAttributeUnifiedAddressing: return device.unifiedAddressing;
     case hipDeviceAttributeWarpSize: return device.warpSize;
+    case hipDeviceAttributeHostRegisterSupported: return device.hostRegisterSupported;
+    case hipDeviceAttributeHostNumaId: return info.numa_node ? to_int(*info.numa_node) : -1;
+    case hipDeviceAttributeFineGrainSupport: return info.has_fine_grained_memory;
+    case hipDeviceAttributeWallClockRate: return to_int(info.wall_clock_khz);
+    case hipDeviceAttributeNumberOfXccs: return to_int(info.dies);
+    case hipDeviceAttributeMaxAvailableVgprsPerThread: return to_int(info.max_registers_per_thread);
+    case hipDeviceAttributePciChipId: return to_int(info.pci_chip_id);
     default: return 0;
   }
 }
 
-// Attributes that came after 5.2.
-constexpr int kHostRegisterSupported = hipDeviceAttributeMemoryPoolsSupported + 2;
-constexpr int kMemoryPoolHandleTypes = hipDeviceAttributeMemoryPoolsSupported + 3;
-constexpr int kHostNumaId = hipDeviceAttributeMemoryPoolsSupported + 4;
-constexpr int kWallClockRate = hipDeviceAttributeFineGrainSupport + 1;
-constexpr int kNumberOfXccs = hipDeviceAttributeFineGrainSupport + 2;
-constexpr int kMaxAvailableVgprsPerThread = hipDeviceAttributeFineGrainSupport + 3;
-constexpr int kPciChipId = hipDeviceAttributeFineGrainSupport + 4;
-
 Result<int> read_attribute(const DeviceInfo& info, hipDeviceAttribute_t attribute) {
-  const PropertiesR0600 device = new_properties(info);
   const int number = attribute;
-  if (number == kHostRegisterSupported) return device.hostRegisterSupported;
-  if (number == kHostNumaId) return info.numa_node ? to_int(*info.numa_node) : -1;
-  if (number == hipDeviceAttributeFineGrainSupport) return info.has_fine_grained_memory;
-  if (number == kNumberOfXccs) return to_int(info.dies);
-  if (number == kMaxAvailableVgprsPerThread) return to_int(info.max_registers_per_thread);
-  if (number == kPciChipId) return to_int(info.pci_chip_id);
-  if (number == kWallClockRate && info.wall_clock_khz != 0) return to_int(info.wall_clock_khz);
-  const bool is_known = (number >= 0 && number <= kMemoryPoolHandleTypes) ||
-                        (number >= hipDeviceAttributeClockInstructionRate && number < kWallClockRate);
-  if (!is_known) return fail(Errc::invalid_argument, "attribute ", number, " is not known for this device");
-  return attribute_of(device, attribute);
+  const bool is_known = (number >= 0 && number <= hipDeviceAttributeHostNumaId) ||
+                        (number >= hipDeviceAttributeAmdSpecificBegin && number <= hipDeviceAttributePciChipId);
+  // Programs divide by this rate.
+  if (!is_known || (attribute == hipDeviceAttributeWallClockRate && info.wall_clock_khz == 0)) {
+    return fail(Errc::invalid_argument, "attribute ", number, " is not known for this device");
+  }
+  return attribute_of(info, attribute);
 }
 
 hipError_t query(const char* call, int device, auto answer) {
@@ -192,11 +172,10 @@ Status store_text(char* out, int length, std::string_view text) {
 }
 
 // The first device that meets the most of the wishes.
-template <class Properties>
-Status choose_device(Session& session, int* chosen, const Properties* wanted) {
+Status choose_device(Session& session, int* chosen, const hipDeviceProp_t* wanted) {
   HFB_CHECK(require(wanted, "the wanted properties are null"));
   const auto wishes_met = [wanted](const Device* device) {
-    const auto actual = common_properties<Properties>(device->info());
+    const hipDeviceProp_t actual = properties_of(device->info());
     return (std::pair(actual.major, actual.minor) >= std::pair(wanted->major, wanted->minor)) +
            (actual.totalGlobalMem >= wanted->totalGlobalMem) + (actual.sharedMemPerBlock >= wanted->sharedMemPerBlock) +
            (actual.multiProcessorCount >= wanted->multiProcessorCount) +
@@ -208,26 +187,11 @@ Status choose_device(Session& session, int* chosen, const Properties* wanted) {
 }  // namespace
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
-  return query(__func__, device, [&](const DeviceInfo& info) { return store(properties, old_properties(info)); });
-}
-
-HFB_EXPORT hipError_t hipGetDevicePropertiesR0000(hipDeviceProp_t* properties, int device) {
-  return hipGetDeviceProperties(properties, device);
-}
-
-HFB_EXPORT hipError_t hipGetDevicePropertiesR0600(PropertiesR0600* properties, int device) {
-  return query(__func__, device, [&](const DeviceInfo& info) { return store(properties, new_properties(info)); });
+  return query("hipGetDeviceProperties", device,
+               [&](const DeviceInfo& info) { return store(properties, properties_of(info)); });
 }
 
 hipError_t hipChooseDevice(int* device, const hipDeviceProp_t* wanted) {
-  return entry(__func__, [&](Session& session) { return choose_device(session, device, wanted); });
-}
-
-HFB_EXPORT hipError_t hipChooseDeviceR0000(int* device, const hipDeviceProp_t* wanted) {
-  return hipChooseDevice(device, wanted);
-}
-
-HFB_EXPORT hipError_t hipChooseDeviceR0600(int* device, const PropertiesR0600* wanted) {
   return entry(__func__, [&](Session& session) { return choose_device(session, device, wanted); });
 }
 
@@ -243,7 +207,7 @@ hipError_t hipDeviceGetName(char* name, int length, hipDevice_t device) {
 }
 
 hipError_t hipDeviceGetUuid(hipUUID* uuid, hipDevice_t device) {
-  return query(__func__, device, [&](const DeviceInfo& info) { return store(uuid, new_properties(info).uuid); });
+  return query(__func__, device, [&](const DeviceInfo& info) { return store(uuid, properties_of(info).uuid); });
 }
 
 hipError_t hipDeviceTotalMem(size_t* size, hipDevice_t device) {

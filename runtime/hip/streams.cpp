@@ -62,6 +62,10 @@ hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags) {
   return entry(__func__, on_stream(stream, [&](Stream& found) { return store(flags, found.flags()); }));
 }
 
+hipError_t hipStreamGetId(hipStream_t stream, unsigned long long* id) {
+  return entry(__func__, on_stream(stream, [&](Stream& found) { return store(id, found.id()); }));
+}
+
 hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t* device) {
   return entry(__func__,
                on_stream(stream, [&](Stream& found) { return store(device, found.context().device().ordinal()); }));

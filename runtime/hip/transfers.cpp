@@ -47,9 +47,7 @@ Status run_rows(Stream& stream, Shape shape, bool has_gaps, bool waits, auto tra
 
 Status copy_rows(Session& session, void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
                  Shape shape, hipMemcpyKind kind, Schedule schedule) {
-  // hipMemcpyDeviceToDeviceNoCU, of HIP 6.1.
-  constexpr int kWithoutComputeUnits = 1024;
-  if (const int number = kind; (number < 0 || number > hipMemcpyDefault) && number != kWithoutComputeUnits) {
+  if (const int number = kind; (number < 0 || number > hipMemcpyDefault) && number != hipMemcpyDeviceToDeviceNoCU) {
     return fail(Errc::invalid_direction, number, " is not a direction");
   }
   HFB_TRY(const auto stream, session.stream(schedule.stream));

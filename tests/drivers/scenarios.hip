@@ -352,7 +352,7 @@ int main(int argc, char** argv) {
   CHECK(argc == 2 && scenarios.count(argv[1]) == 1);
   // The managed variable has opened the driver before this, and neither that nor its storage can be had again.
   hipPointerAttribute_t managed;
-  if (hipPointerGetAttributes(&managed, &managed_total) != hipSuccess) {
+  if (hipPointerGetAttributes(&managed, &managed_total) != hipSuccess || managed.type != hipMemoryTypeManaged) {
     const hipError_t started = hipInit(0);
     report(started != hipSuccess ? started : launch(add, 1, nullptr, nullptr, 0), "the start");
     if (started == hipSuccess) settle();

@@ -28,12 +28,14 @@ struct Package : CompilerTest {
 };
 using FullPackage = Package;
 
-// A released line is never removed or changed. A new symbol gets a new line, and one of ours a new version node.
+// Under one soname a released line is never removed or changed. A new symbol gets a new line, and one of ours a new
+// version node.
 TEST_F(Package, ExportsAreTheListedOnesUnderAVersionedSoname) {
   const Path library = build_path("lib/libhip_fatbin.so");
-  EXPECT_EQ(output({"nm", "-D", "--defined-only", "--format=just-symbols", library}, {{"LC_ALL", "C"}}),
-            read_file(source_path("tests/package/exported_symbols.txt")));
-  EXPECT_THAT(output({"objdump", "-p", library}), HasSubstr(" libhip_fatbin.so.0\n"));
+  const std::string exported = output({"nm", "-D", "--defined-only", "--format=just-symbols", library});
+  const std::string listed = read_file(source_path("tests/package/exported_symbols.txt"));
+  EXPECT_THAT(split(exported, '\n'), testing::UnorderedElementsAreArray(split(listed, '\n')));
+  EXPECT_THAT(output({"objdump", "-p", library}), HasSubstr(" libhip_fatbin.so.1\n"));
 }
 
 TEST_F(Package, DebHasTrueDependenciesShadowsNothingAndServesCmakeAndPkgConfig) {
@@ -59,6 +61,32 @@ TEST_F(Package, DebHasTrueDependenciesShadowsNothingAndServesCmakeAndPkgConfig) 
                              {"LD_LIBRARY_PATH", path("root/usr/lib")}};
   output({"sh", "-c", "cc -std=c99 version.c $(pkg-config --cflags --libs hip_fatbin) -o version"}, found);
   EXPECT_EQ(output({"./version"}, found), output({"pkg-config", "--modversion", "hip_fatbin"}, found));
+}
+
+// pkg-config lets the system's HIP headers win, and Debian 12's are those of HIP 5.
+TEST_F(Package, ProgramBuiltOnTheSystemsHeadersGetsTheirMemoryTypes) {
+  REQUIRE_TOOL("/usr/include/hip/hip_runtime_api.h");
+  REQUIRE_BACKEND(TestBackend::hsa);
+  output({"cmake", "--install", build_path(""), "--prefix", path("prefix")});
+  write("type.c", R"(
+    #include <hip/hip_runtime_api.h>
+    #include <stdio.h>
+    int main(void) {
+      void* memory;
+      hipDeviceProp_t device;
+      union { hipPointerAttribute_t all; hipMemoryType first; } attributes;
+      hipMemoryType type;
+      if (hipMalloc(&memory, 8) || hipGetDeviceProperties(&device, 0)) return 1;
+      if (hipPointerGetAttributes(&attributes.all, memory)) return 2;
+      if (hipPointerGetAttribute(&type, HIP_POINTER_ATTRIBUTE_MEMORY_TYPE, memory)) return 3;
+      printf("%d %d %d", device.warpSize, attributes.first == hipMemoryTypeDevice, type == hipMemoryTypeDevice);
+    })");
+  EXPECT_EQ(output({"sh", "-c",
+                    "cc -D__HIP_PLATFORM_AMD__ -w type.c $(pkg-config --cflags --libs hip_fatbin) "
+                    "-Wl,-rpath,$PWD/prefix/lib -o type 2>&1"},
+                   {{"PKG_CONFIG_PATH", path("prefix/lib/pkgconfig")}}),
+            "");
+  EXPECT_EQ(output_of("type", TestBackend::hsa), "64 1 1");
 }
 
 TEST_F(Package, ToolchainFileBuildsAProjectWrittenForRocm) {

@@ -1,6 +1,6 @@
 add_library(hfb_test_programs STATIC hip_project.cpp)
 target_link_libraries(hfb_test_programs PUBLIC hfb_test_support)
-add_dependencies(hfb_test_programs hfb_compat_5 hfb_compat_6 hfb_compat_7 hfb_sim_amd_gpu)
+add_dependencies(hfb_test_programs hfb_compat_5 hfb_compat_6 hfb_compat_7 hfb_run_unversioned hfb_sim_amd_gpu)
 
 hfb_add_test(hfb_program_tests
   SOURCES against_amd_test.cpp churn_test.cpp drop_in_test.cpp hsa_test.cpp images_test.cpp lifecycle_test.cpp

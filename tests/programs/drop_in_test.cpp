@@ -4,15 +4,17 @@
 
 #include "runtime/base/text.h"
 #include "tests/programs/hip_project.h"
+#include "tests/support/stacks.h"
 
 namespace hfb::test {
 namespace {
 
 using ::testing::HasSubstr;
-using ::testing::IsEmpty;
+using ::testing::Not;
 
 const Path kAmd52 = "/usr/lib/x86_64-linux-gnu/libamdhip64.so.5";
 Path amd63() { return source_path(".toolchain/hip-6.3/lib/libamdhip64.so.6"); }
+Path core() { return build_path("lib/libhip_fatbin.so"); }
 Path compat(int release) { return build_path(concat("lib/hip_fatbin/compat/libamdhip64.so.", release)); }
 
 // As "name@@node".
@@ -22,43 +24,128 @@ std::set<std::string> exported_symbols(const Path& library) {
   return {lines.begin(), lines.end()};
 }
 
-// Every version node and hip* function of `theirs`, hipRTC aside, that a program would fail to bind to ours.
-std::vector<std::string> unresolved(const Path& theirs, int release) {
-  const std::set<std::string> core = exported_symbols(build_path("lib/libhip_fatbin.so"));
+// A line for each version node or function of `theirs` that a program would not find in ours.
+std::string unresolved(const HipProject& project, const Path& theirs, int release) {
   const std::set<std::string> nodes = exported_symbols(compat(release));
-  std::vector<std::string> missing;
-  int checked = 0;
+  std::string missing;
+  Command functions;
   for (const std::string& symbol : exported_symbols(theirs)) {
-    ++checked;
-    if (!nodes.contains(symbol) && !core.contains(symbol)) missing.push_back(symbol);
+    if (symbol.find('@') != std::string::npos) {
+      functions.push_back(symbol);
+    } else if (!nodes.contains(symbol)) {
+      missing += concat("there is no node ", symbol, '\n');
+    }
   }
-  EXPECT_GT(checked, 380);
-  return missing;
+  EXPECT_GT(functions.size(), 400);
+  project.step({"gcc", "-I", source_path("include"), program_source("resolve_all.c"), "-o", "resolve_all"});
+  return missing + project.step(Command{"./resolve_all", compat(release)} + functions);
+}
+
+// Runs memory_types.c as a program that is linked to libhip_fatbin or to `runtime`, with a library linked to `other`.
+Outcome run_mixed(const HipProject& project, const Path& other, const Path& runtime = core()) {
+  const Command gcc = {"gcc", program_source("memory_types.c"), "-Wl,-rpath,$ORIGIN,--no-as-needed"};
+  project.step(gcc + Command{"-DLIBRARY", "-shared", "-fPIC", other, "-o", "libother.so"});
+  project.step(gcc + Command{runtime, "-L.", "-lother", "-Wl,--allow-shlib-undefined", "-o", "app"} +
+               runtime_link_flags());
+  return project.run({"app"});
+}
+
+// Stands in, at link time, for a library of this soname whose pointer queries are in AMD's nodes.
+Path library_with_versions(const HipProject& project, const std::string& name) {
+  write_file(project / "empty.c",
+             "int hipMalloc() { return 1; } int hipPointerGetAttributes() { return 1; }"
+             "int hipPointerGetAttribute() { return 1; }");
+  write_file(project / "nodes.map",
+             "hip_4.2 { hipMalloc; hipPointerGetAttributes; }; hip_5.0 { hipPointerGetAttribute; };");
+  project.step({"gcc", "-shared", "-fPIC", "empty.c", "-Wl,--version-script=nodes.map,-soname," + name, "-o", name});
+  return project / name;
 }
 
 std::string expected_of(std::string_view first_line) {
-  constexpr std::string_view kDevice = " bytes: gfx906:sramecc-:xnack-, warp 64, 4 units\n";
+  constexpr std::string_view kDevice = " bytes: gfx906:sramecc-:xnack-, warp 64, 60 units\n";
   return concat(first_line, "\n792", kDevice, "792", kDevice, "1472", kDevice, "lookups 1 1 1 1\n");
 }
 
-constexpr std::string_view kRelease6 = "release 6, last error 0, types 2 3 0";
+constexpr std::string_view kRelease6 = "release 6.4, last error 0, types 2 3 0";
 
 using DropIn = ProgramTest;
 
 TEST_F(DropIn, EverySymbolOfAmds52Resolves) {
   REQUIRE_TOOL(kAmd52);
-  EXPECT_THAT(unresolved(kAmd52, 5), IsEmpty());
+  EXPECT_EQ(unresolved(project, kAmd52, 5), "");
 }
 
 TEST_F(DropIn, LastErrorAndMemoryTypesFollowTheSonameAndEachLayoutIsFilledExactly) {
-  const auto run_linked_to = [&](int release) {
-    project.link({"-x", "c", "-w", program_source("by_release.c"), "-x", "none", "-Wl,--no-as-needed", compat(release)},
-                 "app");
-    return project.run({"app"});
+  const auto run_linked_to = [&](const Path& library) {
+    project.link({"-x", "c", "-w", program_source("by_release.c"), "-x", "none", "-Wl,--no-as-needed", library}, "app");
+    return project.run({"app"}, {{"HIP_FATBIN_BACKEND", "hsa"}});
   };
-  EXPECT_THAT(run_linked_to(5), Prints(expected_of("release 5, last error 0, types 1 0 -1")));
-  EXPECT_THAT(run_linked_to(6), Prints(expected_of(kRelease6)));
-  EXPECT_THAT(run_linked_to(7), Prints(expected_of("release 7, last error 101, types 2 3 0")));
+  EXPECT_THAT(run_linked_to(compat(5)), Prints(expected_of("release 5.2, last error 0, types 1 0 -1")));
+  EXPECT_THAT(run_linked_to(compat(6)), Prints(expected_of(kRelease6)));
+  for (const Path& library : {compat(7), core()}) {
+    EXPECT_THAT(run_linked_to(library), Prints(expected_of("release 7.2, last error 101, types 2 3 0")));
+  }
+}
+
+TEST_F(DropIn, LibraryOfAnotherReleaseKeepsItsMemoryTypesInANativeProgram) {
+  EXPECT_THAT(run_mixed(project, library_with_versions(project, "libamdhip64.so.5")), Prints("[2 2][1 1]"));
+  EXPECT_THAT(run_mixed(project, library_with_versions(project, "libamdhip64.so.6")), Prints("[2 2][2 2]"));
+}
+
+TEST_F(DropIn, LibraryOfOurOldSonameKeepsItsMemoryTypesAndIsNamed) {
+  const Outcome outcome = run_mixed(project, library_with_versions(project, "libhip_fatbin.so.0"));
+  EXPECT_EQ(outcome.out, "[2 2][1 1]");
+  EXPECT_THAT(outcome.err, HasSubstr("libhip_fatbin.so.0 is loaded beside libhip_fatbin.so.1"));
+}
+
+TEST_F(DropIn, Hip5BesideANewerReleaseIsNotSilent) {
+  const Path older = library_with_versions(project, "libamdhip64.so.5");
+  EXPECT_THAT(run_mixed(project, older, library_with_versions(project, "libamdhip64.so.7")).err,
+              HasSubstr("libamdhip64.so.5 and .so.7 are both loaded"));
+}
+
+TEST_F(DropIn, LinkerWarnsOfAnObjectCompiledWithHip5sHeaders) {
+  const auto link = [&](const std::string& declaration) {
+    write_file(project / "app.c", declaration + "\nint main(void) { return hipGetDeviceProperties(0, 0); }");
+    return run(Command{"gcc", "-fuse-ld=bfd", "-I", source_path("include"), "app.c"} + runtime_link_flags(),
+               {.directory = project / ""});
+  };
+  EXPECT_THAT(link("int hipGetDeviceProperties(void*, int);").err, HasSubstr("Compile it again"));
+  EXPECT_THAT(link("#include <hip/hip_runtime_api.h>"), Prints(""));
+}
+
+TEST_F(DropIn, LauncherThatBindsEveryCallByNameRunsAKernel) {
+  project.step({"gcc", "-I", source_path("include"), program_source("late_binding.c"), "-o", "app"});
+  const std::string bundle = project.device_code("square.hip", "square.bundle");
+  EXPECT_THAT(project.run({"app", compat(6), bundle}), Prints("6.4 on gfx906:sramecc-:xnack-: 1049\n"));
+  for (const Path& library : {compat(7), build_path("lib/hip_fatbin/run/libamdhip64.so")}) {
+    EXPECT_THAT(project.run({"app", library, bundle}), Prints("7.2 on gfx906:sramecc-:xnack-: 1049\n"));
+  }
+}
+
+// The call with the most arguments, two of which travel on the stack.
+TEST_F(DropIn, HipRtcGoesToTheLibraryOfTheSameReleaseOrSaysThatThereIsNone) {
+  if (exists(Path("/opt/rocm")) || exists(kAmd52.parent_path() / "libhiprtc.so.5"))
+    GTEST_SKIP() << "hipRTC is installed";
+  write_file(project / "app.c", R"(
+    int printf(const char*, ...), hiprtcLinkAddData(long, int, long, long, long, int, long, long);
+    const char* hiprtcGetErrorString(int);
+    int main(void) { printf("%d, %s", hiprtcLinkAddData(1, 2, 3, 4, 5, 6, 7, 8), hiprtcGetErrorString(11)); })");
+  write_file(project / "rtc.c", R"(
+    int hiprtcLinkAddData(long a, int b, long c, long d, long e, int f, long g, long h) {
+      return ((((((a * 10 + b) * 10 + c) * 10 + d) * 10 + e) * 10 + f) * 10 + g) * 10 + h;
+    }
+    const char* hiprtcGetErrorString(int code) { return code == 11 ? "theirs" : ""; })");
+  create_directory(project / "lib");
+  project.step({"gcc", "-shared", "-fPIC", "rtc.c", "-o", "lib/libhiprtc.so.5"});
+  project.step({"gcc", "app.c", compat(5), "-o", "app"});
+  EXPECT_THAT(project.run({"app"}, {{"ROCM_PATH", project / ""}}), Prints("12345678, theirs"));
+
+  const Outcome without = project.run({"app"}, {{"ROCM_PATH", ""}});
+  EXPECT_EQ(without.out, "11, hip-fatbin could not open AMD's libhiprtc");
+  EXPECT_THAT(without.err, HasSubstr("hiprtcLinkAddData: it needs AMD's libhiprtc.so.5"));
+  // Programs of HIP 7 link libhiprtc themselves, and nothing of ours may come before it.
+  EXPECT_THAT(project.step({"nm", "-D", core(), compat(7)}), Not(HasSubstr(" hiprtc")));
 }
 
 TEST_F(DropIn, ProgramThatFindsNoGpuFallsBackEvenThoughTheCpuCouldServe) {
@@ -90,10 +177,17 @@ using FullDropIn = ProgramTest;
 
 TEST_F(FullDropIn, ProgramLinkedToAmds63RunsOnOursAndEverySymbolResolves) {
   REQUIRE_TOOL(amd63());
-  EXPECT_THAT(unresolved(amd63(), 6), IsEmpty());
+  EXPECT_EQ(unresolved(project, amd63(), 6), "");
   project.step({"gcc", program_source("by_release.c"), amd63(), "-Wl,--allow-shlib-undefined", "-o", "app"});
   EXPECT_THAT(project.step({"nm", "-D", "app"}), HasSubstr("hipGetDevicePropertiesR0600@hip_6.0"));
   EXPECT_THAT(project.run({"app"}), Prints(expected_of(kRelease6)));
+}
+
+TEST_F(FullDropIn, EverySymbolOfAmds64And72Resolves) {
+  REQUIRE_TOOL(amd_hip_library(Stack::rocr_6_4));
+  REQUIRE_TOOL(amd_hip_library(Stack::rocr_7_2));
+  EXPECT_EQ(unresolved(project, amd_hip_library(Stack::rocr_6_4), 6), "");
+  EXPECT_EQ(unresolved(project, amd_hip_library(Stack::rocr_7_2), 7), "");
 }
 
 // One module is for the kernel that a new handle launches to warm the device up, and the other is axpyi's.

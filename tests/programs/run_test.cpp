@@ -53,7 +53,7 @@ TEST_F(RunCommand, GivesTheReleaseThatIsAskedFor) {
   EXPECT_THAT(on_simulator({program, "libamdhip64.so.5"}), Prints("5 on ours"));
   EXPECT_THAT(on_simulator({program, "libamdhip64.so.7"}), Prints("7 on ours"));
   EXPECT_THAT(on_simulator({program, project / "absent/libamdhip64.so.6.3.42134"}), Prints("6 on ours"));
-  EXPECT_THAT(on_simulator({program, "libamdhip64.so"}), Prints("5 on ours"));
+  EXPECT_THAT(on_simulator({program, "libamdhip64.so"}), Prints("7 on ours"));
 
   write_file(project / "libamdhip64.so.6.1", "");
   create_symlink(project / "libamdhip64.so.6.1", project / "libamdhip64.so");

@@ -1,8 +1,6 @@
-// That the headers compile where they should, and agree with AMD's. What they compute is checked in tests/device.
+// That the headers compile where they should. What they compute is checked in tests/device.
 #include <regex>
-#include <set>
 
-#include "runtime/base/text.h"
 #include "tests/tools/cc_support.h"
 
 namespace hfb::test {
@@ -12,75 +10,9 @@ using testing::HasSubstr;
 using testing::Not;
 using Headers = CompilerTest;
 
-constexpr const char* kAmdHeader = "/usr/include/hip/hip_runtime_api.h";
-
 std::vector<std::string> matches(const std::string& text, const std::string& pattern) {
   const std::regex expression(pattern);
   return {std::sregex_token_iterator(text.begin(), text.end(), expression, 1), std::sregex_token_iterator()};
-}
-
-std::string api_types() {
-  std::string text;
-  for (const char* name : {"api_types.h", "device_attributes.h", "device_properties.h", "errors.h"}) {
-    text += read_file(source_path("include/hip/detail") / name);
-  }
-  return std::regex_replace(text, std::regex(R"(/\*[^*]*\*/)"), "");
-}
-
-// Statements that print where each field of one of our structs lies.
-std::string print_layout(const std::string& header, const std::string& type) {
-  const std::size_t end = header.find("} " + type + ";");
-  const std::size_t start = header.rfind('{', end);
-  const std::string body = header.substr(start, end - start);
-  std::string code = concat("SHOW(sizeof(", type, ")) SHOW(alignof(", type, "))\n");
-  for (const std::string& field : matches(body, R"(([A-Za-z]\w*)(\[\d+\])?[,;])")) {
-    code += concat("SHOW(offsetof(", type, ", ", field, ")) SHOW(sizeof(", type, "::", field, "))\n");
-  }
-  for (const std::string& bit : matches(body, R"((\w+) : 1)")) {
-    code += concat("{ ", type, " bits{}; bits.", bit, " = 1; SHOW(__builtin_bit_cast(unsigned, bits)) }\n");
-  }
-  return code;
-}
-
-TEST_F(Headers, ValuesAndLayoutsAreAmds) {
-  REQUIRE_TOOL(kAmdHeader);
-  const std::string ours = api_types();
-  const std::string theirs = must_run({"c++", "-E", "-dD", "-D__HIP_PLATFORM_AMD__", "-x", "c++", kAmdHeader});
-  std::string code;
-  std::set<std::string> newer;
-  for (const char* pattern : {R"(((?:hip|HIP_)\w+) = )", R"(#define ((?:hip|HIP_LAUNCH)\w+) )"}) {
-    for (const std::string& name : matches(ours, pattern)) {
-      if (theirs.find(name) == std::string::npos) {
-        newer.insert(name);
-      } else {
-        code += concat("SHOW(", name, ")\n");
-      }
-    }
-  }
-  // These came after the release that Debian 12 has.
-  EXPECT_THAT(newer, testing::IsSubsetOf({"hipEventDisableSystemFence", "hipLimitStackSize", "hipStreamLegacy"}));
-
-  for (const char* type :
-       {"hipDeviceProp_t", "hipDeviceArch_t", "hipFuncAttributes", "hipPointerAttribute_t", "hipUUID"}) {
-    code += print_layout(ours, type);
-  }
-  code += "SHOW(sizeof(dim3)) SHOW(offsetof(dim3, z))\n";
-  for (const std::string& element :
-       matches(read_file(source_path("include/hip/detail/vector_types.h")), R"(\n__HFB_VECTORS\((\w+))")) {
-    for (int size = 1; size <= 4; ++size)
-      code += concat("SHOW(sizeof(", element, size, ")) SHOW(alignof(", element, size, "))\n");
-  }
-  write("show.cpp", concat("#include <hip/hip_runtime.h>\n#include <cstdio>\n",
-                           "#define SHOW(...) std::printf(\"%s = %lld\\n\", #__VA_ARGS__, (long long)(__VA_ARGS__));\n",
-                           "int main() {\n", code, "}\n"));
-  const auto values_with = [&](const std::string& flag) {
-    must_run_here({llvm_tool(19, "clang++"), flag, "show.cpp"});
-    return must_run({path("a.out")});
-  };
-  const std::string values = values_with("-I" + source_path("include").string());
-  EXPECT_THAT(values, HasSubstr("hipErrorNoBinaryForGpu = 209\n"));
-  EXPECT_THAT(values, HasSubstr("offsetof(hipDeviceProp_t, gcnArchName) = "));
-  EXPECT_EQ(values, values_with("-D__HIP_PLATFORM_AMD__"));
 }
 
 TEST_F(Headers, CompileCleanlyAsPlainCAndCxx) {

@@ -52,6 +52,8 @@ class FakeDevice final : public Device {
       return &symbols_.at(name).kernel;
     }
 
+    std::size_t kernel_count() const override { return symbols_.size(); }
+
     Result<MutableBytes> variable(const std::string& name) override {
       if (!symbols_.contains(name)) return Error{Errc::not_found};
       return writable_bytes_of(symbols_.at(name).value);

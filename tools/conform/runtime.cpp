@@ -38,7 +38,7 @@ std::vector<std::string> device_targets() {
   std::vector<std::string> targets;
   for (int device = 0; device < count; ++device) {
     // Under this name every release fills the layout of HIP 5, though some have made it longer.
-    std::array<hipDeviceProp_t, 4> room = {};
+    std::array<hipDeviceProp_tR0000, 4> room = {};
     hip::get_device_properties.must(room.data(), device);
     targets.emplace_back(room[0].gcnArchName, strnlen(room[0].gcnArchName, sizeof room[0].gcnArchName));
   }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "hip/hip_deprecated.h"
 #include "hip/hip_runtime_api.h"
 #include "hip_fatbin.h"
 #include "runtime/base/result.h"
@@ -62,13 +63,15 @@ HFB_FUNCTION(register_surface, __hipRegisterSurface);
 HFB_FUNCTION(push_configuration, __hipPushCallConfiguration);
 HFB_FUNCTION(pop_configuration, __hipPopCallConfiguration);
 HFB_FUNCTION(get_device_count, hipGetDeviceCount);
-HFB_FUNCTION(get_device_properties, hipGetDeviceProperties);
 HFB_FUNCTION(set_device, hipSetDevice);
 HFB_FUNCTION(synchronize, hipDeviceSynchronize);
 HFB_FUNCTION(get_error_name, hipGetErrorName);
 HFB_FUNCTION(free, hipFree);
 HFB_FUNCTION(copy, hipMemcpy);
 #undef HFB_FUNCTION
+
+// The headers give this name to a newer call, which HIP 5 lacks.
+inline constexpr Function<decltype(hipGetDevicePropertiesR0000)> get_device_properties("hipGetDeviceProperties");
 
 // The headers overload these names.
 inline constexpr Function<hipError_t(const void*, dim3, dim3, void**, size_t, hipStream_t)> launch("hipLaunchKernel");

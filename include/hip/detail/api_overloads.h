@@ -110,6 +110,22 @@ hipError_t hipLaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** argumen
   return hipLaunchKernel((const void*)kernel, grid, block, arguments, shared_size, stream);
 }
 
+#ifdef __HIP_DEVICE_COMPILE__
+template <class Kernel, class... Arguments>
+hipError_t hipLaunchKernelEx(const hipLaunchConfig_t*, Kernel*, Arguments&&...) {
+  return hipErrorNotSupported; /* host code is only parsed in this pass */
+}
+#else
+/* The arguments are converted to the kernel's own types first. */
+template <class... Parameters, class... Arguments>
+hipError_t hipLaunchKernelEx(const hipLaunchConfig_t* config, void (*kernel)(Parameters...), Arguments&&... arguments) {
+  return [=](Parameters... values) {
+    void* addresses[] = {(void*)__builtin_addressof(values)..., nullptr};
+    return hipLaunchKernelExC(config, (const void*)kernel, addresses);
+  }(static_cast<Arguments&&>(arguments)...);
+}
+#endif
+
 template <class Kernel>
 hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, Kernel* kernel) {
   return hipFuncGetAttributes(attributes, (const void*)kernel);

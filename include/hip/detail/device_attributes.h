@@ -3,6 +3,7 @@
 #define HIP_DETAIL_DEVICE_ATTRIBUTES_H
 
 typedef enum hipDeviceAttribute_t {
+  hipDeviceAttributeCudaCompatibleBegin = 0,
   hipDeviceAttributeEccEnabled = 0,
   hipDeviceAttributeAccessPolicyMaxWindowSize = 1,
   hipDeviceAttributeAsyncEngineCount = 2,
@@ -67,11 +68,12 @@ typedef enum hipDeviceAttribute_t {
   hipDeviceAttributeComputeCapabilityMinor = 61,
   hipDeviceAttributeMultiGpuBoardGroupID = 62,
   hipDeviceAttributeMultiprocessorCount = 63,
-  hipDeviceAttributeName = 64,
+  hipDeviceAttributeUnused1 = 64,
   hipDeviceAttributePageableMemoryAccess = 65,
   hipDeviceAttributePageableMemoryAccessUsesHostPageTables = 66,
   hipDeviceAttributePciBusId = 67,
   hipDeviceAttributePciDeviceId = 68,
+  hipDeviceAttributePciDomainId = 69,
   hipDeviceAttributePciDomainID = 69,
   hipDeviceAttributePersistingL2CacheMaxSize = 70,
   hipDeviceAttributeMaxRegistersPerBlock = 71,
@@ -89,14 +91,20 @@ typedef enum hipDeviceAttribute_t {
   hipDeviceAttributeTotalConstantMemory = 83,
   hipDeviceAttributeTotalGlobalMem = 84,
   hipDeviceAttributeUnifiedAddressing = 85,
-  hipDeviceAttributeUuid = 86,
+  hipDeviceAttributeUnused2 = 86,
   hipDeviceAttributeWarpSize = 87,
   hipDeviceAttributeMemoryPoolsSupported = 88,
+  hipDeviceAttributeVirtualMemoryManagementSupported = 89,
+  hipDeviceAttributeHostRegisterSupported = 90,
+  hipDeviceAttributeMemoryPoolSupportedHandleTypes = 91,
+  hipDeviceAttributeHostNumaId = 92,
+  hipDeviceAttributeCudaCompatibleEnd = 9999,
+  hipDeviceAttributeAmdSpecificBegin = 10000,
   hipDeviceAttributeClockInstructionRate = 10000,
-  hipDeviceAttributeArch = 10001,
+  hipDeviceAttributeUnused3 = 10001,
   hipDeviceAttributeMaxSharedMemoryPerMultiprocessor = 10002,
-  hipDeviceAttributeGcnArch = 10003,
-  hipDeviceAttributeGcnArchName = 10004,
+  hipDeviceAttributeUnused4 = 10003,
+  hipDeviceAttributeUnused5 = 10004,
   hipDeviceAttributeHdpMemFlushCntl = 10005,
   hipDeviceAttributeHdpRegFlushCntl = 10006,
   hipDeviceAttributeCooperativeMultiDeviceUnmatchedFunc = 10007,
@@ -108,7 +116,13 @@ typedef enum hipDeviceAttribute_t {
   hipDeviceAttributeCanUseStreamWaitValue = 10013,
   hipDeviceAttributeImageSupport = 10014,
   hipDeviceAttributePhysicalMultiProcessorCount = 10015,
-  hipDeviceAttributeFineGrainSupport = 10016
+  hipDeviceAttributeFineGrainSupport = 10016,
+  hipDeviceAttributeWallClockRate = 10017,
+  hipDeviceAttributeNumberOfXccs = 10018,
+  hipDeviceAttributeMaxAvailableVgprsPerThread = 10019,
+  hipDeviceAttributePciChipId = 10020,
+  hipDeviceAttributeAmdSpecificEnd = 19999,
+  hipDeviceAttributeVendorSpecificBegin = 20000
 } hipDeviceAttribute_t;
 
 #endif

@@ -77,9 +77,12 @@ typedef enum hipError_t {
   hipErrorCapturedEvent = 907,
   hipErrorStreamCaptureWrongThread = 908,
   hipErrorGraphExecUpdateFailure = 910,
+  hipErrorInvalidChannelDescriptor = 911,
+  hipErrorInvalidTexture = 912,
   hipErrorUnknown = 999,
   hipErrorRuntimeMemory = 1052,
-  hipErrorRuntimeOther = 1053
+  hipErrorRuntimeOther = 1053,
+  hipErrorTbd = 1054
 } hipError_t;
 
 #endif

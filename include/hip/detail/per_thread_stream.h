@@ -27,6 +27,7 @@
 #define hipLaunchHostFunc hipLaunchHostFunc_spt
 #define hipEventRecord hipEventRecord_spt
 #define hipLaunchKernel hipLaunchKernel_spt
+#define hipGetDriverEntryPoint hipGetDriverEntryPoint_spt
 #endif
 
 #endif

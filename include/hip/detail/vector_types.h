@@ -1,4 +1,4 @@
-// int2, float4 and their kin, with element-wise arithmetic. Names, sizes and alignments are those of HIP 5.
+// int2, float4 and their kin, with element-wise arithmetic. Names, sizes and alignments are AMD's.
 #ifndef HIP_DETAIL_VECTOR_TYPES_H
 #define HIP_DETAIL_VECTOR_TYPES_H
 

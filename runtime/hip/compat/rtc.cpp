@@ -1,4 +1,4 @@
-// Finds AMD's hipRTC for the drop-ins. It is a compiler that makes no HIP call of its own, so it works beside us.
+// Finds AMD's hipRTC for the drop-ins. It is a compiler that imports no HIP call, so it works beside us.
 
 #include "runtime/base/attempt.h"
 #include "runtime/forward/rocm_library.h"

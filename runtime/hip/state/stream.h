@@ -18,6 +18,7 @@ class Stream {
       : context_(context), queue_(std::move(queue)), flags_(flags), priority_(priority) {}
 
   Context& context() const { return context_; }
+  std::uint64_t id() const { return id_; }  // never used twice in a process
   unsigned flags() const { return flags_; }
   Priority priority() const { return priority_; }
 
@@ -53,6 +54,9 @@ class Stream {
  private:
   Status order();
 
+  static inline constinit std::atomic<std::uint64_t> last_id_ = 0;
+
+  const std::uint64_t id_ = ++last_id_;
   Context& context_;
   const std::unique_ptr<Queue> queue_;
   const unsigned flags_;

@@ -125,10 +125,10 @@ DEVICE_CASE(Memory, PointersAndFreeMemoryAreAccountedFor) {
   void* base = nullptr;
   CHECK_OK(hipMemGetAddressRange(&base, &size, buffer + 100));
   CHECK(base == buffer.data() && size == buffer.bytes());
-  CHECK(attributes_of(buffer + 100).memoryType == hipMemoryTypeDevice && !attributes_of(buffer).hostPointer);
+  CHECK(attributes_of(buffer + 100).type == hipMemoryTypeDevice && !attributes_of(buffer).hostPointer);
 
   CHECK_OK(hipGetSymbolAddress(&base, described));
-  CHECK_EQ(attributes_of(base).memoryType, hipMemoryTypeDevice);
+  CHECK_EQ(attributes_of(base).type, hipMemoryTypeDevice);
   CHECK_OK(hipMemsetD32(base, 6, 4));
   int last = 0;
   CHECK_OK(hipMemcpyFromSymbol(&last, described, sizeof last, 3 * sizeof last));
@@ -155,8 +155,7 @@ DEVICE_CASE(Memory, MistakesGetTheirDocumentedCodes) {
   CHECK_STATUS(hipMemcpy(buffer, host, 1, static_cast<hipMemcpyKind>(7)), hipErrorInvalidMemcpyDirection);
   CHECK_STATUS(hipMemset(host, 0, 1), hipErrorInvalidValue);
   CHECK_STATUS(hipMemcpyToSymbol(static_cast<const void*>(host), host, 1), hipErrorInvalidSymbol);
-  hipPointerAttribute_t attributes;
-  CHECK_STATUS(hipPointerGetAttributes(&attributes, host), hipErrorInvalidValue);
+  CHECK(attributes_of(host).type == hipMemoryTypeUnregistered && attributes_of(host).device == hipInvalidDeviceId);
 }
 
 }  // namespace hfb::device_test

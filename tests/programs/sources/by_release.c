@@ -50,7 +50,7 @@ int main(void) {
   hipRuntimeGetVersion(&version);
   hipSetDevice(99);
   hipSetDevice(0);
-  printf("release %d, last error %d, ", version / 10000000, hipGetLastError());
+  printf("release %d.%d, last error %d, ", version / 10000000, version / 100000 % 100, hipGetLastError());
 
   void* device = NULL;
   void* managed = NULL;
