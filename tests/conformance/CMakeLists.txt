@@ -2,7 +2,6 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(hfb_test_conformance STATIC conform.cpp)
 target_link_libraries(hfb_test_conformance PUBLIC hfb_test_support hfb_conform PRIVATE nlohmann_json::nlohmann_json)
-add_dependencies(hfb_test_conformance hip-fatbin hfb_sim_amd_gpu hfb_ze_cpu_driver hfb_broken_runtime)
+add_dependencies(hfb_test_conformance hip-fatbin hfb_sim_amd_gpu hfb_sim_kfd hfb_ze_cpu_driver hfb_broken_runtime)
 
-hfb_add_test(conformance_test SOURCES cases_test.cpp command_test.cpp LIBRARIES hfb_test_conformance)
-hfb_add_test(conformance_full_test FULL SOURCES whole_runs_test.cpp LIBRARIES hfb_test_conformance)
+hfb_add_test(conformance_test SOURCES cases_test.cpp command_test.cpp whole_runs_test.cpp LIBRARIES hfb_test_conformance)

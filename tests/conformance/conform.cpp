@@ -36,8 +36,12 @@ Command broken_runtime() { return {"--runtime", build_path("rigs/libbroken_runti
 
 Path conformance_images() { return build_path("lib/hip_fatbin/conform"); }
 
-Outcome conform(const Command& arguments, const Environment& environment) {
-  return run(Command{build_path("bin/hip-fatbin"), "conform"} + arguments,
+Command two_gpus_on(Stack stack, Hip hip) {
+  return on_stack(stack, {}, {.hip = hip, .environment = {{"SIM_GPUS", on_two_gpus().at("SIM_GPUS")}}});
+}
+
+Outcome conform(const Command& arguments, const Environment& environment, const Command& launcher) {
+  return run(launcher + Command{build_path("bin/hip-fatbin"), "conform"} + arguments,
              {.environment = environment, .time_limit = std::chrono::seconds(800)});
 }
 
@@ -45,8 +49,9 @@ std::ostream& operator<<(std::ostream& stream, const CaseResult& result) {
   return stream << result.result << ": " << result.message << '\n' << result.output;
 }
 
-std::map<std::string, CaseResult> results_of(const Command& arguments, const Environment& environment) {
-  const Outcome outcome = conform(Command{"--format", "json"} + arguments, environment);
+std::map<std::string, CaseResult> results_of(const Command& arguments, const Environment& environment,
+                                             const Command& launcher) {
+  const Outcome outcome = conform(Command{"--format", "json"} + arguments, environment, launcher);
   if (outcome.status > 1) throw std::runtime_error(testing::PrintToString(outcome));
   const auto report = nlohmann::json::parse(outcome.out);
   std::map<std::string, CaseResult> results;

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/backends.h"
+#include "tests/support/stacks.h"
 
 namespace hfb::test {
 
@@ -16,7 +17,10 @@ Command broken_runtime();
 
 Path conformance_images();
 
-Outcome conform(const Command& arguments, const Environment& environment = on_two_gpus());
+// What goes before a command to run it with those two GPUs on a newer ROCr.
+Command two_gpus_on(Stack stack, Hip hip = Hip::ours);
+
+Outcome conform(const Command& arguments, const Environment& environment = on_two_gpus(), const Command& launcher = {});
 
 struct CaseResult {
   std::string result;
@@ -26,7 +30,8 @@ struct CaseResult {
 std::ostream& operator<<(std::ostream& stream, const CaseResult& result);
 
 // By case name, from a run with `--format json`. It throws unless the run's status agrees with them.
-std::map<std::string, CaseResult> results_of(const Command& arguments, const Environment& environment = on_two_gpus());
+std::map<std::string, CaseResult> results_of(const Command& arguments, const Environment& environment = on_two_gpus(),
+                                             const Command& launcher = {});
 
 // The cells of each table row in a page under docs/ that starts with a rule's ID.
 std::vector<std::vector<std::string>> rows_with_a_rule(const std::string& page);

@@ -37,6 +37,6 @@ set(how OFFLOAD_ARCH ${targets} OPTIONS -B${PROJECT_SOURCE_DIR}/.toolchain/bin -
 hip_fatbin_sources(device_cases ${cases} ${how})
 hip_fatbin_sources(device_cases ${rdc_cases} RDC ${how})
 
-hfb_add_test(device_test SOURCES device_test.cpp suite.cpp DEPENDS device_cases)
+hfb_add_test(device_test SOURCES device_test.cpp suite.cpp DEPENDS device_cases hfb_sim_kfd)
 hfb_add_test(device_variants_test SOURCES chips_test.cpp variants_test.cpp suite.cpp
   DEPENDS hip-fatbin hfb_sim_kfd FULL)

@@ -1,4 +1,4 @@
-// Makes a test of each case on each backend, named like Device_hsa.Atomics_Floats.
+// Makes a test of each case on each backend and newer ROCr, named like Device_hsa.Atomics_Floats.
 #include <algorithm>
 #include <thread>
 
@@ -44,16 +44,37 @@ TEST(DeviceCache, ProcessesThatStartTogetherLeaveTheCpuEngineASoundCache) {
   std::ranges::for_each(names, check);
 }
 
+class DeviceCaseOnRocr : public testing::Test {
+ public:
+  DeviceCaseOnRocr(Stack stack, std::string name) : stack_(stack), name_(std::move(name)) {}
+
+  void TestBody() override {
+    REQUIRE_STACK(stack_);
+    const Outcome outcome = run_case(program(), stack_, name_);
+    EXPECT_TRUE(outcome.ok()) << outcome;
+  }
+
+ private:
+  Stack stack_;
+  std::string name_;
+};
+
+template <class Case>
+void register_suite(const char* prefix, auto where, const std::vector<std::string>& names) {
+  const std::string suite = prefix + testing::PrintToString(where);
+  for (const std::string& name : names) {
+    std::string title = name;
+    std::ranges::replace(title, '.', '_');
+    testing::RegisterTest(suite.c_str(), title.c_str(), nullptr, nullptr, __FILE__, __LINE__,
+                          [=] { return new Case(where, name); });
+  }
+}
+
 void register_cases() {
   const std::vector<std::string> names = list_cases(program());
-  for (const TestBackend backend : kAllBackends) {
-    const std::string suite = "Device_" + testing::PrintToString(backend);
-    for (const std::string& name : names) {
-      std::string title = name;
-      std::ranges::replace(title, '.', '_');
-      testing::RegisterTest(suite.c_str(), title.c_str(), nullptr, nullptr, __FILE__, __LINE__,
-                            [=] { return new DeviceCase(backend, name); });
-    }
+  for (const TestBackend backend : kAllBackends) register_suite<DeviceCase>("Device_", backend, names);
+  for (const Stack stack : kNewerRocrs) {
+    register_suite<DeviceCaseOnRocr>(stack == Stack::rocr_6_3 ? "Device_" : "FullDevice_", stack, names);
   }
 }
 

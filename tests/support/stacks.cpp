@@ -41,6 +41,10 @@ Environment stack_environment(Stack stack) {
   }
   Environment environment = backend_environment(TestBackend::hsa);
   environment["AMD_COMGR_CACHE_DIR"] = build_path("test-cache/comgr");
+  // The folder's name gets into the keys of that cache, so with a new one for each run nothing would ever be found.
+  const Path temporary = build_path("test-cache/tmp");
+  create_directories(temporary);
+  environment["TMPDIR"] = temporary;
   return environment;
 }
 

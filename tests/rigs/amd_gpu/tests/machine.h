@@ -37,6 +37,7 @@ class Machine {
   }
   uint32_t* vram(std::size_t gpu, std::size_t size);
 
+  hsa_agent_t cpu() const { return cpu_; }
   hsa_agent_t gpu(std::size_t index) const { return gpus_.at(index); }
   hsa_queue_t& new_queue();
   hsa_signal_t new_signal();

@@ -116,6 +116,16 @@ TEST_F(SimulatedMisuse, UnknownInstructionIsFatal) {
                "unknown instruction BF8D0001 .* at offset 4 from the entry of halt");
 }
 
+TEST_F(SimulatedMisuse, DispatchThatCannotBeExecutedIsFatalUnlessExecutionIsOff) {
+  const std::string code = compile_kernels("small_kernels.hip", 19, "gfx1030", {"-O2", "-nogpulib"});
+  const auto run_with = [&](const char* execute) {
+    Machine machine(code, {{"SIM_GPUS", "gfx1030"}, {"SIM_EXECUTE", execute}});
+    return machine.run(machine.packet("use_private", machine.vram(0, 4), 1));
+  };
+  EXPECT_DEATH(run_with("1"), "cannot execute use_private on gfx1030");
+  EXPECT_TRUE(run_with("0"));
+}
+
 TEST_F(SimulatedMisuse, HostCannotTouchVram) {
   EXPECT_EXIT(*Machine(kernels).vram(0, 4) = 1, testing::KilledBySignal(SIGSEGV), "");
 }

@@ -1,7 +1,9 @@
 // Queues, copies and the settings.
 #include <gmock/gmock.h>
+#include <hsa/amd_hsa_queue.h>
 
 #include <numeric>
+#include <thread>
 
 #include "tests/rigs/amd_gpu/tests/small_kernels.h"
 
@@ -88,6 +90,50 @@ TEST_F(SimulatedQueue, KernelReachesPinnedMemoryAtItsDeviceAddress) {
   ASSERT_TRUE(machine.run(machine.packet("store", device, 9)));
   check(hsa_amd_memory_unlock(&word));
   EXPECT_EQ(word, 9U);
+}
+
+TEST_F(SimulatedQueue, AtomicOnCoarseGrainedHostMemoryNeedsNoPcieAtomics) {
+  Machine machine(kernels, {{"SIM_PCIE_ATOMICS", "0"}});
+  const auto take_coarse = [](hsa_amd_memory_pool_t pool, void* out) {
+    uint32_t flags = 0;
+    hsa_amd_memory_pool_get_info(pool, HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS, &flags);
+    if (flags & HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED) *static_cast<hsa_amd_memory_pool_t*>(out) = pool;
+    return HSA_STATUS_SUCCESS;
+  };
+  hsa_amd_memory_pool_t coarse{};
+  check(hsa_amd_agent_iterate_memory_pools(machine.cpu(), take_coarse, &coarse));
+  uint32_t word = 4;
+  void* device = nullptr;
+  check(hsa_amd_memory_lock_to_pool(&word, sizeof word, nullptr, 0, coarse, 0, &device));
+  ASSERT_TRUE(machine.run(machine.packet("count", device)));
+  check(hsa_amd_memory_unlock(&word));
+  EXPECT_EQ(word, 5U);
+}
+
+TEST_F(SimulatedQueue, LargeScratchGoesBackToRocrAfterEachDispatch) {
+  Machine machine(kernels);
+  for (uint32_t& word : machine.shared<uint32_t>(3)) {
+    Packet packet = machine.packet("use_private", &word, 1);
+    packet.private_segment_size = 20'000;
+    hsa_queue_t& queue = machine.new_queue();
+    Machine::submit(queue, packet);
+    ASSERT_TRUE(machine.wait(packet));
+    EXPECT_EQ(word, 7U);
+    const auto& shared = reinterpret_cast<const volatile amd_queue_t&>(queue);
+    for (int nap = 0; nap < 60'000 && shared.compute_tmpring_size != 0; ++nap) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    ASSERT_TRUE(shared.compute_tmpring_size == 0);
+  }
+}
+
+TEST_F(SimulatedQueue, TracesEachPacket) {
+  const TempDir folder;
+  Machine machine(kernels, {{"SIM_TRACE_PACKETS", "1"}, {"SIM_TRACE", folder / "trace"}});
+  ASSERT_TRUE(machine.run(machine.packet("store", machine.vram(0, 4), 1)));
+  EXPECT_THAT(read_file(folder / "trace"),
+              testing::ContainsRegex(
+                  "dispatch gpu=0 kernel=store [^\n]*\npacket queue=[0-9]+ header=0x1502 setup=3 signal=1\n"));
 }
 
 TEST_F(SimulatedQueue, LargeBarLetsTheHostAndPeersReachVram) {
