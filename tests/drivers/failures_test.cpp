@@ -30,9 +30,14 @@ struct Driver {
 template <class Result, class... Arguments>
 Result result_of(Result (*)(Arguments...));
 
+// With shared virtual memory, so that every call is reached.
+constexpr Stack kSweptRocr = Stack::rocr_6_3;
+
 Driver rocr() {
   Driver driver{TestBackend::hsa,
-                {{"SIM_GPUS", "gfx906,gfx906"}, {"SIM_LARGE_BAR", "1"}},
+                {{"SIM_GPUS", "gfx906,gfx906"},
+                 {"SIM_LARGE_BAR", "1"},
+                 {"INTERPOSER_LIBRARY", stack_libraries(kSweptRocr) / "libhsa-runtime64.so.1"}},
                 {},
                 {HSA_STATUS_ERROR_OUT_OF_RESOURCES, "hipErrorOutOfMemory"},
                 {HSA_STATUS_ERROR_NOT_INITIALIZED, "hipErrorUnknown"}};
@@ -88,7 +93,10 @@ Record perform(const Driver& driver, const Trial& trial) {
   environment["INTERPOSER_LOG"] = folder / "log";
   environment["INTERPOSER_FAIL"] = trial.sites;
   environment["INTERPOSER_STATUS"] = std::to_string(trial.failure.status);
-  Record record{run_scenario(trial.scenario, driver.backend, environment)};
+  Record record{driver.backend == TestBackend::hsa
+                    ? run_scenario(trial.scenario, kSweptRocr,
+                                   {.environment = environment, .libraries = {build_path("rigs/interposer")}})
+                    : run_scenario(trial.scenario, driver.backend, environment)};
   std::istringstream log(read_file(folder / "log"));
   for (std::string function, site, effect, answer; log >> function >> site >> effect >> answer;) {
     record.calls.emplace_back(function, site);
@@ -131,7 +139,7 @@ class Sweep {
 
   void run() {
     std::vector<Trial> trials;
-    for (const char* scenario : {"streams", "copies", "peers", "kernels", "refusal"}) {
+    for (const char* scenario : {"streams", "copies", "peers", "kernels", "refusal", "advice"}) {
       const Record& clean = clean_[scenario] = perform(driver_, {scenario});
       ASSERT_THAT(clean.outcome, Says("done\n"));
       for (const auto& [function, site] : clean.calls) {
@@ -174,7 +182,10 @@ class Sweep {
   std::size_t count_ = 0;
 };
 
-TEST(FullDriverFailures, EachRocrCallFailsInTurn) { Sweep(rocr()).run(); }
+TEST(FullDriverFailures, EachRocrCallFailsInTurn) {
+  REQUIRE_STACK(kSweptRocr);
+  Sweep(rocr()).run();
+}
 
 TEST(FullDriverFailures, EachLevelZeroCallFailsInTurn) {
   REQUIRE_BACKEND(TestBackend::level_zero);

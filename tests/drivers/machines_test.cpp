@@ -38,7 +38,12 @@ TEST(AmdMachine, WithoutPcieAtomicsOnlyAKernelThatReallyPrintsFails) {
 }
 
 TEST(AmdMachine, FullMemoryIsAnErrorThatPasses) {
-  EXPECT_THAT(on_amd("full_memory", {{"SIM_VRAM_MIB", "64"}}), Says("done\n"));
+  // Otherwise ROCr keeps room for code beside the blocks that it carves small allocations from.
+  const Environment machine = {{"SIM_VRAM_MIB", "64"}, {"HSA_DISABLE_FRAGMENT_ALLOCATOR", "1"}};
+  for (const Stack stack : {Stack::rocr_5_2, Stack::rocr_6_3}) {
+    REQUIRE_STACK(stack);
+    EXPECT_THAT(run_scenario("full_memory", stack, {.environment = machine}), Says("done\n"));
+  }
 }
 
 TEST(AmdMachine, CopyThatGoesWrongIsAnErrorAndNoHang) {
@@ -53,31 +58,14 @@ TEST(AmdMachine, ResetOfTheGpuIsAnErrorAndNoAbort) {
   EXPECT_THAT(outcome.err, HasSubstr("device 0 hung, was reset"));
 }
 
-TEST(NewerRocr, TellsFreeMemoryTheClockAndThatAGpuIsIntegrated) {
+TEST(AmdMachine, ApuBesideANeuralEngineIsIntegrated) {
   EXPECT_THAT(on_amd("properties", {}), Says("integrated 0, 8192 MiB free, 0 kHz\ndone\n"));
-  EXPECT_THAT(on_amd("properties", interposed({{"INTERPOSER_ROCR", "newer"}})),
-              Says("integrated 1, 1234 MiB free, 25000 kHz\ndone\n"));
+  EXPECT_THAT(on_amd("properties", interposed({{"INTERPOSER_ROCR", "laptop"}})),
+              Says("integrated 1, 8192 MiB free, 0 kHz\ndone\n"));
 }
 
-TEST(NewerRocr, ReservedAddressesAreOrdinaryMemory) {
-  EXPECT_THAT(on_amd("copies", interposed({{"INTERPOSER_ROCR", "newer"}})), Says("done\n"));
-}
-
-TEST(NewerRocr, GenericCodeOfVersion6Runs) {
-  const TempDir folder;
-  must_run({build_path("bin/hip-fatbin"), "cc", "--offload-arch=gfx9-generic", source_path("examples/saxpy.hip"), "-o",
-            folder / "saxpy"});
-  EXPECT_FALSE(run({folder / "saxpy"}, {on_rig(TestBackend::hsa)}).ok());
-  const Environment newer = interposed({{"INTERPOSER_ROCR", "newer"}, {"HIP_FATBIN_LOG", "info"}});
-  const Outcome outcome = run({folder / "saxpy"}, {on_rig(TestBackend::hsa, newer)});
-  EXPECT_TRUE(outcome.ok()) << outcome;
-  EXPECT_THAT(outcome.err, HasSubstr("gfx9-generic"));
-}
-
-TEST(NewerRocr, GridThatGfx12CannotNumberIsRefused) {
-  const Environment machine = {
-      {"INTERPOSER_ROCR", "newer"}, {"INTERPOSER_GENERIC", "gfx12-generic"}, {"SIM_EXECUTE", "0"}};
-  EXPECT_THAT(on_amd("tall_grid", interposed(machine)), Says("done\n"));
+TEST(AmdMachine, ReservedAddressesAreOrdinaryMemory) {
+  EXPECT_THAT(on_amd("copies", interposed({{"INTERPOSER_ROCR", "laptop"}})), Says("done\n"));
 }
 
 TEST(IntelMachine, GpusCopyToEachOtherWithAndWithoutPeerAccess) {

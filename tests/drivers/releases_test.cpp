@@ -7,11 +7,10 @@
 namespace hfb::test {
 namespace {
 
-Path newer_rocr() { return source_path(".toolchain/rocr-6.3"); }
 Path loader() { return source_path(".toolchain/level-zero-1.33/lib"); }
 
-TEST(FullReleases, HsaBackendCompilesAgainstTheHeadersOfRocr63) {
-  REQUIRE_TOOL(newer_rocr() / "include/hsa/hsa.h");
+TEST(FullReleases, HsaBackendCompilesAgainstTheHeadersOfRocr72) {
+  REQUIRE_STACK(Stack::rocr_7_2);
   // As one unit, which is several times quicker.
   std::string unit;
   for (const auto& entry : std::filesystem::directory_iterator(source_path("backends/hsa"))) {
@@ -21,6 +20,14 @@ TEST(FullReleases, HsaBackendCompilesAgainstTheHeadersOfRocr63) {
     static_assert(hfb::hsa::kAgentInfoMemoryAvailable == HSA_AMD_AGENT_INFO_MEMORY_AVAIL);
     static_assert(hfb::hsa::kAgentInfoTimestampFrequency == HSA_AMD_AGENT_INFO_TIMESTAMP_FREQUENCY);
     static_assert(hfb::hsa::kAgentInfoMemoryProperties == HSA_AMD_AGENT_INFO_MEMORY_PROPERTIES);
+    static_assert(hfb::hsa::kAgentInfoXccCount == HSA_AMD_AGENT_INFO_NUM_XCC);
+    static_assert(hfb::hsa::kSystemInfoExtensionMinorVersion == HSA_AMD_SYSTEM_INFO_EXT_VERSION_MINOR);
+    static_assert(hfb::hsa::kPoolHasExtendedScope == HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_EXTENDED_SCOPE_FINE_GRAINED);
+    static_assert(hfb::hsa::kAllocateContiguous == HSA_AMD_MEMORY_POOL_CONTIGUOUS_FLAG);
+    static_assert(hfb::hsa::kAllocateExecutable == HSA_AMD_MEMORY_POOL_EXECUTABLE_FLAG);
+    static_assert(hfb::hsa::kAllocateUncached == HSA_AMD_MEMORY_POOL_UNCACHED_FLAG);
+    static_assert(hfb::hsa::kVersionWithUncachedFlag <= HSA_AMD_INTERFACE_VERSION_MINOR);
+    static_assert(hfb::hsa::kPointerTypeReserved == HSA_EXT_POINTER_TYPE_RESERVED_ADDR);
     static_assert(hfb::hsa::kMemoryPropertyIsApu == HSA_AMD_MEMORY_PROPERTY_AGENT_IS_APU);
     static_assert(hfb::hsa::kMemoryErrorEvent == HSA_AMD_GPU_MEMORY_ERROR_EVENT);
     static_assert(offsetof(hsa_amd_event_t, hw_exception.agent) == offsetof(hsa_amd_event_t, memory_fault.agent));
@@ -33,19 +40,12 @@ TEST(FullReleases, HsaBackendCompilesAgainstTheHeadersOfRocr63) {
                  ");\n");
   const TempDir folder;
   write_file(folder / "unit.cpp", unit);
+  // Only these, and not the headers of that root's C library.
+  create_directory_symlink(stack_prefix(Stack::rocr_7_2) / "include/hsa", folder / "hsa");
   const Outcome outcome = run({"g++", "-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Wconversion", "-Werror",
-                               "-Wno-missing-field-initializers", "-Wno-subobject-linkage", "-isystem",
-                               newer_rocr() / "include", "-I", source_path(""), folder / "unit.cpp"});
+                               "-Wno-missing-field-initializers", "-Wno-subobject-linkage", "-isystem", folder.path(),
+                               "-I", source_path(""), folder / "unit.cpp"});
   EXPECT_TRUE(outcome.ok()) << outcome;
-}
-
-// It cannot be run here, since it has the driver's interface built in.
-TEST(FullReleases, Rocr63ExportsEveryFunctionThatWeCall) {
-  const Path library = newer_rocr() / "lib/libhsa-runtime64.so.1";
-  REQUIRE_TOOL(library);
-  const std::string symbols = must_run({"nm", "-D", "--defined-only", library});
-#define HFB_VERSIONED(name) " hsa_" #name "@@",
-  for (const char* name : {HFB_HSA_FUNCTIONS(HFB_VERSIONED)}) EXPECT_NE(symbols.find(name), std::string::npos) << name;
 }
 
 TEST(FullReleases, LevelZeroBackendRunsUnderLoader133) {

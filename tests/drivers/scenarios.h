@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/backends.h"
+#include "tests/support/stacks.h"
 
 namespace hfb::test {
 
@@ -25,6 +26,11 @@ inline Environment interposed(Environment extra) {
 
 inline Outcome run_scenario(const std::string& name, TestBackend backend, const Environment& extra = {}) {
   return run({build_path("tests/drivers/driver_scenarios"), name}, {on_rig(backend, extra)});
+}
+
+inline Outcome run_scenario(const std::string& name, Stack stack, StackOptions options = {}) {
+  options.environment["SIM_STRICT_ORDER"] = "1";
+  return run(on_stack(stack, {build_path("tests/drivers/driver_scenarios"), name}, options));
 }
 
 MATCHER_P(Says, text, "prints " + ::testing::PrintToString(text)) { return arg.ok() && arg.out == text; }

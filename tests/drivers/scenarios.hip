@@ -181,7 +181,8 @@ void streams() {
   int* value = device_ints(1);
   hipStream_t first = nullptr, second = nullptr;
   hipEvent_t start = nullptr, stop = nullptr;
-  for (hipStream_t* stream : {&first, &second}) TRY(hipStreamCreate(stream));
+  TRY(hipStreamCreate(&first));
+  TRY(hipStreamCreateWithPriority(&second, hipStreamDefault, -1));
   for (hipEvent_t* event : {&start, &stop}) TRY(hipEventCreate(event));
   TRY(hipEventRecord(start, first));
   Gate gate(first);
@@ -249,6 +250,21 @@ void kernels() {
   TRY(hipModuleLaunchKernel(function, 1, 1, 1, 1, 1, 1, sizeof(int), nullptr, arguments, nullptr));
   CHECK(read(total) == 7);
   TRY(hipModuleUnload(module));
+}
+
+void advice() {
+  int* total = nullptr;
+  TRY(hipMallocManaged(&total, kManyBytes));
+  *total = 1;
+  TRY(hipMemAdvise(total, kManyBytes, hipMemAdviseSetCoarseGrain, 0));
+  TRY(hipMemAdvise(total, kManyBytes, hipMemAdviseSetPreferredLocation, 0));
+  TRY(hipMemAdvise(total, kManyBytes, hipMemAdviseSetReadMostly, 0));
+  TRY(hipMemPrefetchAsync(total, kManyBytes, 0));
+  TRY(launch(add, 1, nullptr, total, 2));
+  TRY(hipMemPrefetchAsync(total, kManyBytes, hipCpuDeviceId));
+  TRY(hipDeviceSynchronize());
+  CHECK(*total == 3);
+  TRY(hipFree(total));
 }
 
 void refusal() { EXPECT(hipErrorNoBinaryForGpu, launch(unbuildable, 1, nullptr)); }
@@ -329,11 +345,6 @@ void complaint_elsewhere() {
   EXPECT(hipErrorLaunchFailure, hipDeviceSynchronize());
 }
 
-void tall_grid() {
-  TRY(launch(add, dim3(1, 65536), nullptr, device_ints(1), 1));
-  EXPECT(hipErrorInvalidConfiguration, launch(add, dim3(1, 1, 65537), nullptr, device_ints(1), 1));
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -346,7 +357,7 @@ int main(int argc, char** argv) {
                                                        SCENARIO(complaint),
                                                        SCENARIO(full_memory),
                                                        SCENARIO(properties),
-                                                       SCENARIO(tall_grid),
+                                                       SCENARIO(advice),
                                                        SCENARIO(registered_memory),
                                                        SCENARIO(complaint_elsewhere)};
   CHECK(argc == 2 && scenarios.count(argv[1]) == 1);

@@ -60,9 +60,10 @@ bool acts_despite_failure(std::string_view function) {
 }  // namespace
 
 void* real_function(const char* name) {
-  static void* const library = dlopen(HFB_REAL_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+  static const std::string& path = *new std::string(setting("INTERPOSER_LIBRARY").value_or(HFB_REAL_LIBRARY));
+  static void* const library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (void* function = library ? dlsym(library, name) : nullptr) return function;
-  std::fprintf(stderr, "interposer: %s lacks %s\n", HFB_REAL_LIBRARY, name);
+  std::fprintf(stderr, "interposer: %s lacks %s\n", path.c_str(), name);
   std::abort();
 }
 

@@ -1,8 +1,6 @@
 // The numbers here are written out again from AMD's headers, so that a wrong one in the backend shows.
 #include "tests/rigs/interposer/rocr_variants.h"
 
-#include <elf.h>
-
 #include <bit>
 #include <cstring>
 
@@ -24,9 +22,8 @@ hsa_status_t answer(void* out, T value) {
   return HSA_STATUS_SUCCESS;
 }
 
-// Handles of ours, which no address can equal.
+// A handle of ours, which no address can equal.
 constexpr hsa_agent_t kNeuralEngine{1};
-constexpr hsa_isa_t kGenericIsa{1};
 
 hsa_status_t iterate_agents(hsa_status_t (*visit)(hsa_agent_t, void*), void* data) {
   const hsa_status_t status = visit(kNeuralEngine, data);
@@ -37,36 +34,8 @@ hsa_status_t agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, void*
   if (agent.handle == kNeuralEngine.handle) {
     return attribute == HSA_AGENT_INFO_DEVICE ? answer(out, 3) : HSA_STATUS_ERROR_INVALID_ARGUMENT;
   }
-  switch (std::bit_cast<int>(attribute)) {
-    case 0xA015: return answer(out, std::uint64_t{1234} << 20);  // free memory
-    case 0xA016: return answer(out, std::uint64_t{25'000'000});  // the rate of the clock that kernels read
-    case 0xA114: return answer(out, std::uint64_t{0b10});        // it is an APU
-    default: return real().agent_get_info(agent, attribute, out);
-  }
-}
-
-hsa_status_t agent_iterate_isas(hsa_agent_t agent, hsa_status_t (*visit)(hsa_isa_t, void*), void* data) {
-  const hsa_status_t status = real().agent_iterate_isas(agent, visit, data);
-  return status == HSA_STATUS_SUCCESS ? visit(kGenericIsa, data) : status;
-}
-
-hsa_status_t isa_get_info_alt(hsa_isa_t isa, hsa_isa_info_t attribute, void* out) {
-  if (isa.handle != kGenericIsa.handle) return real().isa_get_info_alt(isa, attribute, out);
-  const std::string name = "amdgcn-amd-amdhsa--" + setting("INTERPOSER_GENERIC").value_or("gfx9-generic:xnack-");
-  if (attribute == HSA_ISA_INFO_NAME_LENGTH) return answer(out, static_cast<std::uint32_t>(name.size()));
-  name.copy(static_cast<char*>(out), name.size());
-  return HSA_STATUS_SUCCESS;
-}
-
-// Version 6 differs from 5 in its header alone, and gfx9-generic code runs on a gfx906.
-hsa_status_t create_reader(const void* code, std::size_t size, hsa_code_object_reader_t* reader) {
-  constexpr unsigned char kAbiOfVersion5 = 3;
-  constexpr Elf64_Word kGfx9Generic = 0x51;
-  constexpr Elf64_Word kGfx906WithAnyFeatures = 0x52f;
-  auto* header = static_cast<Elf64_Ehdr*>(std::memcpy(std::malloc(size), code, size));  // borrowed for good
-  if (header->e_ident[EI_ABIVERSION] > kAbiOfVersion5) header->e_ident[EI_ABIVERSION] = kAbiOfVersion5;
-  if ((header->e_flags & 0xff) == kGfx9Generic) header->e_flags = kGfx906WithAnyFeatures;
-  return real().code_object_reader_create_from_memory(header, size, reader);
+  if (std::bit_cast<int>(attribute) == 0xA114) return answer(out, std::uint64_t{0b10});  // it is an APU
+  return real().agent_get_info(agent, attribute, out);
 }
 
 // All ordinary memory is made to look like a range that is reserved for shared virtual memory.
@@ -104,12 +73,9 @@ hsa_status_t copy_that_goes_wrong(void*, hsa_agent_t, const void*, hsa_agent_t, 
 hsa::Api choose() {
   hsa::Api table = real();
   const std::string variant = setting("INTERPOSER_ROCR").value_or("");
-  if (variant == "newer") {
+  if (variant == "laptop") {
     table.iterate_agents = iterate_agents;
     table.agent_get_info = agent_get_info;
-    table.agent_iterate_isas = agent_iterate_isas;
-    table.isa_get_info_alt = isa_get_info_alt;
-    table.code_object_reader_create_from_memory = create_reader;
     table.amd_pointer_info = [](auto... arguments) { return pointer_info(arguments...); };
   } else if (variant == "reset") {
     table.amd_register_system_event_handler = note_event_handler;

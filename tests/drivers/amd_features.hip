@@ -1,0 +1,108 @@
+// Uses one feature of an AMD GPU, so that a test can see in the simulator's trace what the driver was asked for.
+#include <hip/hip_runtime.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+namespace {
+
+void must(hipError_t result) {
+  if (result == hipSuccess) return;
+  std::puts(hipGetErrorName(result));
+  std::exit(0);
+}
+
+__global__ void add(int* total, int amount) { *total += amount; }
+
+int* zero() {
+  int* total = nullptr;
+  must(hipHostMalloc(&total, sizeof *total));
+  *total = 0;
+  return total;
+}
+
+// Larger than the blocks from which ROCr carves small allocations.
+void allocate(const std::string& place, unsigned flags) {
+  constexpr size_t kSize = 6 << 20;
+  void* memory = nullptr;
+  if (place == "device") must(hipExtMallocWithFlags(&memory, kSize, flags));
+  if (place == "host") must(hipHostMalloc(&memory, kSize, flags));
+  if (place == "registered") must(hipHostRegister(std::aligned_alloc(4096, kSize), kSize, flags));
+}
+
+void unset_coarse_grain() {
+  int* memory = nullptr;
+  must(hipMallocManaged(&memory, 6 << 20));
+  must(hipMemAdvise(memory, 1, hipMemAdviseUnsetCoarseGrain, 0));
+}
+
+// Six streams of each priority.
+void priorities() {
+  int* total = zero();
+  for (int i = 0; i < 18; ++i) {
+    hipStream_t stream = nullptr;
+    must(hipStreamCreateWithPriority(&stream, hipStreamNonBlocking, i % 3 - 1));
+    add<<<1, 1, 0, stream>>>(total, i);
+    must(hipStreamSynchronize(stream));
+  }
+  std::printf("%d\n", *total);
+}
+
+// Two runs of three kernels. Between them the host waits, though on another stream.
+void two_runs() {
+  int* total = zero();
+  int* other = zero();
+  hipStream_t aside = nullptr;
+  must(hipStreamCreateWithFlags(&aside, hipStreamNonBlocking));
+  for (int i = 1; i <= 6; ++i) {
+    add<<<1, 1>>>(total, i);
+    if (i != 3) continue;
+    must(hipMemsetAsync(other, 0, sizeof *other, aside));
+    must(hipStreamSynchronize(aside));
+  }
+  must(hipDeviceSynchronize());
+  std::printf("%d\n", *total);
+}
+
+void limits() {
+  hipDeviceProp_t device;
+  int dies = 0, registers = 0;
+  size_t available = 0, total = 0;
+  must(hipGetDeviceProperties(&device, 0));
+  must(hipDeviceGetAttribute(&dies, hipDeviceAttributeNumberOfXccs, 0));
+  must(hipDeviceGetAttribute(&registers, hipDeviceAttributeMaxAvailableVgprsPerThread, 0));
+  must(hipDeviceSetLimit(hipLimitStackSize, 127 << 10));
+  std::printf("%d units, %d dies, %d registers\n", device.multiProcessorCount, dies, registers);
+  // What ROCr 5.2 cannot tell.
+  int rate = 0;
+  must(hipDeviceGetAttribute(&rate, hipDeviceAttributeWallClockRate, 0));
+  must(hipMemGetInfo(&available, &total));
+  std::printf("clock %s, memory %s\n", rate > 0 ? "runs" : "stands",
+              available > 0 && available <= total ? "free" : "full");
+}
+
+// The advertised grid, and then one block more.
+void tall_grid() {
+  hipDeviceProp_t device;
+  must(hipGetDeviceProperties(&device, 0));
+  int* total = zero();
+  for (const int more : {0, 1}) {
+    add<<<dim3(1, device.maxGridSize[1], device.maxGridSize[2] + more), 1>>>(total, 1);
+    std::puts(hipGetLastError() == hipSuccess ? "launched" : "refused");
+  }
+  must(hipDeviceSynchronize());
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::string what = argc > 1 ? argv[1] : "";
+  if (argc > 2) allocate(what, static_cast<unsigned>(std::stoul(argv[2])));
+  if (what == "unset-coarse-grain") unset_coarse_grain();
+  if (what == "priorities") priorities();
+  if (what == "two-runs") two_runs();
+  if (what == "limits") limits();
+  if (what == "tall-grid") tall_grid();
+  std::puts("done");
+}
