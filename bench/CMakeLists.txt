@@ -12,9 +12,9 @@ add_library(hfb_floor SHARED EXCLUDE_FROM_ALL floor_runtime.c)
 target_include_directories(hfb_floor PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_options(hfb_floor PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/floor_runtime.map,-z,lazy)
 set_target_properties(hfb_floor PROPERTIES
-  OUTPUT_NAME amdhip64 SUFFIX .so.5 LIBRARY_OUTPUT_DIRECTORY floor C_VISIBILITY_PRESET default)
+  OUTPUT_NAME amdhip64 SUFFIX .so.7 LIBRARY_OUTPUT_DIRECTORY floor C_VISIBILITY_PRESET default)
 
-add_dependencies(hfb_bench hfb_start_up_probe hfb_floor hfb_compat_5 hip_fatbin_forward hfb_sim_amd_gpu)
+add_dependencies(hfb_bench hfb_start_up_probe hfb_floor hfb_compat_7 hip_fatbin_forward hfb_sim_amd_gpu hfb_sim_kfd)
 
 add_executable(hfb_spirv_probe EXCLUDE_FROM_ALL spirv_probe.cpp)
 target_link_libraries(hfb_spirv_probe PRIVATE hip_fatbin hfb_level_zero hfb_opencl)

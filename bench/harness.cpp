@@ -65,8 +65,11 @@ bool report(const std::string& title, const std::vector<Contestant>& contestants
     std::cout << ' ' << (std::isfinite(ratio) ? rounded(ratio) + 'x' : "") << " |";
     if (row.least_ratio) std::cout << ' ' << *row.least_ratio << 'x';
     if (row.most_ratio) std::cout << " at most " << *row.most_ratio << 'x';
-    const bool is_met =
-        (!row.least_ratio || ratio >= *row.least_ratio) && (!row.most_ratio || ratio <= *row.most_ratio);
+    bool is_met = (!row.least_ratio || ratio >= *row.least_ratio) && (!row.most_ratio || ratio <= *row.most_ratio);
+    if (row.most_over_floor) {
+      std::cout << " at most " << *row.most_over_floor << "x the floor";
+      is_met &= results.front().at(row.metric) <= *row.most_over_floor * results.back().at(row.metric);
+    }
     std::cout << (is_met ? " |" : " MISSED |");
     all_met &= is_met;
   }

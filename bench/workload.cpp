@@ -25,9 +25,8 @@ void build_bundle(const Path& folder) {
   }
   write_file(folder / "kernels.hip", source);
   write_file(folder / "names.bin", names);
-  // AMD's 5.2 launches from version 4 only.
   must_run({llvm_tool(19, "clang++"), "-x", "hip", "--cuda-device-only", "-nogpuinc", "-nogpulib", "-O2",
-            "--offload-arch=gfx906", "-mcode-object-version=4", "kernels.hip", "-o", "bundle.bin"},
+            "--offload-arch=gfx906", "kernels.hip", "-o", "bundle.bin"},
            {.directory = folder});
 }
 
