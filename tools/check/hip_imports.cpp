@@ -20,12 +20,19 @@ bool is_named_like_hip(std::string_view name) {
   return name.starts_with("hip") && name.size() > 3 && std::isupper(static_cast<unsigned char>(name[3]));
 }
 
+// On Windows some calls are imported with a suffix that the table does not show.
+bool is_supported(std::string_view name) {
+  constexpr std::string_view kSuffix = "R0600";
+  if (name.ends_with(kSuffix)) name.remove_suffix(kSuffix.size());
+  return std::ranges::count(kSupported, name) > 0;
+}
+
 }  // namespace
 
 UnsupportedCalls find_unsupported_calls(const Linkage& linkage) {
   UnsupportedCalls calls;
   for (const std::string_view name : linkage.imports) {
-    if (name.find("hip") == name.npos || std::ranges::count(kSupported, name) > 0) continue;
+    if (name.find("hip") == name.npos || is_supported(name)) continue;
     if (std::ranges::count(kRefused, name) > 0) {
       calls.refused.push_back(demangle(name));
     } else if (is_named_like_hip(name)) {
