@@ -8,6 +8,7 @@ find_program(HFB_SPIRV_BACKEND llc-22)
 
 set(cases
   cases/api_devices.hip
+  cases/api_extended.hip
   cases/api_memory.hip
   cases/api_memory_kinds.hip
   cases/api_modules.hip
