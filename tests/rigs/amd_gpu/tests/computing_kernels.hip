@@ -99,12 +99,12 @@ KERNEL void call_functions(uint32_t* out) {
 
 // More values are alive than it may have vector registers. The rest go to accumulation registers, if there are any.
 KERNEL __attribute__((amdgpu_num_vgpr(32))) void hold_many(const volatile uint32_t* in, volatile uint32_t* out) {
-#if defined(__gfx90a__) || defined(__gfx942__)
-  asm volatile("" ::: "a31");  // or the compiler would make the whole file vector registers
-#endif
   uint32_t held[kHeld];
 #pragma unroll
   for (unsigned i = 0; i < kHeld; ++i) held[i] = in[ITEM + i];
+#if defined(__gfx90a__) || defined(__gfx942__)
+  asm volatile("" : "+a"(held[0]));  // or the compiler would make the whole file vector registers
+#endif
 #pragma unroll
   for (unsigned i = 0; i < kHeld; ++i) out[ITEM * kHeld + i] = held[kHeld - 1 - i];
 }
