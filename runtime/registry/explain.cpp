@@ -11,6 +11,8 @@ constexpr unsigned kNewestCodeObjectVersion = 6;
 // One long name from a damaged bundle should not push every other line's reason off the screen.
 constexpr std::size_t kMaxColumnWidth = 32;
 
+bool is_spirv(const Verdict& verdict) { return verdict.image->target.architecture == Architecture::spirv; }
+
 bool is_for_amd(const Verdict& verdict) {
   const Architecture architecture = verdict.image->target.architecture;
   return architecture == Architecture::amdgcn || architecture == Architecture::amd_spirv;
@@ -45,6 +47,9 @@ std::string advise(std::span<const Verdict> verdicts, DeviceKind kind, const Dev
     const unsigned version = targets.newest_code_object.value_or(kNewestCodeObjectVersion);
     return concat("\n  Rebuild with --offload-arch=", targets.accepted.front().processor,
                   version < kNewestCodeObjectVersion ? concat(" -mcode-object-version=", version) : "", '.');
+  }
+  if (std::ranges::any_of(verdicts, is_spirv)) {
+    return "\n  Its SPIR-V is meant for this device, so another target would not help. The cause is beside that image.";
   }
   std::string advice;
   if (!verdicts.empty() && std::ranges::all_of(verdicts, is_for_amd)) {

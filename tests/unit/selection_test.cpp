@@ -93,6 +93,14 @@ TEST(Advice, NamesOnlyWhatTheDriverCanLoad) {
   EXPECT_EQ(advise({}, DeviceKind::amd_gpu, device), "\n  Rebuild with --offload-arch=gfx1031.");
 }
 
+TEST(Advice, IsNotToRebuildForSpirvWhenTheDriverHasRefusedSpirv) {
+  const std::vector<Image> images = images_for({"gfx906", "spirv64----generic"});
+  const std::vector<Verdict> verdicts = {{&images[1], "refused by the driver"}, {&images[0], "for an AMD GPU"}};
+  const DeviceTargets device{{{Architecture::spirv}}};
+  EXPECT_THAT(advise(verdicts, DeviceKind::intel_gpu, device), HasSubstr("another target would not help"));
+  EXPECT_THAT(advise(std::span(verdicts).last(1), DeviceKind::intel_gpu, device), HasSubstr("--offload-arch=spirv"));
+}
+
 TEST(Advice, NamesFromABundleAreEscapedAndDoNotUpsetTheColumns) {
   const std::vector<Image> images = images_for({"gfx906", "\x1b[2J" + std::string(100, 'x')});
   const std::string text = list_verdicts(rank_images(images, amd_device({"gfx1031"})));
