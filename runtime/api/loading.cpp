@@ -31,6 +31,12 @@ Result<Code> fetch(const hfb_file& file, const DeviceImage& image) {
   return Code{bytes, image.side_file ? image.side_file->owner : file.mapping};
 }
 
+const DeviceImage* find_portable(std::span<const DeviceImage> images) {
+  const auto found = std::ranges::find(images, Architecture::spirv,
+                                       [](const DeviceImage& image) { return image.entry.target.architecture; });
+  return found == images.end() ? nullptr : &*found;
+}
+
 bool is_hip(const DeviceImage& image) { return image.kind == OffloadKind::hip || image.kind == OffloadKind::unknown; }
 
 Error cannot_load(const hfb_file& file, const hfb_file::Entry& entry, const Error& cause) {
@@ -43,22 +49,41 @@ void count_load(const DeviceImage& image) {
   (image.is_compressed() ? counters().bytes_copied : counters().bytes_mapped) += image.entry.size;
 }
 
-// Its constructors expect their own runtime to have set its variables, so they are not run.
-Result<hfb_file::Loaded> load_as_it_is(const hfb_file& file, const hfb_file::Entry& entry, const Code& code,
-                                       const Session& session, Device& device) {
+// Offers the driver this image and no other.
+Result<LoadedImage> load_alone(const hfb_file& file, const hfb_file::Entry& entry, const Code& code, Device& device) {
   const DeviceImage& image = *entry.image;
   const Verdict verdict = rank_images({&image.entry, 1}, device.info().targets).front();
   if (!verdict.suits()) {
     return cannot_load(file, entry,
                        fail(Errc::no_image, "it does not suit ", describe(device), ": ", verdict.objection));
   }
-  Result<std::unique_ptr<Module>> module =
-      device.load({.architecture = image.entry.target.architecture, .code = code.bytes, .is_hip = false});
+  ModuleSource source{.architecture = image.entry.target.architecture, .code = code.bytes, .is_hip = is_hip(image)};
+  const auto twin_reader = std::make_shared<ImageReader>();
+  if (const DeviceImage* twin = find_portable(file.inventory.fat_binaries[entry.fat_binary].images)) {
+    source.portable_twin = [&, twin] { return twin_reader->read(*twin); };
+  }
+  Result<std::unique_ptr<Module>> module = device.load(source);
   if (!module) return cannot_load(file, entry, module.error());
   (*module)->retain(code.owner);
+  (*module)->retain(twin_reader);
   count_load(image);
-  auto loaded = std::make_shared<LoadedImage>(LoadedImage{entry.target, code.bytes, *std::move(module)});
+  return LoadedImage{entry.target, code.bytes, *std::move(module)};
+}
+
+// Its constructors expect their own runtime to have set its variables, so they are not run.
+Result<hfb_file::Loaded> load_as_it_is(const hfb_file& file, const hfb_file::Entry& entry, const Code& code,
+                                       const Session& session, Device& device) {
+  HFB_TRY(LoadedImage image, load_alone(file, entry, code, device));
+  auto loaded = std::make_shared<LoadedImage>(std::move(image));
   return hfb_file::Loaded{to_api(*loaded, session), loaded};
+}
+
+// An Intel GPU's code is described by the SPIR-V beside it, which its own bytes do not lead to.
+Result<hfb_file::Loaded> load_intel_code(const hfb_file& file, const hfb_file::Entry& entry, const Code& code,
+                                         Session& session, Device& device) {
+  HFB_TRY(LoadedImage image, load_alone(file, entry, code, device));
+  HFB_TRY(const auto slot, adopt_module(session, device, std::move(image), file.mapping));
+  return hfb_file::Loaded{to_api(*slot->image, session), slot};
 }
 
 Result<hfb_file::Loaded> load_on_device(const hfb_file& file, const hfb_file::Entry& entry, std::int64_t ordinal) {
@@ -68,6 +93,9 @@ Result<hfb_file::Loaded> load_on_device(const hfb_file& file, const hfb_file::En
           session->context(static_cast<int>(std::clamp<std::int64_t>(ordinal, INT_MIN, INT_MAX))));
   HFB_TRY(const Code code, fetch(file, image));
   if (!is_hip(image)) return load_as_it_is(file, entry, code, *session, context->device());
+  if (image.entry.target.architecture == Architecture::intel_gpu) {
+    return load_intel_code(file, entry, code, *session, context->device());
+  }
   // The module can outlive the file by a little, so any bytes but those of a mapped file are copied.
   HFB_TRY(const auto slot, load_module(*session, context->device(), code.bytes, concat("an image of ", file.name),
                                        image.is_compressed() || image.side_file ? nullptr : file.mapping));

@@ -56,7 +56,12 @@ Result<std::shared_ptr<ModuleSlot>> hfb::hip::load_module(Session& session, Devi
       load_best_image(open_images(bytes, file ? Residence::file : Residence::transient, path), device, name);
   if (const auto* failure = std::get_if<LoadFailure>(&outcome)) return failure->explain(name, "");
 
-  auto slot = std::make_shared<ModuleSlot>(device, std::get<LoadedImage>(std::move(outcome)));
+  return adopt_module(session, device, std::get<LoadedImage>(std::move(outcome)), std::move(file));
+}
+
+Result<std::shared_ptr<ModuleSlot>> hfb::hip::adopt_module(Session& session, Device& device, LoadedImage image,
+                                                           std::shared_ptr<const MappedFile> file) {
+  auto slot = std::make_shared<ModuleSlot>(device, std::move(image));
   slot->image->module->retain(std::move(file));
   HFB_CHECK(create_managed_variables(session, *slot));
   HFB_CHECK(slot->image->module->initialize());

@@ -13,4 +13,8 @@ Result<std::shared_ptr<ModuleSlot>> load_module(Session& session, Device& device
                                                 std::shared_ptr<const MappedFile> file,
                                                 const std::filesystem::path& path = {});
 
+// The same for an image that is on the device already.
+Result<std::shared_ptr<ModuleSlot>> adopt_module(Session& session, Device& device, LoadedImage image,
+                                                 std::shared_ptr<const MappedFile> file);
+
 }  // namespace hfb::hip
