@@ -5,6 +5,7 @@
 #include "bench/harness.h"
 #include "bench/suites.h"
 #include "tests/support/backends.h"
+#include "tests/support/intel_chips.h"
 
 namespace hfb::bench {
 namespace {
@@ -24,9 +25,8 @@ std::vector<Driver> drivers(const test::Path& cache) {
   std::vector<Driver> all = {
       {"the CPU engine", TestBackend::opencl, backend_environment(TestBackend::opencl)},
       {"the Level Zero test driver", TestBackend::level_zero, backend_environment(TestBackend::level_zero)}};
-  if (test::is_installed("ocloc")) {
-    all.push_back(
-        {"Intel's driver in capture mode", TestBackend::level_zero, test::capture_environment("tgllp", cache), true});
+  if (!why_unavailable(test::Stack::intel)) {
+    all.push_back({"Intel's current driver, playing an Arc B card", TestBackend::level_zero, {}, true});
   }
   for (Driver& driver : all) {
     // Validation would add the same to both sides, and so flatter the ratio.
@@ -34,6 +34,15 @@ std::vector<Driver> drivers(const test::Path& cache) {
     driver.environment["HIP_FATBIN_CACHE_DIR"] = cache;
   }
   return all;
+}
+
+// `cache` is null for the driver's own.
+Contestant contestant_on(const Driver& driver, const std::string& name, const test::Command& command,
+                         const char* cache) {
+  test::Environment environment = driver.environment;
+  if (cache) environment["HIP_FATBIN_CACHE_DIR"] = cache;
+  if (driver.captures) return {name, test::on_intel_chip("bmg", command, environment)};
+  return {name, command, environment};
 }
 
 // Runs `measure_on` for each driver, with a function that makes a contestant for one route of the probe.
@@ -48,8 +57,8 @@ bool on_each_driver(const auto& measure_on) {
                   test::source_path("bench/spirv_kernel.hip"), "-o", bundle});
   bool all_met = true;
   for (const Driver& driver : drivers(folder / "cache")) {
-    all_met &= measure_on(driver, [&](const std::string& name, const std::string& route) {
-      return Contestant{name, {test::build_path("bench/hfb_spirv_probe"), route, bundle}, driver.environment};
+    all_met &= measure_on(driver, [&](const std::string& name, const std::string& route, const char* cache = nullptr) {
+      return contestant_on(driver, name, {test::build_path("bench/hfb_spirv_probe"), route, bundle}, cache);
     });
   }
   return all_met;
@@ -75,8 +84,7 @@ bool spirv_launch(int runs) {
 bool spirv_warm_start(int runs) {
   return on_each_driver([&](const Driver& driver, const auto& contestant) {
     if (driver.backend != TestBackend::level_zero) return true;  // the CPU engine has a cache of its own
-    std::vector all = {contestant("Warm", "runtime"), contestant("No cache", "runtime")};
-    all[1].environment["HIP_FATBIN_CACHE_DIR"] = "off";
+    const std::vector all = {contestant("Warm", "runtime"), contestant("No cache", "runtime", "off")};
     const std::vector<Medians> results = measure(all, runs);
     report("A start on " + driver.title, all, results,
            {{"First launch", "first_launch_ms", "ms"}, {"Modules built", "built", ""}});

@@ -14,22 +14,27 @@ namespace hfb::level_zero {
 #define HFB_LEVEL_ZERO_FUNCTIONS(X)          \
   X(zeCommandListAppendBarrier)              \
   X(zeCommandListAppendLaunchKernel)         \
+  X(zeCommandListAppendMemAdvise)            \
   X(zeCommandListAppendMemoryCopy)           \
   X(zeCommandListAppendMemoryFill)           \
+  X(zeCommandListAppendMemoryPrefetch)       \
   X(zeCommandListAppendWriteGlobalTimestamp) \
   X(zeCommandListCreateImmediate)            \
   X(zeCommandListDestroy)                    \
   X(zeContextCreate)                         \
   X(zeContextDestroy)                        \
+  X(zeContextMakeMemoryResident)             \
   X(zeDeviceCanAccessPeer)                   \
   X(zeDeviceGet)                             \
   X(zeDeviceGetCommandQueueGroupProperties)  \
   X(zeDeviceGetComputeProperties)            \
+  X(zeDeviceGetMemoryAccessProperties)       \
   X(zeDeviceGetMemoryProperties)             \
   X(zeDeviceGetModuleProperties)             \
   X(zeDeviceGetProperties)                   \
   X(zeDriverGet)                             \
   X(zeDriverGetApiVersion)                   \
+  X(zeDriverGetExtensionProperties)          \
   X(zeDriverGetProperties)                   \
   X(zeEventCreate)                           \
   X(zeEventDestroy)                          \
@@ -47,7 +52,9 @@ namespace hfb::level_zero {
   X(zeKernelSetIndirectAccess)               \
   X(zeMemAllocDevice)                        \
   X(zeMemAllocHost)                          \
+  X(zeMemAllocShared)                        \
   X(zeMemFree)                               \
+  X(zeMemGetAllocProperties)                 \
   X(zeModuleBuildLogDestroy)                 \
   X(zeModuleBuildLogGetString)               \
   X(zeModuleCreate)                          \
@@ -104,6 +111,10 @@ struct MemoryFreer {
   void operator()(void* memory) const { api().zeMemFree(context, memory); }
 };
 using MemoryHandle = std::unique_ptr<void, MemoryFreer>;
+
+// An allocation above the device's maxMemAllocSize needs this in its description.
+inline constexpr ze_relaxed_allocation_limits_exp_desc_t kRelaxedLimits{
+    ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC, nullptr, ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE};
 
 // For the functions that return a handle through their last parameter.
 template <class Owner>

@@ -2,54 +2,71 @@
 
 #include "backends/level_zero/build.h"
 #include "backends/level_zero/device.h"
+#include "backends/level_zero/newer_api.h"
 #include "backends/spirv/rewrite.h"
 #include "runtime/base/counters.h"
+#include "runtime/base/log.h"
 
 namespace hfb::level_zero {
 namespace {
 
+Result<DriverFeatures> ask_features(ze_driver_handle_t driver) {
+  ze_api_version_t version = ZE_API_VERSION_1_0;
+  HFB_CHECK(HFB_ZE(zeDriverGetApiVersion, driver, &version));
+  const auto release = std::bit_cast<std::uint32_t>(version);
+  if (release < ZE_API_VERSION_1_2) return fail(Errc::no_device, "the driver is older than Level Zero 1.2");
+  HFB_TRY(const auto extensions,
+          HFB_ZE_LIST(ze_driver_extension_properties_t{}, zeDriverGetExtensionProperties, driver));
+  const auto has = [&](std::string_view name) {
+    return std::ranges::any_of(extensions, [&](const auto& extension) { return extension.name == name; });
+  };
+  return DriverFeatures{release >= kInOrderRelease || has(kCounterEventsExtension), has(kSystemMemoryExtension)};
+}
+
 class GpuBackend final : public Backend {
  public:
-  GpuBackend(std::unique_ptr<Context> context, std::vector<std::unique_ptr<Device>> devices)
-      : context_(std::move(context)) {
-    devices_ = std::move(devices);
-  }
-
   // Released modules refer to their devices, so they go first.
   ~GpuBackend() override {
-    context_->deferred.collect();
+    for (const auto& context : contexts_) context->deferred.collect();
     devices_.clear();
   }
 
- private:
-  std::unique_ptr<Context> context_;
-};
+  bool is_empty() const { return devices_.empty(); }
 
-Result<std::unique_ptr<Backend>> open_driver(ze_driver_handle_t driver) {
-  ze_api_version_t version = ZE_API_VERSION_1_0;
-  HFB_CHECK(HFB_ZE(zeDriverGetApiVersion, driver, &version));
-  if (version < ZE_API_VERSION_1_2) return fail(Errc::no_device, "the driver is older than Level Zero 1.2");
-  ze_driver_properties_t properties{ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
-  HFB_CHECK(HFB_ZE(zeDriverGetProperties, driver, &properties));
-  HFB_TRY(const auto handles, HFB_ZE_LIST(ze_device_handle_t{}, zeDeviceGet, driver));
+  // Adds all its GPUs or none. Errc::no_device if it has none that can be used.
+  Status add_driver(ze_driver_handle_t driver) {
+    HFB_TRY(const DriverFeatures features, ask_features(driver));
+    ze_driver_properties_t properties{ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
+    HFB_CHECK(HFB_ZE(zeDriverGetProperties, driver, &properties));
+    HFB_TRY(const auto handles, HFB_ZE_LIST(ze_device_handle_t{}, zeDeviceGet, driver));
 
-  const ze_context_desc_t description{ZE_STRUCTURE_TYPE_CONTEXT_DESC};
-  HFB_TRY(auto handle, HFB_ZE_CREATE(ContextHandle, zeContextCreate, driver, &description));
-  auto context = std::make_unique<Context>(std::move(handle), properties);
-  std::vector<std::unique_ptr<Device>> devices;
-  Error reason = fail(Errc::no_device, "the driver has no device");
-  for (ze_device_handle_t candidate : handles) {
-    if (auto device = open_device(*context, candidate)) {
-      devices.push_back(*std::move(device));
-    } else if (device.error().code == Errc::no_device) {
-      reason = device.error();
-    } else {
-      return device.error();  // leaving it out would give its number to the next one
+    const ze_context_desc_t description{ZE_STRUCTURE_TYPE_CONTEXT_DESC};
+    HFB_TRY(auto handle, HFB_ZE_CREATE(ContextHandle, zeContextCreate, driver, &description));
+    auto context = std::make_unique<Context>(std::move(handle), properties, features);
+    std::vector<OpenedDevice> opened;
+    Error reason = fail(Errc::no_device, "the driver has no device");
+    for (ze_device_handle_t candidate : handles) {
+      if (auto device = open_device(machine_, *context, candidate)) {
+        opened.push_back(*std::move(device));
+      } else if (device.error().code == Errc::no_device) {
+        reason = device.error();
+      } else {
+        return device.error();
+      }
     }
+    if (opened.empty()) return reason;
+    contexts_.push_back(std::move(context));
+    for (auto& [device, gpu] : opened) {
+      machine_.gpus.push_back(gpu);
+      devices_.push_back(std::move(device));
+    }
+    return {};
   }
-  if (devices.empty()) return reason;
-  return std::make_unique<GpuBackend>(std::move(context), std::move(devices));
-}
+
+ private:
+  Machine machine_;
+  std::vector<std::unique_ptr<Context>> contexts_;
+};
 
 }  // namespace
 
@@ -58,10 +75,16 @@ Result<std::unique_ptr<Backend>> open_backend() {
   HFB_CHECK(HFB_ZE(zeInit, ZE_INIT_FLAG_GPU_ONLY));
   HFB_TRY(const auto drivers, HFB_ZE_LIST(ze_driver_handle_t{}, zeDriverGet));
   std::vector<std::string> reasons;
+  auto backend = std::make_unique<GpuBackend>();
   for (ze_driver_handle_t driver : drivers) {
-    auto backend = open_driver(driver);
-    if (backend) return backend;
-    reasons.push_back(backend.error().message);
+    const Status added = backend->add_driver(driver);
+    if (added) continue;
+    reasons.push_back(added.error().message);
+    if (added.error().code != Errc::no_device) break;  // going on would give the numbers of its GPUs to others
+  }
+  if (!backend->is_empty()) {
+    for (const std::string& reason : reasons) log(LogLevel::info, "a Level Zero driver is left out: ", reason);
+    return backend;
   }
   return fail(Errc::no_device, reasons.empty() ? "no Level Zero driver is installed" : join(reasons, "; "));
 }

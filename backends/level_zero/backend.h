@@ -5,7 +5,7 @@
 
 namespace hfb::level_zero {
 
-// The GPUs of the first driver that has any. They share one context, so memory and events work across them.
+// The GPUs of every driver, of which Intel's has one for each family of chips. Those of a driver share one context.
 Result<std::unique_ptr<Backend>> open_backend();
 
 // Leaves the disk cache alone, since its keys name a driver that the request does not.

@@ -9,6 +9,8 @@
 namespace hfb::level_zero {
 namespace {
 
+constexpr const char* kCacheName = "level-zero";
+
 std::string text_of(const BuildLogHandle& log) {
   std::size_t size = 0;
   if (!log || !HFB_ZE(zeModuleBuildLogGetString, log.get(), &size, nullptr)) return {};
@@ -56,19 +58,23 @@ Result<ModuleHandle> load_native(const Gpu& gpu, Bytes image) {
   return create_module(gpu.context.handle.get(), gpu.handle, ZE_MODULE_FORMAT_NATIVE, image);
 }
 
+ModuleHandle load_cached(const Gpu& gpu, Bytes spirv) {
+  const std::optional<DiskCache> cache = DiskCache::open(kCacheName);
+  const auto cached = cache ? cache->find(cache_key(gpu, spirv)) : std::nullopt;
+  if (!cached) return nullptr;
+  Result<ModuleHandle> module = load_native(gpu, cached->content);
+  if (module) return *std::move(module);
+  log(LogLevel::info, "building again, since a cached module was ", module.error().message);
+  return nullptr;
+}
+
 Result<ModuleHandle> build_spirv(const Gpu& gpu, Bytes spirv) {
-  const std::optional<DiskCache> cache = DiskCache::open("level-zero");
-  const DiskCache::Key key = cache_key(gpu, spirv);
-  if (const auto cached = cache ? cache->find(key) : std::nullopt) {
-    Result<ModuleHandle> module = load_native(gpu, cached->content);
-    if (module) return module;
-    log(LogLevel::info, "building again, since a cached module was ", module.error().message);
-  }
   ++counters().modules_built;
   HFB_TRY(ModuleHandle module, create_module(gpu.context.handle.get(), gpu.handle, ZE_MODULE_FORMAT_IL_SPIRV, spirv));
+  const std::optional<DiskCache> cache = DiskCache::open(kCacheName);
   if (!cache) return module;
   if (const auto binary = native_binary(module); binary && !binary->empty()) {
-    cache->store(key, std::as_bytes(std::span(*binary)));
+    cache->store(cache_key(gpu, spirv), std::as_bytes(std::span(*binary)));
   }
   return module;
 }

@@ -11,7 +11,10 @@ Result<ModuleHandle> create_module(ze_context_handle_t context, ze_device_handle
 
 Result<ModuleHandle> load_native(const Gpu& gpu, Bytes image);
 
-// Compiles SPIR-V as it is given, unless the disk cache has the result for this device, driver and compiler.
+// Null unless the disk cache has what build_spirv made of it, for this device, driver and compiler.
+ModuleHandle load_cached(const Gpu& gpu, Bytes spirv);
+
+// Compiles SPIR-V as it is given, and caches the result.
 Result<ModuleHandle> build_spirv(const Gpu& gpu, Bytes spirv);
 
 }  // namespace hfb::level_zero

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "backends/level_zero/newer_api.h"
+
 namespace hfb::level_zero {
 namespace {
 
@@ -13,15 +15,25 @@ bool is_known_to_be_set(const Signal& signal) {
 }  // namespace
 
 Result<std::unique_ptr<CommandChain>> CommandChain::create(Context& context, ze_device_handle_t device,
-                                                           std::uint32_t group) {
-  const ze_command_queue_desc_t description{
-      .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC, .ordinal = group, .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS};
-  HFB_TRY(auto list,
-          HFB_ZE_CREATE(CommandListHandle, zeCommandListCreateImmediate, context.handle.get(), device, &description));
-  return std::make_unique<CommandChain>(context, std::move(list));
+                                                           std::uint32_t group, ze_command_queue_priority_t priority) {
+  ze_command_queue_desc_t description{.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
+                                      .ordinal = group,
+                                      .flags = context.features.has_in_order_lists ? kInOrderFlag : 0,
+                                      .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS,
+                                      .priority = priority};
+  ze_command_list_handle_t list = nullptr;
+  const auto create_list = [&] {
+    return api().zeCommandListCreateImmediate(context.handle.get(), device, &description, &list);
+  };
+  ze_result_t code = create_list();
+  // The validation layer of a loader that is older than the driver does not know the flag.
+  if (code == ZE_RESULT_ERROR_INVALID_ENUMERATION && std::exchange(description.flags, 0) != 0) code = create_list();
+  HFB_CHECK(check(code, "zeCommandListCreateImmediate"));
+  return std::make_unique<CommandChain>(context, CommandListHandle(list), description.flags != 0);
 }
 
-CommandChain::CommandChain(Context& context, CommandListHandle list) : context_(context), list_(std::move(list)) {
+CommandChain::CommandChain(Context& context, CommandListHandle list, bool is_in_order)
+    : context_(context), is_in_order_(is_in_order), list_(std::move(list)) {
   context_.deferred.add(*this);
 }
 
@@ -55,8 +67,9 @@ Result<SignalPtr> CommandChain::append_copy(Command command, MutableBytes to, By
 
 Status CommandChain::finish() {
   std::unique_lock lock(mutex_);
-  if (pending_.empty()) return {};
-  SignalPtr last = pending_.back().command.visibility == Visibility::host ? pending_.back().signal : nullptr;
+  if (pending_.empty() && !ends_unsignalled_) return {};
+  const bool ends_visibly = !ends_unsignalled_ && pending_.back().command.visibility == Visibility::host;
+  SignalPtr last = ends_visibly ? pending_.back().signal : nullptr;
   lock.unlock();
   if (!last) {
     HFB_TRY(last, append_barrier({Visibility::host}));
@@ -69,8 +82,19 @@ Status CommandChain::finish() {
 }
 
 spirv::DeferredRelease::Progress CommandChain::mark_progress() {
-  const std::lock_guard lock(mutex_);
-  return [last = pending_.empty() ? nullptr : pending_.back().signal] { return !last || is_known_to_be_set(*last); };
+  std::unique_lock lock(mutex_);
+  Result<SignalPtr> last = pending_.empty() ? nullptr : pending_.back().signal;
+  if (ends_unsignalled_) {
+    lock.unlock();
+    last = append_barrier({Visibility::host});
+  }
+  // With no way to know, leaking is the safe answer.
+  return [last] { return last && (!*last || is_known_to_be_set(**last)); };
+}
+
+void CommandChain::keep(Pending command) {
+  pending_.push_back(std::move(command));
+  if (++kept_ % kRetireInterval == 0) retire_finished();
 }
 
 // Commands finish in order, so a search finds the newest that has. That one stays: the next may still be reading its

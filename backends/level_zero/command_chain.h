@@ -1,7 +1,7 @@
 // Commands that run in order.
 //
-// Level Zero promises no order among the commands of a list, even an immediate one. So each command sets a signal and
-// waits for that of the one before. That costs one submission, where a barrier after each command would cost two.
+// A list that the driver keeps in order needs a signal only where someone will ask for one. An older driver promises no
+// order among the commands of a list, so there each command sets a signal and waits for that of the one before.
 #pragma once
 
 #include <array>
@@ -20,31 +20,52 @@ struct Link {
 };
 
 struct Command {
-  Visibility visibility = Visibility::device;
+  Visibility visibility = Visibility::list;
+  // The host or another GPU may have written such memory at any time, so the GPU must first drop its cached copies.
+  bool reads_shared_memory = false;
   SignalPtr also_after;                  // something else to wait for
   std::shared_ptr<const void> resource;  // kept until the command has finished
+
+  bool needs_signal() const { return visibility == Visibility::host || also_after || resource; }
 };
 
 // Safe from any thread. No lock is held during a wait.
 class CommandChain final : spirv::DeferredRelease::Source {
  public:
-  static Result<std::unique_ptr<CommandChain>> create(Context& context, ze_device_handle_t device, std::uint32_t group);
+  static Result<std::unique_ptr<CommandChain>> create(Context& context, ze_device_handle_t device, std::uint32_t group,
+                                                      ze_command_queue_priority_t priority);
 
-  CommandChain(Context& context, CommandListHandle list);
+  CommandChain(Context& context, CommandListHandle list, bool is_in_order);
   ~CommandChain() override;
 
-  // `append_to` takes a Link, appends one command and returns a Status. The result is that command's signal.
+  // `append_to` takes a Link, appends one command and returns a Status. The result is that command's signal, which may
+  // be null unless it has Visibility::host.
   Result<SignalPtr> append(Command command, const auto& append_to) {
-    HFB_TRY(SignalPtr signal, context_.signals(command.visibility).take());
-    const std::lock_guard lock(mutex_);
-    std::array<ze_event_handle_t, 2> waits{};
+    SignalPtr signal;
+    if (!is_in_order_ || command.needs_signal()) {
+      HFB_TRY(signal, context_.signals(command.visibility).take());
+    }
+    std::array<ze_event_handle_t, 3> waits{};
     std::uint32_t count = 0;
-    if (!pending_.empty()) waits[count++] = pending_.back().signal->handle();
+    if (command.reads_shared_memory) {
+      HFB_TRY(waits[count++], context_.host_signals.always_set());
+    }
     if (command.also_after) waits[count++] = command.also_after->handle();
-    HFB_CHECK(append_to(Link{list_.get(), signal->handle(), count, count ? waits.data() : nullptr, signal->timestamp}));
-    pending_.push_back({signal, std::move(command)});
-    if (++appended_ % kRetireInterval == 0) retire_finished();
+    const std::lock_guard lock(mutex_);
+    if (!is_in_order_ && !pending_.empty()) waits[count++] = pending_.back().signal->handle();
+    HFB_CHECK(append_to(Link{list_.get(), signal ? signal->handle() : nullptr, count, count ? waits.data() : nullptr,
+                             signal ? signal->timestamp : nullptr}));
+    ends_unsignalled_ = !signal;
+    if (signal) keep({signal, std::move(command)});
     return signal;
+  }
+
+  // For a call that takes the list alone, and has no events.
+  Status append_hint(const auto& append_to) {
+    const std::lock_guard lock(mutex_);
+    HFB_CHECK(append_to(list_.get()));
+    ends_unsignalled_ = true;
+    return {};
   }
 
   Result<SignalPtr> append_barrier(Command command);
@@ -52,6 +73,8 @@ class CommandChain final : spirv::DeferredRelease::Source {
 
   // Waits for every command so far, and makes its results visible to the host.
   Status finish();
+
+  spirv::DeferredRelease::Progress mark_progress() override;
 
  private:
   struct Pending {
@@ -62,13 +85,15 @@ class CommandChain final : spirv::DeferredRelease::Source {
   // Asking the driver what has finished costs as much as a small launch, so it is done for many at once.
   static constexpr std::uint64_t kRetireInterval = 64;
 
-  spirv::DeferredRelease::Progress mark_progress() override;
+  void keep(Pending command);
   void retire_finished();
 
   Context& context_;
+  bool is_in_order_;
   std::mutex mutex_;
-  std::deque<Pending> pending_;  // oldest first
-  std::uint64_t appended_ = 0;
+  std::deque<Pending> pending_;  // the commands that have a signal, oldest first
+  bool ends_unsignalled_ = false;
+  std::uint64_t kept_ = 0;
   CommandListHandle list_;
 };
 

@@ -4,30 +4,38 @@
 #include "backends/level_zero/compiler_stamp.h"
 #include "backends/level_zero/printed_output.h"
 #include "backends/spirv/deferred_release.h"
-#include "runtime/device/address_ranges.h"
+#include "runtime/base/bytes.h"
 
 namespace hfb::level_zero {
 
-class Gpu;
-
-// Each range with the GPU whose memory it is, or null for the host's.
-using KnownMemory = AddressRanges<Gpu*>;
+// See newer_api.h.
+struct DriverFeatures {
+  bool has_in_order_lists = false;
+  bool maps_system_memory = false;
+};
 
 // Owned by the backend, which outlives everything that refers to it. Safe from any thread.
 struct Context {
-  Context(ContextHandle context, const ze_driver_properties_t& properties)
-      : handle(std::move(context)), driver(properties) {}
+  Context(ContextHandle context, const ze_driver_properties_t& properties, DriverFeatures features)
+      : handle(std::move(context)), driver(properties), features(features) {}
 
   ContextHandle handle;
   ze_driver_properties_t driver;
+  DriverFeatures features;
   std::string compiler = compiler_stamp();
-  SignalPool device_signals{handle.get(), Visibility::device};
+  SignalPool list_signals{handle.get(), Visibility::list};
   SignalPool host_signals{handle.get(), Visibility::host};
   PrintedOutput output;
-  KnownMemory known_memory;
   spirv::DeferredRelease deferred;
 
-  SignalPool& signals(Visibility visibility) { return visibility == Visibility::host ? host_signals : device_signals; }
+  SignalPool& signals(Visibility visibility) { return visibility == Visibility::host ? host_signals : list_signals; }
+
+  // By us or by the program.
+  Result<bool> has_allocated(const void* address) const {
+    ze_memory_allocation_properties_t memory{ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES};
+    HFB_CHECK(HFB_ZE(zeMemGetAllocProperties, handle.get(), address, &memory, nullptr));
+    return memory.type != ZE_MEMORY_TYPE_UNKNOWN;
+  }
 };
 
 }  // namespace hfb::level_zero

@@ -1,8 +1,8 @@
 #include "backends/level_zero/device.h"
 
 #include <algorithm>
-#include <limits>
 
+#include "backends/level_zero/memory.h"
 #include "backends/level_zero/module.h"
 #include "backends/level_zero/queue.h"
 #include "backends/spirv/rewrite.h"
@@ -10,9 +10,9 @@
 namespace hfb::level_zero {
 namespace {
 
-constexpr std::size_t kMemoryAlignment = 256;
-
-Result<DeviceInfo> describe(ze_device_handle_t device, const ze_device_properties_t& properties) {
+Result<DeviceInfo> describe(const Gpu& gpu) {
+  ze_device_handle_t device = gpu.handle;
+  const ze_device_properties_t& properties = gpu.properties;
   ze_device_compute_properties_t compute{ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES};
   HFB_CHECK(HFB_ZE(zeDeviceGetComputeProperties, device, &compute));
   ze_device_module_properties_t modules{ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES};
@@ -39,6 +39,12 @@ Result<DeviceInfo> describe(ze_device_handle_t device, const ze_device_propertie
   }
   info.integrated = (properties.flags & ZE_DEVICE_PROPERTY_FLAG_INTEGRATED) != 0;
   info.has_doubles = (modules.flags & ZE_DEVICE_MODULE_FLAG_FP64) != 0;
+  info.has_host_atomics = (gpu.access.hostAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC) != 0;
+  info.shares_managed_memory =
+      (gpu.access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT) != 0;
+  info.host_reaches_managed_pages = info.integrated;
+  info.uses_pageable_memory = gpu.uses_any_host_memory();
+  info.pci_chip_id = properties.deviceId;
   return info;
 }
 
@@ -51,88 +57,90 @@ Result<std::uint32_t> find_compute_group(ze_device_handle_t device) {
   return fail(Errc::no_device, "the device has no engine for kernels");
 }
 
-class GpuMemory final : public Memory {
- public:
-  GpuMemory(Gpu& gpu, MemoryKind kind, MemoryHandle storage, std::size_t size)
-      : Memory({static_cast<std::byte*>(storage.get()), size}),
-        context_(gpu.context),
-        kind_(kind),
-        storage_(std::move(storage)),
-        listing_(context_.known_memory.add(bytes(), kind == MemoryKind::device ? &gpu : nullptr)) {}
-
-  ~GpuMemory() override {
-    listing_.reset();
-    if (kind_ == MemoryKind::managed) context_.deferred.release_after_others(std::move(storage_));
-  }
-
- private:
-  Context& context_;
-  MemoryKind kind_;
-  MemoryHandle storage_;
-  KnownMemory::Listing listing_;
-};
-
 class GpuDevice final : public Device {
  public:
   GpuDevice(DeviceInfo info, std::unique_ptr<Gpu> gpu) : Device(std::move(info)), gpu_(std::move(gpu)) {}
 
   Result<std::unique_ptr<Module>> load(const ModuleSource& source) override {
     gpu_->context.deferred.collect();
-    return load_module(*gpu_, source, info().max_block_size);
+    return load_module(*gpu_, source, info());
   }
 
-  Result<std::unique_ptr<Queue>> create_queue(Priority) override { return level_zero::create_queue(*gpu_); }
+  Result<std::unique_ptr<Queue>> create_queue(Priority priority) override {
+    return level_zero::create_queue(*this, *gpu_, priority);
+  }
 
   Result<std::unique_ptr<Memory>> allocate(const MemoryRequest& request) override {
-    const MemoryKind kind = request.kind;
-    const std::size_t size = request.size;
-    Context& context = gpu_->context;
-    context.deferred.collect();
-    // The driver refuses an argument that points outside every allocation, and the end of an array is a fair one.
-    const std::size_t padded = size + (size < std::numeric_limits<std::size_t>::max() ? 1 : 0);
-    const ze_relaxed_allocation_limits_exp_desc_t relaxed{ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC, nullptr,
-                                                          ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE};
-    const void* extension = padded > gpu_->properties.maxMemAllocSize ? &relaxed : nullptr;
-    void* start = nullptr;
-    if (kind == MemoryKind::device) {
-      const ze_device_mem_alloc_desc_t device{ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC, extension};
-      HFB_CHECK(
-          HFB_ZE(zeMemAllocDevice, context.handle.get(), &device, padded, kMemoryAlignment, gpu_->handle, &start));
-    } else {
-      // Managed memory too: the host may touch it while a kernel runs, which a shared allocation does not allow.
-      const ze_host_mem_alloc_desc_t host{ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC, extension};
-      HFB_CHECK(HFB_ZE(zeMemAllocHost, context.handle.get(), &host, padded, kMemoryAlignment, &start));
+    gpu_->context.deferred.collect();
+    return allocate_memory(*gpu_, request);
+  }
+
+  Result<std::unique_ptr<Memory>> pin(MutableBytes host, Coherence) override { return pin_memory(*gpu_, host); }
+
+  // Managed memory is coarse-grained as it is. Nor is the driver told that memory is mostly read: with a preferred
+  // place as well, Intel's would stop bringing it back to the host, and so change the program's results.
+  Status advise(Bytes range, Advice advice, const Device* here) override {
+    if (advice == Advice::preferred_here && here) {
+      return gpu_of(*here).advise(range, ZE_MEMORY_ADVICE_SET_PREFERRED_LOCATION);
     }
-    return std::make_unique<GpuMemory>(*gpu_, kind, MemoryHandle(start, {context.handle.get()}), size);
+    if (advice != Advice::preferred_here && advice != Advice::preferred_nowhere) return {};
+    for (Gpu* gpu : gpu_->machine.gpus) HFB_CHECK(gpu->advise(range, ZE_MEMORY_ADVICE_CLEAR_PREFERRED_LOCATION));
+    return {};
   }
 
-  Result<std::unique_ptr<Memory>> pin(MutableBytes, Coherence) override {
-    return fail(Errc::unsupported, "Level Zero cannot pin existing memory; allocate it with hipHostMalloc");
+  Status write_now(MutableBytes to, Bytes from) override {
+    HFB_CHECK(check_reachable(from));
+    return gpu_->copy_now(to, from);
   }
 
-  Status write_now(MutableBytes to, Bytes from) override { return gpu_->copy_now(to, from); }
-
-  Result<bool> can_access(const Device& owner) override {
-    return gpu_->can_access(*static_cast<const GpuDevice&>(owner).gpu_);
+  bool knows(const void* address) override {
+    const Result<bool> allocated = gpu_->context.has_allocated(address);
+    return allocated && *allocated;
   }
+
+  Result<bool> can_access(const Device& owner) override { return gpu_->can_access(gpu_of(owner)); }
 
   // Within one context, the driver maps a peer's memory when it is used.
-  Status map_peer_memory(Memory&) override { return {}; }
+  Status map_peer_memory(Memory&) override {
+    gpu_->uses_peers = true;
+    return {};
+  }
 
  private:
+  static Gpu& gpu_of(const Device& device) { return *static_cast<const GpuDevice&>(device).gpu_; }
+
+  // A module finds a __managed__ variable through a pointer that is written into it, which no launch would check.
+  Status check_reachable(Bytes value) const {
+    const Result<const void*> pointer = read_at<const void*>(value, 0, "a pointer");
+    const auto memory = pointer ? gpu_->machine.known_memory.find(*pointer) : std::nullopt;
+    if (!memory) return {};
+    HFB_TRY(const bool usable, gpu_->can_use(memory->note));
+    if (usable) return {};
+    return fail(Errc::unsupported, "a __managed__ variable is in the memory of ",
+                printable(memory->note.gpu->properties.name),
+                ", which this GPU cannot reach. Make this one the first, with HIP_VISIBLE_DEVICES.");
+  }
+
   std::unique_ptr<Gpu> gpu_;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Device>> open_device(Context& context, ze_device_handle_t device) {
+Result<OpenedDevice> open_device(Machine& machine, Context& context, ze_device_handle_t handle) {
   // This structure type has the timer's rate in ticks a second, where the older one rounds it to whole nanoseconds.
-  ze_device_properties_t properties{.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2, .type = ZE_DEVICE_TYPE_CPU};
-  HFB_CHECK(HFB_ZE(zeDeviceGetProperties, device, &properties));
-  if (properties.type != ZE_DEVICE_TYPE_GPU) return fail(Errc::no_device, printable(properties.name), " is not a GPU");
-  HFB_TRY(const std::uint32_t group, find_compute_group(device));
-  HFB_TRY(DeviceInfo info, describe(device, properties));
-  return std::make_unique<GpuDevice>(std::move(info), std::make_unique<Gpu>(context, device, properties, group));
+  GpuFacts facts{handle,
+                 {.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2, .type = ZE_DEVICE_TYPE_CPU},
+                 {ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES}};
+  HFB_CHECK(HFB_ZE(zeDeviceGetProperties, handle, &facts.properties));
+  if (facts.properties.type != ZE_DEVICE_TYPE_GPU) {
+    return fail(Errc::no_device, printable(facts.properties.name), " is not a GPU");
+  }
+  HFB_CHECK(HFB_ZE(zeDeviceGetMemoryAccessProperties, handle, &facts.access));
+  HFB_TRY(facts.queue_group, find_compute_group(handle));
+  auto gpu = std::make_unique<Gpu>(machine, context, facts);
+  HFB_TRY(DeviceInfo info, describe(*gpu));
+  Gpu* borrowed = gpu.get();
+  return OpenedDevice{std::make_unique<GpuDevice>(std::move(info), std::move(gpu)), borrowed};
 }
 
 }  // namespace hfb::level_zero

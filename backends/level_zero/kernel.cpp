@@ -1,48 +1,115 @@
 #include "backends/level_zero/kernel.h"
 
+#include "backends/spirv/argument_block.h"
+
 namespace hfb::level_zero {
+namespace {
+
+constexpr std::string_view kNotDeviceMemory = "is not memory that the device can use";
+
+}  // namespace
+
+GpuKernel::GpuKernel(Gpu& gpu, KernelInfo info, spirv::Signature signature, KernelHandle handle,
+                     std::shared_ptr<spirv::AssertFlag> flag, Habits habits)
+    : DescribedKernel(std::move(info), std::move(signature), std::move(flag)),
+      gpu_(gpu),
+      habits_(habits),
+      takes_block_(spirv::argument_block_size(this->signature()) > 0),
+      handle_(std::move(handle)) {}
 
 // Its launches have finished, and what they printed would go with the handle.
 GpuKernel::~GpuKernel() {
-  if (output_) std::ignore = output_->flush();
+  if (habits_.prints) std::ignore = gpu_.context.output.flush();
+}
+
+Error GpuKernel::unusable(std::uint32_t index, const void* pointer, std::string_view why) const {
+  return fail(Errc::invalid_argument, "argument ", index + 1, " of ", demangle(info().name), " is ", hex(pointer),
+              ", which ", why);
+}
+
+// Intel's driver takes any address, and ends the process when the kernel faults on it.
+Result<bool> GpuKernel::check_pointer(std::uint32_t index, const void* pointer) const {
+  if (!pointer) return false;
+  const KnownMemory& known = gpu_.machine.known_memory;
+  auto range = known.find(pointer);
+  if (!range) range = known.find(reinterpret_cast<const void*>(address_of(pointer) - 1));  // the end of an array
+  if (range) {
+    HFB_TRY(const bool usable, gpu_.can_use(range->note));
+    if (!usable) return unusable(index, pointer, "is in memory of another GPU that this one cannot reach");
+    return !gpu_.owns(range->note);
+  }
+  // The program may have it from the driver itself, or through SYCL.
+  HFB_TRY(const bool is_drivers, gpu_.context.has_allocated(pointer));
+  if (!is_drivers && !gpu_.uses_any_host_memory()) return unusable(index, pointer, kNotDeviceMemory);
+  return true;
+}
+
+Result<Command> GpuKernel::prepare(const Launch& launch) const {
+  HFB_CHECK(spirv::check_whole_blocks(launch));
+  // The host reads what a kernel has printed.
+  Command command{.visibility = habits_.prints ? Visibility::host : Visibility::list,
+                  .reads_shared_memory = habits_.follows_pointers && gpu_.shares_memory()};
+  const auto note_pointer = [&](std::uint32_t index, const void* pointer) -> Status {
+    HFB_TRY(const bool is_shared, check_pointer(index, pointer));
+    command.reads_shared_memory |= is_shared;
+    return {};
+  };
+  HFB_CHECK(for_each_argument(launch, note_pointer, [](auto...) { return Status(); }));
+  return command;
+}
+
+std::vector<std::byte> GpuKernel::pack(const Launch& launch) const {
+  const std::vector<Parameter>& parameters = info().parameters;
+  std::vector<std::byte> packed(parameters.empty() ? 0 : parameters.back().offset + parameters.back().size);
+  for (std::size_t index = 0; index < parameters.size(); ++index) {
+    std::copy_n(static_cast<const std::byte*>(launch.arguments[index]), parameters[index].size,
+                packed.begin() + parameters[index].offset);
+  }
+  return packed;
 }
 
 // Every argument is set each time: the same address may by now belong to another allocation.
-Status GpuKernel::set_arguments(const Launch& launch) {
+Status GpuKernel::set_arguments(const Launch& launch, const void* block) {
+  const auto set_bytes = [&](std::uint32_t index, std::size_t size, const void* bytes) {
+    return HFB_ZE(zeKernelSetArgumentValue, handle_.get(), index, size, bytes);
+  };
   const auto set_pointer = [&](std::uint32_t index, const void* pointer) -> Status {
     // The driver takes a null pointer only as no value at all.
-    const ze_result_t code =
-        api().zeKernelSetArgumentValue(handle_.get(), index, sizeof pointer, pointer ? &pointer : nullptr);
-    if (code != ZE_RESULT_ERROR_INVALID_ARGUMENT) return check(code, "zeKernelSetArgumentValue");
-    return fail(Errc::invalid_argument, "argument ", index + 1, " of ", demangle(info().name), " is ", hex(pointer),
-                ", which is not memory that the device can use");
+    Status set = set_bytes(index, sizeof pointer, pointer ? &pointer : nullptr);
+    if (!set && set.error().code == Errc::invalid_argument) return unusable(index, pointer, kNotDeviceMemory);
+    return set;
   };
-  return for_each_argument(launch, set_pointer, [&](std::uint32_t index, std::size_t size, const void* bytes) {
-    return HFB_ZE(zeKernelSetArgumentValue, handle_.get(), index, size, bytes);
+  if (!block) return for_each_argument(launch, set_pointer, set_bytes);
+  HFB_CHECK(set_pointer(0, block));
+  return signature().takes_dynamic_shared() ? set_bytes(1, spirv::shared_size_to_ask(launch), nullptr) : Status();
+}
+
+Status GpuKernel::append_to(CommandChain& chain, ArgumentBuffer& buffer, const Launch& launch, Command command) {
+  if (!takes_block_) return append_launch(chain, launch, std::move(command), nullptr);
+  return buffer.fill(gpu_, chain, pack(launch), [&](const ArgumentBuffer::Storage& block) {
+    command.resource = block;
+    return append_launch(chain, launch, std::move(command), block.get());
   });
 }
 
-Status GpuKernel::append_to(CommandChain& chain, const Launch& launch) {
-  HFB_CHECK(spirv::check_whole_blocks(launch));
+Status GpuKernel::append_launch(CommandChain& chain, const Launch& launch, Command command, const void* block) {
   const auto blocks = [&](std::size_t axis) {
     return static_cast<std::uint32_t>(launch.grid[axis] / launch.block[axis]);
   };
   const ze_group_count_t groups{blocks(0), blocks(1), blocks(2)};
 
   const std::lock_guard lock(mutex_);
-  if (launch.block != block_) {
-    block_ = {};
+  if (launch.block != group_size_) {
+    group_size_ = {};
     HFB_CHECK(HFB_ZE(zeKernelSetGroupSize, handle_.get(), launch.block[0], launch.block[1], launch.block[2]));
-    block_ = launch.block;
+    group_size_ = launch.block;
   }
-  HFB_CHECK(set_arguments(launch));
-  // The host reads what a kernel has printed.
-  const Command command{output_ ? Visibility::host : Visibility::device};
-  HFB_TRY(SignalPtr signal, chain.append(command, [&](const Link& link) {
+  HFB_CHECK(set_arguments(launch, block));
+  HFB_TRY(SignalPtr signal, chain.append(std::move(command), [&](const Link& link) {
     return HFB_ZE(zeCommandListAppendLaunchKernel, link.list, handle_.get(), &groups, link.signal, link.wait_count,
                   link.waits);
   }));
-  if (output_) output_->expect(std::move(signal));
+  if (habits_.prints) gpu_.context.output.expect(std::move(signal));
   return {};
 }
 

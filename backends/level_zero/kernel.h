@@ -1,31 +1,45 @@
 // One kernel of a module on a GPU.
 #pragma once
 
-#include "backends/level_zero/command_chain.h"
+#include "backends/level_zero/argument_buffer.h"
 #include "backends/spirv/described_kernel.h"
 
 namespace hfb::level_zero {
 
+// Safe from any thread.
 class GpuKernel final : public spirv::DescribedKernel {
  public:
-  // `output` is null unless the module prints.
-  GpuKernel(KernelInfo info, spirv::Signature signature, KernelHandle handle, std::shared_ptr<spirv::AssertFlag> flag,
-            PrintedOutput* output)
-      : DescribedKernel(std::move(info), std::move(signature), std::move(flag)),
-        output_(output),
-        handle_(std::move(handle)) {}
+  struct Habits {
+    bool prints;
+    bool follows_pointers;
+  };
+
+  GpuKernel(Gpu& gpu, KernelInfo info, spirv::Signature signature, KernelHandle handle,
+            std::shared_ptr<spirv::AssertFlag> flag, Habits habits);
   ~GpuKernel() override;
 
-  // Safe from any thread.
-  Status append_to(CommandChain& chain, const Launch& launch);
+  // Refuses what the GPU could not run. The result is for append_to.
+  Result<Command> prepare(const Launch& launch) const;
+  Status append_to(CommandChain& chain, ArgumentBuffer& buffer, const Launch& launch, Command command);
+
+  // The arguments, each at its parameter's offset.
+  std::vector<std::byte> pack(const Launch& launch) const;
 
  private:
-  Status set_arguments(const Launch& launch);
+  // Whether it points into memory that the GPU does not own.
+  Result<bool> check_pointer(std::uint32_t index, const void* pointer) const;
+  Error unusable(std::uint32_t index, const void* pointer, std::string_view why) const;
 
-  PrintedOutput* output_;
+  // `block` is null unless the kernel takes its arguments in one.
+  Status set_arguments(const Launch& launch, const void* block);
+  Status append_launch(CommandChain& chain, const Launch& launch, Command command, const void* block);
+
+  Gpu& gpu_;
+  Habits habits_;
+  bool takes_block_;
   std::mutex mutex_;  // the handle holds the arguments and block size, from the first setter until the append
   KernelHandle handle_;
-  std::array<std::uint32_t, 3> block_{};  // as last set, since setting it makes the driver lay out every thread's id
+  std::array<std::uint32_t, 3> group_size_{};  // as last set, since that makes the driver lay out every thread's id
 };
 
 }  // namespace hfb::level_zero

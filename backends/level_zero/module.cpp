@@ -4,6 +4,7 @@
 
 #include "backends/level_zero/build.h"
 #include "backends/level_zero/kernel.h"
+#include "backends/spirv/argument_block.h"
 #include "backends/spirv/described_module.h"
 #include "backends/spirv/rewrite.h"
 #include "runtime/format/ocloc_image.h"
@@ -41,7 +42,7 @@ class Program final : public spirv::AssertFlag {
                   found.error().message);
     }
     const MutableBytes bytes(static_cast<std::byte*>(address), size);
-    listings_.push_back(gpu_.context.known_memory.add(bytes, &gpu_));
+    listings_.push_back(gpu_.machine.known_memory.add(bytes, {&gpu_, Placement::device}));
     return variables_[name] = bytes;
   }
 
@@ -68,6 +69,8 @@ class GpuModule final : public spirv::DescribedModule {
       : DescribedModule(std::move(spirv.signatures), spirv.variables),
         gpu_(gpu),
         program_(std::move(program)),
+        traits_(std::move(spirv.traits)),
+        keeps_doubles_(spirv.flavour != spirv::Flavour::without_doubles),
         asserts_(spirv.variables.contains(spirv::kAssertVariable)),
         prints_(spirv.prints),
         max_block_size_(max_block_size) {}
@@ -80,6 +83,12 @@ class GpuModule final : public spirv::DescribedModule {
 
  private:
   Result<std::unique_ptr<Kernel>> create_kernel(KernelInfo info, const spirv::Signature& signature) override {
+    const spirv::KernelTraits& traits = traits_.at(info.name);
+    if (traits.uses_doubles && !keeps_doubles_) {
+      return fail(
+          Errc::no_image,
+          "it uses doubles, which this GPU lacks and its driver does not emulate. Use floats, or a newer driver.");
+    }
     HFB_TRY(CreatedKernel kernel, program_->create_kernel(info.name));
     // Pointers may hide in structs, variables and buffers, where the driver does not see them.
     HFB_CHECK(HFB_ZE(zeKernelSetIndirectAccess, kernel.handle.get(),
@@ -90,8 +99,9 @@ class GpuModule final : public spirv::DescribedModule {
     info.max_block_size = own_limit ? std::min(own_limit, max_block_size_) : max_block_size_;
     info.static_shared_size = properties.localMemSize;
     info.private_size = properties.privateMemSize;
-    return std::make_unique<GpuKernel>(std::move(info), signature, std::move(kernel.handle),
-                                       asserts_ ? program_ : nullptr, prints_ ? &gpu_.context.output : nullptr);
+    return std::make_unique<GpuKernel>(gpu_, std::move(info), signature, std::move(kernel.handle),
+                                       asserts_ ? program_ : nullptr,
+                                       GpuKernel::Habits{prints_, traits.follows_pointers});
   }
 
   Result<MutableBytes> locate(const std::string& name, std::size_t size) override {
@@ -100,6 +110,8 @@ class GpuModule final : public spirv::DescribedModule {
 
   Gpu& gpu_;
   std::shared_ptr<Program> program_;
+  decltype(spirv::Rewritten::traits) traits_;
+  bool keeps_doubles_;
   bool asserts_;
   bool prints_;
   std::uint32_t max_block_size_;
@@ -119,10 +131,12 @@ Result<Bytes> spirv_behind(const ModuleSource& source) {
 // matters. Otherwise it would give wrong answers.
 Status check_matches(Program& program, const spirv::Rewritten& spirv) {
   for (const auto& [name, signature] : spirv.signatures) {
-    if (!signature.takes_dynamic_shared() && signature.subgroup_size == 0) continue;
+    const bool takes_block = spirv::argument_block_size(signature) > 0;
+    if (!takes_block && !signature.takes_dynamic_shared() && signature.subgroup_size == 0) continue;
+    const std::size_t count = takes_block ? (signature.takes_dynamic_shared() ? 2 : 1) : signature.arguments.size();
     const Result<CreatedKernel> kernel = program.create_kernel(name);
     if (!kernel && is_driver_trouble(kernel.error())) return kernel.error();
-    if (!kernel || kernel->properties.numKernelArgs != signature.arguments.size() ||
+    if (!kernel || kernel->properties.numKernelArgs != count ||
         (signature.subgroup_size != 0 && kernel->properties.maxSubgroupSize != signature.subgroup_size)) {
       return fail(Errc::image_rejected, "compiled from SPIR-V that hip-fatbin had not rewritten, which ",
                   demangle(name), " needs");
@@ -138,20 +152,58 @@ Status check_matches(Program& program, const spirv::Rewritten& spirv) {
   return {};
 }
 
+struct Built {
+  ModuleHandle handle;
+  spirv::Rewritten spirv;
+};
+
+// The first candidate that is in the cache or, failing that, the first that the driver can build.
+Result<Built> build_first(const Gpu& gpu, std::vector<spirv::Rewritten> candidates) {
+  for (spirv::Rewritten& candidate : candidates) {
+    if (ModuleHandle cached = load_cached(gpu, candidate.bytes()))
+      return Built{std::move(cached), std::move(candidate)};
+  }
+  for (auto candidate = candidates.begin();; ++candidate) {
+    Result<ModuleHandle> built = build_spirv(gpu, candidate->bytes());
+    if (built) return Built{*std::move(built), std::move(*candidate)};
+    if (is_driver_trouble(built.error()) || candidate + 1 == candidates.end()) return built.error();
+  }
+}
+
+// Only a build tells whether the driver emulates doubles. If it does not, the module's other kernels must still run.
+Result<Built> build_portable(const Gpu& gpu, Bytes image, const DeviceInfo& device) {
+  std::vector<spirv::Rewritten> candidates;
+  HFB_TRY(candidates.emplace_back(), spirv::rewrite(image));
+  if (!device.has_doubles && candidates.front().uses_doubles) {
+    HFB_TRY(candidates.emplace_back(), spirv::rewrite(image, spirv::Flavour::without_doubles));
+  }
+  return build_first(gpu, std::move(candidates));
+}
+
+Result<Built> load_described(const Gpu& gpu, const ModuleSource& source) {
+  HFB_TRY(const Bytes portable, spirv_behind(source));
+  HFB_TRY(spirv::Rewritten rewritten, spirv::rewrite(portable));
+  HFB_TRY(ModuleHandle handle, load_native(gpu, source.code));
+  return Built{std::move(handle), std::move(rewritten)};
+}
+
+Result<Built> load_unchanged(const Gpu& gpu, const ModuleSource& source) {
+  const bool is_native = source.architecture == Architecture::intel_gpu;
+  if (ModuleHandle cached = is_native ? nullptr : load_cached(gpu, source.code)) return Built{std::move(cached)};
+  HFB_TRY(ModuleHandle handle, is_native ? load_native(gpu, source.code) : build_spirv(gpu, source.code));
+  return Built{std::move(handle)};
+}
+
 }  // namespace
 
-Result<std::unique_ptr<Module>> load_module(Gpu& gpu, const ModuleSource& source, std::uint32_t max_block_size) {
+Result<std::unique_ptr<Module>> load_module(Gpu& gpu, const ModuleSource& source, const DeviceInfo& device) {
   const bool is_native = source.architecture == Architecture::intel_gpu;
-  if (!source.is_hip) {
-    HFB_TRY(ModuleHandle handle, is_native ? load_native(gpu, source.code) : build_spirv(gpu, source.code));
-    return std::make_unique<GpuModule>(gpu, std::make_shared<Program>(gpu, std::move(handle)), spirv::Rewritten(), 0);
-  }
-  HFB_TRY(const Bytes portable, is_native ? spirv_behind(source) : Result<Bytes>(source.code));
-  HFB_TRY(spirv::Rewritten rewritten, spirv::rewrite(portable));
-  HFB_TRY(ModuleHandle handle, is_native ? load_native(gpu, source.code) : build_spirv(gpu, rewritten.bytes()));
-  auto program = std::make_shared<Program>(gpu, std::move(handle));
-  if (is_native) HFB_CHECK(check_matches(*program, rewritten));
-  return std::make_unique<GpuModule>(gpu, std::move(program), std::move(rewritten), max_block_size);
+  HFB_TRY(Built built, !source.is_hip ? load_unchanged(gpu, source)
+                       : is_native    ? load_described(gpu, source)
+                                      : build_portable(gpu, source.code, device));
+  auto program = std::make_shared<Program>(gpu, std::move(built.handle));
+  if (is_native) HFB_CHECK(check_matches(*program, built.spirv));
+  return std::make_unique<GpuModule>(gpu, std::move(program), std::move(built.spirv), device.max_block_size);
 }
 
 }  // namespace hfb::level_zero

@@ -6,6 +6,6 @@
 
 namespace hfb::level_zero {
 
-Result<std::unique_ptr<Module>> load_module(Gpu& gpu, const ModuleSource& source, std::uint32_t max_block_size);
+Result<std::unique_ptr<Module>> load_module(Gpu& gpu, const ModuleSource& source, const DeviceInfo& device);
 
 }  // namespace hfb::level_zero

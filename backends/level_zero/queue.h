@@ -1,4 +1,4 @@
-// Queues, events and gates on a GPU.
+// Queues on a GPU.
 #pragma once
 
 #include "backends/level_zero/gpu.h"
@@ -6,6 +6,7 @@
 
 namespace hfb::level_zero {
 
-Result<std::unique_ptr<Queue>> create_queue(Gpu& gpu);
+// `device` is the one that `gpu` belongs to.
+Result<std::unique_ptr<Queue>> create_queue(const Device& device, Gpu& gpu, Priority priority);
 
 }  // namespace hfb::level_zero

@@ -11,8 +11,8 @@ constexpr std::uint64_t kNanosecondsPerWait = 1'000'000'000;
 Result<bool> becomes_set(const Signal& signal, std::uint64_t nanoseconds) {
   const ze_result_t code = api().zeEventHostSynchronize(signal.handle(), nanoseconds);
   if (code == ZE_RESULT_SUCCESS) return true;
-  HFB_CHECK(code == ZE_RESULT_NOT_READY ? signal.pool.retry_setting() : check(code, "zeEventHostSynchronize"));
-  return false;
+  if (code == ZE_RESULT_NOT_READY) return false;
+  return driver_error(code, "zeEventHostSynchronize");
 }
 
 }  // namespace
@@ -46,20 +46,14 @@ void SignalPool::give_back(const Signal* signal) {
   (is_reset ? free_ : not_reset_).push_back(signal);
 }
 
-void SignalPool::set(SignalPtr signal) {
-  if (api().zeEventHostSignal(signal->handle()) == ZE_RESULT_SUCCESS) return;
-  const std::lock_guard lock(mutex_);
-  not_set_.push_back(std::move(signal));
-}
-
-Status SignalPool::retry_setting() {
-  std::vector<SignalPtr> done;  // let go after the lock
-  const std::lock_guard lock(mutex_);
-  for (; !not_set_.empty(); not_set_.pop_back()) {
-    HFB_CHECK(HFB_ZE(zeEventHostSignal, not_set_.back()->handle()));
-    done.push_back(std::move(not_set_.back()));
+Result<ze_event_handle_t> SignalPool::always_set() {
+  const std::lock_guard lock(always_set_mutex_);
+  if (!always_set_) {
+    HFB_TRY(SignalPtr signal, take());
+    HFB_CHECK(HFB_ZE(zeEventHostSignal, signal->handle()));
+    always_set_ = std::move(signal);
   }
-  return {};
+  return always_set_->handle();
 }
 
 Status SignalPool::add_block() {
@@ -80,14 +74,11 @@ Status SignalPool::add_block() {
 Status SignalPool::add_signal() {
   if (blocks_.empty() || blocks_.back().used == kSignalsPerBlock) HFB_CHECK(add_block());
   Block& block = blocks_.back();
-  const ze_event_scope_flags_t scope =
-      visibility_ == Visibility::host ? ZE_EVENT_SCOPE_FLAG_HOST : ZE_EVENT_SCOPE_FLAG_DEVICE;
-  // The host may have written pinned or managed memory at any time, so whatever waits must drop its stale copies.
-  const ze_event_desc_t description{ZE_STRUCTURE_TYPE_EVENT_DESC, nullptr, block.used, scope, ZE_EVENT_SCOPE_FLAG_HOST};
+  const ze_event_scope_flags_t scope = visibility_ == Visibility::host ? ZE_EVENT_SCOPE_FLAG_HOST : 0;
+  const ze_event_desc_t description{ZE_STRUCTURE_TYPE_EVENT_DESC, nullptr, block.used, scope, scope};
   HFB_TRY(auto event, HFB_ZE_CREATE(EventHandle, zeEventCreate, block.pool.get(), &description));
   auto* timestamps = static_cast<std::uint64_t*>(block.timestamps.get());
-  free_.push_back(
-      &signals_.emplace_back(Signal{*this, std::move(event), timestamps ? timestamps + block.used : nullptr}));
+  free_.push_back(&signals_.emplace_back(Signal{std::move(event), timestamps ? timestamps + block.used : nullptr}));
   ++block.used;
   return {};
 }

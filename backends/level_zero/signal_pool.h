@@ -9,10 +9,7 @@
 
 namespace hfb::level_zero {
 
-class SignalPool;
-
 struct Signal {
-  SignalPool& pool;
   EventHandle event;
   std::uint64_t* timestamp;  // in host memory that devices can write; only for Visibility::host
 
@@ -27,21 +24,19 @@ struct Signal {
 // it must own it until that command has finished.
 using SignalPtr = std::shared_ptr<const Signal>;
 
-// Who sees a command's writes once its signal is set. Showing them to the host flushes the device's caches.
-enum class Visibility { device, host };
+// Who sees a command's writes once its signal is set: the later commands of its list, or everyone. Intel's driver
+// flushes the last-level cache for any scope at all, and again for each command that waits for such a signal.
+enum class Visibility { list, host };
 
 // Safe from any thread. It outlives its signals.
 class SignalPool {
  public:
   SignalPool(ze_context_handle_t context, Visibility visibility) : context_(context), visibility_(visibility) {}
-  ~SignalPool() { not_set_.clear(); }
 
   Result<SignalPtr> take();
 
-  // Sets a signal from the host. If the driver refuses, commands stay blocked behind it, so every wait for a signal of
-  // this pool tries again, and fails for as long as that does.
-  void set(SignalPtr signal);
-  Status retry_setting();
+  // A signal that is set for good. Waiting for it has no effect but that of its scope.
+  Result<ze_event_handle_t> always_set();
 
  private:
   struct Block {
@@ -61,7 +56,8 @@ class SignalPool {
   std::deque<Signal> signals_;  // after the blocks, so that it is destroyed first
   std::vector<const Signal*> free_;
   std::vector<const Signal*> not_reset_;
-  std::vector<SignalPtr> not_set_;
+  std::mutex always_set_mutex_;
+  SignalPtr always_set_;  // last, since it goes back to the pool
 };
 
 }  // namespace hfb::level_zero

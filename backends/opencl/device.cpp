@@ -37,6 +37,9 @@ DeviceInfo describe(cl_device_id device) {
   info.l2_cache_size = saturate(device_value<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE));
   info.integrated = true;
   info.has_doubles = device_value<cl_bitfield>(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+  // Kernels are threads of this process.
+  info.has_large_bar = info.has_fine_grained_memory = info.has_host_atomics = true;
+  info.shares_managed_memory = info.host_reaches_managed_pages = info.uses_pageable_memory = true;
   return info;
 }
 
@@ -77,6 +80,7 @@ class CpuDevice final : public Device {
   Result<std::unique_ptr<Queue>> create_queue(Priority) override { return opencl::create_queue(engine_); }
 
   Result<std::unique_ptr<Memory>> allocate(const MemoryRequest& request) override {
+    if (request.contiguous) return fail(Errc::unsupported, "the CPU device has no physically contiguous memory");
     const std::size_t size = request.size;
     engine_.deferred.collect();
     // The system would promise more than it has, and end the process when the pages were touched.

@@ -101,6 +101,13 @@ class CpuModule final : public spirv::DescribedModule {
   std::uint32_t max_block_size_;
 };
 
+// HIP rounds these correctly by default. An engine that cannot would refuse the flag.
+const char* build_flags(const Engine& engine) {
+  const auto floats = device_value<cl_bitfield>(engine.device, CL_DEVICE_SINGLE_FP_CONFIG);
+  return floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? "-cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt"
+                                                      : "-cl-std=CL3.0";
+}
+
 Result<ProgramHandle> build(const Engine& engine, Bytes spirv) {
   auto program = HFB_CL_CREATE(ProgramHandle, clCreateProgramWithIL, engine.context.get(), spirv.data(), spirv.size());
   if (!program && program.error().code == Errc::out_of_memory) return program;
@@ -108,7 +115,7 @@ Result<ProgramHandle> build(const Engine& engine, Bytes spirv) {
   // The engine may find the result in a cache of its own, but does not say so.
   ++counters().modules_built;
   const FileLock lock = lock_build(spirv);
-  const Status built = HFB_CL(clBuildProgram, program->get(), 1, &engine.device, "-cl-std=CL3.0", nullptr, nullptr);
+  const Status built = HFB_CL(clBuildProgram, program->get(), 1, &engine.device, build_flags(engine), nullptr, nullptr);
   if (built) return program;
   if (built.error().code == Errc::out_of_memory) return built.error();  // a rejection would stand for good
   const std::string log = query_text(api().clGetProgramBuildInfo, program->get(), engine.device,

@@ -96,8 +96,8 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
 
   Status copy(MutableBytes to, Bytes from) override {
     if (to.data() == from.data()) return {};
-    const bool to_known = engine_.known_memory.find(to.data()).has_value();
-    if (to_known && engine_.known_memory.find(from.data())) return enqueue_transfer(to, from.data(), {});
+    const bool to_known = is_known(to);
+    if (to_known && is_known(from)) return enqueue_transfer(to, from.data(), {});
     if (to_known && from.size() <= spirv::kLargestStagedCopy) return enqueue_transfer(to, nullptr, from);
     HFB_CHECK(enqueue_transfer(to, from.data(), {}));
     return synchronize();
@@ -136,6 +136,12 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
     Result<EventHandle> marker = mark();
     if (!marker) return [] { return false; };  // with no way to know, leaking is the safe answer
     return [event = std::shared_ptr(*std::move(marker))] { return has_ended(event.get()); };
+  }
+
+  // Registered memory is part of something larger, which a copy may go on into.
+  bool is_known(Bytes bytes) const {
+    const auto memory = engine_.known_memory.find(bytes.data());
+    return memory && contains(memory->bytes, &bytes.back());
   }
 
   Status flush() { return HFB_CL(clFlush, queue_.get()); }

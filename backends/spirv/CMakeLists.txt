@@ -1,15 +1,20 @@
 # The rewriting alone, which `hip-fatbin cc` also uses ahead of ocloc.
 add_library(hfb_spirv_rewrite STATIC
+  argument_block.cpp
   control_dependence.cpp
   divergent_barriers.cpp
   editor.cpp
+  function_traits.cpp
   module_facts.cpp
   passes/add_address_kernel.cpp
   passes/drop_compiler_lists.cpp
+  passes/drop_functions.cpp
   passes/export_variables.cpp
   passes/fix_warp_size.cpp
   passes/inline_functions.cpp
+  passes/move_large_arguments.cpp
   passes/move_printf_strings.cpp
+  passes/narrow_printf_floats.cpp
   passes/pass_dynamic_shared.cpp
   passes/refuse_constructors.cpp
   passes/schedule_warps.cpp

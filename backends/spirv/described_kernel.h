@@ -7,11 +7,11 @@
 
 namespace hfb::spirv {
 
-// The parameters that the source declares, so without the one for dynamic shared memory.
-std::vector<Parameter> source_parameters(const Signature& signature);
-
 // Neither driver can run a last block that is smaller than the others.
 Status check_whole_blocks(const Launch& launch);
+
+// Both drivers refuse a size of 0.
+inline std::uint32_t shared_size_to_ask(const Launch& launch) { return std::max(launch.dynamic_shared_size, 1U); }
 
 class DescribedKernel : public Kernel {
  public:
@@ -22,6 +22,8 @@ class DescribedKernel : public Kernel {
   const std::shared_ptr<AssertFlag>& assert_flag() const { return assert_flag_; }
 
  protected:
+  const Signature& signature() const { return signature_; }
+
   // Calls set_pointer(index, pointer) or set_bytes(index, size, bytes) for each. Shared memory has no bytes.
   Status for_each_argument(const Launch& launch, const auto& set_pointer, const auto& set_bytes) const {
     for (std::uint32_t index = 0; index < signature_.arguments.size(); ++index) {
@@ -33,8 +35,7 @@ class DescribedKernel : public Kernel {
         std::memcpy(static_cast<void*>(&pointer), launch.arguments[index], sizeof pointer);
         HFB_CHECK(set_pointer(index, pointer));
       } else {
-        // Both drivers refuse a size of 0.
-        HFB_CHECK(set_bytes(index, launch.dynamic_shared_size ? launch.dynamic_shared_size : 1, nullptr));
+        HFB_CHECK(set_bytes(index, shared_size_to_ask(launch), nullptr));
       }
     }
     return {};

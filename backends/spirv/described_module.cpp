@@ -1,6 +1,6 @@
 #include "backends/spirv/described_module.h"
 
-#include "backends/spirv/described_kernel.h"
+#include "backends/spirv/argument_block.h"
 
 namespace hfb::spirv {
 

@@ -2,7 +2,9 @@
 // a second time. The top of each file says what it does and why.
 #pragma once
 
-#include "runtime/format/spirv_module.h"
+#include <unordered_set>
+
+#include "runtime/format/spirv_interface.h"
 
 namespace hfb::spirv {
 
@@ -15,7 +17,15 @@ Status widen_bool_parameters(Module& module);
 Status fix_warp_size(Module& module);
 Status export_variables(Module& module);
 
+bool is_printf(const Instruction& instruction, Id opencl_set);
 bool calls_printf(const Module& module);
+
+// For GPUs only. `signatures` are the module's.
+void move_large_arguments(Module& module, const Signatures& signatures);
+
+// For GPUs whose compiler has no doubles. `ids` includes every caller of its members.
+void narrow_printf_floats(Module& module);
+void drop_functions(Module& module, const std::unordered_set<Id>& ids);
 
 // For OpenCL CPU engines only.
 Status schedule_warps(Module& module);  // this one copies shared functions into each kernel, as inlining would

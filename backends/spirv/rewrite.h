@@ -11,24 +11,36 @@ inline constexpr std::uint32_t kWarpSize = 32;
 // Engines allow more threads in a block, but programs size their arrays for HIP's limit, and so does one pass.
 inline constexpr std::uint32_t kLargestCpuBlock = 1024;
 
-// The flags that Intel's compiler needs, whether the driver runs it or ocloc (as `-options`). The first makes
-// variables reachable from the host, and the second lets a kernel address a buffer of any size.
-inline constexpr const char* kIntelBuildFlags = "-ze-take-global-address -ze-opt-greater-than-4GB-buffer-required";
+// The flags that Intel's compiler needs, whether the driver runs it or ocloc (as `-options`).
+inline constexpr const char* kIntelBuildFlags =
+    "-ze-take-global-address "                   // the host can reach variables
+    "-ze-opt-greater-than-4GB-buffer-required "  // a kernel can address a buffer of any size
+    "-cl-fp32-correctly-rounded-divide-sqrt "    // as HIP does by default
+    "-ze-fp64-gen-emu";                          // a chip without doubles emulates them, if the compiler knows how
 
 // A kernel that Flavour::opencl_cpu adds to a module with variables. It writes their addresses, in the order of their
 // names, to the array that is its one argument.
 inline constexpr const char* kAddressKernel = "__hfb_variable_addresses";
 
 enum class Flavour {
-  portable,    // for Level Zero and ocloc
-  opencl_cpu,  // the same, and what a CPU engine needs besides
+  portable,         // for Level Zero and ocloc
+  without_doubles,  // the same, less the kernels that need doubles
+  opencl_cpu,       // for a CPU engine
+};
+
+struct KernelTraits {
+  bool uses_doubles = false;
+  bool follows_pointers = false;  // it may reach memory that none of its pointer arguments points into
 };
 
 struct Rewritten {
+  Flavour flavour = Flavour::portable;
   Words words;
-  Signatures signatures;
-  Variables variables;  // `exported` tells whether they were before the rewriting
+  Signatures signatures;  // of every kernel, with its arguments one by one even if it now takes them in a block
+  std::map<std::string, KernelTraits, std::less<>> traits;  // of the same kernels; empty for Flavour::opencl_cpu
+  Variables variables;                                      // `exported` tells whether they were before the rewriting
   bool prints = false;
+  bool uses_doubles = false;  // in any function; only for the flavours that have `traits`
 
   Bytes bytes() const { return std::as_bytes(std::span(words)); }
 };

@@ -19,7 +19,9 @@ struct Place {
 };
 
 bool add_case(const char* name, void (*body)());
-[[noreturn]] void fail(const std::string& message, Place place = {}, ExitStatus status = kWrongValue);
+
+// Ends the case. DEVICE_CASES_IGNORE_VALUES is for drivers that run no kernel: there it returns from a wrong value.
+void fail(const std::string& message, Place place = {}, ExitStatus status = kWrongValue);
 void check_status(hipError_t actual, hipError_t expected, const char* call, Place place = {});
 
 // All that reaches standard output, from the host or a device, between construction and text().

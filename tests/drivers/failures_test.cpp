@@ -121,9 +121,13 @@ void judge(const Trial& trial, const Record& record, const Record& clean) {
   }
   for (const std::string_view line : lines) EXPECT_EQ(line.substr(0, line.find(' ')), trial.failure.error);
   if (ending == "gave up") {
-    // Nobody is there to be told when a copy that was put off cannot start, and later work would miss its bytes.
-    EXPECT_THAT(record.spoilt, Contains("hsa_amd_memory_async_copy"));
-    EXPECT_THAT(record.outcome.err, HasSubstr("The device is lost"));
+    // Nobody is there to be told when a command that was put off cannot start, and later work would miss its results.
+    if (trial.function.starts_with("ze")) {
+      EXPECT_THAT(record.outcome.err, HasSubstr("the stream is lost"));
+    } else {
+      EXPECT_THAT(record.spoilt, Contains("hsa_amd_memory_async_copy"));
+      EXPECT_THAT(record.outcome.err, HasSubstr("The device is lost"));
+    }
     return;
   }
   // A callback that hears of a failed kernel does not keep that from the next wait.

@@ -161,6 +161,9 @@ void copies() {
   CHECK(back == ramp);
   TRY(hipMemsetD32(second, 7, kMany));
   CHECK(read(second + kMany - 1) == 7);
+  // Programs get the direction wrong, and then the driver is asked about the pointer.
+  TRY(hipMemcpy(&back[0], &ramp[9], sizeof(int), hipMemcpyHostToDevice));
+  CHECK(back[0] == 9);
 
   int* pinned = nullptr;
   TRY(hipHostMalloc(&pinned, sizeof *pinned));

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "backends/level_zero/backend.h"
+#include "backends/level_zero/backlog.h"
 #include "backends/level_zero/device_clock.h"
 #include "backends/level_zero/signal_pool.h"
 #include "tests/spirv/spirv_tools.h"
@@ -106,6 +107,32 @@ TEST_F(OnTestDriver, QueueKeepsOrderBehindAGate) {
   }
 }
 
+TEST_F(OnTestDriver, QueueIsNotHeldUpByWorkOfAnotherPriority) {
+  const auto memory = *device().allocate({MemoryKind::pinned, 1});
+  const auto fill_on = [&](Queue& queue, std::byte value) {
+    EXPECT_TRUE(queue.fill(memory->bytes(), bytes_of(value)));
+    return *queue.record();
+  };
+  GatedList blocker;
+  const auto normal = *device().create_queue(Priority::normal);
+  const auto held_up = fill_on(*normal, std::byte{1});
+  for (const Priority priority : {Priority::high, Priority::low}) {
+    const auto value = static_cast<std::byte>(static_cast<int>(priority) + 8);
+    const auto queue = *device().create_queue(priority);
+    ASSERT_TRUE(fill_on(*queue, value)->wait());
+    EXPECT_EQ(memory->bytes().front(), value);
+  }
+  EXPECT_FALSE(*held_up->is_complete());
+  blocker.run();
+  ASSERT_TRUE(held_up->wait());
+  EXPECT_EQ(memory->bytes().front(), std::byte{1});
+}
+
+TEST_F(OnTestDriver, HostFaultsOnDeviceMemory) {
+  EXPECT_DEATH(*static_cast<volatile std::byte*>((*device().allocate({MemoryKind::device, 1}))->bytes().data()) = {},
+               "");
+}
+
 TEST_F(OnTestDriver, AllocationAboveTheDriversPlainLimitSucceeds) {
   constexpr std::size_t kSize = std::size_t{300} << 20;
   EXPECT_EQ((*device().allocate({MemoryKind::device, kSize}))->bytes().size(), kSize);
@@ -131,6 +158,27 @@ TEST_F(OnTestDriver, FailedBuildCarriesTheCompilersLog) {
   ASSERT_FALSE(module);
   EXPECT_EQ(module.error().code, Errc::image_rejected);
   EXPECT_THAT(module.error().message, HasSubstr("nowhere_defined"));
+}
+
+TEST(Backlog, StepThatFailsLosesAllLaterOnes) {
+  const auto backlog = std::make_shared<Backlog>();
+  std::string story;
+  const auto step = [&](char name, const Status& outcome) {
+    return Backlog::Step{[&story, name, outcome] { return story += name, outcome; },
+                         [&story](const Status& status) { story += status ? '+' : '-'; }};
+  };
+  EXPECT_FALSE(*backlog->offer(step('x', {})));
+  auto first = backlog->hold();
+  EXPECT_TRUE(*backlog->offer(step('a', {})));
+  auto second = backlog->hold();
+  EXPECT_TRUE(*backlog->offer(step('b', fail(Errc::out_of_memory, "no room"))));
+  EXPECT_TRUE(*backlog->offer(step('c', {})));
+  second.reset();
+  EXPECT_EQ(story, "");
+  first.reset();
+  EXPECT_EQ(story, "a+b--");
+  EXPECT_EQ(backlog->wait().error().code, Errc::out_of_memory);
+  EXPECT_THAT(backlog->offer(step('d', {})).error().message, HasSubstr("no room"));
 }
 
 TEST(DeviceClock, CountsOnWhenTheTimerWraps) {

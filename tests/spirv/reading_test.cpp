@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "backends/spirv/described_kernel.h"
+#include "backends/spirv/argument_block.h"
 #include "backends/spirv/rewrite.h"
 #include "runtime/format/container.h"
 #include "runtime/format/ocloc_image.h"

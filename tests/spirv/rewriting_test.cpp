@@ -107,6 +107,85 @@ TEST(SpirvRewriting, CpuFlavourInlinesAndAddsTheAddressKernel) {
               testing::AllOf(Not(HasSubstr("DontInline")), HasSubstr(spirv::kAddressKernel)));
 }
 
+// A kernel that takes a struct of `size` bytes, and a pointer.
+spirv::Words kernel_with_struct(unsigned size) {
+  return assemble({"", R"(
+    OpEntryPoint Kernel %kernel "kernel"
+    OpDecorate %table FuncParamAttr ByVal
+  )",
+                   concat("%count = OpConstant %u32 ", size / 4, R"(
+    %array = OpTypeArray %u32 %count
+    %by_value = OpTypePointer Function %array
+    %own_u32 = OpTypePointer Function %u32
+    %type = OpTypeFunction %void %by_value %global_u32
+    %kernel = OpFunction %void None %type
+    %table = OpFunctionParameter %by_value
+    %out = OpFunctionParameter %global_u32
+    %start = OpLabel
+    %entry = OpInBoundsAccessChain %own_u32 %table %one
+    %value = OpLoad %u32 %entry
+    OpStore %out %value
+    OpReturn
+    OpFunctionEnd
+  )")});
+}
+
+TEST(SpirvRewriting, ArgumentsMoveToMemoryOnlyAboveIntelsLimit) {
+  const auto parameters_for_the_driver = [](unsigned size, Flavour flavour) {
+    const spirv::Rewritten module = checked_rewrite(kernel_with_struct(size), flavour);
+    EXPECT_EQ(module.signatures.at("kernel").arguments.size(), 2U);
+    return spirv::parse(module.bytes())->functions.front().parameters.size();
+  };
+  EXPECT_EQ(parameters_for_the_driver(2040, Flavour::portable), 2U);
+  EXPECT_EQ(parameters_for_the_driver(2044, Flavour::portable), 1U);
+  EXPECT_EQ(parameters_for_the_driver(2044, Flavour::opencl_cpu), 2U);
+}
+
+TEST(SpirvRewriting, OnlyKernelsThatReachADoubleAreDropped) {
+  const spirv::Words words = assemble({"OpCapability Float64", R"(
+    OpEntryPoint Kernel %stores "stores"
+    OpEntryPoint Kernel %prints "prints"
+  )",
+                                       R"(
+    %f32 = OpTypeFloat 32
+    %f64 = OpTypeFloat 64
+    %global_f64 = OpTypePointer CrossWorkgroup %f64
+    %text = OpTypePointer UniformConstant %u8
+    %nul = OpConstant %u8 0
+    %format = OpVariable %text UniformConstant %nul
+    %half = OpConstant %f64 0.5
+    %takes_pointer = OpTypeFunction %void %global_f64
+    %takes_float = OpTypeFunction %void %f32
+
+    %helper = OpFunction %void None %takes_pointer
+    %to = OpFunctionParameter %global_f64
+    %helper_start = OpLabel
+    OpStore %to %half
+    OpReturn
+    OpFunctionEnd
+
+    %stores = OpFunction %void None %takes_pointer
+    %out = OpFunctionParameter %global_f64
+    %stores_start = OpLabel
+    %called = OpFunctionCall %void %helper %out
+    OpReturn
+    OpFunctionEnd
+
+    %prints = OpFunction %void None %takes_float
+    %value = OpFunctionParameter %f32
+    %prints_start = OpLabel
+    %promoted = OpFConvert %f64 %value
+    %printed = OpExtInst %u32 %cl printf %format %promoted %half
+    OpReturn
+    OpFunctionEnd
+  )"});
+  EXPECT_TRUE(checked_rewrite(words).traits.at("prints").uses_doubles);
+  const spirv::Rewritten module = checked_rewrite(words, Flavour::without_doubles);
+  EXPECT_TRUE(module.traits.at("stores").uses_doubles);
+  EXPECT_THAT(disassemble(module.words), testing::AllOf(HasSubstr("\"prints\""), Not(HasSubstr("\"stores\"")),
+                                                        Not(HasSubstr("OpStore")), Not(HasSubstr("OpFConvert"))));
+}
+
 TEST(SpirvRewriting, DeviceConstructorsAreRefusedByName) {
   const spirv::Words words = assemble({"", R"(OpDecorate %list LinkageAttributes "llvm.global_ctors" Export)",
                                        "%list = OpVariable %global_u32 CrossWorkgroup %zero"});

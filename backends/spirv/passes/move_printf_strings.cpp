@@ -203,12 +203,12 @@ class PrintfStrings {
   std::vector<Use> pending_choices_;
 };
 
+}  // namespace
+
 bool is_printf(const Instruction& instruction, Id opencl_set) {
   return instruction.op == spv::OpExtInst && instruction.operands[2] == opencl_set &&
          instruction.operands[3] == OpenCLLIB::Printf;
 }
-
-}  // namespace
 
 bool calls_printf(const Module& module) {
   const Id opencl_set = opencl_instruction_set(module);

@@ -90,6 +90,30 @@ DEVICE_CASE(Arguments, StructsKeepTheirLayout) {
   check_each(out.read(), [](int i) { return i + 127; });
 }
 
+// With the other arguments it makes 4 KiB, twice what Intel's compiler takes.
+struct Table {
+  const int* bias;
+  int entries[1016];
+};
+
+__global__ void look_up(bool reversed, Table table, short step, int* out) {
+  extern __shared__ int found[];
+  found[threadIdx.x] = table.entries[threadIdx.x * step] + *table.bias;
+  __syncthreads();
+  out[threadIdx.x] = found[reversed ? blockDim.x - 1 - threadIdx.x : threadIdx.x];
+}
+
+DEVICE_CASE(Arguments, FourKiBArriveAndEachLaunchKeepsItsOwn) {
+  constexpr int kLaunches = 5, kLookups = 30, kStep = 35;
+  const Buffer<int> bias(1, [](int) { return 7; }), out(kLaunches * kLookups);
+  Table table{bias, {}};
+  for (int launch = 0; launch < kLaunches; ++launch) {
+    for (int i = 0; i < 1016; ++i) table.entries[i] = i * (launch + 1);
+    look_up<<<1, kLookups, kLookups * sizeof(int)>>>(true, table, kStep, out + launch * kLookups);
+  }
+  check_each(out.read(), [](int i) { return (kLookups - 1 - i % kLookups) * kStep * (i / kLookups + 1) + 7; });
+}
+
 struct Empty {};
 
 __global__ void encode(bool yes, Empty, bool no, int* out, const int* null) { *out = yes + 2 * no + 4 * !null; }

@@ -70,6 +70,13 @@ void check_maths() {
 DEVICE_CASE(Maths, SinglePrecisionIsAccurate) { check_maths<float>(); }
 DEVICE_CASE(Maths, DoublePrecisionIsAccurate) { check_maths<double>(); }
 
+DEVICE_CASE(Maths, DivisionAndSquareRootAreCorrectlyRounded) {
+  const auto operand = [] __host__ __device__(int i) { return static_cast<float>(3 + 7 * i); };
+  check_each(
+      on_device<float>([=] __device__(int i) { return i % 2 ? operand(i + 40) / operand(i) : sqrtf(operand(i)); }),
+      [=](int i) { return i % 2 ? operand(i + 40) / operand(i) : std::sqrt(operand(i)); });
+}
+
 DEVICE_CASE(Maths, FastAndSuffixedFormsAreClose) {
   const auto results = on_device<float>([] __device__(int i) {
     const float x = sample_x(i % kSamples);

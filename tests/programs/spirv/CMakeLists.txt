@@ -4,5 +4,18 @@ endif()
 
 hfb_add_test(spirv_programs_test SOURCES programs_test.cpp support.cpp
   LIBRARIES hfb_spirv_rewrite hfb_spirv_tools DEPENDS hip-fatbin hfb_ze_cpu_driver)
+
+if(NOT HFB_TRANSLATOR AND NOT HFB_SPIRV_BACKEND)
+  return()
+endif()
+
+add_executable(intel_cases ../../device/harness.cpp)
+target_include_directories(intel_cases PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(intel_cases PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+hip_fatbin_sources(intel_cases intel/doubles.hip intel/host_functions.hip intel/memory.hip intel/two_gpus.hip
+  OFFLOAD_ARCH spirv OPTIONS -B${PROJECT_SOURCE_DIR}/.toolchain/bin -Wall -Wextra -Werror DEPENDS hfb_cc)
+
+hfb_add_test(intel_machines_test SOURCES intel_machines_test.cpp ../../device/suite.cpp
+  DEPENDS device_cases intel_cases hfb_ze_cpu_driver)
 hfb_add_test(intel_driver_test SOURCES intel_driver_test.cpp support.cpp ../../device/suite.cpp
-  LIBRARIES hfb_level_zero hfb_spirv_tools DEPENDS device_cases FULL)
+  LIBRARIES hfb_level_zero hfb_spirv_tools DEPENDS device_cases intel_cases FULL)

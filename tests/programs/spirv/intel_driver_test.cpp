@@ -8,19 +8,25 @@
 #include "tests/device/suite.h"
 #include "tests/programs/spirv/support.h"
 #include "tests/spirv/spirv_tools.h"
+#include "tests/support/intel_chips.h"
 
 namespace hfb::test {
 namespace {
 
 Path device_cases() { return build_path("tests/device/device_cases"); }
 
-// A chip with doubles.
+Path intel_cases() { return build_path("tests/programs/spirv/intel_cases"); }
+
+// No kernel runs, so values are wrong. With this a case goes on regardless, and makes all its calls.
+constexpr std::pair<const char*, const char*> kCallsOnly = {"DEVICE_CASES_IGNORE_VALUES", "1"};
+
+// The driver of 2022, on a chip with doubles.
 Environment skylake() { return capture_environment("skl", build_path("test-cache/hip-fatbin")); }
 
 TEST(DeviceSuiteSpirv, EveryRewrittenModuleIsValid) {
   const std::string program = read_file(device_cases());
   const std::vector<Bytes> images = spirv_images_in(program);
-  REQUIRE_THAT(!images.empty(), "the device suite was built without SPIR-V");
+  ASSERT_FALSE(images.empty());
   for (const Bytes image : images) {
     for (const spirv::Flavour flavour : {spirv::Flavour::portable, spirv::Flavour::opencl_cpu}) {
       const auto rewritten = spirv::rewrite(image, flavour);
@@ -35,7 +41,7 @@ TEST(DeviceSuiteSpirv, IntelsDriverAcceptsEveryKernelAndVariable) {
   REQUIRE_INTEL_DRIVER();
   const std::string program = read_file(device_cases());
   const std::vector<Bytes> images = spirv_images_in(program);
-  REQUIRE_THAT(!images.empty(), "the device suite was built without SPIR-V");
+  ASSERT_FALSE(images.empty());
   for (const auto& [name, value] : skylake()) setenv(name.c_str(), value.c_str(), 1);
   const auto backend = level_zero::open_backend();
   ASSERT_TRUE(backend) << backend.error().message;
@@ -56,15 +62,56 @@ TEST(DeviceSuiteSpirv, IntelsDriverAcceptsEveryKernelAndVariable) {
   }
 }
 
-// No kernel runs, so a case stops at the first value that it checks. No call may fail before then.
 TEST(DeviceSuiteSpirv, IntelsDriverAcceptsTheCallsOfEveryCase) {
   REQUIRE_INTEL_DRIVER();
-  REQUIRE_THAT(!spirv_images_in(read_file(device_cases())).empty(), "the device suite was built without SPIR-V");
-  constexpr int kWrongValue = 1;
+  Environment environment = skylake();
+  environment.insert(kCallsOnly);
   for (const std::string& name : list_cases(device_cases())) {
-    const Outcome outcome = run({device_cases(), name}, {skylake()});
-    EXPECT_THAT(outcome.status, testing::AnyOf(0, kWrongValue)) << outcome;
+    const Outcome outcome = run({device_cases(), name}, {environment});
+    EXPECT_TRUE(outcome.ok()) << outcome;
   }
+}
+
+// The cases of intel/ that need neither the test driver nor a second GPU.
+std::vector<std::string> cases_for_one_real_gpu() {
+  std::vector<std::string> names = list_cases(intel_cases());
+  std::erase_if(names,
+                [](const std::string& name) { return name.starts_with("Rig.") || name.starts_with("TwoGpus."); });
+  return names;
+}
+
+constexpr const char* kLaunchOfDoubles = "Doubles.KernelWithThemLaunchesOrSaysWhyNot";
+
+TEST(IntelsDriverOf2022, ArcCardTakesEveryCallButALaunchThatNeedsDoubles) {
+  REQUIRE_INTEL_DRIVER();
+  Environment environment = capture_environment("dg2", build_path("test-cache/hip-fatbin"));
+  environment.insert({kCallsOnly, {"HardwareInfoOverride", "2x4x16"}});
+  environment.erase("ZE_ENABLE_VALIDATION_LAYER");  // it refuses Intel's own flag for mapping memory
+  for (const std::string& name : cases_for_one_real_gpu()) {
+    const Outcome outcome = run({intel_cases(), name}, {environment});
+    EXPECT_TRUE(outcome.ok()) << outcome;
+  }
+  EXPECT_THAT(must_run({intel_cases(), kLaunchOfDoubles}, {environment}), testing::HasSubstr("uses doubles"));
+}
+
+class IntelsCurrentDriver : public testing::TestWithParam<std::string> {};
+
+// An integrated chip, Arc A, Arc B and Max.
+INSTANTIATE_TEST_SUITE_P(, IntelsCurrentDriver, testing::Values("adlp", "dg2", "bmg", "pvc"),
+                         [](const auto& chip) { return chip.param; });
+
+TEST_P(IntelsCurrentDriver, NoCallOfTheDeviceSuiteFails) {
+  REQUIRE_STACK(Stack::intel);
+  const auto run_on_chip = [](const Path& program, const std::string& name) {
+    const Outcome outcome =
+        run(on_intel_chip(GetParam(), {program, name},
+                          {kCallsOnly, {"ZE_ENABLE_VALIDATION_LAYER", "1"}, {"ZE_ENABLE_PARAMETER_VALIDATION", "1"}}));
+    EXPECT_TRUE(outcome.ok()) << outcome;
+    return outcome.out;
+  };
+  for (const std::string& name : list_cases(device_cases())) run_on_chip(device_cases(), name);
+  for (const std::string& name : cases_for_one_real_gpu()) run_on_chip(intel_cases(), name);
+  EXPECT_EQ(run_on_chip(intel_cases(), kLaunchOfDoubles), "launched\n");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 //   probe          from the program's own fat binary
 //   probe FILE     from an image in a file
 //   probe --leave  returns from main right after the launch
+//   probe --load   only loads its own native images, through the C API
 #include <hip/hip_runtime.h>
 #include <hip_fatbin.h>
 
@@ -21,7 +22,22 @@ extern "C" __global__ void mirror(int* out, bool add_bias) {
 #define CHECK(call) \
   if ((call) != 0) return std::fprintf(stderr, "%s\n", hfb_last_error()), 1
 
+static int load_native_images(const char* program) {
+  hfb_file* file = nullptr;
+  CHECK(hfb_open_file(program, &file));
+  for (size_t index = 0; index < hfb_image_count(file); ++index) {
+    hfb_image image{sizeof image};
+    hfb_loaded_image loaded{sizeof loaded};
+    CHECK(hfb_get_image(file, index, &image));
+    if (std::strcmp(image.target, "spirv") == 0) continue;
+    const bool failed = hfb_load_image(file, index, nullptr, &loaded) != HFB_OK;
+    std::printf("%s: %s\n", image.target, failed ? hfb_last_error() : "loaded");
+  }
+  return 0;
+}
+
 int main(int argc, char** argv) {
+  if (argc > 1 && std::strcmp(argv[1], "--load") == 0) return load_native_images(argv[0]);
   constexpr int kThreads = 41;
   int* out = nullptr;
   bool add_bias = true;

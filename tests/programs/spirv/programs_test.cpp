@@ -125,11 +125,22 @@ TEST_F(SpirvProgram, WarmStartBuildsNothingAndADamagedCacheIsRebuilt) {
   }
 }
 
+TEST_F(SpirvProgram, ManagedVariableTakesAtomicsOnEachGpuThatCanReachIt) {
+  const Path program = compile("managed_variable.hip");
+  Environment machine = on(TestBackend::level_zero);
+  machine["ZE_CPU_SECOND_DEVICE"] = "peer";
+  EXPECT_EQ(must_run({program}, {machine}), "22\n42\n");
+  machine["ZE_CPU_SECOND_DEVICE"] = "other-driver";
+  EXPECT_THAT(run({program}, {machine}).out, testing::AllOf(StartsWith("22\n"), HasSubstr("this GPU cannot reach")));
+}
+
 TEST_F(SpirvProgram, NativeImageIsPreferredAndOtherChipsFallBackToSpirv) {
   REQUIRE_INTEL_DRIVER();
   const Path probe = compile("probe.hip", {"--offload-arch=tgllp"});
   const auto start_on = [&](const std::string& chip) { return must_run({probe}, {capture_environment(chip, cache_)}); };
   EXPECT_THAT(start_on("tgllp"), StartsWith("image tgllp, built 0,"));
+  EXPECT_EQ(must_run({probe, "--load"}, {capture_environment("tgllp", cache_)}), "tgllp: loaded\n");
+  EXPECT_THAT(must_run({probe, "--load"}, {capture_environment("skl", cache_)}), HasSubstr("refused by the driver"));
   EXPECT_THAT(start_on("skl"), StartsWith("image spirv, built 1,"));
   EXPECT_THAT(start_on("skl"), StartsWith("image spirv, built 0,"));
   EXPECT_THAT(start_on("icllp"), StartsWith("image spirv, built 1,"));

@@ -23,9 +23,18 @@ CommandList::~CommandList() {
 }
 
 void CommandList::append(Command command) {
+  command.number = ++driver().commands;
+  for (ze_event_handle_t event : command.waits) {
+    require(event->signal_scope != 0 || event->setter == this,
+            "a command waits for another list's event that has no scope");
+    if (!event->is_set && !event->will_be_set) driver().stalls.push_back({event, this, command.number});
+  }
+  driver().cache_flushes += std::ranges::any_of(command.waits, &_ze_event_handle_t::wait_scope) ? 1U : 0U;
   if (command.signal) {
     require(!command.signal->is_set && !command.signal->will_be_set, "a command signals an event that was not reset");
     command.signal->will_be_set = true;
+    command.signal->setter = this;
+    driver().cache_flushes += command.signal->signal_scope != 0 ? 1U : 0U;
     command.resources.push_back(command.signal);
   }
   command.resources.insert(command.resources.end(), command.waits.begin(), command.waits.end());
@@ -36,6 +45,12 @@ void CommandList::append(Command command) {
   wake();
 }
 
+bool CommandList::is_behind_a_stall(const Command& command) const {
+  return std::ranges::any_of(driver().stalls, [&](const Stall& stall) {
+    return stall.command < command.number && stall.list->hardware_ == hardware_;
+  });
+}
+
 std::deque<Command>::iterator CommandList::choose() {
   auto chosen = pending_.end();
   if (driver().exiting && driver().waiting_threads == 0) return chosen;
@@ -43,11 +58,11 @@ std::deque<Command>::iterator CommandList::choose() {
   for (auto command = pending_.begin(); command != last; ++command) {
     // A barrier waits for the commands before it only if it names no events, but always stops those after it.
     const bool waits_for_all = command->is_barrier && command->waits.empty();
-    if (std::ranges::all_of(command->waits, &_ze_event_handle_t::is_set) &&
+    if (std::ranges::all_of(command->waits, &_ze_event_handle_t::is_set) && !is_behind_a_stall(*command) &&
         (!waits_for_all || command == pending_.begin())) {
       chosen = command;
     }
-    if (command->is_barrier) break;
+    if (command->is_barrier || is_in_order_) break;
   }
   return chosen;
 }
@@ -78,11 +93,7 @@ void CommandList::run(const Command& command, std::unique_lock<std::mutex>& lock
   }
   for (Resource* resource : command.resources) --resource->users;
   --unfinished_;
-  if (!command.signal) return;
-  command.signal->is_set = true;
-  command.signal->will_be_set = false;
-  if (command.signal->is_awaited) driver().event_set.notify_all();
-  driver().wake_lists();
+  if (command.signal) driver().set_event(command.signal);
 }
 
 }  // namespace hfb::ze_cpu

@@ -1,7 +1,8 @@
 // An asynchronous immediate command list that uses all the freedom that the API gives it.
 //
 // Commands linger until the host waits, or for a moment, and then the newest one that may run goes first. Only events
-// and barriers keep an order.
+// and barriers keep an order, unless the list was made to. As in Intel's driver, a device's lists of one priority share
+// a hardware queue, so a command that waits for the host stops the later ones of them all.
 #pragma once
 
 #include <deque>
@@ -20,11 +21,15 @@ struct Command {
   std::vector<Resource*> resources;
   ze_event_handle_t signal = nullptr;
   std::vector<ze_event_handle_t> waits;
+  std::uint64_t number = 0;  // among those of all lists
 };
 
 class CommandList {
  public:
-  explicit CommandList(std::unique_ptr<Queue> queue) : queue_(std::move(queue)), worker_([this] { work(); }) {}
+  using HardwareQueue = std::pair<ze_device_handle_t, ze_command_queue_priority_t>;
+
+  CommandList(std::unique_ptr<Queue> queue, HardwareQueue hardware, bool is_in_order)
+      : queue_(std::move(queue)), hardware_(hardware), is_in_order_(is_in_order), worker_([this] { work(); }) {}
   ~CommandList();
 
   // Both need the driver's lock.
@@ -34,9 +39,12 @@ class CommandList {
  private:
   void work();
   std::deque<Command>::iterator choose();
+  bool is_behind_a_stall(const Command& command) const;
   void run(const Command& command, std::unique_lock<std::mutex>& lock);
 
   std::unique_ptr<Queue> queue_;
+  HardwareQueue hardware_;
+  bool is_in_order_;
   std::deque<Command> pending_;
   unsigned unfinished_ = 0;
   bool closing_ = false;

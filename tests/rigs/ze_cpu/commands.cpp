@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <atomic>
 
+#include "backends/level_zero/newer_api.h"
 #include "backends/spirv/assert_flag.h"
 #include "tests/rigs/ze_cpu/command_list.h"
+#include "tests/rigs/ze_cpu/host_arena.h"
 #include "tests/rigs/ze_cpu/modules.h"
 
 struct _ze_command_list_handle_t {
@@ -27,24 +29,33 @@ class Append {
   }
   ~Append() { list_->in_use.clear(); }
 
-  // Returns whether the memory is the driver's.
-  bool refer_to(const void* start, std::size_t size) {
-    const Region* region = driver().region_at(start);
-    if (!region) return false;
-    require(fits(address_of(start) - address_of(region->bytes.data()), size, region->bytes.size()),
-            "a command runs past the end of an allocation");
+  // Null unless the memory is the driver's.
+  const Region* refer_to(const void* start, std::size_t size) {
+    const Region* region = list_->device->driver->region_at(start);
+    const bool is_inside =
+        region && fits(address_of(start) - address_of(region->bytes.data()), size, region->bytes.size());
+    if (!is_inside) {
+      require(!region || region->is_mapped, "a command runs past the end of an allocation");
+      require(untagged(start) == start, "a command refers to device memory that is freed, or another driver's");
+      return nullptr;
+    }
     require(!region->device || are_peers(list_->device, region->device),
             "a command refers to the memory of a device that its own cannot reach");
     command.resources.push_back(region->owner);
-    return true;
+    return region;
+  }
+
+  // Others may have written at any time to all but the device's own memory, so some wait must drop what it has cached.
+  void read_from(const Region* region) const {
+    if (region && region->type == ZE_MEMORY_TYPE_DEVICE && region->device == list_->device) return;
+    const auto reaches_host = [](ze_event_handle_t event) { return event->wait_scope & ZE_EVENT_SCOPE_FLAG_HOST; };
+    require(std::ranges::any_of(command.waits, reaches_host),
+            "a command may read stale memory: none of the events that it waits for has the host's scope");
   }
 
   ze_result_t submit() {
-    // The host may have written at any time, so some wait must drop what the device has cached of its memory.
-    const auto reaches_host = [](ze_event_handle_t event) { return event->wait_scope & ZE_EVENT_SCOPE_FLAG_HOST; };
-    require(command.waits.empty() || command.is_barrier || std::ranges::any_of(command.waits, reaches_host),
-            "a command may read stale host memory: none of the events that it waits for has the host's scope");
-    require(!command.signal || command.signal->signal_scope != 0, "a command's event flushes no cache");
+    const auto is_ours = [&](ze_event_handle_t event) { return !event || event->driver == list_->device->driver; };
+    require(is_ours(command.signal) && std::ranges::all_of(command.waits, is_ours), "an event is another driver's");
     list_->commands.append(std::move(command));
     return ZE_RESULT_SUCCESS;
   }
@@ -61,7 +72,10 @@ ze_result_t create_list(ze_context_handle_t, ze_device_handle_t device, const ze
   if (description->mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS) return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
   auto queue = driver().cpu->create_queue(Priority::normal);
   if (!queue) return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-  *out = new _ze_command_list_handle_t{CommandList(*std::move(queue)), device, description->ordinal == kComputeGroup};
+  const bool is_in_order = (description->flags & level_zero::kInOrderFlag) != 0;
+  require(!is_in_order || !is_old_release(), "a list should keep order, which the driver does not offer");
+  *out = new _ze_command_list_handle_t{CommandList(*std::move(queue), {device, description->priority}, is_in_order),
+                                       device, description->ordinal == kComputeGroup};
   return ZE_RESULT_SUCCESS;
 }
 
@@ -75,9 +89,10 @@ ze_result_t append_barrier(ze_command_list_handle_t list, ze_event_handle_t sign
 ze_result_t append_copy(ze_command_list_handle_t list, void* to, const void* from, std::size_t size,
                         ze_event_handle_t signal, std::uint32_t wait_count, ze_event_handle_t* waits) {
   Append append(list, signal, wait_count, waits);
-  append.refer_to(to, size);
-  append.refer_to(from, size);
-  append.command.finish = [=](Queue&) { std::memmove(to, from, size); };
+  const Region* target = append.refer_to(to, size);
+  const Region* source = append.refer_to(from, size);
+  if (target || source) append.read_from(source);
+  append.command.finish = [=](Queue&) { std::memmove(untagged(to), untagged(from), size); };
   return append.submit();
 }
 
@@ -87,9 +102,16 @@ ze_result_t append_fill(ze_command_list_handle_t list, void* to, const void* pat
   Append append(list, signal, wait_count, waits);
   if (!append.refer_to(to, size) || !std::has_single_bit(pattern_size)) return ZE_RESULT_ERROR_INVALID_ARGUMENT;
   append.command.finish = [=, unit = std::string(static_cast<const char*>(pattern), pattern_size)](Queue&) {
-    for (std::size_t at = 0; at < size; ++at) static_cast<char*>(to)[at] = unit[at & (pattern_size - 1)];
+    for (std::size_t at = 0; at < size; ++at) static_cast<char*>(untagged(to))[at] = unit[at & (pattern_size - 1)];
   };
   return append.submit();
+}
+
+// For prefetches and advice. The memory is the CPU's, so it has nowhere to go.
+ze_result_t append_hint(ze_command_list_handle_t list, const void* start, std::size_t size) {
+  Append append(list, nullptr, 0, nullptr);
+  const Region* region = append.refer_to(start, size);
+  return region && region->type == ZE_MEMORY_TYPE_SHARED ? ZE_RESULT_SUCCESS : ZE_RESULT_ERROR_INVALID_ARGUMENT;
 }
 
 ze_result_t append_timestamp(ze_command_list_handle_t list, std::uint64_t* to, ze_event_handle_t signal,
@@ -105,6 +127,7 @@ ze_result_t append_timestamp(ze_command_list_handle_t list, std::uint64_t* to, z
 
 void finish_launch(Queue& queue, ze_module_handle_t module) {
   const Status finished = queue.synchronize();
+  require(!host_atomic_was_tried(), "a kernel used an atomic on host memory, which the chip does not allow");
   if (finished) return;
   // The engine has taken the flag of a failed assertion, which a GPU would leave for its caller to find.
   const Result<MutableBytes> flag = module->variable(spirv::kAssertVariable);
@@ -121,8 +144,9 @@ ze_result_t append_launch(ze_command_list_handle_t list, ze_kernel_handle_t kern
   require(list->device == kernel->module->device, "a kernel was launched on another device than its module's");
   require(kernel->block[0] != 0, "a kernel was launched with no group size");
   // Which pointers a kernel follows cannot be seen from here, so it must be allowed to follow any.
-  constexpr ze_kernel_indirect_access_flags_t kAnyMemory =
-      ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE;
+  constexpr ze_kernel_indirect_access_flags_t kAnyMemory = ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST |
+                                                           ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE |
+                                                           ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED;
   require((kernel->indirect_access & kAnyMemory) == kAnyMemory, "a kernel was launched without indirect access");
 
   std::vector<std::vector<std::byte>> values;
@@ -131,7 +155,13 @@ ze_result_t append_launch(ze_command_list_handle_t list, ze_kernel_handle_t kern
     values.push_back(*kernel->arguments[index]);
     if (kernel->signature->arguments[index].kind != spirv::ArgumentKind::pointer) continue;
     const void* pointer = *read_at<const void*>(values.back(), 0, "a pointer");
-    require(!pointer || append.refer_to(pointer, 0), "a kernel was launched on memory that has been freed");
+    if (!pointer) continue;
+    // The end of an array is a fair argument.
+    const Region* region = list->device->driver->region_at(pointer)
+                               ? append.refer_to(pointer, 0)
+                               : append.refer_to(static_cast<const std::byte*>(pointer) - 1, 0);
+    require(region, "a kernel was launched on memory that the device cannot use");
+    append.read_from(region);
   }
   const std::array<std::uint64_t, 3> block{kernel->block[0], kernel->block[1], kernel->block[2]};
   const Launch shape{{block[0] * groups->groupCountX, block[1] * groups->groupCountY, block[2] * groups->groupCountZ},
@@ -169,6 +199,10 @@ HFB_ZE_TABLE(CommandList, ze_command_list_dditable_t) {
   table.pfnAppendBarrier = append_barrier;
   table.pfnAppendMemoryCopy = append_copy;
   table.pfnAppendMemoryFill = append_fill;
+  table.pfnAppendMemoryPrefetch = append_hint;
+  table.pfnAppendMemAdvise = [](auto list, auto, auto start, auto size, auto) {
+    return append_hint(list, start, size);
+  };
   table.pfnAppendWriteGlobalTimestamp = append_timestamp;
   table.pfnAppendLaunchKernel = append_launch;
 }

@@ -1,25 +1,63 @@
 // The driver, its devices, and contexts.
 #include <algorithm>
 
+#include "backends/level_zero/newer_api.h"
 #include "backends/spirv/rewrite.h"
 #include "runtime/base/settings.h"
 #include "tests/rigs/ze_cpu/driver.h"
 
-struct _ze_driver_handle_t {};
-struct _ze_device_handle_t {};
-struct _ze_context_handle_t {};
-
 namespace hfb::ze_cpu {
 namespace {
 
-_ze_driver_handle_t the_driver;
-std::array<_ze_device_handle_t, 2> the_devices;
+// Answers a function that is asked for a count, or for that many items.
+template <class Item>
+ze_result_t list_all(const std::vector<Item>& items, std::uint32_t* count, Item* out) {
+  if (out) std::copy_n(items.begin(), std::min<std::size_t>(*count, items.size()), out);
+  *count = static_cast<std::uint32_t>(items.size());
+  return ZE_RESULT_SUCCESS;
+}
 
-// ZE_CPU_SECOND_DEVICE is "peer" or "apart".
-ze_result_t list_devices(ze_driver_handle_t, std::uint32_t* count, ze_device_handle_t* out) {
-  const std::uint32_t present = setting("ZE_CPU_SECOND_DEVICE") ? 2 : 1;
-  for (std::uint32_t index = 0; out && index < std::min(*count, present); ++index) out[index] = &the_devices[index];
-  *count = present;
+// ZE_CPU_SECOND_DEVICE is "peer", "apart" or "other-driver".
+const std::vector<ze_device_handle_t>& all_devices() {
+  static const auto& devices = *[] {
+    auto* made = new std::vector{new _ze_device_handle_t{new _ze_driver_handle_t}};
+    if (const auto second = setting("ZE_CPU_SECOND_DEVICE")) {
+      made->push_back(
+          new _ze_device_handle_t{second == "other-driver" ? new _ze_driver_handle_t : made->front()->driver});
+    }
+    return made;
+  }();
+  return devices;
+}
+
+ze_result_t list_drivers(std::uint32_t* count, ze_driver_handle_t* out) {
+  std::vector<ze_driver_handle_t> drivers;
+  for (ze_device_handle_t device : all_devices()) {
+    if (drivers.empty() || drivers.back() != device->driver) drivers.push_back(device->driver);
+  }
+  return list_all(drivers, count, out);
+}
+
+ze_result_t list_devices(ze_driver_handle_t driver, std::uint32_t* count, ze_device_handle_t* out) {
+  std::vector<ze_device_handle_t> devices = all_devices();
+  std::erase_if(devices, [&](ze_device_handle_t device) { return device->driver != driver; });
+  return list_all(devices, count, out);
+}
+
+ze_result_t list_extensions(ze_driver_handle_t, std::uint32_t* count, ze_driver_extension_properties_t* out) {
+  std::vector<ze_driver_extension_properties_t> extensions(is_old_release() ? 0 : 1);
+  for (auto& extension : extensions) std::ranges::copy(level_zero::kSystemMemoryExtension, extension.name);
+  return list_all(extensions, count, out);
+}
+
+ze_result_t describe_access(ze_device_handle_t, ze_device_memory_access_properties_t* out) {
+  constexpr ze_memory_access_cap_flags_t kWithAtomics = ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
+  *out = {.stype = out->stype,
+          .pNext = out->pNext,
+          .hostAllocCapabilities = kWithAtomics,
+          .deviceAllocCapabilities = kWithAtomics,
+          .sharedSingleDeviceAllocCapabilities = kWithAtomics};
+  if (!chip().has_host_atomics) out->hostAllocCapabilities = ZE_MEMORY_ACCESS_CAP_FLAG_RW;
   return ZE_RESULT_SUCCESS;
 }
 
@@ -84,9 +122,10 @@ HFB_ZE_TABLE(Global, ze_global_dditable_t) {
 }
 
 HFB_ZE_TABLE(Driver, ze_driver_dditable_t) {
-  table.pfnGet = [](auto count, auto out) { return list_one(count, out, [](auto& handle) { handle = &the_driver; }); };
+  table.pfnGet = list_drivers;
+  table.pfnGetExtensionProperties = list_extensions;
   table.pfnGetApiVersion = [](auto, auto out) {
-    *out = ZE_API_VERSION_1_3;
+    *out = is_old_release() ? ZE_API_VERSION_1_3 : std::bit_cast<ze_api_version_t>(ZE_MAKE_VERSION(1, 15));
     return ZE_RESULT_SUCCESS;
   };
   table.pfnGetProperties = [](auto, auto out) {
@@ -102,10 +141,13 @@ HFB_ZE_TABLE(Device, ze_device_dditable_t) {
     return ZE_RESULT_SUCCESS;
   };
   table.pfnGetProperties = describe_device;
+  table.pfnGetMemoryAccessProperties = describe_access;
   table.pfnGetComputeProperties = describe_compute;
   table.pfnGetCommandQueueGroupProperties = list_queue_groups;
   table.pfnGetModuleProperties = [](auto, auto out) {
-    out->flags = ZE_DEVICE_MODULE_FLAG_FP64 | ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS;
+    out->flags = ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS;
+    if (chip().has_doubles) out->flags |= ZE_DEVICE_MODULE_FLAG_FP64;
+    out->maxArgumentsSize = kLargestArguments;
     return ZE_RESULT_SUCCESS;
   };
   table.pfnGetMemoryProperties = [](auto, auto count, auto out) {
@@ -114,9 +156,14 @@ HFB_ZE_TABLE(Device, ze_device_dditable_t) {
 }
 
 HFB_ZE_TABLE(Context, ze_context_dditable_t) {
-  table.pfnCreate = [](auto, auto, auto out) {
-    *out = new _ze_context_handle_t;
+  table.pfnCreate = [](auto driver, auto, auto out) {
+    *out = new _ze_context_handle_t{driver};
     return ZE_RESULT_SUCCESS;
+  };
+  table.pfnMakeMemoryResident = [](auto context, auto device, auto start, auto) {
+    const std::lock_guard lock(driver().mutex);
+    const bool is_known = device->driver == context->driver && context->driver->region_at(start);
+    return is_known ? ZE_RESULT_SUCCESS : ZE_RESULT_ERROR_INVALID_ARGUMENT;
   };
   table.pfnDestroy = [](auto context) {
     delete context;

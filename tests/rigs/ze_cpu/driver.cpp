@@ -8,6 +8,7 @@
 
 #include "backends/opencl/backend.h"
 #include "backends/opencl/exit_guard.h"
+#include "runtime/base/settings.h"
 #include "tests/rigs/ze_cpu/command_list.h"
 
 namespace hfb::ze_cpu {
@@ -35,11 +36,26 @@ void require(bool condition, std::string_view broken_rule) {
   std::abort();
 }
 
-const Region* Driver::region_at(const void* address) const {
-  const auto after = regions.upper_bound(address_of(address));
-  if (after == regions.begin()) return nullptr;
-  const Region& region = std::prev(after)->second;
-  return contains(region.bytes, address) ? &region : nullptr;
+const Chip& chip() {
+  static const Chip chosen = [] {
+    const std::string name = setting("ZE_CPU_CHIP").value_or("max");
+    require(name == "max" || name == "arc-a" || name == "arc-b", "ZE_CPU_CHIP is not max, arc-a or arc-b");
+    return Chip{.has_doubles = name != "arc-a", .has_host_atomics = name == "arc-b"};
+  }();
+  return chosen;
+}
+
+bool is_old_release() {
+  static const bool is_old = setting("ZE_CPU_RELEASE") == "2022";
+  return is_old;
+}
+
+void Driver::set_event(ze_event_handle_t event) {
+  event->is_set = true;
+  event->will_be_set = false;
+  std::erase_if(stalls, [&](const Stall& stall) { return stall.event == event; });
+  if (event->is_awaited) event_set.notify_all();
+  wake_lists();
 }
 
 void Driver::wake_lists() const {
@@ -80,3 +96,16 @@ ze_result_t copy_out(Bytes content, std::size_t* size, void* out) {
 }
 
 }  // namespace hfb::ze_cpu
+
+const hfb::ze_cpu::Region* _ze_driver_handle_t::region_at(const void* address) const {
+  const auto after = regions.upper_bound(hfb::address_of(address));
+  if (after == regions.begin()) return nullptr;
+  const hfb::ze_cpu::Region& region = std::prev(after)->second;
+  return hfb::contains(region.bytes, address) ? &region : nullptr;
+}
+
+// How often Intel's driver would have flushed the last-level cache of an Arc A card. Tests find it with dlsym.
+extern "C" ZE_DLLEXPORT std::uint64_t ze_cpu_cache_flushes() {
+  const std::lock_guard lock(hfb::ze_cpu::driver().mutex);
+  return hfb::ze_cpu::driver().cache_flushes;
+}

@@ -19,6 +19,27 @@ inline constexpr std::uint64_t kLargestPlainAllocation = std::uint64_t{256} << 2
 inline constexpr std::uint64_t kTimerTicksPerSecond = 19'200'000;
 inline constexpr std::uint32_t kTimerBits = 32;
 inline constexpr std::uint32_t kComputeGroup = 1;
+inline constexpr std::uint32_t kLargestArguments = 2048;  // of a kernel, together
+inline constexpr std::size_t kPageSize = 4096;
+
+// The top byte of every address of allocated device memory, as on a Max card. The host faults on such an address.
+inline constexpr std::uintptr_t kDeviceTag = std::uintptr_t{0xff} << 56;
+
+template <class T>
+T* untagged(T* pointer) {
+  return reinterpret_cast<T*>(address_of(pointer) & ~kDeviceTag);
+}
+
+struct Chip {
+  bool has_doubles;
+  bool has_host_atomics;
+};
+
+// ZE_CPU_CHIP is "max", which is the default, "arc-a" or "arc-b".
+const Chip& chip();
+
+// ZE_CPU_RELEASE=2022: no lists that keep order, no mapping of existing memory, and unknown pointers are refused.
+bool is_old_release();
 
 void require(bool condition, std::string_view broken_rule);
 
@@ -31,16 +52,27 @@ struct Resource {
 struct Region {
   MutableBytes bytes;
   Resource* owner;
+  ze_memory_type_t type;
   ze_device_handle_t device;  // null for host memory
+  bool is_mapped = false;     // it is the program's own
 };
 
 class CommandList;
 
-// One lock guards this, and every object's `users` and event's state.
+// A command that waits for an event which no command is going to set.
+struct Stall {
+  ze_event_handle_t event;
+  const CommandList* list;
+  std::uint64_t command;
+};
+
+// One lock guards this, the regions, and every object's `users` and event's state.
 struct Driver {
   std::mutex mutex;
   std::condition_variable event_set;
-  std::map<std::uintptr_t, Region> regions;
+  std::vector<Stall> stalls;
+  std::uint64_t commands = 0;
+  std::uint64_t cache_flushes = 0;
   std::set<CommandList*> busy_lists;
   unsigned waiting_threads = 0;
   bool exiting = false;
@@ -48,9 +80,7 @@ struct Driver {
   std::unique_ptr<Backend> engine;
   Device* cpu = nullptr;
 
-  // Null if the address is ordinary host memory.
-  const Region* region_at(const void* address) const;
-
+  void set_event(ze_event_handle_t event);
   void wake_lists() const;
 };
 
@@ -76,10 +106,27 @@ ze_result_t copy_out(Bytes content, std::size_t* size, void* out);
 }  // namespace hfb::ze_cpu
 
 // The API leaves these types for a driver to define.
+struct _ze_driver_handle_t {
+  std::map<std::uintptr_t, hfb::ze_cpu::Region> regions;
+
+  // Null if the address is ordinary host memory, or another driver's.
+  const hfb::ze_cpu::Region* region_at(const void* address) const;
+};
+
+struct _ze_device_handle_t {
+  ze_driver_handle_t driver;
+};
+
+struct _ze_context_handle_t {
+  ze_driver_handle_t driver;
+};
+
 struct _ze_event_handle_t : hfb::ze_cpu::Resource {
   ze_event_pool_handle_t pool;
+  ze_driver_handle_t driver;
   ze_event_scope_flags_t signal_scope;
   ze_event_scope_flags_t wait_scope;
+  const hfb::ze_cpu::CommandList* setter = nullptr;
   bool holds_output = false;  // a kernel that may print signals it, and the host has yet to find it set
   bool is_set = false;
   bool will_be_set = false;

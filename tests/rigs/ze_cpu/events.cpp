@@ -4,6 +4,7 @@
 #include "tests/rigs/ze_cpu/driver.h"
 
 struct _ze_event_pool_handle_t {
+  ze_driver_handle_t driver;
   bool host_visible;
   std::vector<ze_event_handle_t> slots;
 };
@@ -11,9 +12,9 @@ struct _ze_event_pool_handle_t {
 namespace hfb::ze_cpu {
 namespace {
 
-ze_result_t create_pool(ze_context_handle_t, const ze_event_pool_desc_t* description, std::uint32_t,
+ze_result_t create_pool(ze_context_handle_t context, const ze_event_pool_desc_t* description, std::uint32_t,
                         ze_device_handle_t*, ze_event_pool_handle_t* out) {
-  *out = new _ze_event_pool_handle_t{(description->flags & ZE_EVENT_POOL_FLAG_HOST_VISIBLE) != 0,
+  *out = new _ze_event_pool_handle_t{context->driver, (description->flags & ZE_EVENT_POOL_FLAG_HOST_VISIBLE) != 0,
                                      std::vector<ze_event_handle_t>(description->count)};
   return ZE_RESULT_SUCCESS;
 }
@@ -27,7 +28,8 @@ ze_result_t destroy_pool(ze_event_pool_handle_t pool) {
 ze_result_t create_event(ze_event_pool_handle_t pool, const ze_event_desc_t* description, ze_event_handle_t* out) {
   const std::lock_guard lock(driver().mutex);
   require(description->index < pool->slots.size() && !pool->slots[description->index], "an event's index is not free");
-  *out = pool->slots[description->index] = new _ze_event_handle_t{{}, pool, description->signal, description->wait};
+  *out = pool->slots[description->index] =
+      new _ze_event_handle_t{{}, pool, pool->driver, description->signal, description->wait};
   return ZE_RESULT_SUCCESS;
 }
 
@@ -41,9 +43,7 @@ ze_result_t destroy_event(ze_event_handle_t event) {
 
 ze_result_t set_event(ze_event_handle_t event) {
   const std::lock_guard lock(driver().mutex);
-  event->is_set = true;
-  driver().event_set.notify_all();
-  driver().wake_lists();
+  driver().set_event(event);
   return ZE_RESULT_SUCCESS;
 }
 

@@ -1,7 +1,9 @@
-// A native binary of this driver is a tag, one byte for -ze-take-global-address, and the SPIR-V.
+// A native binary of this driver is a tag, the build flags, a zero byte and the SPIR-V.
 #include "tests/rigs/ze_cpu/modules.h"
 
 #include <algorithm>
+
+#include "tests/rigs/ze_cpu/instrument.h"
 
 struct _ze_module_build_log_handle_t {
   std::string text;
@@ -10,24 +12,39 @@ struct _ze_module_build_log_handle_t {
 namespace hfb::ze_cpu {
 namespace {
 
-constexpr std::string_view kNativeTag = "ze_cpu_driver native 1:";
+constexpr std::string_view kNativeTag = "ze_cpu_driver native 2:";
+
+// As with Intel's compiler, one kernel fails the whole module.
+Status check_limits(const spirv::Rewritten& module) {
+  for (const auto& [name, signature] : module.signatures) {
+    std::uint32_t total = 0;
+    for (const spirv::Argument& argument : signature.arguments) total += argument.size;
+    if (total > kLargestArguments) return fail(Errc::image_rejected, name, " has ", total, " bytes of arguments");
+    if (!chip().has_doubles && module.traits.at(name).uses_doubles) {
+      return fail(Errc::image_rejected, name, " uses doubles");
+    }
+  }
+  return {};
+}
 
 Result<std::unique_ptr<_ze_module_handle_t>> build(const ze_module_desc_t& description) {
   Bytes image = std::as_bytes(std::span(description.pInputModule, description.inputSize));
   auto module = std::make_unique<_ze_module_handle_t>();
   if (description.format == ZE_MODULE_FORMAT_NATIVE) {
     if (!starts_with(image, kNativeTag)) return fail(Errc::image_rejected, "not a binary of the test driver");
-    HFB_TRY(const auto flag, read_at<char>(image, kNativeTag.size(), "the flag"));
-    module->gives_addresses = flag == 'y';
-    image = image.subspan(kNativeTag.size() + 1);
-  } else {
-    const std::string_view flags = description.pBuildFlags ? description.pBuildFlags : "";
-    module->gives_addresses = flags.find("-ze-take-global-address") != std::string_view::npos;
+    const std::size_t end = as_text(image).find('\0');
+    if (end == std::string_view::npos) return fail(Errc::image_rejected, "the binary is cut short");
+    module->flags = as_text(image.first(end).subspan(kNativeTag.size()));
+    image = image.subspan(end + 1);
+  } else if (description.pBuildFlags) {
+    module->flags = description.pBuildFlags;
   }
   // The engine rewrites what it is given, which a real driver would not do for its caller.
   HFB_TRY(module->spirv, spirv::rewrite(image));
+  HFB_CHECK(check_limits(module->spirv));
   if (!std::ranges::equal(module->spirv.bytes(), image)) return fail(Errc::image_rejected, "it was not rewritten");
-  HFB_TRY(module->engine_module, driver().cpu->load({Architecture::spirv, module->spirv.bytes()}));
+  HFB_TRY(const spirv::Words runnable, instrument(image, module->has_flag("-fp32-correctly-rounded-divide-sqrt")));
+  HFB_TRY(module->engine_module, driver().cpu->load({Architecture::spirv, std::as_bytes(std::span(runnable))}));
   return module;
 }
 
@@ -49,22 +66,21 @@ ze_result_t destroy_module(ze_module_handle_t module) {
   const std::lock_guard lock(driver().mutex);
   require(module->kernels == 0, "a module was destroyed before its kernels");
   require(module->users == 0, "a module was destroyed while a command refers to one of its variables");
-  std::erase_if(driver().regions, [&](const auto& region) { return region.second.owner == module; });
+  std::erase_if(module->device->driver->regions, [&](const auto& region) { return region.second.owner == module; });
   return ZE_RESULT_SUCCESS;
 }
 
 ze_result_t get_native_binary(ze_module_handle_t module, std::size_t* size, std::uint8_t* out) {
-  return copy_out(as_bytes(concat(kNativeTag, module->gives_addresses ? 'y' : 'n', as_text(module->spirv.bytes()))),
-                  size, out);
+  return copy_out(as_bytes(concat(kNativeTag, module->flags, '\0', as_text(module->spirv.bytes()))), size, out);
 }
 
 ze_result_t find_variable(ze_module_handle_t module, const char* name, std::size_t* size, void** address) {
   const Result<MutableBytes> bytes = module->variable(name);
-  if (!bytes || !module->gives_addresses) return ZE_RESULT_ERROR_INVALID_GLOBAL_NAME;
+  if (!bytes || !module->has_flag("-ze-take-global-address")) return ZE_RESULT_ERROR_INVALID_GLOBAL_NAME;
   if (size) *size = bytes->size();
   if (address) *address = bytes->data();
   const std::lock_guard lock(driver().mutex);
-  driver().regions[address_of(bytes->data())] = {*bytes, module, module->device};
+  module->device->driver->regions[address_of(bytes->data())] = {*bytes, module, ZE_MEMORY_TYPE_DEVICE, module->device};
   return ZE_RESULT_SUCCESS;
 }
 
@@ -114,9 +130,9 @@ ze_result_t store_argument(_ze_kernel_handle_t& kernel, std::uint32_t index, std
   if (size != argument.size) return ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE;
   std::vector<std::byte> bytes(size);
   if (value) std::copy_n(static_cast<const std::byte*>(value), size, bytes.begin());
-  // Like Intel's driver, this refuses ordinary host memory, and a pointer to a null pointer.
-  if (argument.kind == spirv::ArgumentKind::pointer && value &&
-      !driver().region_at(*read_at<const void*>(bytes, 0, "a pointer"))) {
+  // Intel's driver used to refuse ordinary host memory, and a pointer to a null pointer. Now it takes anything.
+  if (argument.kind == spirv::ArgumentKind::pointer && value && is_old_release() &&
+      !kernel.module->device->driver->region_at(*read_at<const void*>(bytes, 0, "a pointer"))) {
     return ZE_RESULT_ERROR_INVALID_ARGUMENT;
   }
   kernel.arguments[index] = std::move(bytes);

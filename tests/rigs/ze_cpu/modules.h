@@ -9,10 +9,12 @@
 struct _ze_module_handle_t : hfb::ze_cpu::Resource {
   hfb::spirv::Rewritten spirv;
   ze_device_handle_t device;
-  bool gives_addresses;
+  std::string flags;
   std::mutex mutex;  // for `engine_module`
   std::unique_ptr<hfb::Module> engine_module;
   unsigned kernels = 0;
+
+  bool has_flag(std::string_view flag) const { return flags.find(flag) != std::string::npos; }
 
   hfb::Result<hfb::MutableBytes> variable(const std::string& name) {
     const std::lock_guard lock(mutex);

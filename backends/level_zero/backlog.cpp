@@ -1,0 +1,61 @@
+#include "backends/level_zero/backlog.h"
+
+#include <future>
+
+namespace hfb::level_zero {
+
+class Backlog::Stop final : public Gate {
+ public:
+  explicit Stop(std::shared_ptr<Backlog> backlog) : backlog_(std::move(backlog)) {
+    const std::lock_guard lock(backlog_->mutex_);
+    entry_ = &backlog_->entries_.emplace_back(Entry{.is_closed = true});
+    backlog_->in_use_ = true;
+  }
+  ~Stop() override { backlog_->open(*entry_); }
+
+ private:
+  std::shared_ptr<Backlog> backlog_;
+  Entry* entry_;
+};
+
+Result<bool> Backlog::offer(Step step) {
+  const std::lock_guard lock(mutex_);
+  HFB_CHECK(failure_);
+  if (entries_.empty()) return false;
+  entries_.push_back({std::move(step)});
+  return true;
+}
+
+std::unique_ptr<Gate> Backlog::hold() { return std::make_unique<Stop>(shared_from_this()); }
+
+Status Backlog::wait() {
+  if (!is_in_use()) return {};
+  const auto reached = std::make_shared<std::promise<Status>>();
+  std::future<Status> outcome = reached->get_future();
+  HFB_TRY(const bool is_queued, offer({.then = [reached](const Status& status) { reached->set_value(status); }}));
+  return is_queued ? outcome.get() : Status();
+}
+
+void Backlog::open(Entry& entry) {
+  std::unique_lock lock(mutex_);
+  entry.is_closed = false;
+  if (std::exchange(is_draining_, true)) return;
+  for (; !entries_.empty() && !entries_.front().is_closed; entries_.pop_front()) {
+    Step step = std::exchange(entries_.front().step, {});
+    Status status = failure_;
+    lock.unlock();
+    if (const Status ran = status && step.run ? step.run() : Status(); !ran) {
+      status = fail(
+          ran.error().code,
+          "the stream is lost, since a command that had to wait for the host could not start: ", ran.error().message);
+    }
+    if (step.then) step.then(status);
+    step = {};
+    lock.lock();
+    failure_ = std::move(status);
+  }
+  is_draining_ = false;
+  in_use_ = !entries_.empty() || !failure_;
+}
+
+}  // namespace hfb::level_zero

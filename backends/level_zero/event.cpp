@@ -1,0 +1,66 @@
+#include "backends/level_zero/event.h"
+
+namespace hfb::level_zero {
+
+Status GpuEvent::append_to(CommandChain& chain) {
+  HFB_TRY(SignalPtr signal, chain.append({Visibility::host}, [](const Link& link) {
+    return HFB_ZE(zeCommandListAppendWriteGlobalTimestamp, link.list, link.timestamp, link.signal, link.wait_count,
+                  link.waits);
+  }));
+  settle(std::move(signal));
+  return {};
+}
+
+void GpuEvent::settle(Result<SignalPtr> outcome) {
+  std::vector<std::unique_ptr<Gate>> gates;  // opened after the lock is released
+  const std::lock_guard lock(mutex_);
+  signal_ = std::move(outcome);
+  appended_ = std::chrono::steady_clock::now();
+  gates.swap(gates_);
+  settled_.notify_all();
+}
+
+bool GpuEvent::is_settled() {
+  const std::lock_guard lock(mutex_);
+  return signal_.has_value();
+}
+
+void GpuEvent::keep_until_settled(std::unique_ptr<Gate> gate) {
+  const std::lock_guard lock(mutex_);
+  if (!signal_) gates_.push_back(std::move(gate));
+}
+
+Result<SignalPtr> GpuEvent::signal() {
+  std::unique_lock lock(mutex_);
+  settled_.wait(lock, [&] { return signal_.has_value(); });
+  return *signal_;
+}
+
+Status GpuEvent::wait_quietly() {
+  HFB_TRY(const SignalPtr awaited, signal());
+  return awaited->wait();
+}
+
+Result<bool> GpuEvent::has_passed() {
+  if (!is_settled()) return false;
+  HFB_TRY(const SignalPtr awaited, signal());
+  return awaited->is_set();
+}
+
+Result<bool> GpuEvent::is_complete() {
+  HFB_TRY(const bool passed, has_passed());
+  if (passed) HFB_CHECK(conclude());
+  return passed;
+}
+
+Status GpuEvent::wait() {
+  HFB_CHECK(wait_quietly());
+  return conclude();
+}
+
+Result<std::chrono::nanoseconds> GpuEvent::timestamp() {
+  HFB_TRY(const SignalPtr reached, signal());
+  return gpu_.clock.convert(*reached->timestamp, appended_);
+}
+
+}  // namespace hfb::level_zero

@@ -1,0 +1,50 @@
+// A point in a queue of a GPU.
+#pragma once
+
+#include <condition_variable>
+
+#include "backends/level_zero/gpu.h"
+#include "backends/spirv/assert_flag.h"
+#include "runtime/device/queue.h"
+
+namespace hfb::level_zero {
+
+// It exists before its command does, if that is in a backlog.
+class GpuEvent final : public Event {
+ public:
+  GpuEvent(Gpu& gpu, spirv::AssertWatch::Flags flags) : gpu_(gpu), asserts_(std::move(flags)) {}
+
+  const Context& context() const { return gpu_.context; }
+
+  // One of these settles it, and opens the gates that it keeps.
+  Status append_to(CommandChain& chain);
+  void abandon(const Error& cause) { settle(cause); }
+
+  bool is_settled();
+  void keep_until_settled(std::unique_ptr<Gate> gate);
+
+  // Waits until it is settled.
+  Result<SignalPtr> signal();
+
+  // Leaves a failed assertion for the program's own wait.
+  Status wait_quietly();
+
+  Result<bool> is_complete() override;
+  Result<bool> has_passed() override;
+  Status wait() override;
+  Result<std::chrono::nanoseconds> timestamp() override;
+
+ private:
+  void settle(Result<SignalPtr> outcome);
+  Status conclude() { return asserts_.conclude(asserts_.take(), gpu_.context.output.flush()); }
+
+  Gpu& gpu_;
+  spirv::AssertWatch asserts_;
+  std::mutex mutex_;  // for what follows
+  std::condition_variable settled_;
+  std::optional<Result<SignalPtr>> signal_;
+  DeviceClock::HostTime appended_;
+  std::vector<std::unique_ptr<Gate>> gates_;
+};
+
+}  // namespace hfb::level_zero
