@@ -5,6 +5,7 @@
 #include <chrono>
 #include <iostream>
 
+#include "backends/level_zero/newer_api.h"
 #include "backends/level_zero/signal_pool.h"
 #include "backends/opencl/api.h"
 #include "backends/spirv/rewrite.h"
@@ -99,28 +100,21 @@ Status on_opencl(Bytes spirv) {
   });
 }
 
-// Each launch waits for the one before, as it must in a HIP stream.
-Status time_chained_launches(ze_context_handle_t context, ze_command_list_handle_t list, ze_kernel_handle_t kernel,
+// The list keeps the launches in order, as a HIP stream must.
+Status time_ordered_launches(ze_context_handle_t context, ze_command_list_handle_t list, ze_kernel_handle_t kernel,
                              void* values) {
   using namespace level_zero;
-  SignalPool pool(context, Visibility::device);
-  SignalPool for_host(context, Visibility::host);
-  std::vector<SignalPtr> signals(kBatch);
-  for (SignalPtr& signal : signals) {
-    HFB_TRY(signal, (&signal == &signals.back() ? for_host : pool).take());
-  }
+  SignalPool signals(context, Visibility::host);
   const ze_group_count_t groups{1, 1, 1};
-  const auto launch = [&](std::uint32_t index) -> Status {
-    ze_event_handle_t previous = index > 0 ? signals[index - 1]->handle() : nullptr;
+  const auto launch = [&](std::uint32_t) -> Status {
     HFB_CHECK(HFB_ZE(zeKernelSetArgumentValue, kernel, 0, sizeof values, &values));
     HFB_CHECK(HFB_ZE(zeKernelSetArgumentValue, kernel, 1, sizeof kAmount, &kAmount));
-    return HFB_ZE(zeCommandListAppendLaunchKernel, list, kernel, &groups, signals[index]->handle(), previous ? 1 : 0,
-                  previous ? &previous : nullptr);
+    return HFB_ZE(zeCommandListAppendLaunchKernel, list, kernel, &groups, nullptr, 0, nullptr);
   };
   return time_launches(launch, [&]() -> Status {
-    HFB_CHECK(signals.back()->wait());
-    for (const SignalPtr& signal : signals) HFB_CHECK(HFB_ZE(zeEventHostReset, signal->handle()));
-    return {};
+    HFB_TRY(const SignalPtr finished, signals.take());
+    HFB_CHECK(HFB_ZE(zeCommandListAppendBarrier, list, finished->handle(), 0, nullptr));
+    return finished->wait();
   });
 }
 
@@ -136,8 +130,8 @@ Status on_level_zero(Bytes spirv) {
 
   const ze_command_queue_group_properties_t blank{ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES};
   HFB_TRY(const auto engines, HFB_ZE_LIST(blank, zeDeviceGetCommandQueueGroupProperties, device));
-  ze_command_queue_desc_t queue{.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
-                                .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS};
+  ze_command_queue_desc_t queue{
+      .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC, .flags = kInOrderFlag, .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS};
   while (!(engines.at(queue.ordinal).flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE)) ++queue.ordinal;
   HFB_TRY(const auto commands,
           HFB_ZE_CREATE(CommandListHandle, zeCommandListCreateImmediate, context.get(), device, &queue));
@@ -162,7 +156,7 @@ Status on_level_zero(Bytes spirv) {
   void* values = nullptr;
   HFB_CHECK(HFB_ZE(zeMemAllocDevice, context.get(), &memory_kind, kThreads * sizeof(int), 0, device, &values));
   const MemoryHandle memory(values, {context.get()});
-  return time_chained_launches(context.get(), commands.get(), kernel.get(), values);
+  return time_ordered_launches(context.get(), commands.get(), kernel.get(), values);
 }
 
 Status sample(std::string_view route, const char* path) {

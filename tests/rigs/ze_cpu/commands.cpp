@@ -48,6 +48,7 @@ class Append {
   // Others may have written at any time to all but the device's own memory, so some wait must drop what it has cached.
   void read_from(const Region* region) const {
     if (region && region->type == ZE_MEMORY_TYPE_DEVICE && region->device == list_->device) return;
+    if (region && !std::exchange(region->owner->was_read, true)) return;
     const auto reaches_host = [](ze_event_handle_t event) { return event->wait_scope & ZE_EVENT_SCOPE_FLAG_HOST; };
     require(std::ranges::any_of(command.waits, reaches_host),
             "a command may read stale memory: none of the events that it waits for has the host's scope");

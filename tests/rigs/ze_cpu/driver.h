@@ -46,6 +46,7 @@ void require(bool condition, std::string_view broken_rule);
 // Something that must not be destroyed while an unfinished command refers to it.
 struct Resource {
   unsigned users = 0;
+  bool was_read = false;  // by a command, so that a GPU may have it in its caches
 };
 
 // An allocation, or a module's variable.
