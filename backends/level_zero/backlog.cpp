@@ -3,6 +3,19 @@
 #include <future>
 
 namespace hfb::level_zero {
+namespace {
+
+// Steps run in a gate's destructor, from which nothing may be thrown.
+Status run_guarded(const Backlog::Step& step) try {
+  const Status ran = step.run();
+  if (ran) return {};
+  return fail(ran.error().code, "the stream is lost, since a command that had to wait for the host could not start: ",
+              ran.error().message);
+} catch (const std::bad_alloc&) {
+  return Error{Errc::out_of_memory, "out of memory"};
+}
+
+}  // namespace
 
 class Backlog::Stop final : public Gate {
  public:
@@ -44,11 +57,7 @@ void Backlog::open(Entry& entry) {
     Step step = std::exchange(entries_.front().step, {});
     Status status = failure_;
     lock.unlock();
-    if (const Status ran = status && step.run ? step.run() : Status(); !ran) {
-      status = fail(
-          ran.error().code,
-          "the stream is lost, since a command that had to wait for the host could not start: ", ran.error().message);
-    }
+    if (status && step.run) status = run_guarded(step);
     if (step.then) step.then(status);
     step = {};
     lock.lock();
