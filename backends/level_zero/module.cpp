@@ -85,9 +85,7 @@ class GpuModule final : public spirv::DescribedModule {
   Result<std::unique_ptr<Kernel>> create_kernel(KernelInfo info, const spirv::Signature& signature) override {
     const spirv::KernelTraits& traits = traits_.at(info.name);
     if (traits.uses_doubles && !keeps_doubles_) {
-      return fail(
-          Errc::no_image,
-          "it uses doubles, which this GPU lacks and its driver does not emulate. Use floats, or a newer driver.");
+      return fail(Errc::no_image, "it uses doubles, which this GPU lacks and its driver does not emulate. Use floats.");
     }
     HFB_TRY(CreatedKernel kernel, program_->create_kernel(info.name));
     // Pointers may hide in structs, variables and buffers, where the driver does not see them.
@@ -157,25 +155,30 @@ struct Built {
   spirv::Rewritten spirv;
 };
 
+struct Candidate {
+  spirv::Rewritten spirv;
+  std::string flags = spirv::kIntelBuildFlags;
+};
+
 // The first candidate that is in the cache or, failing that, the first that the driver can build.
-Result<Built> build_first(const Gpu& gpu, std::vector<spirv::Rewritten> candidates) {
-  for (spirv::Rewritten& candidate : candidates) {
-    if (ModuleHandle cached = load_cached(gpu, candidate.bytes()))
-      return Built{std::move(cached), std::move(candidate)};
+Result<Built> build_first(const Gpu& gpu, std::vector<Candidate> candidates) {
+  for (auto& [spirv, flags] : candidates) {
+    if (ModuleHandle cached = load_cached(gpu, spirv.bytes(), flags)) return Built{std::move(cached), std::move(spirv)};
   }
   for (auto candidate = candidates.begin();; ++candidate) {
-    Result<ModuleHandle> built = build_spirv(gpu, candidate->bytes());
-    if (built) return Built{*std::move(built), std::move(*candidate)};
+    Result<ModuleHandle> built = build_spirv(gpu, candidate->spirv.bytes(), candidate->flags);
+    if (built) return Built{*std::move(built), std::move(candidate->spirv)};
     if (is_driver_trouble(built.error()) || candidate + 1 == candidates.end()) return built.error();
   }
 }
 
 // Only a build tells whether the driver emulates doubles. If it does not, the module's other kernels must still run.
 Result<Built> build_portable(const Gpu& gpu, Bytes image, const DeviceInfo& device) {
-  std::vector<spirv::Rewritten> candidates;
-  HFB_TRY(candidates.emplace_back(), spirv::rewrite(image));
-  if (!device.has_doubles && candidates.front().uses_doubles) {
-    HFB_TRY(candidates.emplace_back(), spirv::rewrite(image, spirv::Flavour::without_doubles));
+  std::vector<Candidate> candidates;
+  HFB_TRY(candidates.emplace_back().spirv, spirv::rewrite(image));
+  if (!device.has_doubles && candidates.front().spirv.uses_doubles) {
+    candidates.front().flags = spirv::intel_build_flags(true);
+    HFB_TRY(candidates.emplace_back().spirv, spirv::rewrite(image, spirv::Flavour::without_doubles));
   }
   return build_first(gpu, std::move(candidates));
 }
@@ -189,8 +192,10 @@ Result<Built> load_described(const Gpu& gpu, const ModuleSource& source) {
 
 Result<Built> load_unchanged(const Gpu& gpu, const ModuleSource& source) {
   const bool is_native = source.architecture == Architecture::intel_gpu;
-  if (ModuleHandle cached = is_native ? nullptr : load_cached(gpu, source.code)) return Built{std::move(cached)};
-  HFB_TRY(ModuleHandle handle, is_native ? load_native(gpu, source.code) : build_spirv(gpu, source.code));
+  if (ModuleHandle cached = is_native ? nullptr : load_cached(gpu, source.code, spirv::kIntelBuildFlags))
+    return Built{std::move(cached)};
+  HFB_TRY(ModuleHandle handle,
+          is_native ? load_native(gpu, source.code) : build_spirv(gpu, source.code, spirv::kIntelBuildFlags));
   return Built{std::move(handle)};
 }
 

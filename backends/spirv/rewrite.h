@@ -16,7 +16,15 @@ inline constexpr const char* kIntelBuildFlags =
     "-ze-take-global-address "                   // the host can reach variables
     "-ze-opt-greater-than-4GB-buffer-required "  // a kernel can address a buffer of any size
     "-cl-fp32-correctly-rounded-divide-sqrt "    // as HIP does by default
-    "-ze-fp64-gen-emu";                          // a chip without doubles emulates them, if the compiler knows how
+    "-ze-fp64-gen-emu";                          // Arc A cards emulate doubles
+
+// Has the compiler emulate doubles on any chip that lacks them. It is the setting that Intel documents for that, as
+// IGC_EnableDPEmulation. Not every build of the compiler has it, so it is given only where it is needed.
+inline constexpr const char* kIntelEmulationFlag = "-igc_opts 'EnableDPEmulation=1'";
+
+inline std::string intel_build_flags(bool emulate_doubles) {
+  return emulate_doubles ? concat(kIntelBuildFlags, ' ', kIntelEmulationFlag) : kIntelBuildFlags;
+}
 
 // A kernel that Flavour::opencl_cpu adds to a module with variables. It writes their addresses, in the order of their
 // names, to the array that is its one argument.

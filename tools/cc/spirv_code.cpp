@@ -77,8 +77,8 @@ Result<std::optional<Path>> compile_intel(const Build& build, const Path& spirv,
   // The bundle has the SPIR-V already. Left in, it would also make the driver of another chip compile it uncached.
   const Path output = build.scratch.file("native");
   HFB_CHECK(build.run({*ocloc, "compile", "-q", "-spirv_input", "-file", input, "-device", target.processor, "-options",
-                       spirv::kIntelBuildFlags, "-exclude_ir", "-out_dir", output.parent_path(), "-output",
-                       output.filename(), "-output_no_suffix"},
+                       spirv::intel_build_flags(module.uses_doubles), "-exclude_ir", "-out_dir", output.parent_path(),
+                       "-output", output.filename(), "-output_no_suffix"},
                       concat("compiling for ", printable(target.processor))));
   // Later releases of ocloc add an extension in spite of -output_no_suffix.
   return exists(output) ? output : Path(output.string() + ".bin");

@@ -28,7 +28,8 @@ TEST(DeviceSuiteSpirv, EveryRewrittenModuleIsValid) {
   const std::vector<Bytes> images = spirv_images_in(program);
   ASSERT_FALSE(images.empty());
   for (const Bytes image : images) {
-    for (const spirv::Flavour flavour : {spirv::Flavour::portable, spirv::Flavour::opencl_cpu}) {
+    for (const spirv::Flavour flavour :
+         {spirv::Flavour::portable, spirv::Flavour::without_doubles, spirv::Flavour::opencl_cpu}) {
       const auto rewritten = spirv::rewrite(image, flavour);
       ASSERT_TRUE(rewritten) << rewritten.error().message;
       EXPECT_EQ(objections_to(rewritten->words), "");
@@ -82,16 +83,38 @@ std::vector<std::string> cases_for_one_real_gpu() {
 
 constexpr const char* kLaunchOfDoubles = "Doubles.KernelWithThemLaunchesOrSaysWhyNot";
 
-TEST(IntelsDriverOf2022, ArcCardTakesEveryCallButALaunchThatNeedsDoubles) {
+TEST(IntelsDriverOf2022, ArcCardTakesHighPointersDoublesAndRegisteredMemory) {
   REQUIRE_INTEL_DRIVER();
   Environment environment = capture_environment("dg2", build_path("test-cache/hip-fatbin"));
   environment.insert({kCallsOnly, {"HardwareInfoOverride", "2x4x16"}});
-  environment.erase("ZE_ENABLE_VALIDATION_LAYER");  // it refuses Intel's own flag for mapping memory
+  environment["ZE_ENABLE_VALIDATION_LAYER"] = "0";  // it refuses Intel's own flag for mapping memory
   for (const std::string& name : cases_for_one_real_gpu()) {
     const Outcome outcome = run({intel_cases(), name}, {environment});
     EXPECT_TRUE(outcome.ok()) << outcome;
   }
-  EXPECT_THAT(must_run({intel_cases(), kLaunchOfDoubles}, {environment}), testing::HasSubstr("uses doubles"));
+  EXPECT_EQ(must_run({intel_cases(), kLaunchOfDoubles}, {environment}), "launched\n");
+}
+
+// Without the flag for emulation, this compiler refuses any double.
+TEST(IntelsDriverOf2022, ModulesBuildOnceTheirKernelsWithDoublesAreDropped) {
+  REQUIRE_INTEL_DRIVER();
+  const TempDir folder;
+  const auto builds = [&](const spirv::Rewritten& module) {
+    write_file(folder / "module.spv", as_text(module.bytes()));
+    return run({"ocloc", "compile", "-spirv_input", "-file", "module.spv", "-device", "tgllp"},
+               {.directory = folder.path()})
+        .ok();
+  };
+  const std::string program = read_file(intel_cases());
+  int with_doubles = 0;
+  for (const Bytes image : spirv_images_in(program)) {
+    const spirv::Rewritten whole = *spirv::rewrite(image);
+    if (!whole.uses_doubles) continue;
+    ++with_doubles;
+    EXPECT_FALSE(builds(whole));
+    EXPECT_TRUE(builds(*spirv::rewrite(image, spirv::Flavour::without_doubles)));
+  }
+  EXPECT_EQ(with_doubles, 1);
 }
 
 class IntelsCurrentDriver : public testing::TestWithParam<std::string> {};
