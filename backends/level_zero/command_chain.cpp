@@ -38,6 +38,7 @@ CommandChain::CommandChain(Context& context, CommandListHandle list, bool is_in_
 }
 
 // A list must not go while it may be running, as it can be after a wait has failed.
+// NOLINTNEXTLINE(bugprone-exception-escape): it sees the reading of Results that were checked first
 CommandChain::~CommandChain() {
   if (!mark_progress()()) {
     struct Remains {

@@ -115,7 +115,7 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
   }
 
   Result<std::shared_ptr<Event>> record() override {
-    const auto event = std::make_shared<GpuEvent>(gpu_, asserts_.copy());
+    auto event = std::make_shared<GpuEvent>(gpu_, asserts_.copy());
     HFB_CHECK(submit([event](Lane& lane) { return event->append_to(*lane.chain); },
                      [event](const Status& status) {
                        if (!status) event->abandon(status.error());
