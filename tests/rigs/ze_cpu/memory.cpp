@@ -30,8 +30,10 @@ ze_result_t allocate(ze_context_handle_t context, const void* extensions, std::s
   std::shared_ptr<std::byte> storage;
   if (!device) {
     storage = allocate_in_host_arena(size);
-  } else if (auto memory = driver().cpu->allocate({MemoryKind::device, size})) {
+  } else if (auto memory = driver().cpu->allocate({MemoryKind::device, std::max(size, size + 2 * kPageSize)})) {
+    // It gets pages of its own, since a program may register those of its neighbours in the heap.
     std::byte* start = (*memory)->bytes().data();
+    start += align_up(address_of(start), kPageSize) - address_of(start);
     storage = {std::shared_ptr<Memory>(*std::move(memory)), start};
   }
   if (!storage) return device ? ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY : ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
