@@ -31,6 +31,9 @@ Chip gcn_or_cdna(std::uint32_t number) {
           .registers_per_simd = has_unified_registers ? 512U : 256U,
           .register_granule = has_unified_registers ? 8U : 4U,
           .max_registers_per_thread = has_unified_registers ? 512U : 256U,
+          .scalar_registers_per_simd = 800,
+          .max_waves_per_simd = 8,
+          .shared_memory_granule = number >= 0x950 ? 1280U : 512U,
           .max_stack_size = max_stack_size(15, 64),
           .max_blocks_yz = UINT32_MAX,
           .wants_arguments_in_vram = is_cdna_3_or_later,
@@ -49,6 +52,8 @@ Chip rdna(std::uint32_t number) {
                               : is_rdna_1    ? 8U
                                              : 16U,
           .max_registers_per_thread = 256,
+          .max_waves_per_simd = 16,
+          .shared_memory_granule = 512,
           .max_stack_size = max_stack_size(is_gfx12_or_later ? 18 : 15, 32),
           .max_blocks_yz = is_gfx12_or_later ? kMaxBlocksYzOnGfx12 : UINT32_MAX,
           .always_acquires_from_system = is_gfx12_or_later,

@@ -15,6 +15,9 @@ struct Chip {
   std::uint32_t registers_per_simd;       // for each lane of a wave of the chip's own size
   std::uint32_t register_granule;
   std::uint32_t max_registers_per_thread;
+  std::uint32_t scalar_registers_per_simd;  // 0 where each wave has its own
+  std::uint32_t max_waves_per_simd;         // as AMD's runtime counts occupancy
+  std::uint32_t shared_memory_granule;
   std::uint32_t max_stack_size;
   std::uint32_t max_blocks_yz;  // in each of those two directions
 

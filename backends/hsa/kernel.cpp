@@ -44,8 +44,10 @@ constexpr HiddenName kHiddenNames[] = {
 };
 
 KernelInfo describe(const KernelMetadata& metadata) {
-  KernelInfo info{std::string(metadata.name), {}, metadata.max_block_size, metadata.group_size, metadata.private_size,
-                  metadata.vector_registers};
+  KernelInfo info{std::string(metadata.name), {},
+                  metadata.max_block_size,    metadata.group_size,
+                  metadata.private_size,      metadata.vector_registers,
+                  metadata.scalar_registers};
   for (const ArgumentMetadata& argument : metadata.arguments) {
     if (!argument.is_hidden()) info.parameters.push_back({argument.offset, argument.size});
   }

@@ -142,6 +142,7 @@ void read_identity(Survey& ask, hsa_agent_t agent, DeviceInfo& info) {
   info.pci_domain = ask.of<std::uint32_t>(agent, HSA_AMD_AGENT_INFO_DOMAIN);
   info.pci_bus = bus_device_function >> 8 & 0xff;
   info.pci_device = bus_device_function >> 3 & 0x1f;
+  info.pci_function = bus_device_function & 7;
   info.pci_chip_id = ask.of<std::uint32_t>(agent, HSA_AMD_AGENT_INFO_CHIP_ID);
   info.revision = ask.of<std::uint32_t>(agent, HSA_AMD_AGENT_INFO_ASIC_REVISION);
   // Only old APUs have the full profile. Today's look like cards, and say apart from that what they are.
@@ -169,6 +170,9 @@ void read_limits(Survey& ask, hsa_agent_t agent, const Chip& chip, DeviceInfo& i
   info.registers_per_unit = chip.registers_per_simd * info.simds_per_unit * info.warp_size;
   info.register_granule = chip.register_granule;
   info.max_registers_per_thread = chip.max_registers_per_thread;
+  info.scalar_registers_per_simd = chip.scalar_registers_per_simd;
+  info.max_waves_per_simd = chip.max_waves_per_simd;
+  info.shared_memory_granule = chip.shared_memory_granule;
   info.clock_khz = number(HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY) * 1000;
   info.memory_clock_khz = number(HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY) * 1000;
   info.memory_bus_width = number(HSA_AMD_AGENT_INFO_MEMORY_WIDTH);
@@ -208,7 +212,9 @@ void read_memory(Survey& ask, const PoolList& pools, const Topology& topology, G
   info.has_large_bar = gpu.pools.coarse && ask.between<hsa_amd_memory_pool_access_t>(
                                                gpu.host.cpu, gpu.memory, HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS) !=
                                                HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
-  gpu.flush_register = ask.of<hsa_amd_hdp_flush_t>(gpu.agent, HSA_AMD_AGENT_INFO_HDP_FLUSH).HDP_MEM_FLUSH_CNTL;
+  const auto flush = ask.of<hsa_amd_hdp_flush_t>(gpu.agent, HSA_AMD_AGENT_INFO_HDP_FLUSH);
+  gpu.flush_register = info.memory_flush_register = flush.HDP_MEM_FLUSH_CNTL;
+  info.register_flush_register = flush.HDP_REG_FLUSH_CNTL;
 
   const auto link = link_to(ask, gpu.agent, gpu.host.memory);
   gpu.is_linked_by_xgmi = link && link->link_type == HSA_AMD_LINK_INFO_TYPE_XGMI;

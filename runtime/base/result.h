@@ -13,11 +13,17 @@ namespace hfb {
 enum class Errc {
   invalid_argument,
   invalid_handle,
+  stale_handle,  // its object has been destroyed
+  stale_stream,
+  null_kernel,
   invalid_device,
   invalid_configuration,  // a grid, block or shared-memory size that the device cannot launch
-  invalid_direction,      // of a copy
-  already_registered,     // host memory
-  not_registered,         // host memory
+  empty_launch,
+  oversized_block,       // for the device
+  beyond_launch_bounds,  // of the kernel
+  invalid_direction,     // of a copy
+  already_registered,    // host memory
+  not_registered,        // host memory
   invalid_pitch,
   invalid_context,
   missing_configuration,  // a launch that no configuration was pushed for

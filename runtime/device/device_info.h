@@ -36,6 +36,7 @@ struct DeviceInfo {
   std::array<std::uint64_t, 3> max_grid{};                                   // in threads
   std::array<std::uint32_t, 3> max_blocks{INT32_MAX, INT32_MAX, INT32_MAX};  // as advertised; more may launch
   std::uint32_t shared_memory_per_block = 0;
+  std::uint32_t shared_memory_granule = 1;  // a block gets a multiple of this many bytes
   std::uint32_t max_stack_size = 16 << 10;  // for each thread
 
   std::uint32_t dies = 1;           // AMD's XCCs
@@ -45,6 +46,8 @@ struct DeviceInfo {
   std::uint32_t registers_per_unit = 0;  // 32-bit, shared out evenly among its SIMDs
   std::uint32_t register_granule = 1;    // a thread gets a multiple of this many
   std::uint32_t max_registers_per_thread = 0;
+  std::uint32_t scalar_registers_per_simd = 0;  // where its waves share them
+  std::uint32_t max_waves_per_simd = 0;         // that occupancy counts on, where that is fewer than fit
   std::uint32_t clock_khz = 0;
   std::uint32_t wall_clock_khz = 0;  // of the steady counter that kernels can read
 
@@ -65,9 +68,14 @@ struct DeviceInfo {
   std::uint32_t pci_domain = 0;
   std::uint32_t pci_bus = 0;
   std::uint32_t pci_device = 0;
+  std::uint32_t pci_function = 0;  // tells the partitions of one card apart
   std::uint32_t pci_chip_id = 0;
   std::uint32_t revision = 0;
   std::optional<std::uint32_t> numa_node;  // the nearest
+
+  // AMD's registers that flush what the host has written through the BAR. Null where they are not mapped.
+  std::uint32_t* memory_flush_register = nullptr;
+  std::uint32_t* register_flush_register = nullptr;
 };
 
 }  // namespace hfb

@@ -23,8 +23,9 @@ struct KernelInfo {
   std::vector<Parameter> parameters;
   std::uint32_t max_block_size = 0;
   std::uint32_t static_shared_size = 0;
-  std::uint32_t private_size = 0;  // for each thread
-  std::uint32_t registers = 0;     // for each thread; 0 if unknown
+  std::uint32_t private_size = 0;      // for each thread
+  std::uint32_t registers = 0;         // for each thread; 0 if unknown
+  std::uint32_t scalar_registers = 0;  // for each wave; 0 if unknown
 };
 
 // Owned by its module. It may be launched from many threads at once, on any queue of its device.

@@ -4,9 +4,9 @@ add_library(hfb_hip OBJECT
   compat/by_products.cpp
   compat/hip5_properties.cpp
   compat/release.cpp
-  contexts.cpp
+  codes.cpp contexts.cpp
   copies.cpp
-  devices.cpp
+  device_version.cpp devices.cpp
   entry.cpp
   errors.cpp
   events.cpp

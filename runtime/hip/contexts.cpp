@@ -18,7 +18,6 @@ Result<int> device_of(Session& session, hipCtx_t handle) {
 
 Status retain(Session& session, hipCtx_t* handle, hipDevice_t device) {
   HFB_TRY(Context * context, session.context(device));
-  context->active = true;
   return store(handle, handle_of(*context));
 }
 
@@ -59,8 +58,9 @@ hipError_t hipDevicePrimaryCtxReset(hipDevice_t device) {
 hipError_t hipDevicePrimaryCtxGetState(hipDevice_t device, unsigned* flags, int* active) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const Context* context, session.context(device));
-    HFB_CHECK(store(flags, context->flags()));
-    return store(active, context->active);
+    if (flags) *flags = context->flags().value_or(hipDeviceScheduleAuto);
+    if (active) *active = context->active;
+    return {};
   });
 }
 
@@ -81,6 +81,7 @@ hipError_t hipCtxCreate(hipCtx_t* context, unsigned, hipDevice_t device) {
 
 hipError_t hipCtxDestroy(hipCtx_t context) {
   return cleanup_entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(require(context, "the context is null"));
     HFB_TRY(const int device, device_of(session, context));
     if (device == thread_state().device) pop();
     return {};
@@ -94,7 +95,10 @@ hipError_t hipCtxGetCurrent(hipCtx_t* context) {
 hipError_t hipCtxSetCurrent(hipCtx_t context) {
   return query_entry(__func__, [&](Session& session) -> Status {
     if (context) {
-      HFB_TRY(thread_state().device, device_of(session, context));
+      // It takes the place of the top of the stack.
+      HFB_TRY(const int device, device_of(session, context));
+      pop();
+      push(device);
     } else {
       pop();
     }

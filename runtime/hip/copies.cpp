@@ -37,6 +37,10 @@ hipError_t hipMemcpy(void* to, const void* from, size_t size, hipMemcpyKind kind
   return copy_1d(__func__, to, from, size, kind, blocking());
 }
 
+HFB_EXPORT hipError_t hipMemcpy_spt(void* to, const void* from, size_t size, hipMemcpyKind kind) {
+  return copy_1d(__func__, to, from, size, kind, blocking(hipStreamPerThread));
+}
+
 hipError_t hipMemcpyAsync(void* to, const void* from, size_t size, hipMemcpyKind kind, hipStream_t stream) {
   return copy_1d(__func__, to, from, size, kind, queued(stream));
 }
@@ -74,7 +78,7 @@ hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_dev
   return entry(__func__, [&](Session& session) -> Status {
     for (const int device : {to_device, from_device}) {
       HFB_TRY(Context * context, session.context(device));
-      HFB_CHECK(context->synchronize());
+      if (context != &session.current() || to_device != from_device) HFB_CHECK(context->synchronize());
     }
     return copy_bytes(session, to, from, size, hipMemcpyDeviceToDevice, blocking());
   });
@@ -98,7 +102,8 @@ hipError_t hipMemcpyBatchAsync(void** to, void** from, size_t* sizes, size_t cou
     const bool waits = std::ranges::count(std::span(attributes, attribute_count), hipMemcpySrcAccessOrderDuringApiCall,
                                           &hipMemcpyAttributes::srcAccessOrder) > 0;
     for (size_t i = 0; i < count; ++i) {
-      const Status copied = copy_bytes(session, to[i], from[i], sizes[i], hipMemcpyDefault, {stream, waits});
+      const Status copied = copy_bytes(session, to[i], from[i], sizes[i], hipMemcpyDefault,
+                                       {stream, waits ? Waits::always : Waits::never});
       if (!copied && failed_copy) *failed_copy = i;
       HFB_CHECK(copied);
     }
@@ -111,6 +116,11 @@ hipError_t hipMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_
   return copy_2d(__func__, to, to_pitch, from, from_pitch, {width, height}, kind, blocking());
 }
 
+HFB_EXPORT hipError_t hipMemcpy2D_spt(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                                      size_t height, hipMemcpyKind kind) {
+  return copy_2d(__func__, to, to_pitch, from, from_pitch, {width, height}, kind, blocking(hipStreamPerThread));
+}
+
 hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                             hipMemcpyKind kind, hipStream_t stream) {
   return copy_2d(__func__, to, to_pitch, from, from_pitch, {width, height}, kind, queued(stream));
@@ -118,6 +128,10 @@ hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t 
 
 hipError_t hipMemset(void* to, int value, size_t size) {
   return fill_1d(__func__, to, static_cast<std::byte>(value), size, blocking());
+}
+
+HFB_EXPORT hipError_t hipMemset_spt(void* to, int value, size_t size) {
+  return fill_1d(__func__, to, static_cast<std::byte>(value), size, blocking(hipStreamPerThread));
 }
 
 hipError_t hipMemsetAsync(void* to, int value, size_t size, hipStream_t stream) {
@@ -150,6 +164,10 @@ hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count, hipStre
 
 hipError_t hipMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
   return fill_2d(__func__, to, pitch, static_cast<std::byte>(value), {width, height}, blocking());
+}
+
+HFB_EXPORT hipError_t hipMemset2D_spt(void* to, size_t pitch, int value, size_t width, size_t height) {
+  return fill_2d(__func__, to, pitch, static_cast<std::byte>(value), {width, height}, blocking(hipStreamPerThread));
 }
 
 hipError_t hipMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, hipStream_t stream) {

@@ -8,12 +8,18 @@ using namespace hfb::hip;
 namespace {
 
 Error unsupported_limit(hipLimit_t limit) {
+  if (limit >= hipLimitRange) return fail(Errc::invalid_argument, "there is no limit ", static_cast<int>(limit));
   return fail(Errc::unsupported_limit, "limit ", static_cast<int>(limit), " cannot be used that way");
 }
 
 Result<Context*> peer_of(Session& session, int ordinal) {
   HFB_TRY(Context * peer, session.context(ordinal));
   if (peer == &session.current()) return fail(Errc::invalid_device, "a device is not its own peer");
+  Device& user = session.current().device();
+  HFB_TRY(const bool allowed, user.can_access(peer->device()));
+  if (!allowed) {
+    return fail(Errc::no_peer_access, "device ", user.ordinal(), " cannot reach the memory of device ", ordinal);
+  }
   return peer;
 }
 
@@ -56,7 +62,9 @@ hipError_t hipDeviceGet(hipDevice_t* device, int ordinal) {
 }
 
 hipError_t hipGetDeviceFlags(unsigned* flags) {
-  return entry(__func__, [&](Session& session) { return store(flags, session.current().flags()); });
+  return entry(__func__, [&](Session& session) {
+    return store(flags, session.current().flags().value_or(hipDeviceScheduleSpin));
+  });
 }
 
 hipError_t hipSetDeviceFlags(unsigned flags) {
@@ -73,9 +81,10 @@ hipError_t hipDeviceReset() {
 
 hipError_t hipDeviceGetLimit(size_t* value, hipLimit_t limit) {
   return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(require_outputs(value));
     const Context& context = session.current();
     if (limit == hipLimitStackSize) return store(value, context.stack_size);
-    if (limit == hipLimitMallocHeapSize) return store(value, context.device().info().total_memory);
+    if (limit == hipLimitMallocHeapSize) return store(value, context.heap_size);
     return unsupported_limit(limit);
   });
 }
@@ -85,7 +94,9 @@ hipError_t hipDeviceSetLimit(hipLimit_t limit, size_t value) {
     Context& context = session.current();
     // The heap grows as it is used, so any size that fits the device is already met.
     if (limit == hipLimitMallocHeapSize) {
-      return require(value <= context.device().info().total_memory, "the heap cannot be larger than the device");
+      HFB_CHECK(require(value <= context.device().info().total_memory, "the heap cannot be larger than the device"));
+      context.heap_size = value;
+      return {};
     }
     if (limit != hipLimitStackSize) return unsupported_limit(limit);
     const std::uint32_t most = context.device().info().max_stack_size;
@@ -128,10 +139,6 @@ hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
     HFB_CHECK(require(flags == 0, "the flags must be 0"));
     HFB_TRY(Context * owner, peer_of(session, peer));
     Device& user = session.current().device();
-    HFB_TRY(const bool allowed, user.can_access(owner->device()));
-    if (!allowed) {
-      return fail(Errc::no_peer_access, "device ", user.ordinal(), " cannot reach the memory of device ", peer);
-    }
     if (!owner->add_peer(user)) return fail(Errc::peer_already_enabled, "access is already enabled");
     for (const Allocation& allocation : session.allocations.owned_by(owner->device())) {
       if (allocation.origin != Origin::device) continue;

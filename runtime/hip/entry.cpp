@@ -10,9 +10,13 @@ LogLevel level_for(std::string_view call, Errc code) {
   switch (code) {
     case Errc::no_device: return call == "hipGetDeviceCount" || call == "hipInit" ? LogLevel::info : LogLevel::error;
     case Errc::invalid_configuration:
+    case Errc::empty_launch:
+    case Errc::oversized_block:
+    case Errc::beyond_launch_bounds:
     case Errc::unsupported:
     case Errc::damaged:
     case Errc::no_image:
+    case Errc::null_kernel:
     case Errc::unknown_kernel:
     case Errc::unknown_variable:
     case Errc::device_fault:
@@ -30,42 +34,6 @@ bool stands_alone(Errc code) {
 }
 
 }  // namespace
-
-hipError_t to_hip_error(Errc code) {
-  switch (code) {
-    case Errc::invalid_argument: return hipErrorInvalidValue;
-    case Errc::invalid_handle: return hipErrorInvalidHandle;
-    case Errc::invalid_device: return hipErrorInvalidDevice;
-    case Errc::invalid_configuration: return hipErrorInvalidConfiguration;
-    case Errc::invalid_direction: return hipErrorInvalidMemcpyDirection;
-    case Errc::already_registered: return hipErrorHostMemoryAlreadyRegistered;
-    case Errc::not_registered: return hipErrorHostMemoryNotRegistered;
-    case Errc::invalid_pitch: return hipErrorInvalidPitchValue;
-    case Errc::invalid_context: return hipErrorInvalidContext;
-    case Errc::missing_configuration: return hipErrorMissingConfiguration;
-    case Errc::unsupported_limit: return hipErrorUnsupportedLimit;
-    case Errc::no_peer_access: return hipErrorPeerAccessUnsupported;
-    case Errc::peer_already_enabled: return hipErrorPeerAccessAlreadyEnabled;
-    case Errc::peer_not_enabled: return hipErrorPeerAccessNotEnabled;
-    case Errc::not_ready: return hipErrorNotReady;
-    case Errc::out_of_memory: return hipErrorOutOfMemory;
-    case Errc::no_device: return hipErrorNoDevice;
-    case Errc::unsupported: return hipErrorNotSupported;
-    case Errc::file: return hipErrorFileNotFound;
-    case Errc::damaged:
-    case Errc::image_rejected: return hipErrorInvalidImage;
-    case Errc::no_image: return hipErrorNoBinaryForGpu;
-    case Errc::unknown_kernel: return hipErrorInvalidDeviceFunction;
-    case Errc::unknown_variable: return hipErrorInvalidSymbol;
-    case Errc::not_found: return hipErrorNotFound;
-    case Errc::device_fault: return hipErrorIllegalAddress;
-    case Errc::kernel_aborted: return hipErrorLaunchFailure;
-    case Errc::forked: return hipErrorNotInitialized;
-    case Errc::shut_down: return hipErrorDeinitialized;
-    case Errc::driver: break;
-  }
-  return hipErrorUnknown;
-}
 
 void explain(const char* call, const Error& error) {
   ThreadState& thread = thread_state();
@@ -86,7 +54,7 @@ hipError_t succeeded() noexcept {
 }
 
 hipError_t failed(const char* call, const Error& error) noexcept {
-  const hipError_t code = to_hip_error(error.code);
+  const hipError_t code = to_hip_error(error.code, call);
   try {
     ThreadState& thread = thread_state();
     thread.last_result = code;

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "runtime/base/lifecycle.h"
+#include "runtime/hip/codes.h"
 #include "runtime/hip/compat/release.h"
 #include "runtime/hip/state/session.h"
 #include "runtime/hip/state/thread_state.h"
@@ -13,8 +14,6 @@
 #define HFB_EXPORT extern "C" __attribute__((visibility("default")))
 
 namespace hfb::hip {
-
-hipError_t to_hip_error(Errc code);
 
 // Both update the thread's last error and return the call's result. `call` names the entry point.
 hipError_t succeeded() noexcept;

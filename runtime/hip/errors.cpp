@@ -93,6 +93,7 @@ constexpr ErrorText kErrors[] = {
     HFB_ERROR(hipErrorUnknown, "unknown error"),
     HFB_ERROR(hipErrorRuntimeMemory, "runtime memory"),
     HFB_ERROR(hipErrorRuntimeOther, "runtime other"),
+    HFB_ERROR(hipErrorTbd, "unknown error"),
 };
 #undef HFB_ERROR
 

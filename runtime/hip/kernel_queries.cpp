@@ -1,5 +1,6 @@
 // What a program can ask about a kernel: its attributes, its name and its occupancy.
 
+#include "runtime/hip/device_version.h"
 #include "runtime/hip/launcher.h"
 
 using namespace hfb;
@@ -23,53 +24,71 @@ hipFuncAttributes attributes_of(const KernelInfo& kernel, const DeviceInfo& devi
       device.shared_memory_per_block - std::min(kernel.static_shared_size, device.shared_memory_per_block));
   attributes.maxThreadsPerBlock = static_cast<int>(max_block_size(kernel, device));
   attributes.numRegs = static_cast<int>(kernel.registers);
+  const std::array<int, 3> version = version_of(device);
+  attributes.binaryVersion = attributes.ptxVersion = version[0] * 10 + version[1];
   return attributes;
 }
 
-// How many blocks fit one compute unit, by its threads, its registers and its shared memory. 0 if none can launch.
+// How many threads of the kernel one compute unit has room and registers for. A wave takes all from one SIMD.
+std::uint64_t resident_threads(const KernelInfo& kernel, const DeviceInfo& device) {
+  constexpr std::uint64_t kScalarGranule = 16;
+  const std::uint64_t wave_on_each_simd = std::uint64_t{device.simds_per_unit} * device.warp_size;
+  std::uint64_t threads = device.max_threads_per_unit;
+  const auto limit_waves = [&](std::uint64_t per_simd) { threads = std::min(threads, per_simd * wave_on_each_simd); };
+  if (device.max_waves_per_simd) limit_waves(device.max_waves_per_simd);
+  if (kernel.registers && device.registers_per_unit) {
+    const std::uint64_t granules = (kernel.registers + device.register_granule - 1) / device.register_granule;
+    limit_waves(device.registers_per_unit / wave_on_each_simd / (granules * device.register_granule));
+  }
+  if (kernel.scalar_registers && device.scalar_registers_per_simd) {
+    limit_waves(device.scalar_registers_per_simd / align_up(kernel.scalar_registers, kScalarGranule));
+  }
+  return threads;
+}
+
+// How many blocks fit one compute unit. 0 if none can launch.
 int resident_blocks(const KernelInfo& kernel, const DeviceInfo& device, std::uint64_t block_size, size_t shared_size) {
   if (block_size > max_block_size(kernel, device)) return 0;
   if (!fits(kernel.static_shared_size, shared_size, device.shared_memory_per_block)) return 0;
-  const std::uint64_t threads = align_up(block_size, std::max(device.warp_size, 1U));
-  std::uint64_t blocks = device.max_threads_per_unit / threads;
-  if (kernel.registers && device.registers_per_unit) {
-    // A wave takes all its registers from one SIMD.
-    const std::uint64_t granules = (kernel.registers + device.register_granule - 1) / device.register_granule;
-    const std::uint64_t per_wave = granules * device.register_granule * device.warp_size;
-    const std::uint64_t waves = device.registers_per_unit / device.simds_per_unit / per_wave * device.simds_per_unit;
-    blocks = std::min(blocks, waves * device.warp_size / threads);
-  }
+  std::uint64_t blocks = resident_threads(kernel, device) / align_up(block_size, std::max(device.warp_size, 1U));
   if (const std::uint64_t shared = kernel.static_shared_size + shared_size) {
     blocks = std::min(blocks, device.shared_memory_per_block / shared);
   }
   return static_cast<int>(std::max<std::uint64_t>(blocks, 1));
 }
 
-hipError_t active_blocks(const char* call, int* blocks, const void* handle, int block_size, size_t shared_size) {
+// The one flag concerns a cache setting that no device of ours has.
+Status check_occupancy_flags(unsigned flags) {
+  return require(flags == hipOccupancyDefault || flags == hipOccupancyDisableCachingOverride, "unknown flags");
+}
+
+hipError_t active_blocks(const char* call, int* blocks, const void* handle, int block_size, size_t shared_size,
+                         unsigned flags = hipOccupancyDefault) {
   return on_kernel(call, handle, [&](const KernelInfo& kernel, const DeviceInfo& device) -> Status {
+    HFB_CHECK(check_occupancy_flags(flags));
     HFB_CHECK(require(block_size > 0, "the block size must be above 0"));
     return store(blocks, resident_blocks(kernel, device, static_cast<std::uint64_t>(block_size), shared_size));
   });
 }
 
-// The largest of the block sizes that keep the most threads resident.
+// The largest block that can launch, and as many of them as the device holds at once.
 hipError_t best_block(const char* call, int* grid_size, int* block_size, const void* handle, size_t shared_size,
-                      int limit) {
+                      int limit, unsigned flags = hipOccupancyDefault) {
   return on_kernel(call, handle, [&](const KernelInfo& kernel, const DeviceInfo& device) -> Status {
-    HFB_CHECK(require_outputs(grid_size, block_size));
-    const int most = static_cast<int>(max_block_size(kernel, device));
-    const int warp = std::max(static_cast<int>(device.warp_size), 1);
-    int best_blocks = 0;
-    *block_size = 0;
-    for (int size = limit > 0 ? std::min(limit, most) : most; size > 0; size = (size - 1) / warp * warp) {
-      const int blocks = resident_blocks(kernel, device, static_cast<std::uint64_t>(size), shared_size);
-      if (blocks * size > best_blocks * *block_size) std::tie(best_blocks, *block_size) = std::pair(blocks, size);
-    }
-    return store(grid_size, best_blocks * static_cast<int>(device.compute_units));
+    HFB_CHECK(check_occupancy_flags(flags));
+    std::uint64_t size = max_block_size(kernel, device);
+    if (limit > 0) size = std::min(size, static_cast<std::uint64_t>(limit));
+    if (const std::uint64_t threads = resident_threads(kernel, device)) size = std::min(size, threads);
+    HFB_CHECK(store(block_size, static_cast<int>(size)));
+    return store(grid_size,
+                 resident_blocks(kernel, device, size, shared_size) * static_cast<int>(device.compute_units));
   });
 }
 
-Status accept_hint(const KernelInfo&, const DeviceInfo&) { return {}; }
+hipError_t accept_hint(const char* call, const void* kernel, bool is_known) {
+  return on_kernel(call, kernel,
+                   [&](const KernelInfo&, const DeviceInfo&) { return require(is_known, "unknown setting"); });
+}
 
 }  // namespace
 
@@ -80,6 +99,7 @@ hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, const void* kerne
 }
 
 hipError_t hipFuncGetAttribute(int* value, hipFunction_attribute attribute, hipFunction_t function) {
+  if (!function) return entry(__func__, [] { return Status(fail(Errc::invalid_handle, "the function is null")); });
   return on_kernel(__func__, function, [&](const KernelInfo& info, const DeviceInfo& device) -> Status {
     const hipFuncAttributes all = attributes_of(info, device);
     switch (attribute) {
@@ -88,9 +108,9 @@ hipError_t hipFuncGetAttribute(int* value, hipFunction_attribute attribute, hipF
       case HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: return store(value, static_cast<int>(all.localSizeBytes));
       case HIP_FUNC_ATTRIBUTE_NUM_REGS: return store(value, all.numRegs);
       case HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return store(value, all.maxDynamicSharedSizeBytes);
+      case HIP_FUNC_ATTRIBUTE_PTX_VERSION: return store(value, all.ptxVersion);
+      case HIP_FUNC_ATTRIBUTE_BINARY_VERSION: return store(value, all.binaryVersion);
       case HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES:
-      case HIP_FUNC_ATTRIBUTE_PTX_VERSION:
-      case HIP_FUNC_ATTRIBUTE_BINARY_VERSION:
       case HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA:
       case HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return store(value, 0);
       case HIP_FUNC_ATTRIBUTE_MAX: break;
@@ -106,16 +126,17 @@ hipError_t hipFuncSetAttribute(const void* kernel, hipFuncAttribute attribute, i
       return require(value >= 0 && value <= attributes_of(info, device).maxDynamicSharedSizeBytes,
                      "the device does not have that much shared memory");
     }
-    return require(attribute == hipFuncAttributePreferredSharedMemoryCarveout, "unknown attribute");
+    return require(attribute == hipFuncAttributePreferredSharedMemoryCarveout && value >= -1 && value <= 100,
+                   "the attribute is unknown, or its value is neither -1 nor a percentage");
   });
 }
 
-hipError_t hipFuncSetCacheConfig(const void* kernel, hipFuncCache_t) {
-  return on_kernel(__func__, kernel, accept_hint);
+hipError_t hipFuncSetCacheConfig(const void* kernel, hipFuncCache_t config) {
+  return accept_hint(__func__, kernel, config <= hipFuncCachePreferEqual);
 }
 
-hipError_t hipFuncSetSharedMemConfig(const void* kernel, hipSharedMemConfig) {
-  return on_kernel(__func__, kernel, accept_hint);
+hipError_t hipFuncSetSharedMemConfig(const void* kernel, hipSharedMemConfig config) {
+  return accept_hint(__func__, kernel, config <= hipSharedMemBankSizeEightByte);
 }
 
 HFB_EXPORT const char* hipKernelNameRef(hipFunction_t function) {
@@ -135,8 +156,8 @@ hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void*
 }
 
 hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int block_size,
-                                                                 size_t shared_size, unsigned) {
-  return active_blocks(__func__, blocks, kernel, block_size, shared_size);
+                                                                 size_t shared_size, unsigned flags) {
+  return active_blocks(__func__, blocks, kernel, block_size, shared_size, flags);
 }
 
 hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFunction_t function, int block_size,
@@ -145,8 +166,9 @@ hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFu
 }
 
 hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, hipFunction_t function,
-                                                                       int block_size, size_t shared_size, unsigned) {
-  return active_blocks(__func__, blocks, function, block_size, shared_size);
+                                                                       int block_size, size_t shared_size,
+                                                                       unsigned flags) {
+  return active_blocks(__func__, blocks, function, block_size, shared_size, flags);
 }
 
 // A number of blocks that can never be resident together is lowered to one that can.
@@ -156,8 +178,8 @@ hipError_t hipOccupancyAvailableDynamicSMemPerBlock(size_t* shared_size, const v
     HFB_CHECK(require(blocks > 0 && block_size > 0, "the number of blocks and their size must be above 0"));
     const int resident = std::min(blocks, resident_blocks(info, device, static_cast<std::uint64_t>(block_size), 0));
     HFB_CHECK(require(resident > 0, "the kernel cannot be launched with blocks of that size"));
-    return store(shared_size,
-                 device.shared_memory_per_block / static_cast<unsigned>(resident) - info.static_shared_size);
+    const size_t rest = device.shared_memory_per_block / static_cast<unsigned>(resident) - info.static_shared_size;
+    return store(shared_size, rest - rest % device.shared_memory_granule);
   });
 }
 
@@ -172,6 +194,6 @@ hipError_t hipModuleOccupancyMaxPotentialBlockSize(int* grid_size, int* block_si
 }
 
 hipError_t hipModuleOccupancyMaxPotentialBlockSizeWithFlags(int* grid_size, int* block_size, hipFunction_t function,
-                                                            size_t shared_size, int block_size_limit, unsigned) {
-  return best_block(__func__, grid_size, block_size, function, shared_size, block_size_limit);
+                                                            size_t shared_size, int block_size_limit, unsigned flags) {
+  return best_block(__func__, grid_size, block_size, function, shared_size, block_size_limit, flags);
 }

@@ -13,18 +13,19 @@ Status check_sizes(const Launch& launch, std::size_t shared_size, const KernelIn
   std::uint64_t threads = 1;
   for (std::size_t axis = 0; axis < launch.block.size(); ++axis) {
     if (launch.block[axis] == 0 || launch.block[axis] > device.max_block[axis]) {
-      return refuse(Errc::invalid_configuration, "a block of ", describe_size(launch.block),
-                    " threads is not between 1x1x1 and ", describe_size(device.max_block));
+      return refuse(launch.block[axis] ? Errc::oversized_block : Errc::empty_launch, "a block of ",
+                    describe_size(launch.block), " threads is not between 1x1x1 and ", describe_size(device.max_block));
     }
     if (launch.grid[axis] == 0 || launch.grid[axis] > device.max_grid[axis]) {
-      return refuse(Errc::invalid_configuration, "a grid of ", describe_size(launch.grid),
-                    " threads is not between 1x1x1 and ", describe_size(device.max_grid));
+      return refuse(launch.grid[axis] ? Errc::invalid_configuration : Errc::empty_launch, "a grid of ",
+                    describe_size(launch.grid), " threads is not between 1x1x1 and ", describe_size(device.max_grid));
     }
     threads *= launch.block[axis];
   }
   if (const std::uint32_t limit = max_block_size(kernel, device); threads > limit) {
-    return refuse(Errc::invalid_configuration, "a block of ", threads, " threads is above the ",
-                  limit < device.max_block_size ? "kernel's" : "device's", " limit of ", limit);
+    return refuse(threads > device.max_block_size ? Errc::oversized_block : Errc::beyond_launch_bounds, "a block of ",
+                  threads, " threads is above the ", limit < device.max_block_size ? "kernel's" : "device's",
+                  " limit of ", limit);
   }
   if (!fits(kernel.static_shared_size, shared_size, device.shared_memory_per_block)) {
     return refuse(Errc::invalid_argument, kernel.static_shared_size, " static and ", shared_size,
@@ -72,10 +73,11 @@ Result<std::shared_ptr<EventSlot>> optional_event(Session& session, hipEvent_t h
 }  // namespace
 
 Result<Loaded<Kernel*>> find_kernel(Session& session, const void* kernel, Device& device) {
+  if (!kernel) return fail(Errc::null_kernel, "the kernel is null");
   if (!is_handle(kernel)) return registry().kernel(host_symbol(kernel), device);
   HFB_TRY(const auto function, session.functions.find(static_cast<hipFunction_t>(const_cast<void*>(kernel))));
   if (&function->device != &device) {
-    return fail(Errc::invalid_handle, demangle(function->kernel.value->info().name), " was loaded on ",
+    return fail(Errc::invalid_device, demangle(function->kernel.value->info().name), " was loaded on ",
                 describe(function->device), ", and cannot be used on ", describe(device));
   }
   return function->kernel;

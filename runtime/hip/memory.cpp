@@ -32,7 +32,7 @@ Status allocate(Session& session, Context& context, void** pointer, const Memory
   if (request.kind == MemoryKind::device) {
     for (Device* peer : context.peers()) HFB_CHECK(peer->map_peer_memory(*memory));
   }
-  HFB_CHECK(session.allocations.add({bytes, origin_of(request.kind), &device, flags, memory}));
+  session.allocations.add({bytes, origin_of(request.kind), &device, flags, memory});
   return store(pointer, bytes.data());
 }
 
@@ -50,7 +50,7 @@ Result<MemoryRequest> request_with_flags(std::size_t size, unsigned flags) {
 }
 
 Result<Coherence> host_coherence(bool coarse, bool fine, bool uncached) {
-  HFB_CHECK(require(!coarse || !(fine || uncached), "memory cannot be both coherent and non-coherent"));
+  HFB_CHECK(require(coarse + fine + uncached <= 1, "memory is only one of coherent, non-coherent and uncached"));
   if (uncached) return Coherence::uncached;
   return coarse ? Coherence::coarse : fine ? Coherence::fine : Coherence::usual;
 }
@@ -61,6 +61,15 @@ Result<Allocation> find_freeable(Session& session, const void* pointer) {
     return fail(Errc::invalid_argument, hex(pointer), " is not the start of an allocation");
   }
   return *allocation;
+}
+
+// Each of the calls frees every kind of memory.
+hipError_t free_memory(const char* call, void* pointer) {
+  return cleanup_entry(call, [&](Session& session) -> Status {
+    if (!pointer) return {};
+    HFB_TRY(const Allocation allocation, find_freeable(session, pointer));
+    return session.release(allocation);
+  });
 }
 
 }  // namespace
@@ -81,13 +90,19 @@ hipError_t hipExtMallocWithFlags(void** pointer, size_t size, unsigned flags) {
 hipError_t hipMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(store(pitch, align_up(width, kPitchAlignment)));
+    HFB_CHECK(require(*pitch >= width, "the width is too large"));
     std::size_t size = 0;
-    if (*pitch < width || __builtin_mul_overflow(*pitch, height, &size)) size = SIZE_MAX;
+    if (__builtin_mul_overflow(*pitch, height, &size)) size = SIZE_MAX;
     return allocate(session, session.current(), pointer, {MemoryKind::device, size});
   });
 }
 
-HFB_EXPORT hipError_t hipMemAllocPitch(void** pointer, size_t* pitch, size_t width, size_t height, unsigned) {
+HFB_EXPORT hipError_t hipMemAllocPitch(void** pointer, size_t* pitch, size_t width, size_t height,
+                                       unsigned element_size) {
+  if (width == 0 || height == 0 || (element_size != 4 && element_size != 8 && element_size != 16)) {
+    return entry(__func__,
+                 [] { return require(false, "the size is 0, or an element has other than 4, 8 or 16 bytes"); });
+  }
   return hipMallocPitch(pointer, pitch, width, height);
 }
 
@@ -95,7 +110,7 @@ hipError_t hipMallocManaged(void** pointer, size_t size, unsigned flags) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(require(size > 0, "the size is 0"));
     HFB_CHECK(require(flags == hipMemAttachGlobal || flags == hipMemAttachHost, "unknown flags"));
-    return allocate(session, session.current(), pointer, {MemoryKind::managed, size}, flags);
+    return allocate(session, session.current(), pointer, {MemoryKind::managed, size});
   });
 }
 
@@ -115,27 +130,19 @@ hipError_t hipHostMalloc(void** pointer, size_t size, unsigned flags) {
   });
 }
 
-hipError_t hipHostAlloc(void** pointer, size_t size, unsigned flags) { return hipHostMalloc(pointer, size, flags); }
+// Since HIP 6 it takes fewer flags than hipHostMalloc.
+hipError_t hipHostAlloc(void** pointer, size_t size, unsigned flags) {
+  constexpr unsigned kKnown =
+      hipHostMallocPortable | hipHostMallocMapped | hipHostMallocWriteCombined | hipHostMallocUncached;
+  if (!(flags & ~kKnown) || release() == Release::v5) return hipHostMalloc(pointer, size, flags);
+  return entry(__func__, [] { return require(false, "these flags are unknown, or only for hipHostMalloc"); });
+}
+
 hipError_t hipMallocHost(void** pointer, size_t size) { return hipHostMalloc(pointer, size); }
 HFB_EXPORT hipError_t hipMemAllocHost(void** pointer, size_t size) { return hipHostMalloc(pointer, size); }
 
-hipError_t hipFree(void* pointer) {
-  return cleanup_entry(__func__, [&](Session& session) -> Status {
-    if (!pointer) return {};
-    HFB_TRY(const Allocation allocation, find_freeable(session, pointer));
-    return session.release(allocation);
-  });
-}
-
-hipError_t hipHostFree(void* pointer) {
-  return cleanup_entry(__func__, [&](Session& session) -> Status {
-    if (!pointer) return {};
-    HFB_TRY(const Allocation allocation, find_freeable(session, pointer));
-    HFB_CHECK(require(allocation.origin != Origin::device, "this is device memory, which hipFree frees"));
-    return session.release(allocation);
-  });
-}
-
+hipError_t hipFree(void* pointer) { return free_memory(__func__, pointer); }
+hipError_t hipHostFree(void* pointer) { return free_memory(__func__, pointer); }
 hipError_t hipFreeHost(void* pointer) { return hipHostFree(pointer); }
 
 hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
@@ -155,7 +162,16 @@ hipError_t hipHostRegister(void* host, size_t size, unsigned flags) {
     HFB_CHECK(require(host && size > 0 && fits(address_of(host), size, PTRDIFF_MAX), "the range is null or empty"));
     HFB_TRY(const Coherence coherence,
             host_coherence(flags & hipExtHostRegisterCoarseGrained, false, flags & hipExtHostRegisterUncached));
-    if (session.allocations.find(host)) return fail(Errc::already_registered, hex(host), " is already known");
+    constexpr unsigned kKnown = hipHostRegisterPortable | hipHostRegisterMapped | hipHostRegisterIoMemory |
+                                hipExtHostRegisterCoarseGrained | hipExtHostRegisterUncached;
+    HFB_CHECK(require(!(flags & ~kKnown), "unknown flags"));
+    if (const auto known = session.allocations.find(host); known && known->origin != Origin::registered) {
+      return fail(Errc::invalid_argument, hex(host), " was allocated through HIP");
+    }
+    // Pinning a range would disturb what the backend knows of one that it overlaps.
+    static std::mutex registering;
+    const std::lock_guard lock(registering);
+    HFB_CHECK(session.allocations.check_vacant({static_cast<std::byte*>(host), size}));
     Device& device = session.current().device();
     Allocation allocation{{static_cast<std::byte*>(host), size}, Origin::registered, &device, flags};
     // Where the driver cannot map it, copies still work, and only asking for a device pointer fails.
@@ -164,7 +180,7 @@ hipError_t hipHostRegister(void* host, size_t size, unsigned flags) {
     } else if (pinned.error().code != Errc::unsupported) {
       return pinned.error();
     }
-    HFB_CHECK(session.allocations.add(allocation));
+    session.allocations.add(allocation);
     if (allocation.memory && allocation.memory->bytes().data() != host) {
       session.allocations.lend(allocation.memory->bytes(), Origin::pinned, device, allocation.memory);
     }

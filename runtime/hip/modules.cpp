@@ -99,10 +99,10 @@ hipError_t hipModuleUnload(hipModule_t module) {
 
 hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char* name) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_CHECK(require(function && name, "the name or the pointer for the result is null"));
+    HFB_CHECK(require(function && name && *name, "the name is null or empty, or the pointer for the result is null"));
     HFB_TRY(const auto slot, session.modules.find(module));
     const std::lock_guard lock(slot->mutex);
-    if (slot->unloaded) return fail(Errc::invalid_handle, "the module has been unloaded");
+    if (slot->unloaded) return fail(Errc::stale_handle, "the module has been unloaded");
     HFB_TRY(Kernel * kernel, slot->image->module->kernel(name));
     hipFunction_t& handle = slot->functions[name];
     if (!handle)
@@ -121,7 +121,7 @@ hipError_t hipModuleGetFunctionCount(unsigned* count, hipModule_t module) {
 
 hipError_t hipModuleGetGlobal(hipDeviceptr_t* pointer, size_t* size, hipModule_t module, const char* name) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_CHECK(require(name, "the name is null"));
+    HFB_CHECK(require(name && *name && (pointer || size), "the name is null or empty, or no result is asked for"));
     HFB_TRY(const auto slot, session.modules.find(module));
     MutableBytes variable;
     if (const auto managed = slot->managed.find(name); managed != slot->managed.end()) {

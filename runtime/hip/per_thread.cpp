@@ -1,14 +1,11 @@
-// The twins that -fgpu-default-stream=per-thread calls, in which the null stream means the thread's own.
+// The twins that -fgpu-default-stream=per-thread calls, in which the null stream means the thread's own. Those that
+// take no stream stand beside their originals.
 
 #include "runtime/hip/entry.h"
 
 namespace {
 
 hipStream_t own(hipStream_t stream) { return stream ? stream : hipStreamPerThread; }
-
-hipError_t then_wait(hipError_t queued) {
-  return queued == hipSuccess ? hipStreamSynchronize(hipStreamPerThread) : queued;
-}
 
 }  // namespace
 
@@ -36,11 +33,6 @@ HFB_EXPORT hipError_t hipMemcpy2DAsync_spt(void* to, size_t to_pitch, const void
   return hipMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, own(stream));
 }
 
-HFB_EXPORT hipError_t hipMemcpy2D_spt(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
-                                      size_t height, hipMemcpyKind kind) {
-  return then_wait(hipMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, hipStreamPerThread));
-}
-
 HFB_EXPORT hipError_t hipMemcpyAsync_spt(void* to, const void* from, size_t size, hipMemcpyKind kind,
                                          hipStream_t stream) {
   return hipMemcpyAsync(to, from, size, kind, own(stream));
@@ -51,23 +43,9 @@ HFB_EXPORT hipError_t hipMemcpyFromSymbolAsync_spt(void* to, const void* symbol,
   return hipMemcpyFromSymbolAsync(to, symbol, size, offset, kind, own(stream));
 }
 
-HFB_EXPORT hipError_t hipMemcpyFromSymbol_spt(void* to, const void* symbol, size_t size, size_t offset,
-                                              hipMemcpyKind kind) {
-  return then_wait(hipMemcpyFromSymbolAsync(to, symbol, size, offset, kind, hipStreamPerThread));
-}
-
 HFB_EXPORT hipError_t hipMemcpyToSymbolAsync_spt(const void* symbol, const void* from, size_t size, size_t offset,
                                                  hipMemcpyKind kind, hipStream_t stream) {
   return hipMemcpyToSymbolAsync(symbol, from, size, offset, kind, own(stream));
-}
-
-HFB_EXPORT hipError_t hipMemcpyToSymbol_spt(const void* symbol, const void* from, size_t size, size_t offset,
-                                            hipMemcpyKind kind) {
-  return then_wait(hipMemcpyToSymbolAsync(symbol, from, size, offset, kind, hipStreamPerThread));
-}
-
-HFB_EXPORT hipError_t hipMemcpy_spt(void* to, const void* from, size_t size, hipMemcpyKind kind) {
-  return then_wait(hipMemcpyAsync(to, from, size, kind, hipStreamPerThread));
 }
 
 HFB_EXPORT hipError_t hipMemset2DAsync_spt(void* to, size_t pitch, int value, size_t width, size_t height,
@@ -75,16 +53,8 @@ HFB_EXPORT hipError_t hipMemset2DAsync_spt(void* to, size_t pitch, int value, si
   return hipMemset2DAsync(to, pitch, value, width, height, own(stream));
 }
 
-HFB_EXPORT hipError_t hipMemset2D_spt(void* to, size_t pitch, int value, size_t width, size_t height) {
-  return then_wait(hipMemset2DAsync(to, pitch, value, width, height, hipStreamPerThread));
-}
-
 HFB_EXPORT hipError_t hipMemsetAsync_spt(void* to, int value, size_t size, hipStream_t stream) {
   return hipMemsetAsync(to, value, size, own(stream));
-}
-
-HFB_EXPORT hipError_t hipMemset_spt(void* to, int value, size_t size) {
-  return then_wait(hipMemsetAsync(to, value, size, hipStreamPerThread));
 }
 
 HFB_EXPORT hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCallback_t callback, void* data,

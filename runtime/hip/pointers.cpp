@@ -18,19 +18,12 @@ Result<Allocation> known(Session& session, const void* pointer, Errc otherwise =
   return *allocation;
 }
 
-Result<Allocation> known_on_host(Session& session, const void* pointer) {
-  HFB_TRY(Allocation allocation, known(session, pointer));
-  HFB_CHECK(require(allocation.origin != Origin::device, "this is device memory"));
-  return allocation;
-}
-
 // The range if the driver can move its pages, and nothing if it is memory that stays where it was allocated.
-Result<Bytes> movable_range(Session& session, const void* pointer, std::size_t size, Errc if_pageable) {
+Result<Bytes> movable_range(Session& session, const void* pointer, std::size_t size) {
   HFB_CHECK(require(pointer && size > 0, "the range is null or empty"));
   const Bytes range(static_cast<const std::byte*>(pointer), size);
-  const Result<Allocation> allocation = known(session, pointer, if_pageable);
-  if (!allocation)
-    return session.current().device().info().uses_pageable_memory ? Result<Bytes>(range) : allocation.error();
+  const std::optional<Allocation> allocation = session.allocations.find(pointer);
+  if (!allocation) return session.current().device().info().uses_pageable_memory ? range : Bytes();
   const std::size_t offset = address_of(pointer) - address_of(allocation->bytes.data());
   HFB_CHECK(require(fits(offset, size, allocation->bytes.size()), "the range runs past the end of its allocation"));
   return allocation->origin == Origin::managed ? range : Bytes();
@@ -73,15 +66,16 @@ Status prefetch_range(Session& session, const void* pointer, std::size_t size, i
   // The null stream is here that of the destination.
   const bool is_null = stream == nullptr || stream == hipStreamLegacy;
   HFB_TRY(const auto target, is_null&& to ? session.context_of(*to).null_stream() : session.stream(stream));
-  HFB_TRY(const Bytes range, movable_range(session, pointer, size, Errc::unsupported));
+  HFB_TRY(const Bytes range, movable_range(session, pointer, size));
+  if (range.empty() && to) HFB_CHECK(known(session, pointer, Errc::unsupported));
   return range.empty() ? Status() : target->submit([&](Queue& queue) { return queue.prefetch(range, to); });
 }
 
 Status advise_range(Session& session, const void* pointer, std::size_t size, hipMemoryAdvise hip_advice, int device) {
-  HFB_TRY(const Advice advice, advice_for(hip_advice));
-  const bool names_no_place = advice == Advice::read_mostly || advice == Advice::not_read_mostly;
+  const bool names_no_place = hip_advice == hipMemAdviseSetReadMostly || hip_advice == hipMemAdviseUnsetReadMostly;
   HFB_TRY(const Device* here, device_or_host(session, names_no_place ? hipCpuDeviceId : device));
-  HFB_TRY(const Bytes range, movable_range(session, pointer, size, Errc::invalid_argument));
+  HFB_TRY(const Advice advice, advice_for(hip_advice));
+  HFB_TRY(const Bytes range, movable_range(session, pointer, size));
   if (!range.empty()) return session.current().device().advise(range, advice, here);
   return require(advice != Advice::coarse_grained && advice != Advice::fine_grained,
                  "only managed memory can change its coherence. Other memory gets it from its allocation's flags.");
@@ -90,6 +84,31 @@ Status advise_range(Session& session, const void* pointer, std::size_t size, hip
 template <class T>
 Status store_as(void* output, T value) {
   return store(static_cast<T*>(output), value);
+}
+
+// Each answer is as wide as AMD's, but for the size.
+Status store_attribute(Session& session, void* value, hipPointer_attribute attribute, const Allocation& allocation,
+                       void* pointer) {
+  const bool is_on_device = allocation.origin == Origin::device;
+  switch (attribute) {
+    case HIP_POINTER_ATTRIBUTE_CONTEXT: return store_as(value, &session.context_of(*allocation.device));
+    // Only hipPointerGetAttributes has a type for managed memory.
+    case HIP_POINTER_ATTRIBUTE_MEMORY_TYPE:
+      return store_as(value, is_on_device ? hipMemoryTypeDevice : hipMemoryTypeHost);
+    case HIP_POINTER_ATTRIBUTE_DEVICE_POINTER: return store_as(value, allocation.device_address(pointer));
+    case HIP_POINTER_ATTRIBUTE_HOST_POINTER:
+      HFB_CHECK(require(!is_on_device, "this is device memory"));
+      return store_as(value, pointer);
+    case HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS: return store_as(value, false);
+    case HIP_POINTER_ATTRIBUTE_BUFFER_ID: return store_as(value, allocation.id);
+    case HIP_POINTER_ATTRIBUTE_IS_MANAGED: return store_as(value, allocation.origin == Origin::managed);
+    case HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL: return store_as(value, allocation.device->ordinal());
+    case HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE: return store_as(value, 0);
+    case HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR: return store_as(value, allocation.bytes.data());
+    case HIP_POINTER_ATTRIBUTE_RANGE_SIZE: return store_as(value, allocation.bytes.size());
+    case HIP_POINTER_ATTRIBUTE_MAPPED: return store_as(value, allocation.device_address(pointer) != nullptr);
+    default: return fail(Errc::invalid_argument, "there is no attribute ", static_cast<int>(attribute));
+  }
 }
 
 }  // namespace
@@ -107,20 +126,17 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void
 
 hipError_t hipPointerGetAttribute(void* value, hipPointer_attribute attribute, hipDeviceptr_t pointer) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_TRY(const Allocation allocation, known(session, pointer));
+    HFB_CHECK(require(value && pointer, "a pointer is null"));
+    const Result<Allocation> allocation = known(session, pointer);
     switch (attribute) {
-      case HIP_POINTER_ATTRIBUTE_CONTEXT: return store_as(value, &session.context_of(*allocation.device));
-      case HIP_POINTER_ATTRIBUTE_MEMORY_TYPE: return store_as(value, type_of(allocation.origin));
-      case HIP_POINTER_ATTRIBUTE_DEVICE_POINTER: return store_as(value, allocation.device_address(pointer));
-      case HIP_POINTER_ATTRIBUTE_HOST_POINTER:
-        HFB_CHECK(known_on_host(session, pointer));
-        return store_as(value, pointer);
-      case HIP_POINTER_ATTRIBUTE_IS_MANAGED: return store_as(value, allocation.origin == Origin::managed);
-      case HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL: return store_as(value, allocation.device->ordinal());
-      case HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR: return store_as(value, allocation.bytes.data());
-      case HIP_POINTER_ATTRIBUTE_RANGE_SIZE: return store_as(value, allocation.bytes.size());
-      case HIP_POINTER_ATTRIBUTE_MAPPED: return store_as(value, allocation.device_address(pointer) != nullptr);
-      default: return fail(Errc::unsupported, "attribute ", static_cast<int>(attribute), " is not supported");
+      case HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS: return store_as(value, allocation ? allocation->flags : 0U);
+      case HIP_POINTER_ATTRIBUTE_P2P_TOKENS:
+      case HIP_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES:
+      case HIP_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
+      case HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
+        return fail(Errc::unsupported, "attribute ", static_cast<int>(attribute), " is not supported");
+      default:
+        return allocation ? store_attribute(session, value, attribute, *allocation, pointer) : allocation.error();
     }
   });
 }
@@ -128,7 +144,7 @@ hipError_t hipPointerGetAttribute(void* value, hipPointer_attribute attribute, h
 hipError_t hipHostGetDevicePointer(void** device_pointer, void* host, unsigned flags) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(require(flags == 0, "the flags must be 0"));
-    HFB_TRY(const Allocation allocation, known_on_host(session, host));
+    HFB_TRY(const Allocation allocation, known(session, host));
     if (std::byte* address = allocation.device_address(host)) return store(device_pointer, address);
     return fail(Errc::unsupported, "this driver cannot map registered memory for kernels. Use hipHostMalloc.");
   });
@@ -136,7 +152,9 @@ hipError_t hipHostGetDevicePointer(void** device_pointer, void* host, unsigned f
 
 hipError_t hipHostGetFlags(unsigned* flags, void* host) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_TRY(const Allocation allocation, known_on_host(session, host));
+    HFB_TRY(const Allocation allocation, known(session, host));
+    HFB_CHECK(require(allocation.origin == Origin::pinned || allocation.origin == Origin::managed,
+                      "this is not host memory that HIP has allocated"));
     return store(flags, allocation.flags);
   });
 }
@@ -152,6 +170,7 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t* base, size_t* size, hipDevicept
 
 HFB_EXPORT hipError_t hipMemPtrGetInfo(void* pointer, size_t* size) {
   return entry(__func__, [&](Session& session) -> Status {
+    if (!pointer && !is_before_7()) return store(size, 0);
     HFB_TRY(const Allocation allocation, known(session, pointer));
     return store(size, allocation.bytes.size());
   });

@@ -1,9 +1,9 @@
 // What a program can ask about a device.
 
-#include <charconv>
 #include <climits>
 #include <cstdio>
 
+#include "runtime/hip/device_version.h"
 #include "runtime/hip/entry.h"
 
 using namespace hfb;
@@ -14,24 +14,6 @@ namespace {
 int to_int(std::uint64_t value) { return static_cast<int>(std::min<std::uint64_t>(value, INT_MAX)); }
 
 void copy_text(std::span<char> field, std::string_view text) { field[text.copy(field.data(), field.size() - 1)] = 0; }
-
-// gfx1030 is 10.3.0. The last two characters are hexadecimal digits.
-std::array<int, 3> version_of(const TargetId& target) {
-  std::array<int, 3> version{};
-  const std::string& name = target.processor;
-  if (target.architecture != Architecture::amdgcn || name.size() < std::size("gfx90")) return version;
-  const char* last_two = name.data() + name.size() - 2;
-  std::from_chars(name.data() + 3, last_two, version[0]);
-  std::from_chars(last_two, last_two + 1, version[1], 16);
-  std::from_chars(last_two + 1, last_two + 2, version[2], 16);
-  return version;
-}
-
-// The first that has a name. A Level Zero device leaves the naming of its native target to the driver.
-const TargetId& main_target(const DeviceInfo& info) {
-  const TargetId& first = info.targets.accepted.front();
-  return first.processor.empty() ? info.targets.accepted.back() : first;
-}
 
 hipDeviceArch_t features_of(const DeviceInfo& info) {
   hipDeviceArch_t arch{};
@@ -48,8 +30,8 @@ hipDeviceProp_t properties_of(const DeviceInfo& info) {
   hipDeviceProp_t out{};
   copy_text(out.name, info.name);
   copy_text(out.gcnArchName, to_string(main_target(info)));
-  out.major = version_of(main_target(info))[0];
-  out.minor = version_of(main_target(info))[1];
+  out.major = version_of(info)[0];
+  out.minor = version_of(info)[1];
   out.totalGlobalMem = info.total_memory;
   out.totalConstMem = out.memPitch = std::min<std::uint64_t>(info.total_memory, INT_MAX);
   out.sharedMemPerBlock = out.maxSharedMemoryPerMultiProcessor = info.shared_memory_per_block;
@@ -69,7 +51,7 @@ hipDeviceProp_t properties_of(const DeviceInfo& info) {
   out.pciBusID = to_int(info.pci_bus);
   out.pciDeviceID = to_int(info.pci_device);
   out.integrated = info.integrated;
-  out.textureAlignment = out.texturePitchAlignment = kPitchAlignment;
+  out.textureAlignment = out.texturePitchAlignment = out.surfaceAlignment = kPitchAlignment;
   out.concurrentKernels = out.canMapHostMemory = out.managedMemory = 1;
   out.concurrentManagedAccess = info.shares_managed_memory;
   out.directManagedMemAccessFromHost = info.host_reaches_managed_pages;
@@ -83,6 +65,14 @@ hipDeviceProp_t properties_of(const DeviceInfo& info) {
   out.maxBlocksPerMultiProcessor = out.warpSize ? out.maxThreadsPerMultiProcessor / out.warpSize : 0;
   out.deviceOverlap = out.asyncEngineCount = out.unifiedAddressing = out.hostRegisterSupported = 1;
   out.hostNativeAtomicSupported = info.has_host_atomics;
+  out.streamPrioritiesSupported = out.globalL1CacheSupported = out.localL1CacheSupported = 1;
+  out.hdpMemFlushCntl = info.memory_flush_register;
+  out.hdpRegFlushCntl = info.register_flush_register;
+  if (info.kind == DeviceKind::amd_gpu) {
+    // AMD's runtime gives these two for every chip.
+    out.asyncEngineCount = 8;
+    out.clockInstructionRate = 1'000'000;
+  }
   return out;
 }
 
@@ -104,6 +94,10 @@ int attribute_of(const DeviceInfo& info, hipDeviceAttribute_t attribute) {
     case hipDeviceAttributeIsLargeBar: return device.isLargeBar;
     case hipDeviceAttributeAsicRevision: return device.asicRevision;
     case hipDeviceAttributeDeviceOverlap: return device.deviceOverlap;
+    case hipDeviceAttributeGlobalL1CacheSupported: return device.globalL1CacheSupported;
+    case hipDeviceAttributeLocalL1CacheSupported: return device.localL1CacheSupported;
+    case hipDeviceAttributeStreamPrioritiesSupported: return device.streamPrioritiesSupported;
+    case hipDeviceAttributeSurfaceAlignment: return to_int(device.surfaceAlignment);
     case hipDeviceAttributeIntegrated: return device.integrated;
     case hipDeviceAttributeL2CacheSize: return device.l2CacheSize;
     case hipDeviceAttributeManagedMemory: return device.managedMemory;
@@ -147,12 +141,39 @@ int attribute_of(const DeviceInfo& info, hipDeviceAttribute_t attribute) {
   }
 }
 
+// The header names these, but AMD's runtime has no answer. Most would need more than one number.
+constexpr hipDeviceAttribute_t kUnanswered[] = {
+    hipDeviceAttributeLuid,
+    hipDeviceAttributeMaxSurface1DLayered,
+    hipDeviceAttributeMaxSurface2D,
+    hipDeviceAttributeMaxSurface2DLayered,
+    hipDeviceAttributeMaxSurface3D,
+    hipDeviceAttributeMaxSurfaceCubemap,
+    hipDeviceAttributeMaxSurfaceCubemapLayered,
+    hipDeviceAttributeMaxTexture1DLayered,
+    hipDeviceAttributeMaxTexture2DGather,
+    hipDeviceAttributeMaxTexture2DLayered,
+    hipDeviceAttributeMaxTexture2DLinear,
+    hipDeviceAttributeMaxTexture2DMipmap,
+    hipDeviceAttributeMaxTexture3DAlt,
+    hipDeviceAttributeMaxTextureCubemapLayered,
+    hipDeviceAttributeMaxThreadsDim,
+    hipDeviceAttributeSingleToDoublePrecisionPerfRatio,
+    hipDeviceAttributeTccDriver,
+    hipDeviceAttributeUnused1,
+    hipDeviceAttributeUnused2,
+    hipDeviceAttributeUnused3,
+    hipDeviceAttributeUnused4,
+    hipDeviceAttributeUnused5,
+};
+
 Result<int> read_attribute(const DeviceInfo& info, hipDeviceAttribute_t attribute) {
   const int number = attribute;
   const bool is_known = (number >= 0 && number <= hipDeviceAttributeHostNumaId) ||
                         (number >= hipDeviceAttributeAmdSpecificBegin && number <= hipDeviceAttributePciChipId);
   // Programs divide by this rate.
-  if (!is_known || (attribute == hipDeviceAttributeWallClockRate && info.wall_clock_khz == 0)) {
+  const bool lacks_rate = attribute == hipDeviceAttributeWallClockRate && info.wall_clock_khz == 0;
+  if (!is_known || lacks_rate || std::ranges::count(kUnanswered, attribute) > 0) {
     return fail(Errc::invalid_argument, "attribute ", number, " is not known for this device");
   }
   return attribute_of(info, attribute);
@@ -187,8 +208,11 @@ Status choose_device(Session& session, int* chosen, const hipDeviceProp_t* wante
 }  // namespace
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
-  return query("hipGetDeviceProperties", device,
-               [&](const DeviceInfo& info) { return store(properties, properties_of(info)); });
+  return query_entry("hipGetDeviceProperties", [&](Session& session) -> Status {
+    HFB_CHECK(require_outputs(properties));
+    HFB_TRY(const Context* context, session.context(device));
+    return store(properties, properties_of(context->device().info()));
+  });
 }
 
 hipError_t hipChooseDevice(int* device, const hipDeviceProp_t* wanted) {
@@ -197,6 +221,10 @@ hipError_t hipChooseDevice(int* device, const hipDeviceProp_t* wanted) {
 
 hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
   return query(__func__, device, [&](const DeviceInfo& info) -> Status {
+    // For these two the caller has room for a pointer.
+    auto* const address = reinterpret_cast<std::uint32_t**>(value);
+    if (attribute == hipDeviceAttributeHdpMemFlushCntl) return store(address, info.memory_flush_register);
+    if (attribute == hipDeviceAttributeHdpRegFlushCntl) return store(address, info.register_flush_register);
     HFB_TRY(const int answer, read_attribute(info, attribute));
     return store(value, answer);
   });
@@ -216,17 +244,19 @@ hipError_t hipDeviceTotalMem(size_t* size, hipDevice_t device) {
 
 hipError_t hipDeviceComputeCapability(int* major, int* minor, hipDevice_t device) {
   return query(__func__, device, [&](const DeviceInfo& info) -> Status {
-    const std::array<int, 3> version = version_of(main_target(info));
+    const std::array<int, 3> version = version_of(info);
     HFB_CHECK(store(major, version[0]));
     return store(minor, version[1]);
   });
 }
 
 hipError_t hipDeviceGetPCIBusId(char* id, int length, int device) {
-  return query(__func__, device, [&](const DeviceInfo& info) {
-    std::array<char, 32> text{};
-    std::snprintf(text.data(), text.size(), "%04x:%02x:%02x.0", info.pci_domain, info.pci_bus, info.pci_device);
-    return store_text(id, length, text.data());
+  return query(__func__, device, [&](const DeviceInfo& info) -> Status {
+    std::array<char, 40> text{};
+    const int needed = std::snprintf(text.data(), text.size(), "%04x:%02x:%02x.%x", info.pci_domain, info.pci_bus,
+                                     info.pci_device, info.pci_function);
+    HFB_CHECK(store_text(id, length, text.data()));
+    return require(length > needed, "there is room for only a part of the ID");
   });
 }
 
@@ -235,10 +265,13 @@ hipError_t hipDeviceGetByPCIBusId(int* device, const char* id) {
     unsigned domain = 0;
     unsigned bus = 0;
     unsigned slot = 0;
-    HFB_CHECK(require(id && std::sscanf(id, "%x:%x:%x", &domain, &bus, &slot) == 3, "the ID is not domain:bus:device"));
+    unsigned function = 0;
+    HFB_CHECK(require(id && std::sscanf(id, "%x:%x:%x.%x", &domain, &bus, &slot, &function) >= 3,
+                      "the ID is not domain:bus:device.function"));
     for (const Device* candidate : session.platform.devices) {
       const DeviceInfo& info = candidate->info();
-      if (info.pci_domain == domain && info.pci_bus == bus && info.pci_device == slot) {
+      if (info.pci_domain == domain && info.pci_bus == bus && info.pci_device == slot &&
+          info.pci_function == function) {
         return store(device, candidate->ordinal());
       }
     }

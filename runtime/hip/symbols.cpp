@@ -68,6 +68,16 @@ hipError_t hipMemcpyFromSymbol(void* to, const void* symbol, size_t size, size_t
   return copy_from(__func__, to, symbol, size, offset, kind, blocking());
 }
 
+HFB_EXPORT hipError_t hipMemcpyToSymbol_spt(const void* symbol, const void* from, size_t size, size_t offset,
+                                            hipMemcpyKind kind) {
+  return copy_to(__func__, symbol, from, size, offset, kind, blocking(hipStreamPerThread));
+}
+
+HFB_EXPORT hipError_t hipMemcpyFromSymbol_spt(void* to, const void* symbol, size_t size, size_t offset,
+                                              hipMemcpyKind kind) {
+  return copy_from(__func__, to, symbol, size, offset, kind, blocking(hipStreamPerThread));
+}
+
 hipError_t hipMemcpyToSymbolAsync(const void* symbol, const void* from, size_t size, size_t offset, hipMemcpyKind kind,
                                   hipStream_t stream) {
   return copy_to(__func__, symbol, from, size, offset, kind, queued(stream));

@@ -33,6 +33,19 @@ Status check_not_stale(Device& device, const void* pointer) {
   return fail(Errc::invalid_argument, hex(pointer), " is not device memory, or it has been freed");
 }
 
+bool is_on_device(const std::optional<Allocation>& allocation) {
+  return allocation && allocation->origin == Origin::device;
+}
+
+// Fine-grained memory is left out, since the host may be reading it through the BAR.
+bool is_private_to(const Device& device, const std::optional<Allocation>& allocation) {
+  return is_on_device(allocation) && allocation->device == &device && allocation->flags == hipDeviceMallocDefault;
+}
+
+bool must_wait(Schedule schedule, bool host_can_tell) {
+  return schedule.waits == Waits::always || (schedule.waits == Waits::for_the_host && host_can_tell);
+}
+
 // `transfer` takes a queue, a row's number and its size. Rows with no gaps between them count as one.
 Status run_rows(Stream& stream, Shape shape, bool has_gaps, bool waits, auto transfer) {
   if (!has_gaps) shape = {shape.width * shape.height};
@@ -58,10 +71,16 @@ Status copy_rows(Session& session, void* to, std::size_t to_pitch, const void* f
   const bool both_on_device = kind == hipMemcpyDeviceToDevice;
   if (!target && (both_on_device || kind == hipMemcpyHostToDevice)) HFB_CHECK(check_not_stale(device, to));
   if (!source && (both_on_device || kind == hipMemcpyDeviceToHost)) HFB_CHECK(check_not_stale(device, from));
-  if (to == from && to_pitch == from_pitch) return schedule.waits ? stream->synchronize() : Status();
+  // What we do not know may be device memory that the program has from the driver.
+  const auto is_on_host = [&](const std::optional<Allocation>& allocation, const void* pointer) {
+    return allocation ? !is_on_device(allocation) : !device.knows(pointer);
+  };
+  const bool waits = must_wait(schedule, !is_private_to(device, target) || !is_private_to(device, source)) ||
+                     (!is_on_device(source) && is_on_host(target, to) && is_on_host(source, from));
+  if (to == from && to_pitch == from_pitch) return waits ? stream->synchronize() : Status();
 
   const bool has_gaps = to_pitch != shape.width || from_pitch != shape.width;
-  return run_rows(*stream, shape, has_gaps, schedule.waits, [&](Queue& queue, std::size_t row, std::size_t size) {
+  return run_rows(*stream, shape, has_gaps, waits, [&](Queue& queue, std::size_t row, std::size_t size) {
     return queue.copy({static_cast<std::byte*>(to) + row * to_pitch, size},
                       {static_cast<const std::byte*>(from) + row * from_pitch, size});
   });
@@ -74,10 +93,12 @@ Status fill_rows(Session& session, void* to, std::size_t pitch, Bytes pattern, S
   std::byte* start = allocation ? allocation->device_address(to) : nullptr;
   if (!start) return fail(Errc::invalid_argument, hex(to), " is not memory that a device can write");
   HFB_CHECK(require(is_aligned(start, pattern.size()), "the pointer is not aligned to the value's size"));
-  return run_rows(*stream, shape, pitch != shape.width, schedule.waits,
-                  [&](Queue& queue, std::size_t row, std::size_t size) {
-                    return queue.fill({start + row * pitch, size}, pattern);
-                  });
+  // AMD's runtime also waits for a fill that starts inside an allocation.
+  const bool waits =
+      must_wait(schedule, !is_private_to(stream->context().device(), allocation) || to != allocation->bytes.data());
+  return run_rows(*stream, shape, pitch != shape.width, waits, [&](Queue& queue, std::size_t row, std::size_t size) {
+    return queue.fill({start + row * pitch, size}, pattern);
+  });
 }
 
 }  // namespace hfb::hip

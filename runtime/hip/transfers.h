@@ -5,13 +5,19 @@
 
 namespace hfb::hip {
 
-// Where a transfer goes, and whether the call returns before it is done.
+// When a call returns only after its transfer is done. A copy from the host to the host always does.
+enum class Waits {
+  never,
+  for_the_host,  // unless the host cannot tell, since it concerns the memory of the stream's device alone
+  always,
+};
+
 struct Schedule {
   hipStream_t stream;
-  bool waits;
+  Waits waits;
 };
-inline Schedule blocking(hipStream_t stream = nullptr) { return {stream, true}; }
-inline Schedule queued(hipStream_t stream) { return {stream, false}; }
+inline Schedule blocking(hipStream_t stream = nullptr) { return {stream, Waits::for_the_host}; }
+inline Schedule queued(hipStream_t stream) { return {stream, Waits::never}; }
 
 // `height` rows of `width` bytes.
 struct Shape {

@@ -224,7 +224,7 @@ void peers() {
     int can_access = 0;
     TRY(hipSetDevice(device));
     TRY(hipDeviceCanAccessPeer(&can_access, device, 1 - device));
-    EXPECT(can_access ? hipSuccess : hipErrorPeerAccessUnsupported, hipDeviceEnablePeerAccess(1 - device, 0));
+    EXPECT(can_access ? hipSuccess : hipErrorInvalidDevice, hipDeviceEnablePeerAccess(1 - device, 0));
     exchange();
   }
   settle();
@@ -281,10 +281,10 @@ void registered_memory() {
   Gate gate(nullptr);
   TRY(hipMemcpyAsync(value, &host[0], sizeof(int), hipMemcpyHostToDevice));
   TRY(hipMemcpyAsync(&host[1], value, sizeof(int), hipMemcpyDeviceToHost));
-  TRY(hipMemcpyAsync(&host[2], &host[1], sizeof(int), hipMemcpyHostToHost));
   TRY(hipMemsetD32Async(&host[3], 6, 1997));
   host[0] = 5;  // a copy reads registered memory when its turn comes
   gate.open();
+  TRY(hipMemcpyAsync(&host[2], &host[1], sizeof(int), hipMemcpyHostToHost));
   TRY(hipDeviceSynchronize());
   CHECK(host[1] == 5 && host[2] == 5 && host[3] == 6 && host.back() == 6);
   TRY(hipHostUnregister(host.data()));
@@ -317,6 +317,7 @@ void full_memory() {
   // With no room left for code, a launch fails for now and not for good.
   int* total = device_ints(1);
   TRY(hipMemset(total, 0, sizeof *total));
+  TRY(hipDeviceSynchronize());
   std::vector<void*> ballast;
   for (size_t size = 1 << 20; size >= 4096; size /= 2) {
     while (hipMalloc(&first, size) == hipSuccess) ballast.push_back(first);

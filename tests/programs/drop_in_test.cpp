@@ -87,6 +87,18 @@ TEST_F(DropIn, LastErrorAndMemoryTypesFollowTheSonameAndEachLayoutIsFilledExactl
   }
 }
 
+TEST_F(DropIn, CodesForMisuseFollowTheSoname) {
+  const std::string bundle = project.device_code("square.hip", "square.bundle");
+  const Command gcc = {"gcc", "-I", source_path("include"), program_source("misuse_codes.c"), "-Wl,--no-as-needed"};
+  const auto run_on = [&](int release) {
+    project.step(gcc + Command{compat(release), "-o", "app"} + runtime_link_flags());
+    return project.run({"app", bundle}, {{"HIP_FATBIN_LOG", "off"}});
+  };
+  EXPECT_THAT(run_on(5), Prints("no blocks 1, large block 9, large grid 9, destroyed stream 709 400, version 90\n"));
+  EXPECT_THAT(run_on(6), Prints("no blocks 1, large block 1, large grid 9, destroyed stream 709 400, version 90\n"));
+  EXPECT_THAT(run_on(7), Prints("no blocks 1, large block 1, large grid 1, destroyed stream 709 709, version 90\n"));
+}
+
 TEST_F(DropIn, LibraryOfAnotherReleaseKeepsItsMemoryTypesInANativeProgram) {
   EXPECT_THAT(run_mixed(project, library_with_versions(project, "libamdhip64.so.5")), Prints("[2 2][1 1]"));
   EXPECT_THAT(run_mixed(project, library_with_versions(project, "libamdhip64.so.6")), Prints("[2 2][2 2]"));

@@ -30,7 +30,7 @@ TEST_F(Hsa, EachGpuHasItsOwnVariablesAndSharesTheManagedOnes) {
 }
 
 TEST_F(Hsa, CopiesBetweenGpusNeedNoPeerAccess) {
-  EXPECT_THAT(run_scenario("peers", two_gpus), Prints("11 hipErrorPeerAccessUnsupported\n"));
+  EXPECT_THAT(run_scenario("peers", two_gpus), Prints("11 hipErrorInvalidDevice\n"));
 }
 
 TEST_F(Hsa, PeerAccessCoversEarlierAndLaterAllocations) {

@@ -17,18 +17,21 @@ std::byte* Allocation::device_address(const void* pointer) const {
   return (memory ? memory->bytes() : bytes).data() + (address_of(pointer) - address_of(bytes.data()));
 }
 
-Status Allocations::add(Allocation allocation) {
-  const MutableBytes bytes = allocation.bytes;
+Status Allocations::check_vacant(Bytes bytes) {
   const std::lock_guard lock(mutex_);
-  if (const Allocation* before = at_or_before(owned_, &bytes.back());
-      before && &before->bytes.back() >= bytes.data() && allocation.origin == Origin::registered) {
+  if (const Allocation* before = at_or_before(owned_, &bytes.back()); before && &before->bytes.back() >= bytes.data()) {
     return fail(Errc::already_registered, "the range at ", hex(bytes.data()), " overlaps the one at ",
                 hex(before->bytes.data()));
   }
+  return {};
+}
+
+void Allocations::add(Allocation allocation) {
+  const std::lock_guard lock(mutex_);
+  allocation.id = ++last_id_;
   // A program can free memory that it forgot to unregister, and the driver then reuse the address. The swap leaves the
   // old entry in the parameter, which goes after the lock.
-  std::swap(owned_[address_of(bytes.data())], allocation);
-  return {};
+  std::swap(owned_[address_of(allocation.bytes.data())], allocation);
 }
 
 void Allocations::lend(MutableBytes bytes, Origin origin, Device& device, const std::shared_ptr<const void>& owner) {
@@ -37,10 +40,13 @@ void Allocations::lend(MutableBytes bytes, Origin origin, Device& device, const 
     std::erase_if(lent_, [](const auto& entry) { return entry.second.owner.expired(); });
     sweep_at_ = 2 * lent_.size();
   }
-  // Whatever starts inside the range is left from an earlier module, and would hide this one from a lookup.
   const std::uintptr_t start = address_of(bytes.data());
+  const auto earlier = lent_.find(start);
+  const bool is_lent_again = earlier != lent_.end() && !earlier->second.owner.expired();
+  const std::uint32_t id = is_lent_again ? earlier->second.allocation.id : ++last_id_;
+  // Whatever starts inside the range is left from an earlier module, and would hide this one from a lookup.
   lent_.erase(lent_.lower_bound(start), lent_.lower_bound(start + bytes.size()));
-  lent_.insert_or_assign(start, Lent{{bytes, origin, &device}, owner});
+  lent_.insert_or_assign(start, Lent{{.bytes = bytes, .origin = origin, .device = &device, .id = id}, owner});
 }
 
 std::optional<Allocation> Allocations::find(const void* pointer) {

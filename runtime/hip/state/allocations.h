@@ -20,6 +20,7 @@ struct Allocation {
   Device* device;
   unsigned flags = 0;
   std::shared_ptr<Memory> memory;  // null for a lent range, and for registered memory that the driver cannot map
+  std::uint32_t id = 0;            // given when it is added or lent
 
   // Where devices see `pointer`, which lies in this range. Null if they do not.
   std::byte* device_address(const void* pointer) const;
@@ -28,8 +29,10 @@ struct Allocation {
 // Safe from any thread. Memory is never freed under its lock.
 class Allocations {
  public:
-  // Fails only for registered memory that overlaps what is here.
-  Status add(Allocation allocation);
+  void add(Allocation allocation);
+
+  // Fails if the range overlaps one that was added.
+  Status check_vacant(Bytes bytes);
 
   // A range that belongs to something else, such as a module's variable. It is known for as long as `owner` lives.
   void lend(MutableBytes bytes, Origin origin, Device& device, const std::shared_ptr<const void>& owner);
@@ -54,6 +57,7 @@ class Allocations {
   std::map<std::uintptr_t, Allocation> owned_;
   std::map<std::uintptr_t, Lent> lent_;
   std::size_t sweep_at_ = 0;
+  std::uint32_t last_id_ = 0;
 };
 
 }  // namespace hfb::hip

@@ -1,6 +1,7 @@
 #include "runtime/hip/state/context.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/base/lifecycle.h"
 
@@ -128,14 +129,18 @@ std::set<Device*> Context::peers() {
 }
 
 Status Context::set_flags(unsigned flags) {
-  constexpr unsigned kKnownFlags = 0x1f;
-  if (flags & ~kKnownFlags) return fail(Errc::invalid_argument, "unknown device flags ", hex(flags));
-  flags_ = flags;
+  constexpr unsigned kKnownFlags = hipDeviceScheduleMask | hipDeviceMapHost | hipDeviceLmemResizeToMax;
+  const unsigned schedule = flags & hipDeviceScheduleMask;
+  if ((flags & ~kKnownFlags) || std::popcount(schedule) > 1) {
+    return fail(Errc::invalid_argument, "the device flags ", hex(flags), " are unknown or in conflict");
+  }
+  flags_ = schedule;
   return {};
 }
 
 void Context::reset_settings() {
-  flags_ = 0;
+  flags_ = std::nullopt;
+  heap_size = kDefaultHeapSize;
   stack_size = kDefaultStackSize;
   active = false;
 }

@@ -12,6 +12,7 @@ namespace hfb::hip {
 class Context {
  public:
   static constexpr std::uint32_t kDefaultStackSize = 1024;
+  static constexpr std::size_t kDefaultHeapSize = std::size_t{8} << 20;
 
   explicit Context(Device& device) : device_(device) {}
 
@@ -54,13 +55,14 @@ class Context {
   // Puts the settings back to their defaults.
   void reset_settings();
 
-  // They are kept to be read back. Waits always spin briefly and then sleep.
-  unsigned flags() const { return flags_; }
+  // The way of waiting is kept to be read back, if one was chosen. Waits always spin briefly and then sleep.
+  std::optional<unsigned> flags() const { return flags_; }
   Status set_flags(unsigned flags);
 
   std::atomic<std::uint32_t> stack_size = kDefaultStackSize;
-  std::atomic<bool> active = false;  // whether the primary context has been retained or used
-  KeptFailure unreported;            // the next synchronize() returns it
+  std::atomic<std::size_t> heap_size = kDefaultHeapSize;  // only to be read back: the heap grows as it is used
+  std::atomic<bool> active = false;                       // whether the device has been used
+  KeptFailure unreported;                                 // the next synchronize() returns it
 
  private:
   struct PendingFree {
@@ -71,7 +73,7 @@ class Context {
   Device& device_;
   std::atomic<Stream*> null_stream_ = nullptr;
   std::atomic<bool> has_streams_ = false;
-  std::atomic<unsigned> flags_ = 0;
+  std::atomic<std::optional<unsigned>> flags_;
 
   std::mutex mutex_;  // never held across a call to the backend
   std::vector<std::shared_ptr<Stream>> streams_;

@@ -26,8 +26,8 @@ inline std::uintptr_t next_handle_value() {
 template <class Handle, class Object>
 class HandleTable {
  public:
-  // `kind` names the object in errors.
-  explicit HandleTable(std::string_view kind) : kind_(kind) {}
+  // `kind` names the object in errors, and `stale` is the error for a handle that once was one.
+  explicit HandleTable(std::string_view kind, Errc stale = Errc::stale_handle) : kind_(kind), stale_(stale) {}
 
   Handle add(std::shared_ptr<Object> object) {
     const auto handle = reinterpret_cast<Handle>(next_handle_value());
@@ -59,10 +59,12 @@ class HandleTable {
 
  private:
   Error unknown(Handle handle) const {
-    return fail(Errc::invalid_handle, hex(handle), " is not a ", kind_, ", or it has been destroyed");
+    return fail(is_handle(handle) ? stale_ : Errc::invalid_handle, hex(handle), " is not a ", kind_,
+                ", or it has been destroyed");
   }
 
   std::string_view kind_;
+  Errc stale_;
   std::mutex mutex_;
   std::unordered_map<Handle, std::shared_ptr<Object>> objects_;
 };

@@ -87,7 +87,7 @@ class Session {
 
   const Platform& platform;
   Allocations allocations;
-  HandleTable<hipStream_t, Stream> streams{"stream"};
+  HandleTable<hipStream_t, Stream> streams{"stream", Errc::stale_stream};
   HandleTable<hipEvent_t, EventSlot> events{"valid event"};
   HandleTable<hipModule_t, ModuleSlot> modules{"module"};
   HandleTable<hipFunction_t, Function> functions{"function"};

@@ -60,7 +60,7 @@ DEVICE_CASE(Devices, ResetDestroysWhatWasMadeAndStartsVariablesAfresh) {
   CHECK_OK(hipDeviceGetLimit(&stack, hipLimitStackSize));
   CHECK_EQ(stack, 1024);
   CHECK_STATUS(hipFree(memory), hipErrorInvalidValue);
-  CHECK_STATUS(hipStreamSynchronize(stream), hipErrorInvalidHandle);
+  CHECK_STATUS(hipStreamSynchronize(stream), hipErrorContextIsDestroyed);
   CHECK_STATUS(hipDeviceGetLimit(&stack, hipLimitPrintfFifoSize), hipErrorUnsupportedLimit);
 }
 
@@ -72,6 +72,7 @@ DEVICE_CASE(Devices, PrimaryContextIsTheCurrentOne) {
   CHECK_OK(hipDevicePrimaryCtxSetFlags(0, hipDeviceScheduleYield));
   hipCtx_t primary = nullptr, current = nullptr;
   CHECK_OK(hipDevicePrimaryCtxRetain(&primary, 0));
+  const Buffer<int> makes_it_active(1);
   CHECK_OK(hipDevicePrimaryCtxGetState(0, &flags, &active));
   CHECK(flags == hipDeviceScheduleYield && active);
   CHECK_OK(hipCtxPushCurrent(primary));

@@ -80,6 +80,8 @@ DEVICE_CASE(Memory, RegisteredMemoryIsCopiedAndIsMappedOrSaysItCannotBe) {
   CHECK_OK(hipHostRegister(host.data() + 100, 1000 * sizeof(int), hipHostRegisterMapped));
   CHECK_STATUS(hipHostRegister(host.data() + 200, 4, 0), hipErrorHostMemoryAlreadyRegistered);
   CHECK_STATUS(hipHostRegister(host.data(), 101 * sizeof(int), 0), hipErrorHostMemoryAlreadyRegistered);
+  // The refusal of one that covers it leaves the range as it was, which the kernel below shows.
+  CHECK_STATUS(hipHostRegister(host.data(), host.size() * sizeof(int), 0), hipErrorHostMemoryAlreadyRegistered);
   CHECK_STATUS(hipGetLastError(), hipErrorHostMemoryAlreadyRegistered);
   const Buffer<int> values(1900, ramp);
   CHECK_OK(hipMemcpyAsync(host.data() + 100, values, 8 * sizeof(int), hipMemcpyDeviceToHost));
@@ -149,7 +151,7 @@ DEVICE_CASE(Memory, MistakesGetTheirDocumentedCodes) {
   CHECK_STATUS(hipMalloc(&pointer, size_t{1} << 50), hipErrorOutOfMemory);
   CHECK_STATUS(hipMalloc(static_cast<void**>(nullptr), 8), hipErrorInvalidValue);
   CHECK_STATUS(hipFree(buffer + 1), hipErrorInvalidValue);
-  CHECK_STATUS(hipHostFree(buffer), hipErrorInvalidValue);
+  CHECK_STATUS(hipHostFree(host), hipErrorInvalidValue);
   CHECK_STATUS(hipMemcpy(buffer, host, 17, hipMemcpyHostToDevice), hipErrorInvalidValue);
   CHECK_STATUS(hipMemcpy(buffer, nullptr, 1, hipMemcpyHostToDevice), hipErrorInvalidValue);
   CHECK_STATUS(hipMemcpy(buffer, host, 1, static_cast<hipMemcpyKind>(7)), hipErrorInvalidMemcpyDirection);

@@ -140,9 +140,11 @@ DEVICE_CASE(Modules, WrongNamesImagesAndStaleHandlesAreErrors) {
   hipFunction_t function = function_of(module);
   CHECK(function == function_of(module));
   CHECK_STATUS(hipModuleGetFunction(&function, module, "module_base"), hipErrorNotFound);
-  CHECK_STATUS(hipModuleGetGlobal(nullptr, nullptr, module, "absent"), hipErrorNotFound);
+  CHECK_STATUS(hipModuleGetGlobal(nullptr, nullptr, module, "module_base"), hipErrorInvalidValue);
+  size_t size = 0;
+  CHECK_STATUS(hipModuleGetGlobal(nullptr, &size, module, "absent"), hipErrorNotFound);
   CHECK_OK(hipModuleUnload(module));
-  CHECK_STATUS(hipModuleUnload(module), hipErrorInvalidHandle);
+  CHECK_STATUS(hipModuleUnload(module), hipErrorNotFound);
   CHECK_STATUS(hipModuleLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr), hipErrorInvalidHandle);
 }
 
@@ -172,7 +174,7 @@ DEVICE_CASE(Kernels, AttributesAndOccupancyFollowTheSharedMemory) {
 
   module_tile<<<1, 64, device.sharedMemPerBlock>>>(nullptr);
   CHECK_STATUS(hipGetLastError(), hipErrorInvalidValue);
-  module_tile<<<1, attributes.maxThreadsPerBlock + 1>>>(nullptr);
+  module_tile<<<1, device.maxThreadsPerBlock + 1>>>(nullptr);
   CHECK_STATUS(hipGetLastError(), hipErrorInvalidConfiguration);
   module_tile<<<0, 64>>>(nullptr);
   CHECK_STATUS(hipGetLastError(), hipErrorInvalidConfiguration);

@@ -120,6 +120,30 @@ DEVICE_CASE(Streams, ThreadsCanAddCallbacksToOneStreamAtOnce) {
   CHECK_EQ(calls, 800);
 }
 
+DEVICE_CASE(Streams, FillAndCopyWithinTheDeviceReturnAtOnceAndKeepTheirOrder) {
+  const Buffer<int> first(4), second(4);
+  hold(nullptr);
+  CHECK_OK(hipMemsetD32(first, 7, 4));
+  CHECK_OK(hipMemcpy(second, first, first.bytes(), hipMemcpyDeviceToDevice));
+  CHECK_STATUS(hipStreamQuery(nullptr), hipErrorNotReady);
+  released = true;
+  int last = 0;
+  CHECK_OK(hipMemcpy(&last, second + 3, sizeof last, hipMemcpyDeviceToHost));
+  CHECK_EQ(last, 7);
+}
+
+DEVICE_CASE(Streams, CopyFromTheHostToTheHostIsDoneWhenItReturns) {
+  int* from = pinned_zero();
+  int* to = pinned_zero();
+  const hipStream_t stream = make_stream(hipStreamNonBlocking);
+  hold(stream);
+  append_digit<<<1, 1, 0, stream>>>(from, 5);
+  std::thread releaser(release_later);
+  CHECK_OK(hipMemcpyAsync(to, from, sizeof *to, hipMemcpyHostToHost, stream));
+  CHECK_EQ(*to, 5);
+  releaser.join();
+}
+
 DEVICE_CASE(Streams, DestroyedStreamAndEventStillDoTheirWork) {
   int* number = pinned_zero();
   const hipStream_t first = make_stream(hipStreamNonBlocking), second = make_stream(hipStreamNonBlocking);
@@ -134,7 +158,7 @@ DEVICE_CASE(Streams, DestroyedStreamAndEventStillDoTheirWork) {
   release_later();
   CHECK_OK(hipDeviceSynchronize());
   CHECK_EQ(*number, 12);
-  CHECK_STATUS(hipStreamSynchronize(first), hipErrorInvalidHandle);
+  CHECK_STATUS(hipStreamSynchronize(first), hipErrorContextIsDestroyed);
   CHECK_STATUS(hipEventQuery(event), hipErrorInvalidHandle);
   CHECK_STATUS(hipStreamDestroy(nullptr), hipErrorInvalidHandle);
 }

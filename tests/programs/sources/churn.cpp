@@ -68,7 +68,8 @@ void modules(const char* path, const std::vector<char>& bundle, int rounds) {
       }
       OK(round % 3 == 0 ? hipModuleLoad(&module, path) : hipModuleLoadData(&module, bundle.data()));
       OK(hipModuleGetFunction(&function, module, "count_launch"));
-      OK(hipModuleGetGlobal(nullptr, nullptr, module, "offset"));
+      size_t size = 0;
+      OK(hipModuleGetGlobal(nullptr, &size, module, "offset"));
       OK(hipModuleLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr));
       OK(hipModuleUnload(module));
     }

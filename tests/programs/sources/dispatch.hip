@@ -83,8 +83,8 @@ static void peers() {
 
   int can_access = 0;
   OK(hipDeviceCanAccessPeer(&can_access, 1, 0));
-  CHECK(hipDeviceDisablePeerAccess(0) == hipErrorPeerAccessNotEnabled);
   if (!can_access) return (void)puts(hipGetErrorName(hipDeviceEnablePeerAccess(0, 0)));
+  CHECK(hipDeviceDisablePeerAccess(0) == hipErrorPeerAccessNotEnabled);
   OK(hipDeviceEnablePeerAccess(0, 0));
   CHECK(hipDeviceEnablePeerAccess(0, 0) == hipErrorPeerAccessAlreadyEnabled);
   accumulate<<<1, 1>>>(first.data, 22);

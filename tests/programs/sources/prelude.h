@@ -13,6 +13,7 @@ struct DeviceArray {
   explicit DeviceArray(size_t count = 1) {
     OK(hipMalloc(&data, count * sizeof(T)));
     OK(hipMemset(data, 0, count * sizeof(T)));
+    OK(hipStreamSynchronize(nullptr));  // another device or a non-blocking stream may use it next
   }
   ~DeviceArray() { (void)hipFree(data); }
 

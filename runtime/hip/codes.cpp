@@ -1,0 +1,98 @@
+#include "runtime/hip/codes.h"
+
+#include "runtime/hip/compat/release.h"
+
+namespace hfb::hip {
+namespace {
+
+hipError_t usual_code(Errc code) {
+  switch (code) {
+    case Errc::invalid_argument: return hipErrorInvalidValue;
+    case Errc::stale_stream: return hipErrorContextIsDestroyed;
+    case Errc::stale_handle:
+    case Errc::invalid_handle: return hipErrorInvalidHandle;
+    case Errc::no_peer_access:
+    case Errc::invalid_device: return hipErrorInvalidDevice;
+    case Errc::empty_launch:
+    case Errc::oversized_block:
+    case Errc::invalid_configuration: return hipErrorInvalidConfiguration;
+    case Errc::invalid_direction: return hipErrorInvalidMemcpyDirection;
+    case Errc::already_registered: return hipErrorHostMemoryAlreadyRegistered;
+    case Errc::not_registered: return hipErrorHostMemoryNotRegistered;
+    case Errc::invalid_pitch: return hipErrorInvalidPitchValue;
+    case Errc::invalid_context: return hipErrorInvalidContext;
+    case Errc::missing_configuration: return hipErrorMissingConfiguration;
+    case Errc::unsupported_limit: return hipErrorUnsupportedLimit;
+    case Errc::peer_already_enabled: return hipErrorPeerAccessAlreadyEnabled;
+    case Errc::peer_not_enabled: return hipErrorPeerAccessNotEnabled;
+    case Errc::not_ready: return hipErrorNotReady;
+    case Errc::out_of_memory: return hipErrorOutOfMemory;
+    case Errc::no_device: return hipErrorNoDevice;
+    case Errc::unsupported: return hipErrorNotSupported;
+    case Errc::file: return hipErrorFileNotFound;
+    case Errc::damaged:
+    case Errc::image_rejected: return hipErrorInvalidImage;
+    case Errc::no_image: return hipErrorNoBinaryForGpu;
+    case Errc::null_kernel:
+    case Errc::unknown_kernel: return hipErrorInvalidDeviceFunction;
+    case Errc::unknown_variable: return hipErrorInvalidSymbol;
+    case Errc::not_found: return hipErrorNotFound;
+    case Errc::device_fault: return hipErrorIllegalAddress;
+    case Errc::beyond_launch_bounds:
+    case Errc::kernel_aborted: return hipErrorLaunchFailure;
+    case Errc::forked: return hipErrorNotInitialized;
+    case Errc::shut_down: return hipErrorDeinitialized;
+    case Errc::driver: break;
+  }
+  return hipErrorUnknown;
+}
+
+// The first row that fits decides.
+struct SpecialCode {
+  std::string_view calls;  // a part of their names
+  Errc failure;
+  hipError_t code;
+  Release first = Release::v5;
+  Release last = Release::v7;
+};
+
+constexpr SpecialCode kSpecialCodes[] = {
+    {"", Errc::empty_launch, hipErrorInvalidValue, Release::v5, Release::v6},
+    {"", Errc::oversized_block, hipErrorInvalidValue, Release::v6, Release::v6},
+    {"hipModuleLaunchKernel", Errc::empty_launch, hipErrorInvalidValue, Release::v7},
+    {"hipModuleLaunchKernel", Errc::oversized_block, hipErrorInvalidValue, Release::v7},
+    {"hipModuleLaunchKernel", Errc::invalid_configuration, hipErrorInvalidValue, Release::v7},
+    {"hipLaunchByPtr", Errc::empty_launch, hipErrorInvalidValue, Release::v7},
+    {"hipLaunchByPtr", Errc::oversized_block, hipErrorInvalidValue, Release::v7},
+    {"hipLaunchByPtr", Errc::invalid_configuration, hipErrorInvalidValue, Release::v7},
+
+    // HIP 7 no longer checks streams, so there every call gives the usual code.
+    {"LaunchKernel", Errc::stale_stream, hipErrorInvalidValue, Release::v5, Release::v6},
+    {"hipMemcpy2DAsync", Errc::stale_stream, hipErrorInvalidValue, Release::v5, Release::v6},
+    {"hipStreamWaitEvent", Errc::stale_stream, hipErrorInvalidHandle, Release::v5, Release::v6},
+    {"hipMallocAsync", Errc::stale_stream, hipErrorInvalidHandle, Release::v5, Release::v6},
+    {"hipFreeAsync", Errc::stale_stream, hipErrorInvalidHandle, Release::v5, Release::v6},
+
+    {"hipEventDestroy", Errc::stale_handle, hipErrorContextIsDestroyed},
+    {"hipExtLaunchKernel", Errc::stale_handle, hipErrorInvalidValue},
+    {"hipModuleGet", Errc::stale_handle, hipErrorNotFound},
+    {"hipModuleUnload", Errc::stale_handle, hipErrorNotFound},
+
+    {"hipModuleOccupancy", Errc::null_kernel, hipErrorInvalidValue},
+    {"hipFuncGetAttributes", Errc::unknown_kernel, hipErrorInvalidSymbol},
+    {"hipCtxCreate", Errc::invalid_device, hipErrorInvalidValue},
+    {"hipMemset", Errc::invalid_pitch, hipErrorInvalidValue},
+};
+
+}  // namespace
+
+hipError_t to_hip_error(Errc code, std::string_view call) {
+  const Release followed = is_before_7() ? release() : Release::v7;
+  for (const SpecialCode& special : kSpecialCodes) {
+    const bool applies = special.failure == code && special.first <= followed && followed <= special.last;
+    if (applies && call.find(special.calls) != std::string_view::npos) return special.code;
+  }
+  return usual_code(code);
+}
+
+}  // namespace hfb::hip

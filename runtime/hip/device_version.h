@@ -1,0 +1,14 @@
+// What HIP calls a device's architecture and its compute capability.
+#pragma once
+
+#include "runtime/device/device_info.h"
+
+namespace hfb::hip {
+
+// The first that has a name. A Level Zero device leaves the naming of its native target to the driver.
+const TargetId& main_target(const DeviceInfo& info);
+
+// gfx1030 is 10.3.0, and a device that is not AMD's is 0.0.0.
+std::array<int, 3> version_of(const DeviceInfo& info);
+
+}  // namespace hfb::hip
