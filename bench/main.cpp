@@ -23,6 +23,7 @@ int run_suites(std::vector<std::string> names) {
       {"start-small", start_up_small},
       {"start-large", start_up_large, false},
       {"growth", start_up_growth},
+      {"scaling", scaling},
       {"rocrand", start_up_rocrand},
       {"spirv-launch", spirv_launch},
       {"spirv-start", spirv_warm_start},

@@ -9,6 +9,7 @@ bool start_up_small(int runs);
 bool start_up_large(int runs);
 bool start_up_growth(int runs);
 bool start_up_rocrand(int runs);
+bool scaling(int runs);
 bool spirv_launch(int runs);
 bool spirv_warm_start(int runs);
 bool list_rocsparse(int runs);

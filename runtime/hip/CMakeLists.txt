@@ -24,6 +24,7 @@ add_library(hfb_hip OBJECT
   state/context.cpp
   state/host_calls.cpp
   state/managed_variables.cpp
+  state/pending_frees.cpp
   state/session.cpp
   state/stream.cpp
   state/thread_state.cpp

@@ -24,7 +24,7 @@ Status allocate(Session& session, Context& context, void** pointer, const Memory
   auto allocated = device.allocate(request);
   if (!allocated && allocated.error().code == Errc::out_of_memory) {
     // A loop of hipMallocAsync and hipFreeAsync can run far ahead of the device.
-    HFB_CHECK(context.finish_frees());
+    HFB_CHECK(context.pending_frees.finish());
     allocated = device.allocate(request);
   }
   HFB_TRY(const std::shared_ptr<Memory> memory, std::move(allocated));
@@ -150,8 +150,9 @@ hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
     HFB_TRY(const auto target, session.stream(stream));
     if (!pointer) return {};
     HFB_TRY(const Allocation allocation, find_freeable(session, pointer));
-    HFB_TRY(std::shared_ptr<Event> event, target->record());
-    target->context().free_after(std::move(event), allocation.memory);
+    HFB_CHECK(target->order());
+    HFB_TRY(std::shared_ptr<Event> event, target->tail());
+    session.context_of(*allocation.device).pending_frees.add(*target, std::move(event), allocation.memory);
     session.allocations.remove(pointer);
     return {};
   });
@@ -204,15 +205,10 @@ hipError_t hipMemGetInfo(size_t* available, size_t* total) {
     Context& context = session.current();
     Device& device = context.device();
     context.tidy();
-    std::optional<std::uint64_t> free = device.free_memory();
-    if (!free) {
-      free = device.info().total_memory;
-      for (const Allocation& allocation : session.allocations.owned_by(device)) {
-        if (allocation.origin == Origin::device) *free -= std::min<std::uint64_t>(*free, allocation.bytes.size());
-      }
-    }
-    if (available) *available = *free;
-    if (total) *total = device.info().total_memory;
+    const std::uint64_t size = device.info().total_memory;
+    if (available)
+      *available = device.free_memory().value_or(size - std::min(size, session.allocations.bytes_on(device)));
+    if (total) *total = size;
     return {};
   });
 }

@@ -76,7 +76,8 @@ Status copy_rows(Session& session, void* to, std::size_t to_pitch, const void* f
     return allocation ? !is_on_device(allocation) : !device.knows(pointer);
   };
   const bool waits = must_wait(schedule, !is_private_to(device, target) || !is_private_to(device, source)) ||
-                     (!is_on_device(source) && is_on_host(target, to) && is_on_host(source, from));
+                     (!is_on_device(source) && is_on_host(target, to) && is_on_host(source, from)) ||
+                     (!target && is_on_host(target, to));  // which the queue waits for anyway
   if (to == from && to_pitch == from_pitch) return waits ? stream->synchronize() : Status();
 
   const bool has_gaps = to_pitch != shape.width || from_pitch != shape.width;

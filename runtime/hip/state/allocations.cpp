@@ -26,12 +26,34 @@ Status Allocations::check_vacant(Bytes bytes) {
   return {};
 }
 
+Allocations::Owned::node_type Allocations::extract(Owned::const_iterator entry) {
+  if (entry->second.origin == Origin::device) bytes_on_[entry->second.device] -= entry->second.bytes.size();
+  return owned_.extract(entry);
+}
+
 void Allocations::add(Allocation allocation) {
+  const std::uintptr_t start = address_of(allocation.bytes.data());
+  Owned stale;  // it goes after the lock
   const std::lock_guard lock(mutex_);
+  // A program can free memory that it forgot to unregister, and the driver then reuse the addresses.
+  auto next = owned_.lower_bound(start);
+  if (next != owned_.begin() && contains(std::prev(next)->second.bytes, allocation.bytes.data())) --next;
+  while (next != owned_.end() && next->first <= address_of(&allocation.bytes.back())) stale.insert(extract(next++));
+
   allocation.id = ++last_id_;
-  // A program can free memory that it forgot to unregister, and the driver then reuse the address. The swap leaves the
-  // old entry in the parameter, which goes after the lock.
-  std::swap(owned_[address_of(allocation.bytes.data())], allocation);
+  std::uint64_t& total = bytes_on_[allocation.device];
+  const Allocation& added = owned_.emplace_hint(next, start, std::move(allocation))->second;
+  if (added.origin == Origin::device) total += added.bytes.size();
+}
+
+std::uint64_t Allocations::bytes_on(const Device& device) {
+  const std::lock_guard lock(mutex_);
+  return bytes_on_[&device];
+}
+
+std::uint32_t Allocations::newest_id() {
+  const std::lock_guard lock(mutex_);
+  return last_id_;
 }
 
 void Allocations::lend(MutableBytes bytes, Origin origin, Device& device, const std::shared_ptr<const void>& owner) {
@@ -65,8 +87,8 @@ std::optional<Allocation> Allocations::find_start(const void* pointer) {
 
 std::optional<Allocation> Allocations::remove(const void* pointer) {
   const std::lock_guard lock(mutex_);
-  auto node = owned_.extract(address_of(pointer));
-  return node ? std::optional(std::move(node.mapped())) : std::nullopt;
+  const auto found = owned_.find(address_of(pointer));
+  return found == owned_.end() ? std::nullopt : std::optional(std::move(extract(found).mapped()));
 }
 
 std::vector<Allocation> Allocations::owned_by(const Device& device) {

@@ -47,14 +47,25 @@ class Allocations {
   // Lent ranges are left out.
   std::vector<Allocation> owned_by(const Device& device);
 
+  // The sum of its allocations of device memory.
+  std::uint64_t bytes_on(const Device& device);
+
+  std::uint32_t newest_id();
+
  private:
   struct Lent {
     Allocation allocation;
     std::weak_ptr<const void> owner;
   };
 
+  using Owned = std::map<std::uintptr_t, Allocation>;
+
+  // Needs the lock held.
+  Owned::node_type extract(Owned::const_iterator entry);
+
   std::mutex mutex_;
-  std::map<std::uintptr_t, Allocation> owned_;
+  Owned owned_;
+  std::map<const Device*, std::uint64_t> bytes_on_;
   std::map<std::uintptr_t, Lent> lent_;
   std::size_t sweep_at_ = 0;
   std::uint32_t last_id_ = 0;

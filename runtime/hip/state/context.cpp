@@ -12,6 +12,8 @@ namespace {
 // For the null stream, which is never destroyed. Copying such a pointer counts nothing.
 std::shared_ptr<Stream> unowned(Stream* stream) { return {std::shared_ptr<void>(), stream}; }
 
+bool is_busy_stream(const Stream& stream) { return stream.has_work_beyond(0); }
+
 }  // namespace
 
 Result<std::shared_ptr<Stream>> Context::null_stream() {
@@ -26,38 +28,58 @@ Result<std::shared_ptr<Stream>> Context::null_stream() {
 Result<std::shared_ptr<Stream>> Context::create_stream(unsigned flags, Priority priority) {
   tidy();
   HFB_TRY(std::unique_ptr<Queue> queue, device_.create_queue(priority));
-  auto stream = std::make_shared<Stream>(*this, std::move(queue), flags, priority);
+  const auto stream = std::make_shared<Stream>(*this, std::move(queue), flags, priority);
+  // Its nodes are made now, so that neither working nor letting go can fail.
+  StreamSet::Streams seats(2, stream);
+  const auto last_node = std::make_shared<StreamSet::Streams>(1, stream);
+  std::shared_ptr<Stream> owned(stream.get(), [this, last_node](Stream*) {
+    const std::lock_guard lock(mutex_);
+    abandoned_.splice(abandoned_.begin(), *last_node);
+  });
   const std::lock_guard lock(mutex_);
-  streams_.push_back(stream);
-  has_streams_ = active = true;
-  return stream;
+  busy_set(*stream).enrol(stream->busy_seat, seats);
+  if (stream->is_blocking()) unseen_.enrol(stream->unseen_seat, seats);
+  active = true;
+  return owned;
 }
 
-std::vector<std::shared_ptr<Stream>> Context::streams() {
+void Context::note_work(Stream& stream) {
   const std::lock_guard lock(mutex_);
-  return streams_;
+  busy_set(stream).join(stream.busy_seat);
+  unseen_.join(stream.unseen_seat);
 }
 
 Status Context::order(Stream& stream) {
   Stream* null = null_stream_.load();
   if (&stream != null) return null ? stream.follow(*null, stream.seen_of_null_stream) : Status();
-  if (!has_streams_) return {};
+  if (!unseen_.may_have_members()) return {};
 
-  std::vector<std::shared_ptr<Stream>> busy;
-  {
-    const std::lock_guard lock(mutex_);
-    for (const auto& other : streams_) {
-      if (other->is_blocking() && other->has_work_beyond(other->seen_by_null_stream)) busy.push_back(other);
-    }
-  }
-  for (const auto& other : busy) HFB_CHECK(null->follow(*other, other->seen_by_null_stream));
+  std::unique_lock lock(mutex_);
+  const auto others = unseen_.members(
+      &Stream::unseen_seat, [](const Stream& other) { return other.has_work_beyond(other.seen_by_null_stream); });
+  lock.unlock();
+  for (const auto& other : others) HFB_CHECK(null->follow(*other, other->seen_by_null_stream));
   return {};
 }
 
+// One by one, so that the answer "no" costs the same however many are busy.
+Result<bool> Context::blocking_streams_are_idle() {
+  for (;;) {
+    std::unique_lock lock(mutex_);
+    const auto first = busy_blocking_.members(&Stream::busy_seat, is_busy_stream, 1);
+    lock.unlock();
+    if (first.empty()) return true;
+    HFB_TRY(const bool idle, first.front()->is_idle());
+    if (!idle) return false;
+  }
+}
+
 std::vector<std::shared_ptr<Stream>> Context::busy_streams() {
-  std::vector<std::shared_ptr<Stream>> busy = streams();
-  if (Stream* null = null_stream_.load()) busy.push_back(unowned(null));
-  std::erase_if(busy, [](const auto& stream) { return !stream->has_work_beyond(0); });
+  std::unique_lock lock(mutex_);
+  std::vector<std::shared_ptr<Stream>> busy = busy_.members(&Stream::busy_seat, is_busy_stream);
+  std::ranges::move(busy_blocking_.members(&Stream::busy_seat, is_busy_stream), std::back_inserter(busy));
+  lock.unlock();
+  if (Stream* null = null_stream_.load(); null && is_busy_stream(*null)) busy.push_back(unowned(null));
   return busy;
 }
 
@@ -67,50 +89,44 @@ bool Context::is_busy() {
 }
 
 Status Context::synchronize() {
-  for (const auto& stream : busy_streams()) HFB_CHECK(stream->synchronize());
+  Status outcome;
+  for (const auto& stream : busy_streams()) {
+    if (Status waited = stream->synchronize(); outcome) outcome = std::move(waited);
+  }
+  HFB_CHECK(outcome);
   tidy();
   return unreported.take();
 }
 
-void Context::free_after(std::shared_ptr<Event> event, std::shared_ptr<Memory> memory) {
-  const std::lock_guard lock(mutex_);
-  pending_frees_.push_back({std::move(event), std::move(memory)});
-}
-
-Status Context::finish_frees() {
-  std::vector<std::shared_ptr<Event>> events;
-  {
-    const std::lock_guard lock(mutex_);
-    for (const PendingFree& free : pending_frees_) events.push_back(free.after);
+// The one that was abandoned last comes first, and one that is still busy goes to the back.
+void Context::release_abandoned_streams() {
+  constexpr std::size_t kMisses = 4;
+  StreamSet::Streams still_busy;
+  while (still_busy.size() < kMisses) {
+    StreamSet::Streams taken;  // destroyed after the lock is released
+    std::unique_lock lock(mutex_);
+    if (abandoned_.empty()) break;
+    taken.splice(taken.end(), abandoned_, abandoned_.begin());
+    Stream& stream = *taken.front();
+    lock.unlock();
+    // On a lost device nothing is ever done, and so nothing is released.
+    const Result<bool> idle = stream.is_idle();
+    unreported.note(idle);
+    if (!idle || !*idle) {
+      still_busy.splice(still_busy.end(), taken);
+      continue;
+    }
+    lock.lock();
+    busy_set(stream).strike_off(stream.busy_seat, taken);
+    if (stream.is_blocking()) unseen_.strike_off(stream.unseen_seat, taken);
   }
-  for (const auto& event : events) HFB_CHECK(event->wait());
-  tidy();
-  return {};
+  const std::lock_guard lock(mutex_);
+  abandoned_.splice(abandoned_.end(), still_busy);
 }
 
 void Context::tidy() {
-  std::vector<std::shared_ptr<Stream>> abandoned;
-  std::vector<PendingFree> frees;
-  std::unique_lock lock(mutex_);
-  for (const auto& stream : streams_) {
-    if (stream.use_count() == 1) abandoned.push_back(stream);
-  }
-  frees.swap(pending_frees_);
-  lock.unlock();
-
-  // On a lost device nothing is ever done, and so nothing is released.
-  const auto is_true = [](const Result<bool>& answer) { return answer && *answer; };
-  std::erase_if(abandoned, [&](const auto& stream) {
-    const Result<bool> idle = stream->is_idle();
-    unreported.note(idle);
-    return !is_true(idle);
-  });
-  std::erase_if(frees, [&](const PendingFree& free) { return is_true(free.after->has_passed()); });
-
-  lock.lock();
-  for (const auto& stream : abandoned) std::erase(streams_, stream);
-  has_streams_ = !streams_.empty();
-  std::ranges::move(frees, std::back_inserter(pending_frees_));
+  release_abandoned_streams();
+  pending_frees.collect();
 }
 
 bool Context::add_peer(Device& peer) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "runtime/device/device.h"
+#include "runtime/hip/state/pending_frees.h"
 #include "runtime/hip/state/stream.h"
 
 namespace hfb::hip {
@@ -24,12 +25,16 @@ class Context {
   // A stream ends when its last other owner has let go and its work is done, so letting go never waits.
   Result<std::shared_ptr<Stream>> create_stream(unsigned flags, Priority priority = Priority::normal);
 
-  // All but the null stream.
-  std::vector<std::shared_ptr<Stream>> streams();
+  // For a stream that has just been given a command, and is missing from the sets that it now belongs in.
+  void note_work(Stream& stream);
+
+  // Whether every blocking stream is idle.
+  Result<bool> blocking_streams_are_idle();
 
   // Before a command: the null stream waits for every blocking stream, and a blocking stream for the null stream.
   Status order(Stream& stream);
 
+  // It waits for every stream, even after one has failed.
   Status synchronize();
 
   // Those that hold work which nobody has seen complete, the null stream included. It calls no driver.
@@ -38,14 +43,15 @@ class Context {
   // Whether there may be any. It is safe even after Windows has killed the other threads.
   bool is_busy();
 
-  // Keeps the memory until the event is complete.
-  void free_after(std::shared_ptr<Event> event, std::shared_ptr<Memory> memory);
-
-  // Waits for all that is kept so, and frees it.
-  Status finish_frees();
-
-  // Releases the abandoned streams and the freed memory whose work is done. It does not wait.
+  // Releases some of the abandoned streams and the freed memory whose work is done. It does not wait, and costs no more
+  // than what it releases and a constant.
   void tidy();
+
+  // For a device that has failed. Memory that was allocated later cannot be in use there. The first caller settles it.
+  std::uint32_t last_allocation_before_loss(std::uint32_t newest) {
+    std::uint32_t settled = 0;
+    return last_allocation_before_loss_.compare_exchange_strong(settled, newest) ? newest : settled;
+  }
 
   // The devices that may use this one's memory. The first two say whether anything changed.
   bool add_peer(Device& peer);
@@ -62,22 +68,23 @@ class Context {
   std::atomic<std::uint32_t> stack_size = kDefaultStackSize;
   std::atomic<std::size_t> heap_size = kDefaultHeapSize;  // only to be read back: the heap grows as it is used
   std::atomic<bool> active = false;                       // whether the device has been used
+  PendingFrees pending_frees;                             // of this device's memory
   KeptFailure unreported;                                 // the next synchronize() returns it
 
  private:
-  struct PendingFree {
-    std::shared_ptr<Event> after;
-    std::shared_ptr<Memory> memory;
-  };
+  StreamSet& busy_set(const Stream& stream) { return stream.is_blocking() ? busy_blocking_ : busy_; }
+  void release_abandoned_streams();
 
   Device& device_;
   std::atomic<Stream*> null_stream_ = nullptr;
-  std::atomic<bool> has_streams_ = false;
+  std::atomic<std::uint32_t> last_allocation_before_loss_ = 0;
   std::atomic<std::optional<unsigned>> flags_;
 
-  std::mutex mutex_;  // never held across a call to the backend
-  std::vector<std::shared_ptr<Stream>> streams_;
-  std::vector<PendingFree> pending_frees_;
+  std::mutex mutex_;         // never held across a call to the backend
+  StreamSet busy_;           // the non-blocking streams with work that nobody has seen complete
+  StreamSet busy_blocking_;  // the same of the blocking ones
+  StreamSet unseen_;         // the blocking streams with work that the null stream has not waited for
+  StreamSet::Streams abandoned_;
   std::set<Device*> peers_;
 };
 

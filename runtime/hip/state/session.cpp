@@ -37,15 +37,20 @@ Status Session::release(const Allocation& allocation) {
   Context& owner = context_of(*allocation.device);
   const bool may_wait = !holds_loader_lock();
   if (may_wait) HFB_CHECK(owner.synchronize());
-  // Any other device's stream can be using it too. The failure of that device is no reason to keep the memory.
+  // Any other device's stream can be using it too, and the failure of that device is not this call's.
   for (const auto& other : contexts_) {
     if (may_wait && other.get() == &owner) continue;
-    if (may_wait && allocation.origin != Origin::device) {
-      other->unreported.note(other->synchronize());
-      continue;
-    }
+    if (may_wait && allocation.origin != Origin::device) other->unreported.note(other->synchronize());
+    // The program's own memory cannot be kept from it.
+    if (may_wait && allocation.origin == Origin::registered) continue;
     for (const auto& stream : other->busy_streams()) {
-      if (const auto tail = stream->tail()) owner.free_after(*tail, allocation.memory);
+      if (const auto tail = stream->tail()) {
+        owner.pending_frees.add(*stream, *tail, allocation.memory);
+      } else if (allocation.id <= other->last_allocation_before_loss(allocations.newest_id())) {
+        // One queue's failure does not stop the others of its device, and nothing will tell when they have ended.
+        std::ignore = new std::shared_ptr<Memory>(allocation.memory);
+        break;
+      }
     }
   }
   if (!allocations.remove(allocation.bytes.data())) return fail(Errc::invalid_argument, "another thread has freed it");

@@ -6,6 +6,8 @@ namespace hfb::hip {
 
 Status Stream::order() { return is_blocking() ? context_.order(*this) : Status(); }
 
+void Stream::join_sets() { context_.note_work(*this); }
+
 Result<std::shared_ptr<Event>> Stream::tail() {
   const std::uint64_t count = submitted_;
   {
@@ -23,7 +25,7 @@ Result<std::shared_ptr<Event>> Stream::record() {
   const std::uint64_t before = submitted_;
   HFB_TRY(const std::shared_ptr<Event> event, queue_->record());
   // If another thread got a command in meanwhile, there is no telling on which side of the event it lies.
-  const bool alone = ++submitted_ == before + 1;
+  const bool alone = count_command() == before + 1;
   const std::lock_guard lock(mutex_);
   tail_covers_ = alone ? before + 1 : before;
   return tail_ = event;
@@ -34,7 +36,7 @@ Status Stream::follow(Stream& other, std::atomic<std::uint64_t>& seen) {
   const std::uint64_t count = other.submitted_;
   HFB_TRY(const std::shared_ptr<Event> event, other.tail());
   HFB_CHECK(queue_->wait_for(event));
-  ++submitted_;
+  count_command();
   seen = count;
   return {};
 }
@@ -67,12 +69,9 @@ Status Stream::synchronize() {
 
 Result<bool> Stream::is_idle() {
   if (context_.is_null_stream(*this)) {
-    // Asked one by one, since a wait that was queued only now would not have completed yet.
-    for (const auto& other : context_.streams()) {
-      if (!other->is_blocking()) continue;
-      HFB_TRY(const bool idle, other->is_idle());
-      if (!idle) return false;
-    }
+    // They are asked, since a wait for them that was queued only now would not have completed yet.
+    HFB_TRY(const bool others_are_idle, context_.blocking_streams_are_idle());
+    if (!others_are_idle) return false;
   }
   const std::uint64_t count = submitted_;
   if (completed_ >= count) return true;

@@ -6,6 +6,7 @@
 #include "hip/hip_runtime_api.h"
 #include "runtime/hip/state/host_calls.h"
 #include "runtime/hip/state/kept_failure.h"
+#include "runtime/hip/state/stream_set.h"
 
 namespace hfb::hip {
 
@@ -29,7 +30,7 @@ class Stream {
   Status submit(auto&& command) {
     HFB_CHECK(order());
     Status status = command(*queue_);
-    ++submitted_;
+    count_command();
     return status;
   }
 
@@ -48,11 +49,24 @@ class Stream {
   std::atomic<std::uint64_t> seen_by_null_stream = 0;
   std::atomic<std::uint64_t> seen_of_null_stream = 0;
 
+  // Its places in the context's sets.
+  StreamSet::Seat busy_seat;
+  StreamSet::Seat unseen_seat;
+
   // An event after all the commands so far. It is recorded only if the last one will not do.
   Result<std::shared_ptr<Event>> tail();
 
- private:
+  // Makes the next command wait for the streams that it must follow.
   Status order();
+
+ private:
+  // Returns the new count.
+  std::uint64_t count_command() {
+    const std::uint64_t count = ++submitted_;
+    if (!busy_seat.is_member || !unseen_seat.is_member) join_sets();
+    return count;
+  }
+  void join_sets();
 
   static inline constinit std::atomic<std::uint64_t> last_id_ = 0;
 

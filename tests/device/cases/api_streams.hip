@@ -239,4 +239,37 @@ DEVICE_CASE(Streams, UrgentOnePassesAnyNumberOfHeldOnes) {
   CHECK_EQ(*number, 123);
 }
 
+DEVICE_CASE(Streams, IsIdleOnceACopyToOrdinaryMemoryHasReturned) {
+  const Buffer<int> number(1);
+  const hipStream_t stream = make_stream();
+  for (int digit = 1, expected = 1; digit <= 5; expected = expected * 10 + ++digit) {
+    int copy = 0;
+    append_digit<<<1, 1, 0, stream>>>(number, digit);
+    CHECK_OK(hipMemcpyAsync(&copy, number, sizeof copy, hipMemcpyDeviceToHost, stream));
+    CHECK_OK(hipStreamQuery(stream));
+    CHECK_EQ(copy, expected);
+  }
+}
+
+// The runtime looks only at the streams that have work, so each must be noticed again whenever it gets some.
+DEVICE_CASE(Streams, NullStreamFollowsEachOfManyEveryTimeThatItWorks) {
+  int* number = pinned_zero();
+  std::vector<hipStream_t> streams(40);
+  for (hipStream_t& stream : streams) stream = make_stream();
+  for (int round = 0; round < 3; ++round) {
+    released = false;
+    *number = 0;
+    const hipStream_t stream = streams[round == 1 ? 31 : 7];
+    hold(stream);
+    append_digit<<<1, 1, 0, stream>>>(number, 1);
+    if (round == 2) CHECK_OK(hipStreamDestroy(stream));
+    CHECK_STATUS(hipStreamQuery(nullptr), hipErrorNotReady);
+    append_digit<<<1, 1>>>(number, 2);
+    release_later();
+    CHECK_OK(hipDeviceSynchronize());
+    CHECK_OK(hipStreamQuery(nullptr));
+    CHECK_EQ(*number, 12);
+  }
+}
+
 }  // namespace hfb::device_test

@@ -1,0 +1,184 @@
+// HIP's bookkeeping of memory and streams, over devices that do as a test tells them.
+#include <gtest/gtest.h>
+
+#include <deque>
+#include <future>
+#include <latch>
+
+#include "runtime/hip/state/session.h"
+
+namespace hfb::hip {
+namespace {
+
+// One stream's work, as a test lets it end.
+struct Progress {
+  bool is_done = false;
+  bool has_failed_assert = false;  // told once, as on the SPIR-V backends
+  bool is_lost = false;
+  int questions = 0;
+};
+
+class ScriptedEvent final : public Event {
+ public:
+  explicit ScriptedEvent(Progress& progress) : progress_(progress) {}
+
+  Result<bool> is_complete() override {
+    ++progress_.questions;
+    return progress_.is_done;
+  }
+  Status wait() override {
+    progress_.is_done = true;
+    return {};
+  }
+  Result<std::chrono::nanoseconds> timestamp() override { return std::chrono::nanoseconds(); }
+
+ private:
+  Progress& progress_;
+};
+
+class ScriptedQueue final : public Queue {
+ public:
+  explicit ScriptedQueue(Progress& progress) : progress_(progress) {}
+
+  Status launch(Kernel&, const Launch&) override { return {}; }
+  Status copy(MutableBytes, Bytes) override { return {}; }
+  Status fill(MutableBytes, Bytes) override { return {}; }
+  Status wait_for(const std::shared_ptr<Event>&) override { return {}; }
+  Result<std::unique_ptr<Gate>> hold() override { return std::make_unique<Gate>(); }
+
+  Result<std::shared_ptr<Event>> record() override {
+    if (progress_.is_lost) return fail(Errc::kernel_aborted, "lost");
+    return std::make_shared<ScriptedEvent>(progress_);
+  }
+
+  Status synchronize() override {
+    if (progress_.is_lost) return fail(Errc::kernel_aborted, "lost");
+    progress_.is_done = true;
+    return std::exchange(progress_.has_failed_assert, false) ? fail(Errc::kernel_aborted, "assert") : Status();
+  }
+
+ private:
+  Progress& progress_;
+};
+
+class ScriptedDevice final : public Device {
+ public:
+  explicit ScriptedDevice(int ordinal) : Device({DeviceKind::cpu}) { set_ordinal(ordinal); }
+
+  Result<std::unique_ptr<Queue>> create_queue(Priority) override {
+    return std::make_unique<ScriptedQueue>(queues.emplace_back());
+  }
+  Result<std::unique_ptr<Module>> load(const ModuleSource&) override { return fail(Errc::unsupported); }
+  Result<std::unique_ptr<Memory>> allocate(const MemoryRequest&) override { return fail(Errc::unsupported); }
+  Result<std::unique_ptr<Memory>> pin(MutableBytes, Coherence) override { return fail(Errc::unsupported); }
+  Status write_now(MutableBytes, Bytes) override { return {}; }
+
+  std::deque<Progress> queues;
+};
+
+class HipState : public testing::Test {
+ protected:
+  std::shared_ptr<Stream> busy_stream(Device& device) {
+    const auto stream = *session.context_of(device).create_stream(hipStreamNonBlocking);
+    EXPECT_TRUE(stream->submit([](Queue&) { return Status(); }));
+    return stream;
+  }
+
+  std::weak_ptr<Memory> add(std::size_t offset, std::size_t size, Origin origin) {
+    const auto memory = std::make_shared<Memory>(MutableBytes(space).subspan(offset, size));
+    session.allocations.add({memory->bytes(), origin, &first, 0, memory});
+    return memory;
+  }
+
+  Status free(std::size_t offset) { return session.release(*session.allocations.find(&space[offset])); }
+
+  std::vector<std::byte> space = std::vector<std::byte>(1000);
+  ScriptedDevice first{0};
+  ScriptedDevice second{1};
+  Platform platform{.devices = {&first, &second}};
+  Session session{platform};
+};
+
+TEST_F(HipState, NewAllocationDisplacesForgottenRegistrationsThatItOverlaps) {
+  const auto before = add(0, 150, Origin::registered);
+  const auto inside = add(200, 50, Origin::registered);
+  const auto after = add(400, 50, Origin::registered);
+  add(100, 300, Origin::device);
+  EXPECT_EQ(session.allocations.find(&space[300])->origin, Origin::device);
+  EXPECT_TRUE(before.expired() && inside.expired());
+  EXPECT_FALSE(after.expired());
+  EXPECT_EQ(session.allocations.bytes_on(first), 300U);
+  EXPECT_TRUE(free(100));
+  EXPECT_EQ(session.allocations.bytes_on(first), 0U);
+}
+
+TEST_F(HipState, HostMemoryIsFreedOnlyAfterTheStreamsBehindOneThatFailedAnAssert) {
+  const auto memory = add(0, 8, Origin::pinned);
+  const auto streams = {busy_stream(second), busy_stream(second)};
+  second.queues[0].has_failed_assert = true;
+  EXPECT_TRUE(free(0));
+  EXPECT_TRUE(second.queues[1].is_done);
+  session.context_of(first).tidy();
+  EXPECT_TRUE(memory.expired());
+  EXPECT_FALSE(session.context_of(second).synchronize());
+}
+
+TEST_F(HipState, LostDeviceKeepsOnlyTheHostMemoryThatItMayBeUsing) {
+  const auto older = add(0, 8, Origin::pinned);
+  const auto stream = busy_stream(second);
+  second.queues[0].is_lost = true;
+  EXPECT_TRUE(free(0));
+  const auto newer = add(8, 8, Origin::pinned);
+  EXPECT_TRUE(free(8));
+  EXPECT_FALSE(older.expired());
+  EXPECT_TRUE(newer.expired());
+}
+
+TEST_F(HipState, TidyingAsksAboutAFewOfManyAndStillReachesThemAll) {
+  Context& context = session.context_of(first);
+  constexpr int kStreams = 100;
+  std::vector<std::weak_ptr<Memory>> memories;
+  for (int i = 0; i < kStreams; ++i) {
+    const auto stream = busy_stream(first);
+    const auto memory = std::make_shared<Memory>(MutableBytes());
+    context.pending_frees.add(*stream, *stream->tail(), memory);
+    memories.push_back(memory);
+  }
+  const auto questions = [&] {
+    int sum = 0;
+    for (Progress& queue : first.queues) sum += std::exchange(queue.questions, 0);
+    return sum;
+  };
+  EXPECT_LE(questions(), 8 * kStreams);
+  for (Progress& queue : first.queues) queue.is_done = &queue != &first.queues[50];
+  context.tidy();
+  context.tidy();
+  EXPECT_EQ(std::ranges::count(memories, false, &std::weak_ptr<Memory>::expired), 1);
+  EXPECT_EQ(context.busy_streams().size(), 1U);
+}
+
+// An allocation that has run out of memory tries again after finish(), so that must not return any sooner.
+TEST_F(HipState, FinishingWaitsForTheThreadThatIsGivingMemoryBack) {
+  PendingFrees frees;
+  std::latch freeing(1);
+  std::latch may_end(1);
+  std::atomic<bool> is_freed = false;
+  const auto slowly = [&](const Memory* memory) {
+    freeing.count_down();
+    may_end.wait();
+    delete memory;
+    is_freed = true;
+  };
+  const auto stream = busy_stream(first);
+  first.queues[0].is_done = true;
+  frees.add(*stream, *stream->tail(), std::shared_ptr<Memory>(new Memory({}), slowly));
+  const std::jthread collector([&] { frees.collect(); });
+  freeing.wait();
+  auto finished = std::async(std::launch::async, [&] { return frees.finish() && is_freed; });
+  finished.wait_for(std::chrono::milliseconds(20));
+  may_end.count_down();
+  EXPECT_TRUE(finished.get());
+}
+
+}  // namespace
+}  // namespace hfb::hip
