@@ -51,9 +51,11 @@ Result<ExitCode> list_devices() {
     }
     std::cout << (in_use ? "used by programs" : concat("available with HIP_FATBIN_BACKEND=", entry.name)) << '\n';
     const std::vector<Device*> devices = backend->devices();
-    for (std::size_t i = 0; i < devices.size(); ++i) {
+    auto gap = backend->gaps().begin();
+    for (std::size_t i = 0, number = 0; i < devices.size(); ++i, ++number) {
+      for (; gap != backend->gaps().end() && gap->number == number; ++gap) ++number;
       const bool hidden = in_use && std::ranges::count((*chosen)->devices, devices[i]) == 0;
-      print_device(i, devices[i]->info(), hidden ? (*chosen)->visibility_setting : "");
+      print_device(number, devices[i]->info(), hidden ? (*chosen)->visibility_setting : "");
     }
   }
   if (chosen) return ExitCode::success;

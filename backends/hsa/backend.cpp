@@ -35,6 +35,8 @@ class HsaBackend final : public Backend {
 
   Status find_devices() {
     HFB_TRY(topology_, discover_topology());
+    gaps_ = topology_.gaps;
+    if (topology_.gpus.empty() && !gaps_.empty()) return gaps_.front().reason;
     if (topology_.gpus.empty()) return fail(Errc::no_device, "ROCr finds no GPU that it supports");
     for (const Gpu& gpu : topology_.gpus) {
       devices_.push_back(

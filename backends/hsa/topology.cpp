@@ -228,7 +228,8 @@ void read_memory(Survey& ask, const PoolList& pools, const Topology& topology, G
       topology.has_svm && ask.of_system_if_known<bool>(HSA_AMD_SYSTEM_INFO_SVM_ACCESSIBLE_BY_DEFAULT);
 }
 
-Result<Gpu> describe_gpu(Survey& ask, hsa_agent_t agent, const Topology& topology, const std::vector<HostNode>& nodes) {
+Result<Gpu> describe_gpu(hsa_agent_t agent, const Topology& topology, const std::vector<HostNode>& nodes) {
+  Survey ask;
   HFB_TRY(const PoolList pools, pools_of(agent));
   Gpu gpu{.agent = agent, .host = nearest_node(ask, agent, nodes), .info = {DeviceKind::amd_gpu}};
   HFB_TRY(gpu.info.targets, targets_of(agent));
@@ -237,6 +238,7 @@ Result<Gpu> describe_gpu(Survey& ask, hsa_agent_t agent, const Topology& topolog
   read_identity(ask, agent, gpu.info);
   read_limits(ask, agent, gpu.chip, gpu.info);
   read_memory(ask, pools, topology, gpu);
+  HFB_CHECK(ask.status());
   return gpu;
 }
 
@@ -284,8 +286,11 @@ Result<Topology> discover_topology() {
                   "tell its clock rate"));
   for (const hsa_agent_t agent : agents) {
     if (type_of(ask, agent) != HSA_DEVICE_TYPE_GPU) continue;
-    HFB_TRY(Gpu gpu, describe_gpu(ask, agent, topology, nodes));
-    topology.gpus.push_back(std::move(gpu));
+    if (Result<Gpu> gpu = describe_gpu(agent, topology, nodes)) {
+      topology.gpus.push_back(*std::move(gpu));
+    } else {
+      topology.gaps.push_back({topology.gpus.size() + topology.gaps.size(), gpu.error()});
+    }
   }
   HFB_CHECK(ask.status());
   return topology;

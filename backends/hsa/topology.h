@@ -5,7 +5,7 @@
 
 #include "backends/hsa/api.h"
 #include "backends/hsa/chip.h"
-#include "runtime/device/device_info.h"
+#include "runtime/device/backend.h"
 
 namespace hfb::hsa {
 
@@ -42,6 +42,7 @@ struct Topology {
   std::uint16_t extension_version;  // the minor one of AMD's; 0 before ROCr told it
   bool has_svm;                     // the kernel driver can map and migrate ordinary host memory
   std::vector<Gpu> gpus;
+  std::vector<Backend::Gap> gaps;
 
   std::vector<hsa_agent_t> gpu_agents() const;
   bool is_gpu(hsa_agent_t agent) const;

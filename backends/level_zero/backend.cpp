@@ -33,7 +33,7 @@ class GpuBackend final : public Backend {
 
   bool is_empty() const { return devices_.empty(); }
 
-  // Adds all its GPUs or none. Errc::no_device if it has none that can be used.
+  // Errc::no_device if it has no GPU that can be used.
   Status add_driver(ze_driver_handle_t driver) {
     HFB_TRY(const DriverFeatures features, ask_features(driver));
     ze_driver_properties_t properties{ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
@@ -48,10 +48,10 @@ class GpuBackend final : public Backend {
     for (ze_device_handle_t candidate : handles) {
       if (auto device = open_device(machine_, *context, candidate)) {
         opened.push_back(*std::move(device));
-      } else if (device.error().code == Errc::no_device) {
-        reason = device.error();
       } else {
-        return device.error();
+        if (device.error().code != Errc::no_device)
+          gaps_.push_back({devices_.size() + opened.size() + gaps_.size(), device.error()});
+        reason = fail(Errc::no_device, device.error().message);
       }
     }
     if (opened.empty()) return reason;

@@ -21,6 +21,9 @@ std::string describe_owner(const void* address);
 // right after the file has moved or the working directory has changed.
 std::optional<std::filesystem::path> file_behind(const void* address);
 
+// The whole of the loaded segment that `address` lies in. Empty if it lies in no module.
+Bytes loaded_segment_of(const void* address);
+
 // The readable bytes from `address` on: to the end of its loaded segment or, outside any module, of the adjoining
 // readable mappings. It bounds data that arrives as a pointer with no length. Empty if `address` cannot be read.
 Bytes readable_from(const void* address);

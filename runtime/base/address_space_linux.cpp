@@ -13,6 +13,7 @@ namespace {
 
 struct Segment {
   std::string module;  // empty for the main program
+  std::uintptr_t start;
   std::uintptr_t end;
 };
 
@@ -27,7 +28,7 @@ std::optional<Segment> find_segment(std::uintptr_t address) {
         for (const auto& header : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
           const std::uintptr_t start = module->dlpi_addr + header.p_vaddr;
           if (header.p_type == PT_LOAD && search.address - start < header.p_memsz) {
-            search.found = {module->dlpi_name, start + header.p_memsz};
+            search.found = {module->dlpi_name, start, start + header.p_memsz};
             return 1;
           }
         }
@@ -94,6 +95,11 @@ std::optional<std::filesystem::path> file_behind(const void* address) {
     return false;
   });
   return file;
+}
+
+Bytes loaded_segment_of(const void* address) {
+  const std::optional<Segment> segment = find_segment(address_of(address));
+  return segment ? Bytes(reinterpret_cast<const std::byte*>(segment->start), segment->end - segment->start) : Bytes();
 }
 
 Bytes readable_from(const void* address) {

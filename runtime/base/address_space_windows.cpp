@@ -41,6 +41,16 @@ std::optional<std::filesystem::path> file_behind(const void* address) {
   return name.empty() ? std::nullopt : real_path(LR"(\\?\GLOBALROOT)" + name);
 }
 
+// Protections change as a module runs, so its whole image stands for the segment.
+Bytes loaded_segment_of(const void* address) {
+  const MEMORY_BASIC_INFORMATION region = region_at(address);
+  MODULEINFO module{};
+  if (region.Type != MEM_IMAGE ||
+      !GetModuleInformation(GetCurrentProcess(), static_cast<HMODULE>(region.AllocationBase), &module, sizeof module))
+    return {};
+  return {static_cast<const std::byte*>(module.lpBaseOfDll), module.SizeOfImage};
+}
+
 Bytes readable_from(const void* address) {
   const auto* const start = static_cast<const std::byte*>(address);
   const MEMORY_BASIC_INFORMATION first = region_at(start);

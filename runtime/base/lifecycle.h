@@ -25,6 +25,9 @@ void watch_for_exit();
 // Call once, right after a driver has started. It makes the last two stages possible.
 void watch_driver();
 
+// After each call into the driver, which may have added exit handlers of its own. Before exit it costs one load.
+void keep_driver_for_exit();
+
 // Stage::driver_gone does not begin while this is held. It is for threads of ours, around calls that wait for nothing.
 std::unique_lock<std::mutex> delay_driver_shutdown();
 

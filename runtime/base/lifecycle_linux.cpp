@@ -5,6 +5,8 @@
 #include <atomic>
 #include <mutex>
 
+#include "runtime/base/attempt.h"
+#include "runtime/base/exit_order.h"
 #include "runtime/base/lifecycle.h"
 
 namespace hfb {
@@ -18,17 +20,25 @@ void advance_to(Stage next) {
   }
 }
 
+constinit thread_local bool is_exiting_thread = false;
+
+void begin_exit() {
+  advance_to(Stage::exiting);
+  is_exiting_thread = true;
+  keep_driver_for_exit();
+}
+
 // Its address stands in for a module handle, so that __cxa_finalize takes out our handler and nothing else.
 constinit std::mutex rearm_mutex;
 constinit thread_local bool rearming = false;
 
 void on_exit_begun(void*) {
-  if (!rearming) advance_to(Stage::exiting);
+  if (!rearming) begin_exit();
 }
 
 constinit std::mutex shutdown_mutex;
 
-void on_driver_shutdown(void*) {
+void on_driver_shutdown() {
   if (stage == Stage::forked) return;  // the lock may never be free
   const std::lock_guard lock(shutdown_mutex);
   advance_to(Stage::driver_gone);
@@ -37,7 +47,7 @@ void on_driver_shutdown(void*) {
 // A handler registered before `main` is older than the one that runs every library's destructors, so it comes too late.
 // The main thread's thread-local objects are destroyed ahead of all handlers, and only by `exit`.
 struct MainThreadSentinel {
-  ~MainThreadSentinel() { advance_to(Stage::exiting); }
+  ~MainThreadSentinel() { begin_exit(); }
 };
 
 }  // namespace
@@ -53,11 +63,17 @@ void watch_for_exit() {
 }
 
 void watch_driver() {
-  abi::__cxa_atexit(on_driver_shutdown, nullptr, nullptr);
+  before_drivers_exit(on_driver_shutdown);
+  watch_for_exit();
   pthread_atfork(nullptr, nullptr, [] { advance_to(Stage::forked); });
   if (gettid() == getpid()) {
     thread_local const MainThreadSentinel sentinel;
   }
+}
+
+void keep_driver_for_exit() {
+  if (process_stage() == Stage::exiting && is_exiting_thread)
+    attempt("the ordering of exit handlers", postpone_drivers_exit);
 }
 
 std::unique_lock<std::mutex> delay_driver_shutdown() { return std::unique_lock(shutdown_mutex); }

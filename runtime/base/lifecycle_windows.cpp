@@ -51,6 +51,8 @@ void watch_for_exit() {
   if (!is_watching.exchange(true)) at_program_exit(advance<Stage::exiting>);
 }
 
+void keep_driver_for_exit() {}
+
 void watch_driver() { at_program_exit(advance<Stage::driver_gone>); }
 
 // The other threads are killed before any DLL shuts down.

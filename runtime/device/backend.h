@@ -16,6 +16,15 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
+  // Where one that cannot be used stands among the rest, so that settings still name the others by their numbers.
+  struct Gap {
+    std::size_t number;
+    Error reason;
+  };
+
+  // In order.
+  const std::vector<Gap>& gaps() const { return gaps_; }
+
   // Never empty.
   std::vector<Device*> devices() const {
     std::vector<Device*> all;
@@ -27,6 +36,7 @@ class Backend {
  protected:
   // A backend whose devices refer to its own members clears this in its destructor.
   std::vector<std::unique_ptr<Device>> devices_;
+  std::vector<Gap> gaps_;
 };
 
 // A module in a context that the program made for itself. It goes with the last copy of `owner`.

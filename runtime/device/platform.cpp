@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "runtime/base/exit_order.h"
 #include "runtime/base/lifecycle.h"
 #include "runtime/base/log.h"
 #include "runtime/base/settings.h"
@@ -21,6 +22,7 @@ std::string backend_names() {
 }
 
 Result<Platform> open_backend(const BackendEntry& entry) {
+  const DriverLoading loading;
   HFB_TRY(std::unique_ptr<Backend> backend, entry.open());
   std::vector<Device*> devices = backend->devices();
   return Platform{std::string(entry.name), std::move(backend), std::move(devices)};
@@ -50,39 +52,49 @@ Result<Platform> open_first_backend() {
   return fail(Errc::no_device, "no device was found", reasons);
 }
 
+// By their numbers, with null for each gap.
+std::vector<Device*> numbered_devices(const Backend& backend) {
+  std::vector<Device*> all = backend.devices();
+  for (const Backend::Gap& gap : backend.gaps())
+    all.insert(all.begin() + static_cast<std::ptrdiff_t>(gap.number), nullptr);
+  return all;
+}
+
 // `entry` is a number, or GPU- and the start of a UUID.
-Device* find_listed(const std::vector<Device*>& all, std::string_view entry) {
+std::optional<Device*> find_listed(const std::vector<Device*>& all, std::string_view entry) {
   constexpr std::string_view kUuidPrefix = "GPU-";
   entry.remove_prefix(std::min(entry.find_first_not_of(' '), entry.size()));
   entry = entry.substr(0, entry.find_last_not_of(' ') + 1);
   for (std::size_t index = 0; index < all.size(); ++index) {
+    if (entry == std::to_string(index)) return all[index];
+    if (!all[index] || entry.size() <= kUuidPrefix.size()) continue;
     const auto& uuid = all[index]->info().uuid;
-    const std::string name = concat(kUuidPrefix, std::string_view(uuid.data(), uuid.size()));
-    if (entry == std::to_string(index) || (entry.size() > kUuidPrefix.size() && name.starts_with(entry))) {
-      return all[index];
-    }
+    if (concat(kUuidPrefix, std::string_view(uuid.data(), uuid.size())).starts_with(entry)) return all[index];
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 // The list ends at the first entry that names no device, so an empty one hides them all.
 std::vector<Device*> visible_devices(const std::vector<Device*>& all, std::string_view list) {
   std::vector<Device*> visible;
   for (const std::string_view entry : split(list, ',')) {
-    Device* named = find_listed(all, entry);
+    const std::optional<Device*> named = find_listed(all, entry);
     if (!named) break;
-    if (std::ranges::find(visible, named) == visible.end()) visible.push_back(named);
+    if (*named && std::ranges::find(visible, *named) == visible.end()) visible.push_back(*named);
   }
   return visible;
 }
 
 Result<Platform> open_platform() {
   HFB_TRY(Platform opened, open_first_backend());
+  for (const Backend::Gap& gap : opened.backend->gaps()) {
+    log(LogLevel::error, "warning: GPU ", gap.number, " is left out: ", gap.reason.message);
+  }
   // Schedulers and launchers hand out GPUs by CUDA's variable, whoever made them. It says nothing about the CPU.
   const bool is_gpu = opened.devices.front()->info().kind != DeviceKind::cpu;
   const char* variable = is_gpu && !setting("HIP_VISIBLE_DEVICES") ? "CUDA_VISIBLE_DEVICES" : "HIP_VISIBLE_DEVICES";
   if (const std::optional<std::string> list = setting(variable)) {
-    opened.devices = visible_devices(opened.devices, *list);
+    opened.devices = visible_devices(numbered_devices(*opened.backend), *list);
     opened.visibility_setting = variable;
     if (opened.devices.empty()) return fail(Errc::no_device, variable, '=', printable(*list), " hides every device");
   }

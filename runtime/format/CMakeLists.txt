@@ -48,7 +48,7 @@ target_compile_definitions(hfb_format PRIVATE MSGPACK_NO_BOOST)
 target_link_libraries(hfb_format PUBLIC hfb_base PRIVATE hfb_compression)
 
 if(WIN32)
-  add_library(hfb_format_elf STATIC inventory.cpp without_libelf_windows.cpp)
+  add_library(hfb_format_elf STATIC image_symbols.cpp inventory.cpp without_libelf_windows.cpp)
   target_link_libraries(hfb_format_elf PUBLIC hfb_format)
   return()
 endif()
@@ -58,6 +58,7 @@ add_library(hfb_format_elf STATIC
   code_object_check.cpp
   code_object_constructors.cpp
   code_object_metadata.cpp
+  code_object_symbols.cpp
   elf_file.cpp
   host_elf.cpp
   image_symbols.cpp

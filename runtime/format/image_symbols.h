@@ -24,6 +24,7 @@ struct VariableSummary {
   std::string name;
   std::uint64_t size = 0;
   std::optional<Bytes> first_value;  // borrowed from the image; empty for zeros, and absent if the format does not tell
+  bool is_inline = false;            // or of a template, so that other files may define it too
 };
 
 // Both fail with Errc::unsupported for a format that cannot be asked, such as bitcode.

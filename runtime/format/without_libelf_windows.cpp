@@ -2,6 +2,7 @@
 
 #include "runtime/format/archive.h"
 #include "runtime/format/code_object_check.h"
+#include "runtime/format/code_object_symbols.h"
 #include "runtime/format/host_elf.h"
 
 namespace hfb {
@@ -16,6 +17,9 @@ Error needs_libelf(std::string_view what) {
 Result<std::vector<ArchiveMember>> read_archive(Bytes) { return needs_libelf("a static library"); }
 
 Result<HostBinary> read_host_elf(Bytes) { return needs_libelf("an ELF program, library or object"); }
+
+Result<std::vector<KernelSummary>> code_object_kernels(Bytes) { return needs_libelf("an AMD code object"); }
+Result<std::vector<VariableSummary>> code_object_variables(Bytes) { return needs_libelf("an AMD code object"); }
 
 // Such a build drives no AMD GPU, so the header is all that it goes by.
 Status check_code_object(Bytes) { return {}; }

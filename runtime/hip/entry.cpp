@@ -43,6 +43,7 @@ void explain(const char* call, const Error& error) {
 }
 
 hipError_t succeeded() noexcept {
+  keep_driver_for_exit();
   try {
     ThreadState& thread = thread_state();
     thread.last_result = hipSuccess;
@@ -54,6 +55,7 @@ hipError_t succeeded() noexcept {
 }
 
 hipError_t failed(const char* call, const Error& error) noexcept {
+  keep_driver_for_exit();
   const hipError_t code = to_hip_error(error.code, call);
   try {
     ThreadState& thread = thread_state();

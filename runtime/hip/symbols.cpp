@@ -8,30 +8,60 @@ using namespace hfb::hip;
 
 namespace {
 
-Result<MutableBytes> find_variable(Session& session, const void* symbol, Device& device) {
-  if (const auto managed = registry().managed_variable(host_symbol(symbol))) return managed->storage;
-  HFB_TRY(const Loaded<MutableBytes> variable, registry().variable(host_symbol(symbol), device));
-  session.allocations.lend(variable.value, Origin::device, device, variable.image);
-  return variable.value;
+Result<std::vector<MutableBytes>> find_copies(Session& session, const void* symbol, Device& device,
+                                              Registry::Copies which) {
+  if (const auto managed = registry().managed_variable(host_symbol(symbol))) return std::vector{managed->storage};
+  HFB_TRY(const auto loaded, registry().copies_of_variable(host_symbol(symbol), device, which));
+  std::vector<MutableBytes> copies;
+  for (const Loaded<MutableBytes>& copy : loaded) {
+    session.allocations.lend(copy.value, Origin::device, device, copy.image);
+    copies.push_back(copy.value);
+  }
+  return copies;
 }
 
-// On the device of the stream that will copy it.
-Result<std::byte*> find_part(Session& session, const void* symbol, size_t offset, size_t size, hipStream_t stream) {
+// For a program that will use the address itself.
+Result<MutableBytes> find_variable(Session& session, const void* symbol, Device& device) {
+  HFB_TRY(const auto copies, find_copies(session, symbol, device, Registry::Copies::own));
+  return copies.front();
+}
+
+// The part in each copy of the variable, on the device of the stream that will copy it. Usually there is one.
+Result<std::vector<std::byte*>> find_parts(Session& session, const void* symbol, size_t offset, size_t size,
+                                           hipStream_t stream, Registry::Copies which) {
   HFB_TRY(const auto target, session.stream(stream));
-  HFB_TRY(const MutableBytes variable, find_variable(session, symbol, target->context().device()));
-  if (!fits(offset, size, variable.size())) {
+  HFB_TRY(const std::vector<MutableBytes> copies, find_copies(session, symbol, target->context().device(), which));
+  if (!fits(offset, size, copies.front().size())) {
     return fail(Errc::invalid_argument, size, " bytes at offset ", offset, " do not fit a variable of ",
-                variable.size());
+                copies.front().size());
   }
-  return variable.data() + offset;
+  std::vector<std::byte*> parts;
+  parts.reserve(copies.size());
+  for (const MutableBytes copy : copies) parts.push_back(copy.data() + offset);
+  return parts;
+}
+
+Status check_copies_agree(Session& session, const std::vector<std::byte*>& parts, size_t size, hipStream_t stream) {
+  std::vector<std::byte> first;
+  for (const std::byte* part : parts) {
+    std::vector<std::byte> value(size);
+    HFB_CHECK(copy_bytes(session, value.data(), part, size, hipMemcpyDeviceToHost, blocking(stream)));
+    if (part == parts.front()) first = value;
+    if (value == first) continue;
+    return fail(Errc::unsupported,
+                "this variable is inline or a template's, so the kernels of each file have a copy of ",
+                "their own, and they have made them differ. Compile with -fgpu-rdc, which gives them one.");
+  }
+  return {};
 }
 
 hipError_t copy_to(const char* call, const void* symbol, const void* from, size_t size, size_t offset,
                    hipMemcpyKind kind, Schedule schedule) {
   return entry(call, [&](Session& session) -> Status {
     if (kind == hipMemcpyDeviceToHost) return fail(Errc::invalid_direction, "a symbol is not on the host");
-    HFB_TRY(std::byte * to, find_part(session, symbol, offset, size, schedule.stream));
-    return copy_bytes(session, to, from, size, kind, schedule);
+    HFB_TRY(const auto parts, find_parts(session, symbol, offset, size, schedule.stream, Registry::Copies::all));
+    for (std::byte* to : parts) HFB_CHECK(copy_bytes(session, to, from, size, kind, schedule));
+    return {};
   });
 }
 
@@ -39,8 +69,9 @@ hipError_t copy_from(const char* call, void* to, const void* symbol, size_t size
                      Schedule schedule) {
   return entry(call, [&](Session& session) -> Status {
     if (kind == hipMemcpyHostToDevice) return fail(Errc::invalid_direction, "a symbol is not on the host");
-    HFB_TRY(const std::byte* from, find_part(session, symbol, offset, size, schedule.stream));
-    return copy_bytes(session, to, from, size, kind, schedule);
+    HFB_TRY(const auto parts, find_parts(session, symbol, offset, size, schedule.stream, Registry::Copies::in_use));
+    if (parts.size() > 1) HFB_CHECK(check_copies_agree(session, parts, size, schedule.stream));
+    return copy_bytes(session, to, parts.front(), size, kind, schedule);
   });
 }
 

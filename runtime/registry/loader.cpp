@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/counters.h"
+#include "runtime/base/exit_order.h"
 #include "runtime/base/log.h"
 #include "runtime/base/settings.h"
 #include "runtime/forward/displaced_runtime.h"
@@ -29,6 +30,7 @@ Result<LoadedImage> load_image(const ImageSet& set, const Image& image, Device& 
     };
   }
 
+  const DriverLoading loading;  // of its compiler, perhaps
   HFB_TRY(std::unique_ptr<Module> module, device.load(source));
   module->retain(std::move(code.owner));
   module->retain(std::move(twin.owner));

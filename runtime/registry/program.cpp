@@ -2,6 +2,7 @@
 
 #include "runtime/base/address_space.h"
 #include "runtime/base/lifecycle.h"
+#include "runtime/format/image_symbols.h"
 #include "runtime/format/kpack.h"
 #include "runtime/registry/explain.h"
 
@@ -15,6 +16,24 @@ Status bind_all(LoadedImage& image, Device& device, std::span<const ManagedVaria
     image.module->retain(variable);
   }
   return {};
+}
+
+// An image that cannot be read has none. Whoever loads it is told why.
+std::set<std::string> inline_variables_in(const Result<ImageSet>& set, const Device& device) {
+  std::set<std::string> names;
+  if (!set) return names;
+  for (const Verdict& verdict : rank_images(set->images, device.info().targets)) {
+    if (!verdict.suits()) break;
+    const Result<ImageBytes> code = set->fetch(static_cast<std::size_t>(verdict.image - set->images.data()));
+    const auto variables = code ? read_device_variables(code->bytes) : code.error();
+    if (!variables) continue;
+    for (const VariableSummary& variable : *variables) {
+      if (variable.is_inline) names.insert(variable.name);
+    }
+    // A native image for an Intel GPU was built from rewritten SPIR-V, which no longer tells.
+    if (verdict.image->target.architecture != Architecture::intel_gpu) break;
+  }
+  return names;
 }
 
 }  // namespace
@@ -61,6 +80,7 @@ Result<Loaded<T>> Program::find(Device& device, const std::string& name, const M
                                 Result<T> (Module::*lookup)(const std::string&), Errc if_absent) {
   return with_image(device, name, managed, if_absent, [&](Slot& slot) -> Result<Loaded<T>> {
     const Result<T> found = (*slot.image->module.*lookup)(name);
+    slot.has_given_kernels |= found && std::is_same_v<T, Kernel*>;
     if (found) return Loaded<T>{*found, slot.image};
     if (found.error().code != Errc::not_found) {
       return fail(found.error().code, demangle(name), " of ", describe_owner(address_), " cannot be used on ",
@@ -82,8 +102,8 @@ Status Program::prepare(Slot& slot, Device& device, const std::string& needed_by
     return {};
   }
 
-  watch_for_exit();
   LoadOutcome outcome = load(device);
+  watch_for_exit();
   if (const auto* failure = std::get_if<LoadFailure>(&outcome)) {
     if (failure->is_lasting) slot.failure = *failure;
     return failure->explain(describe_owner(address_), needed_by);
@@ -98,18 +118,34 @@ Status Program::prepare(Slot& slot, Device& device, const std::string& needed_by
   return {};
 }
 
+bool Program::has_inline_variable(const Device& device, const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  if (closed_) return false;
+  const auto [known, is_new] = inline_variables_.try_emplace(&device);
+  if (is_new) known->second = inline_variables_in(open(device), device);
+  return known->second.contains(name);
+}
+
+bool Program::has_given_kernels(const Device& device) {
+  const std::lock_guard lock(mutex_);
+  const auto slot = slots_.find(&device);
+  return slot != slots_.end() && slot->second.has_given_kernels;
+}
+
+Result<ImageSet> Program::open(const Device& device) const {
+  if (wrapper_.magic == kKpackWrapperMagic) return open_kpack_images(wrapper_, device.info().targets.accepted);
+  if (wrapper_.magic != HFB_WRAPPER_MAGIC) return fail(Errc::damaged, "its wrapper is of an unknown kind");
+  return open_images(readable_from(wrapper_.binary), Residence::lasting);
+}
+
 LoadOutcome Program::load(Device& device) const {
-  if (wrapper_.magic == kKpackWrapperMagic && wrapper_.version == HFB_WRAPPER_VERSION) {
-    return load_best_image(open_kpack_images(wrapper_, device.info().targets.accepted), device,
-                           describe_owner(address_));
-  }
-  if (wrapper_.magic != HFB_WRAPPER_MAGIC || wrapper_.version != HFB_WRAPPER_VERSION) {
+  if ((wrapper_.magic != HFB_WRAPPER_MAGIC && wrapper_.magic != kKpackWrapperMagic) ||
+      wrapper_.version != HFB_WRAPPER_VERSION) {
     return LoadFailure{Errc::damaged, "has a fat binary of an unknown kind",
                        concat("\n  its wrapper has magic ", hex(wrapper_.magic), " and version ", wrapper_.version,
                               ", where HIP's has ", hex(HFB_WRAPPER_MAGIC), " and ", HFB_WRAPPER_VERSION)};
   }
-  return load_best_image(open_images(readable_from(wrapper_.binary), Residence::lasting), device,
-                         describe_owner(address_));
+  return load_best_image(open(device), device, describe_owner(address_));
 }
 
 // In both of these the modules go after the lock is released, since destroying one waits for the device.

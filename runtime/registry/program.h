@@ -4,6 +4,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "hip_fatbin.h"
@@ -43,6 +44,12 @@ class Program {
   // The same with nothing to look up.
   Result<std::shared_ptr<const LoadedImage>> image(Device& device, const ManagedVariables& managed);
 
+  // Whether the image for this device defines it as an inline variable or a template's. It loads nothing.
+  bool has_inline_variable(const Device& device, const std::string& name);
+
+  // Whether any of its kernels can have run there.
+  bool has_given_kernels(const Device& device);
+
   // Drops the image on one device. The next use loads it afresh.
   void unload(Device& device);
 
@@ -57,6 +64,7 @@ class Program {
     std::shared_ptr<LoadedImage> image;
     std::optional<LoadFailure> failure;
     std::size_t managed_bound = 0;
+    bool has_given_kernels = false;
   };
 
   // Calls `use` on the loaded image, with the lock held.
@@ -67,6 +75,7 @@ class Program {
   Result<Loaded<T>> find(Device& device, const std::string& name, const ManagedVariables& managed,
                          Result<T> (Module::*lookup)(const std::string&), Errc if_absent);
   Status prepare(Slot& slot, Device& device, const std::string& needed_by, const ManagedVariables& managed);
+  Result<ImageSet> open(const Device& device) const;
   LoadOutcome load(Device& device) const;
 
   const hfb_wrapper* address_;
@@ -75,6 +84,7 @@ class Program {
   std::mutex mutex_;
   std::atomic<std::thread::id> holder_;  // of the mutex, so that a call from inside the driver fails and does not hang
   std::map<const Device*, Slot> slots_;
+  std::map<const Device*, std::set<std::string>> inline_variables_;
   std::atomic<bool> closed_ = false;
 };
 

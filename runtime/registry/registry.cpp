@@ -24,6 +24,12 @@ Error unknown_wrapper(const hfb_wrapper* wrapper) {
   return fail(Errc::invalid_handle, hex(wrapper), " is not a registered fat binary");
 }
 
+// For a fat binary that was unregistered at exit, which may have been by a `dlclose`.
+bool is_still_mapped(const hfb_wrapper* address, const hfb_wrapper& recorded) {
+  return owning_module(address) && readable_from(address).size() >= sizeof recorded &&
+         std::memcmp(address, &recorded, sizeof recorded) == 0;
+}
+
 }  // namespace
 
 constinit std::atomic<Registry*> registry_if_created = nullptr;
@@ -40,13 +46,20 @@ Registry& registry() {
 
 Registry::FatBinary* Registry::find(const hfb_wrapper* wrapper) {
   const auto found = fat_binaries_.find(wrapper);
-  if (found == fat_binaries_.end()) return nullptr;
+  if (found == fat_binaries_.end() || found->second.references == 0) return nullptr;
   latest_ = &*found;
   return &latest_->second;
 }
 
+// Static destructors may still read its managed variables, and the device may be busy or gone.
+void Registry::abandon(const hfb_wrapper* wrapper) { abandoned_.push_back(fat_binaries_.extract(wrapper)); }
+
 void Registry::add_reference(const hfb_wrapper* wrapper) {
   const auto [entry, is_new] = fat_binaries_.try_emplace(wrapper, wrapper, next_sequence_++);
+  if (!is_new && entry->second.references == 0) [[unlikely]] {
+    abandon(wrapper);
+    return add_reference(wrapper);
+  }
   ++entry->second.references;
   ++counters().register_calls;
   if (is_new) ++counters().fat_binaries_registered;
@@ -96,9 +109,9 @@ void Registry::remove_fat_binary(const hfb_wrapper* wrapper) {
       for (const SymbolLog::Entry& kernel : binary->kernels.entries()) known_kernels_.erase(kernel.symbol);
     }
     latest_ = nullptr;
+    if (process_stage() == Stage::exiting && unloading_may_wait()) return;
+    if (process_stage() != Stage::running) return abandon(wrapper);
     removed = fat_binaries_.extract(wrapper);
-    // Static destructors may still read managed variables, and the device may be busy or gone.
-    if (process_stage() != Stage::running) return abandoned_.push_back(std::move(removed));
     if (!unloading_may_wait()) {
       if (binary->program) binary->program->seal();
       removed_.push_back(std::move(removed));
@@ -134,14 +147,20 @@ void Registry::move_variable(const std::shared_ptr<const ManagedVariable>& from,
   note_postponed_work();
 }
 
+Registry::Owner Registry::as_owner(FatBinaries::value_type& entry, std::string name) {
+  auto& [address, binary] = entry;
+  if (!binary.program) binary.program = std::make_shared<Program>(address, binary.wrapper);
+  return {address, binary.sequence, binary.program, std::move(name), binary.managed};
+}
+
 std::vector<Registry::Owner> Registry::owners_of(HostSymbol symbol, SymbolLog FatBinary::* log) {
   std::vector<Owner> owners;
   const std::lock_guard lock(mutex_);
-  for (auto& [address, binary] : fat_binaries_) {
+  for (auto& entry : fat_binaries_) {
+    FatBinary& binary = entry.second;
     const char* name = (binary.*log).find(symbol);
-    if (!name) continue;
-    if (!binary.program) binary.program = std::make_shared<Program>(address, binary.wrapper);
-    owners.push_back({address, binary.sequence, binary.program, name, binary.managed});
+    if (name && (binary.references > 0 || is_still_mapped(entry.first, binary.wrapper)))
+      owners.push_back(as_owner(entry, name));
   }
   std::ranges::sort(owners, {}, &Owner::sequence);
   return owners;
@@ -190,6 +209,40 @@ Result<Loaded<MutableBytes>> Registry::variable(HostSymbol symbol, Device& devic
   return first_error ? *first_error : not_registered(Errc::unknown_variable, "device variable", symbol);
 }
 
+// The other fat binaries of the same program or library, in the order of their registration.
+std::vector<Registry::Owner> Registry::neighbours_of(const hfb_wrapper* wrapper, const std::string& name) {
+  // Wrappers lie together in one section, and so in one segment.
+  const Bytes segment = loaded_segment_of(wrapper);
+  std::vector<Owner> neighbours;
+  const std::lock_guard lock(mutex_);
+  for (auto& entry : fat_binaries_) {
+    if (entry.first != wrapper && contains(segment, entry.first)) neighbours.push_back(as_owner(entry, name));
+  }
+  std::ranges::sort(neighbours, {}, &Owner::sequence);
+  return neighbours;
+}
+
+Result<std::vector<Loaded<MutableBytes>>> Registry::copies_of_variable(HostSymbol symbol, Device& device,
+                                                                       Copies which) {
+  HFB_TRY(const Loaded<MutableBytes> own, variable(symbol, device));
+  if (which == Copies::own) return std::vector{own};
+  const std::vector<Owner> owners = owners_of(symbol, &FatBinary::variables);
+  if (owners.empty() || !owners.front().program->has_inline_variable(device, owners.front().name))
+    return std::vector{own};
+  const Owner& owner = owners.front();
+
+  std::vector<Loaded<MutableBytes>> copies;
+  if (which == Copies::all || owner.program->has_given_kernels(device)) copies.push_back(own);
+  for (const Owner& other : neighbours_of(owner.address, owner.name)) {
+    if (which == Copies::in_use && !other.program->has_given_kernels(device)) continue;
+    if (!other.program->has_inline_variable(device, other.name)) continue;
+    HFB_TRY(const Loaded<MutableBytes> copy, other.program->variable(device, other.name, other.managed));
+    if (copy.value.size() == own.value.size()) copies.push_back(copy);
+  }
+  if (copies.empty()) copies.push_back(own);
+  return copies;
+}
+
 void Registry::add_descriptor(const void* descriptor, OffloadKind kind) {
   const std::lock_guard lock(mutex_);
   ++descriptors_.try_emplace(descriptor, Descriptor{kind, next_sequence_++}).first->second.references;
@@ -203,7 +256,7 @@ void Registry::remove_descriptor(const void* descriptor) {
 
 std::optional<OffloadKind> Registry::kind_of(const void* record) {
   const std::lock_guard lock(mutex_);
-  if (fat_binaries_.contains(static_cast<const hfb_wrapper*>(record))) return OffloadKind::hip;
+  if (find(static_cast<const hfb_wrapper*>(record))) return OffloadKind::hip;
   const auto found = descriptors_.find(record);
   return found == descriptors_.end() ? std::nullopt : std::optional(found->second.kind);
 }
@@ -213,7 +266,9 @@ std::vector<const void*> Registry::records() {
   {
     const std::lock_guard lock(mutex_);
     numbered.reserve(fat_binaries_.size() + descriptors_.size());
-    for (const auto& [address, binary] : fat_binaries_) numbered.emplace_back(binary.sequence, address);
+    for (const auto& [address, binary] : fat_binaries_) {
+      if (binary.references > 0) numbered.emplace_back(binary.sequence, address);
+    }
     for (const auto& [address, descriptor] : descriptors_) numbered.emplace_back(descriptor.sequence, address);
   }
   std::ranges::sort(numbered);

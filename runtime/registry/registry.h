@@ -34,8 +34,8 @@ class Registry {
   // Adds the guard's wrapper unless the guard is already set, and sets it to `handle`, as one step.
   void add_guarded(hfb_guard& guard, void** handle);
 
-  // Drops a reference. The last one unloads the fat binary from every device, unless the process is ending.
-  // Where unloading may not wait, that is left to release_removed().
+  // Drops a reference. The last one unloads the fat binary from every device or, where unloading may not wait, leaves
+  // that to release_removed(). At exit it stays in use for static destructors, for as long as its module is mapped.
   void remove_fat_binary(const hfb_wrapper* wrapper);
 
   // Whether there is something for the next three to do. It costs one load.
@@ -53,6 +53,12 @@ class Registry {
   // These load an image if they must. A kernel that has been found once costs one lookup and no allocation.
   Result<Loaded<Kernel*>> kernel(HostSymbol symbol, Device& device);
   Result<Loaded<MutableBytes>> variable(HostSymbol symbol, Device& device);
+
+  // Without -fgpu-rdc, every file that uses an inline variable or a variable template has a copy in its image. These
+  // are the copies in the symbol's program or library, its own first. `Copies::in_use` loads no further image, and
+  // leaves out those from which no kernel has been taken, unless that is all of them.
+  enum class Copies { own, all, in_use };
+  Result<std::vector<Loaded<MutableBytes>>> copies_of_variable(HostSymbol symbol, Device& device, Copies which);
 
   // OpenMP's and SYCL's descriptors are only listed here. Adding one again counts a reference.
   void add_descriptor(const void* descriptor, OffloadKind kind);
@@ -82,7 +88,7 @@ class Registry {
 
     hfb_wrapper wrapper;
     std::uint64_t sequence;
-    std::uint64_t references = 0;
+    std::uint64_t references = 0;  // 0 for one that lingers at exit
     SymbolLog kernels;
     SymbolLog variables;
     ManagedVariables managed;
@@ -113,10 +119,13 @@ class Registry {
   // These need the lock held.
   void add_reference(const hfb_wrapper* wrapper);
   FatBinary* find(const hfb_wrapper* wrapper);
+  void abandon(const hfb_wrapper* wrapper);
+  static Owner as_owner(FatBinaries::value_type& entry, std::string name);
   void note_postponed_work() { has_postponed_work_ = !removed_.empty() || !waiting_.empty(); }
   const Loaded<Kernel*>* known_kernel(HostSymbol symbol, const Device& device) const;
 
   std::vector<Owner> owners_of(HostSymbol symbol, SymbolLog FatBinary::* log);
+  std::vector<Owner> neighbours_of(const hfb_wrapper* wrapper, const std::string& name);
   Result<Loaded<Kernel*>> resolve_kernel(HostSymbol symbol, Device& device);
 
   SpinMutex mutex_;
@@ -125,7 +134,7 @@ class Registry {
   std::uint64_t next_sequence_ = 0;
   std::unordered_map<const void*, Descriptor> descriptors_;
   std::unordered_map<HostSymbol, std::vector<KnownKernel>> known_kernels_;
-  std::vector<FatBinaries::node_type> abandoned_;  // unregistered at exit or in a forked child, and never destroyed
+  std::vector<FatBinaries::node_type> abandoned_;  // gone at exit or in a forked child, and never destroyed
   std::vector<FatBinaries::node_type> removed_;    // unregistered, and yet to be destroyed
   ManagedVariables waiting_;
   std::atomic<bool> has_postponed_work_ = false;

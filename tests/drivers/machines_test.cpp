@@ -37,6 +37,19 @@ TEST(AmdMachine, WithoutPcieAtomicsOnlyAKernelThatReallyPrintsFails) {
   EXPECT_THAT(outcome.err, HasSubstr("they need PCIe atomics"));
 }
 
+TEST(AmdMachine, GpuThatDoesNotAnswerLeavesTheOthersTheirNumbers) {
+  const auto devices = [](const Environment& settings) {
+    Environment machine = interposed({{"SIM_GPUS", "gfx900,gfx906,gfx908"}, {"INTERPOSER_ROCR", "mute-first"}});
+    machine.insert(settings.begin(), settings.end());
+    return run({build_path("bin/hip-fatbin"), "devices"}, {on_rig(TestBackend::hsa, machine)});
+  };
+  const Outcome all = devices({});
+  EXPECT_THAT(all.out, testing::ContainsRegex("hsa: used by programs\n  1: .*gfx906.*  2: .*gfx908"));
+  EXPECT_THAT(all.err, HasSubstr("GPU 0 is left out: ROCr failed to"));
+  EXPECT_THAT(devices({{"HIP_VISIBLE_DEVICES", "0,1"}}).out,
+              testing::ContainsRegex("  1: [^(\n]*\n.*  2: [^\n]*hidden"));
+}
+
 TEST(AmdMachine, FullMemoryIsAnErrorThatPasses) {
   // Otherwise ROCr keeps room for code beside the blocks that it carves small allocations from.
   const Environment machine = {{"SIM_VRAM_MIB", "64"}, {"HSA_DISABLE_FRAGMENT_ALLOCATOR", "1"}};

@@ -37,14 +37,34 @@ TEST_P(Lifecycle, LaunchBeforeRegistrationIsAClearErrorThatIsNotRemembered) {
   EXPECT_THAT(outcome.err, HasSubstr("global constructors run before it is registered"));
 }
 
+TEST_P(Lifecycle, StaticDestructorsAndExitHandlersWaitCopyAndLaunch) {
+  // Freed memory is overwritten, so that a call into a driver's remains does not get by.
+  const Environment poisoned = {{"MALLOC_PERTURB_", "165"}};
+  EXPECT_THAT(run_scenario("static_destructors", poisoned), Prints("5 6 14 released\n"));
+  EXPECT_THAT(run_scenario("static_destructor_with_work_pending", poisoned), Prints("2 released\n"));
+  EXPECT_THAT(run_scenario("static_destructor_on_another_threads_exit", poisoned), Prints("2 released\n"));
+  build("lifecycle_library.hip", {"-shared", "-fPIC", "-DVALUE=1", "-o", "libones.so"});
+  Environment cold = {
+      {"HIP_FATBIN_CACHE_DIR", project / "cache"}, {"POCL_CACHE_DIR", project / "pocl"}, {"HIP_FATBIN_LOG", "off"}};
+  cold.insert(poisoned.begin(), poisoned.end());
+  EXPECT_THAT(run_scenario("handlers_load_new_code", cold), Prints("8\n"));
+}
+
 TEST_P(Lifecycle, ExitAlwaysCompletes) {
-  EXPECT_THAT(run_scenario("static_destructors"), Prints("5 6 hipSuccess released\n"));
-  EXPECT_THAT(run_scenario("static_destructor_with_work_pending"), Prints("hipErrorDeinitialized released\n"));
   EXPECT_THAT(run_scenario("exit_while_a_kernel_runs"), Prints("leaving\n"));
   EXPECT_THAT(run_scenario("exit_from_another_thread"), Prints("leaving\n"));
   // With empty caches, a driver may still be compiling the kernel.
   const Environment cold = {{"HIP_FATBIN_CACHE_DIR", project / "cache"}, {"POCL_CACHE_DIR", project / "pocl"}};
   EXPECT_THAT(run_scenario("exit_right_after_launching", cold), Prints("hipSuccess\n"));
+}
+
+TEST_P(Lifecycle, InlineVariableIsOneObjectForAllTheFilesOfAProgram) {
+  for (const std::string part : {"first", "second"})
+    build("inline_variables.hip", {"-c", "-DPART=" + part, "-o", part + ".o"});
+  build("inline_variables.hip", {"first.o", "second.o", "-o", "app"});
+  const Outcome outcome = project.run({"app"}, backend_environment(GetParam()));
+  EXPECT_EQ(outcome.out, "5 70 1 | hits 1 | 5 70 2 | hits 1 | 6 70 2 | hipErrorNotSupported\n") << outcome;
+  EXPECT_THAT(outcome.err, HasSubstr("-fgpu-rdc"));
 }
 
 TEST_P(Lifecycle, ChildWorksBeforeFirstUseAndGetsAClearErrorAfterIt) {
@@ -61,6 +81,16 @@ TEST_P(Lifecycle, UnloadedLibraryFinishesItsWorkAndLeavesNothingForTheNextAtItsA
 }
 
 INSTANTIATE_TEST_SUITE_P(, Lifecycle, ::testing::ValuesIn(kAllBackends), ::testing::PrintToStringParamName());
+
+using Exit = ProgramTest;
+
+TEST_F(Exit, HandlerSeesItsThreadsDeviceAndALostDeviceHoldsUpNothing) {
+  const std::string app = project.program("lifecycle.hip");
+  EXPECT_THAT(project.run({app, "handler_sees_its_threads_state"}, {{"SIM_GPUS", "gfx906,gfx906"}}),
+              Prints("hipErrorInvalidDevice 1\n"));
+  const Outcome lost = project.run({app, "static_destructor_after_a_fault"});
+  EXPECT_TRUE(lost.ok() && lost.out == "lost\n") << lost;
+}
 
 using Unload = ProgramTest;
 

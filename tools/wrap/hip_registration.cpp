@@ -114,7 +114,7 @@ class HipWrapper {
       start.call("__hipRegisterVar", {GuardValue(), word, text, text, 0U, variable.size, 0U, 0U});
       return {};
     }
-    const auto& [name, size, first_value] = managed->second;
+    const auto& [name, size, first_value, is_inline] = managed->second;
     if (!first_value || size > INT32_MAX) {
       return fail(Errc::unsupported, "the managed variable ", demangle(variable.name),
                   first_value ? " is too large to wrap" : " needs an AMD code object to give its first value");

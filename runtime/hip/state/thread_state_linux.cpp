@@ -1,4 +1,8 @@
-#include <utility>
+// The state hangs on a POSIX key. `exit` destroys the thread's C++ objects before any static one, but leaves keys
+// alone.
+#include <pthread.h>
+
+#include <optional>
 
 #include "runtime/hip/state/thread_state.h"
 
@@ -7,18 +11,22 @@ namespace {
 
 constinit thread_local ThreadState* current = nullptr;
 
-struct Reaper {
-  ~Reaper() { delete std::exchange(current, nullptr); }
-};
+void free_when_thread_ends(ThreadState* state) {
+  static const std::optional<pthread_key_t> key = []() -> std::optional<pthread_key_t> {
+    pthread_key_t created{};
+    const auto reap = [](void* ended) {
+      current = nullptr;
+      delete static_cast<ThreadState*>(ended);
+    };
+    return pthread_key_create(&created, reap) == 0 ? std::optional(created) : std::nullopt;
+  }();
+  if (key) pthread_setspecific(*key, state);
+}
 
 }  // namespace
 
 ThreadState& thread_state() {
-  if (!current) {
-    // A state that is made after the reaper has run is never freed. Only a thread's very last calls can do that.
-    thread_local const Reaper reaper;
-    current = new ThreadState;
-  }
+  if (!current) free_when_thread_ends(current = new ThreadState);
   return *current;
 }
 

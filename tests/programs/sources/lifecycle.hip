@@ -9,6 +9,7 @@
 #include "prelude.h"
 
 __global__ void set(int* out, int value) { *out = value; }
+__global__ void twice(int* value) { *value *= 2; }
 __global__ void spin(volatile int* flag) {
   for (flag[1] = 1; flag[0] == 0;) {
   }
@@ -41,14 +42,19 @@ static struct Outermost {
 
   ~Outermost() {
     if (!memory) return;
-    set<<<1, 1, 0, stream>>>(memory, 1);
-    CHECK(hipGetLastError() != hipSuccess);
-    int device = -1;
-    OK(hipGetDevice(&device));
-    printf("%s ", hipGetErrorName(hipStreamSynchronize(stream)));
-    OK(hipStreamDestroy(stream));
+    // Nothing has launched this kernel before.
+    twice<<<1, 1, 0, stream>>>(memory);
+    const hipError_t launched = hipGetLastError();
+    const hipError_t waited = hipStreamSynchronize(stream);
+    if (launched != hipSuccess || waited != hipSuccess) {
+      puts("lost");
+      return;
+    }
+    int value = 0;
+    OK(hipMemcpy(&value, memory, sizeof value, hipMemcpyDefault));
+    if (stream) OK(hipStreamDestroy(stream));
     OK(hipFree(memory));
-    puts("released");
+    printf("%d released\n", value);
   }
 } outermost;
 
@@ -58,7 +64,8 @@ static void static_destructors() {
   OK(hipMalloc(&outermost.memory, sizeof(int)));
   OK(hipStreamCreate(&outermost.stream));
   printf("%d ", round_trip(5));
-  // This one is newer than the driver, so it can still do real work.
+  set<<<1, 1, 0, outermost.stream>>>(outermost.memory, 7);
+  // This one is newer than the driver.
   static const struct Innermost {
     ~Innermost() { printf("%d ", round_trip(6)); }
   } innermost;
@@ -67,6 +74,45 @@ static void static_destructors() {
 static void static_destructor_with_work_pending() {
   outermost.memory = pinned_zeros();
   set<<<1, 1>>>(outermost.memory, 1);
+}
+
+// Each handler is older than the driver, and has it compile and load something new.
+static void handlers_load_new_code() {
+  static int* total = nullptr;
+  atexit([] { printf("%d\n", round_trip(*total)); });
+  atexit([] {
+    void* library = dlopen("./libones.so", RTLD_NOW);
+    CHECK(library);
+    hipStream_t urgent = nullptr;
+    OK(hipStreamCreateWithPriority(&urgent, hipStreamDefault, -1));
+    const void* kernel = reinterpret_cast<const void* (*)(int*, int)>(dlsym(library, "enqueue"))(total, 8);
+    OK(hipDeviceSynchronize());
+    CHECK(dlclose(library) == 0);
+    void* arguments[] = {&total};
+    CHECK(hipLaunchKernel(kernel, 1, 1, arguments, 0, urgent) == hipErrorInvalidDeviceFunction);
+    (void)hipGetLastError();
+  });
+  total = pinned_zeros();
+}
+
+static void handler_sees_its_threads_state() {
+  atexit([] {
+    int device = -1;
+    printf("%s ", hipGetErrorName(hipGetLastError()));
+    OK(hipGetDevice(&device));
+    printf("%d\n", device);
+  });
+  OK(hipSetDevice(1));
+  CHECK(hipSetDevice(2) != hipSuccess);
+}
+
+static void static_destructor_on_another_threads_exit() {
+  std::thread([] { static_destructor_with_work_pending(), exit(0); }).join();
+}
+
+static void static_destructor_after_a_fault() {
+  outermost.memory = pinned_zeros();
+  set<<<1, 1>>>(nullptr, 1);
 }
 
 static void exit_while_a_kernel_runs() {
@@ -123,6 +169,10 @@ int main(int argc, char** argv) {
   SCENARIO(early_launch);
   SCENARIO(static_destructors);
   SCENARIO(static_destructor_with_work_pending);
+  SCENARIO(handlers_load_new_code);
+  SCENARIO(handler_sees_its_threads_state);
+  SCENARIO(static_destructor_on_another_threads_exit);
+  SCENARIO(static_destructor_after_a_fault);
   SCENARIO(exit_while_a_kernel_runs);
   SCENARIO(exit_from_another_thread);
   SCENARIO(exit_right_after_launching);

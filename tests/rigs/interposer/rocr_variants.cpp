@@ -38,6 +38,12 @@ hsa_status_t agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, void*
   return real().agent_get_info(agent, attribute, out);
 }
 
+// For the first GPU that is asked.
+hsa_status_t refuse_first_gpus_targets(hsa_agent_t agent, hsa_status_t (*visit)(hsa_isa_t, void*), void* data) {
+  static const hsa_agent_t first = agent;
+  return agent.handle == first.handle ? HSA_STATUS_ERROR : real().agent_iterate_isas(agent, visit, data);
+}
+
 // All ordinary memory is made to look like a range that is reserved for shared virtual memory.
 hsa_status_t pointer_info(const void* address, hsa_amd_pointer_info_t* info, void* (*allocate)(std::size_t),
                           std::uint32_t* count, hsa_agent_t** users) {
@@ -77,6 +83,8 @@ hsa::Api choose() {
     table.iterate_agents = iterate_agents;
     table.agent_get_info = agent_get_info;
     table.amd_pointer_info = [](auto... arguments) { return pointer_info(arguments...); };
+  } else if (variant == "mute-first") {
+    table.agent_iterate_isas = refuse_first_gpus_targets;
   } else if (variant == "reset") {
     table.amd_register_system_event_handler = note_event_handler;
     table.amd_memory_async_copy = copy_into_a_reset;

@@ -1,0 +1,117 @@
+#include <cxxabi.h>
+#include <link.h>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "runtime/base/attempt.h"
+#include "runtime/base/bytes.h"
+#include "runtime/base/exit_handler_list.h"
+#include "runtime/base/exit_order.h"
+
+namespace hfb {
+namespace {
+
+// From each start to its end.
+using ModuleExtents = std::map<std::uintptr_t, std::uintptr_t>;
+
+ModuleExtents loaded_extents() {
+  ModuleExtents extents;
+  dl_iterate_phdr(
+      [](dl_phdr_info* module, std::size_t, void* out) {
+        std::uintptr_t start = UINTPTR_MAX;
+        std::uintptr_t end = 0;
+        for (const auto& header : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+          if (header.p_type != PT_LOAD) continue;
+          start = std::min(start, module->dlpi_addr + header.p_vaddr);
+          end = std::max(end, module->dlpi_addr + header.p_vaddr + header.p_memsz);
+        }
+        // No exception may pass through the loader, which holds a lock.
+        return attempt("a look at the loaded libraries", [&] { static_cast<ModuleExtents*>(out)->emplace(start, end); })
+                   ? 0
+                   : 1;
+      },
+      &extents);
+  return extents;
+}
+
+ModuleExtents::const_iterator extent_with(const ModuleExtents& extents, const void* address) {
+  const auto after = extents.upper_bound(address_of(address));
+  return after != extents.begin() && address_of(address) < std::prev(after)->second ? std::prev(after) : extents.end();
+}
+
+struct DriverLibraries {
+  std::mutex mutex;
+  ModuleExtents extents;
+  std::atomic<bool> are_known = false;
+  void (*announce)() = nullptr;
+  std::set<const void*> announced;  // the modules that have a handler which calls `announce`
+};
+
+DriverLibraries& driver_libraries() {
+  static DriverLibraries& never_destroyed = *new DriverLibraries;
+  return never_destroyed;
+}
+
+// It stands in for a module's handle, and marks our own entry in the list.
+constinit char announcer = 0;
+
+void announce_for(const void* module) {
+  abi::__cxa_atexit([](void*) { driver_libraries().announce(); }, nullptr, const_cast<void*>(module));
+}
+
+}  // namespace
+
+DriverLoading::DriverLoading() {
+  for (const auto& [start, end] : loaded_extents()) loaded_before_.push_back(start);
+}
+
+DriverLoading::~DriverLoading() {
+  attempt("a look at the driver's libraries", [this] {
+    ModuleExtents added = loaded_extents();
+    for (const std::uintptr_t start : loaded_before_) added.erase(start);
+    const std::lock_guard lock(driver_libraries().mutex);
+    driver_libraries().extents.merge(added);
+  });
+}
+
+void count_as_driver(const void* address) {
+  const ModuleExtents all = loaded_extents();
+  const std::lock_guard lock(driver_libraries().mutex);
+  if (const auto found = extent_with(all, address); found != all.end()) driver_libraries().extents.insert(*found);
+}
+
+void before_drivers_exit(void (*announce)()) {
+  DriverLibraries& driver = driver_libraries();
+  const std::lock_guard lock(driver.mutex);
+  driver.announce = announce;
+  announce_for(&announcer);
+  driver.are_known = !driver.extents.empty();
+}
+
+void postpone_drivers_exit() {
+  DriverLibraries& driver = driver_libraries();
+  if (!driver.are_known) return;
+  const std::lock_guard lock(driver.mutex);
+  const auto is_drivers = [&](const ExitHandler& handler) {
+    return handler.kind == ExitHandler::Kind::cxa &&
+           (handler.module == &announcer || extent_with(driver.extents, handler.module) != driver.extents.end());
+  };
+  // The loader chooses which library to finalise first, and then runs that one's handlers.
+  for (const ExitHandler* handler : pending_exit_handlers(&announcer)) {
+    if (is_drivers(*handler) && driver.announced.insert(handler->module).second) announce_for(handler->module);
+  }
+  // Another thread may add to the list meanwhile, but only behind these.
+  const std::vector<ExitHandler*> places = pending_exit_handlers(&announcer);
+  std::vector<ExitHandler> handlers;
+  handlers.reserve(places.size());
+  for (const ExitHandler* place : places) handlers.push_back(*place);
+  if (std::ranges::is_partitioned(handlers, is_drivers)) return;
+  std::ranges::stable_partition(handlers, is_drivers);
+  for (std::size_t index = 0; index < places.size(); ++index) *places[index] = handlers[index];
+}
+
+}  // namespace hfb
