@@ -35,8 +35,8 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-hipError_t hipGetDevicePropertiesR0000(hipDeviceProp_tR0000* properties, int device);
-hipError_t hipChooseDeviceR0000(int* device, const hipDeviceProp_tR0000* wanted);
+hipError_t hipGetDevicePropertiesR0000(hipDeviceProp_tR0000* __properties, int __device);
+hipError_t hipChooseDeviceR0000(int* __device, const hipDeviceProp_tR0000* __wanted);
 
 #ifndef _WIN32
 #pragma GCC visibility pop

@@ -20,6 +20,7 @@
 #if __STDC_HOSTED__ || !defined(_WIN32)
 #include "detail/conversions.h"
 #include "detail/integers.h"
+#include "detail/library_checks.h"
 #include "detail/maths.h"
 #include "detail/memory.h"
 #include "detail/output.h"

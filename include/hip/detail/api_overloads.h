@@ -10,154 +10,156 @@ extern "C++" {
 
 /* Allocation */
 
-template <class T>
-hipError_t hipMalloc(T** pointer, size_t size) {
-  return hipMalloc((void**)pointer, size);
+template <class _Tp>
+hipError_t hipMalloc(_Tp** __pointer, size_t __size) {
+  return hipMalloc((void**)__pointer, __size);
 }
 
-template <class T>
-hipError_t hipMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
-  return hipMallocPitch((void**)pointer, pitch, width, height);
+template <class _Tp>
+hipError_t hipMallocPitch(_Tp** __pointer, size_t* __pitch, size_t __width, size_t __height) {
+  return hipMallocPitch((void**)__pointer, __pitch, __width, __height);
 }
 
-template <class T>
-hipError_t hipMallocManaged(T** pointer, size_t size, unsigned flags = hipMemAttachGlobal) {
-  return hipMallocManaged((void**)pointer, size, flags);
+template <class _Tp>
+hipError_t hipMallocManaged(_Tp** __pointer, size_t __size, unsigned __flags = hipMemAttachGlobal) {
+  return hipMallocManaged((void**)__pointer, __size, __flags);
 }
 
-template <class T>
-hipError_t hipMallocAsync(T** pointer, size_t size, hipStream_t stream) {
-  return hipMallocAsync((void**)pointer, size, stream);
+template <class _Tp>
+hipError_t hipMallocAsync(_Tp** __pointer, size_t __size, hipStream_t __stream) {
+  return hipMallocAsync((void**)__pointer, __size, __stream);
 }
 
-template <class T>
-hipError_t hipHostMalloc(T** pointer, size_t size, unsigned flags = hipHostMallocDefault) {
-  return hipHostMalloc((void**)pointer, size, flags);
+template <class _Tp>
+hipError_t hipHostMalloc(_Tp** __pointer, size_t __size, unsigned __flags = hipHostMallocDefault) {
+  return hipHostMalloc((void**)__pointer, __size, __flags);
 }
 
-template <class T>
-hipError_t hipHostAlloc(T** pointer, size_t size, unsigned flags = hipHostMallocDefault) {
-  return hipHostAlloc((void**)pointer, size, flags);
+template <class _Tp>
+hipError_t hipHostAlloc(_Tp** __pointer, size_t __size, unsigned __flags = hipHostMallocDefault) {
+  return hipHostAlloc((void**)__pointer, __size, __flags);
 }
 
-template <class T>
-hipError_t hipMallocHost(T** pointer, size_t size) {
-  return hipMallocHost((void**)pointer, size);
+template <class _Tp>
+hipError_t hipMallocHost(_Tp** __pointer, size_t __size) {
+  return hipMallocHost((void**)__pointer, __size);
 }
 
-template <class T>
-hipError_t hipHostGetDevicePointer(T** device_pointer, void* host, unsigned flags) {
-  return hipHostGetDevicePointer((void**)device_pointer, host, flags);
+template <class _Tp>
+hipError_t hipHostGetDevicePointer(_Tp** __device_pointer, void* __host, unsigned __flags) {
+  return hipHostGetDevicePointer((void**)__device_pointer, __host, __flags);
 }
 
 /* Device variables */
 
 namespace __hfb {
 /* A variable is named by itself, or by a temporary that holds its address. */
-template <class T>
-const void* symbol_address(T& variable) {
-  return (const void*)__builtin_addressof(variable);
+template <class _Tp>
+const void* __symbol_address(_Tp& __variable) {
+  return (const void*)__builtin_addressof(__variable);
 }
-template <class T>
-const void* symbol_address(T*&& address) {
-  return (const void*)address;
+template <class _Tp>
+const void* __symbol_address(_Tp*&& __address) {
+  return (const void*)__address;
 }
 }  // namespace __hfb
 
-#define __HFB_SYMBOL __hfb::symbol_address(static_cast<T&&>(symbol))
+#define __HFB_SYMBOL __hfb::__symbol_address(static_cast<_Tp&&>(__symbol))
 
-template <class T>
-hipError_t hipGetSymbolAddress(void** pointer, T&& symbol) {
-  return hipGetSymbolAddress(pointer, __HFB_SYMBOL);
+template <class _Tp>
+hipError_t hipGetSymbolAddress(void** __pointer, _Tp&& __symbol) {
+  return hipGetSymbolAddress(__pointer, __HFB_SYMBOL);
 }
 
-template <class T>
-hipError_t hipGetSymbolSize(size_t* size, T&& symbol) {
-  return hipGetSymbolSize(size, __HFB_SYMBOL);
+template <class _Tp>
+hipError_t hipGetSymbolSize(size_t* __size, _Tp&& __symbol) {
+  return hipGetSymbolSize(__size, __HFB_SYMBOL);
 }
 
-template <class T>
-hipError_t hipMemcpyToSymbol(T&& symbol, const void* from, size_t size, size_t offset = 0,
-                             hipMemcpyKind kind = hipMemcpyHostToDevice) {
-  return hipMemcpyToSymbol(__HFB_SYMBOL, from, size, offset, kind);
+template <class _Tp>
+hipError_t hipMemcpyToSymbol(_Tp&& __symbol, const void* __from, size_t __size, size_t __offset = 0,
+                             hipMemcpyKind __kind = hipMemcpyHostToDevice) {
+  return hipMemcpyToSymbol(__HFB_SYMBOL, __from, __size, __offset, __kind);
 }
 
-template <class T>
-hipError_t hipMemcpyFromSymbol(void* to, T&& symbol, size_t size, size_t offset = 0,
-                               hipMemcpyKind kind = hipMemcpyDeviceToHost) {
-  return hipMemcpyFromSymbol(to, __HFB_SYMBOL, size, offset, kind);
+template <class _Tp>
+hipError_t hipMemcpyFromSymbol(void* __to, _Tp&& __symbol, size_t __size, size_t __offset = 0,
+                               hipMemcpyKind __kind = hipMemcpyDeviceToHost) {
+  return hipMemcpyFromSymbol(__to, __HFB_SYMBOL, __size, __offset, __kind);
 }
 
-template <class T>
-hipError_t hipMemcpyToSymbolAsync(T&& symbol, const void* from, size_t size, size_t offset, hipMemcpyKind kind,
-                                  hipStream_t stream = nullptr) {
-  return hipMemcpyToSymbolAsync(__HFB_SYMBOL, from, size, offset, kind, stream);
+template <class _Tp>
+hipError_t hipMemcpyToSymbolAsync(_Tp&& __symbol, const void* __from, size_t __size, size_t __offset,
+                                  hipMemcpyKind __kind, hipStream_t __stream = nullptr) {
+  return hipMemcpyToSymbolAsync(__HFB_SYMBOL, __from, __size, __offset, __kind, __stream);
 }
 
-template <class T>
-hipError_t hipMemcpyFromSymbolAsync(void* to, T&& symbol, size_t size, size_t offset, hipMemcpyKind kind,
-                                    hipStream_t stream = nullptr) {
-  return hipMemcpyFromSymbolAsync(to, __HFB_SYMBOL, size, offset, kind, stream);
+template <class _Tp>
+hipError_t hipMemcpyFromSymbolAsync(void* __to, _Tp&& __symbol, size_t __size, size_t __offset, hipMemcpyKind __kind,
+                                    hipStream_t __stream = nullptr) {
+  return hipMemcpyFromSymbolAsync(__to, __HFB_SYMBOL, __size, __offset, __kind, __stream);
 }
 
 #undef __HFB_SYMBOL
 
 /* Kernels. In a SPIR-V pass they have their own calling convention, so no plain function pointer would match. */
 
-template <class Kernel>
-hipError_t hipLaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_size = 0,
-                           hipStream_t stream = nullptr) {
-  return hipLaunchKernel((const void*)kernel, grid, block, arguments, shared_size, stream);
+template <class _Kernel>
+hipError_t hipLaunchKernel(_Kernel* __func, dim3 __grid_dim, dim3 __block_dim, void** __arguments,
+                           size_t __shared_size = 0, hipStream_t __stream = nullptr) {
+  return hipLaunchKernel((const void*)__func, __grid_dim, __block_dim, __arguments, __shared_size, __stream);
 }
 
 #ifdef __HIP_DEVICE_COMPILE__
-template <class Kernel, class... Arguments>
-hipError_t hipLaunchKernelEx(const hipLaunchConfig_t*, Kernel*, Arguments&&...) {
+template <class _Kernel, class... _Arguments>
+hipError_t hipLaunchKernelEx(const hipLaunchConfig_t*, _Kernel*, _Arguments&&...) {
   return hipErrorNotSupported; /* host code is only parsed in this pass */
 }
 #else
 /* The arguments are converted to the kernel's own types first. */
-template <class... Parameters, class... Arguments>
-hipError_t hipLaunchKernelEx(const hipLaunchConfig_t* config, void (*kernel)(Parameters...), Arguments&&... arguments) {
-  return [=](Parameters... values) {
-    void* addresses[] = {(void*)__builtin_addressof(values)..., nullptr};
-    return hipLaunchKernelExC(config, (const void*)kernel, addresses);
-  }(static_cast<Arguments&&>(arguments)...);
+template <class... _Parameters, class... _Arguments>
+hipError_t hipLaunchKernelEx(const hipLaunchConfig_t* __config, void (*__func)(_Parameters...),
+                             _Arguments&&... __arguments) {
+  return [=](_Parameters... __values) {
+    void* __addresses[] = {(void*)__builtin_addressof(__values)..., nullptr};
+    return hipLaunchKernelExC(__config, (const void*)__func, __addresses);
+  }(static_cast<_Arguments&&>(__arguments)...);
 }
 #endif
 
-template <class Kernel>
-hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, Kernel* kernel) {
-  return hipFuncGetAttributes(attributes, (const void*)kernel);
+template <class _Kernel>
+hipError_t hipFuncGetAttributes(hipFuncAttributes* __attributes, _Kernel* __func) {
+  return hipFuncGetAttributes(__attributes, (const void*)__func);
 }
 
-template <class Kernel>
-hipError_t hipFuncSetAttribute(Kernel* kernel, hipFuncAttribute attribute, int value) {
-  return hipFuncSetAttribute((const void*)kernel, attribute, value);
+template <class _Kernel>
+hipError_t hipFuncSetAttribute(_Kernel* __func, hipFuncAttribute __attr, int __value) {
+  return hipFuncSetAttribute((const void*)__func, __attr, __value);
 }
 
-template <class Kernel>
-hipError_t hipFuncSetCacheConfig(Kernel* kernel, hipFuncCache_t config) {
-  return hipFuncSetCacheConfig((const void*)kernel, config);
+template <class _Kernel>
+hipError_t hipFuncSetCacheConfig(_Kernel* __func, hipFuncCache_t __config) {
+  return hipFuncSetCacheConfig((const void*)__func, __config);
 }
 
-template <class Kernel>
-hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel* kernel, int block_size,
-                                                        size_t shared_size) {
-  return hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, block_size, shared_size);
+template <class _Kernel>
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* __blocks, _Kernel* __func, int __block_size,
+                                                        size_t __shared_size) {
+  return hipOccupancyMaxActiveBlocksPerMultiprocessor(__blocks, (const void*)__func, __block_size, __shared_size);
 }
 
-template <class Kernel>
-hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, Kernel* kernel, int block_size,
-                                                                 size_t shared_size, unsigned flags) {
-  return hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void*)kernel, block_size, shared_size,
-                                                               flags);
+template <class _Kernel>
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* __blocks, _Kernel* __func, int __block_size,
+                                                                 size_t __shared_size, unsigned __flags) {
+  return hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(__blocks, (const void*)__func, __block_size,
+                                                               __shared_size, __flags);
 }
 
-template <class Kernel>
-hipError_t hipOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, Kernel* kernel, size_t shared_size = 0,
-                                             int block_size_limit = 0) {
-  return hipOccupancyMaxPotentialBlockSize(grid_size, block_size, (const void*)kernel, shared_size, block_size_limit);
+template <class _Kernel>
+hipError_t hipOccupancyMaxPotentialBlockSize(int* __grid_size, int* __block_size, _Kernel* __func,
+                                             size_t __shared_size = 0, int __block_size_limit = 0) {
+  return hipOccupancyMaxPotentialBlockSize(__grid_size, __block_size, (const void*)__func, __shared_size,
+                                           __block_size_limit);
 }
 }
 #endif

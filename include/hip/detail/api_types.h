@@ -2,6 +2,10 @@
 #ifndef HIP_DETAIL_API_TYPES_H
 #define HIP_DETAIL_API_TYPES_H
 
+#ifdef HIP_INCLUDE_HIP_HIP_RUNTIME_API_H
+#error "AMD's HIP headers have been included, and do not work with those of hip-fatbin. Put one set first on the path."
+#endif
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,7 +14,7 @@
 typedef struct dim3 {
   uint32_t x, y, z;
 #ifdef __cplusplus
-  constexpr dim3(uint32_t width = 1, uint32_t height = 1, uint32_t depth = 1) : x(width), y(height), z(depth) {}
+  constexpr dim3(uint32_t __x = 1, uint32_t __y = 1, uint32_t __z = 1) : x(__x), y(__y), z(__z) {}
 #endif
 } dim3;
 
@@ -21,8 +25,8 @@ typedef struct ihipEvent_t* hipEvent_t;
 typedef struct ihipModule_t* hipModule_t;
 typedef struct ihipModuleSymbol_t* hipFunction_t;
 typedef void* hipDeviceptr_t;
-typedef void (*hipStreamCallback_t)(hipStream_t stream, hipError_t status, void* data);
-typedef void (*hipHostFn_t)(void* data);
+typedef void (*hipStreamCallback_t)(hipStream_t __stream, hipError_t __status, void* __data);
+typedef void (*hipHostFn_t)(void* __data);
 
 /* Devices */
 

@@ -7,6 +7,10 @@
 #include "vector_types.h"
 
 // Each field is a property, so that reading it is a call and the object itself is never touched.
+#pragma push_macro("property")
+#pragma push_macro("get")
+#undef property
+#undef get
 #define __HFB_INDEX(variable, read)                                       \
   struct __hfb_##variable {                                               \
     __declspec(property(get = __x)) unsigned x;                           \
@@ -20,11 +24,13 @@
   };                                                                      \
   static constexpr __hfb_##variable variable {}
 
-__HFB_INDEX(threadIdx, thread_index);
-__HFB_INDEX(blockIdx, block_index);
-__HFB_INDEX(blockDim, block_size);
-__HFB_INDEX(gridDim, grid_size);
+__HFB_INDEX(threadIdx, __thread_index);
+__HFB_INDEX(blockIdx, __block_index);
+__HFB_INDEX(blockDim, __block_size);
+__HFB_INDEX(gridDim, __grid_size);
 #undef __HFB_INDEX
+#pragma pop_macro("get")
+#pragma pop_macro("property")
 
 #define hipThreadIdx_x (threadIdx.x)
 #define hipThreadIdx_y (threadIdx.y)

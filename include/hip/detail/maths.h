@@ -19,25 +19,25 @@
 #define __HFB_STANDARD_OVERLOAD(...)
 #endif
 #define __HFB_ALWAYS(...) __VA_ARGS__
-#define __HFB_PREFERRED static __HFB_DEVICE __attribute__((enable_if(true, "")))
+#define __HFB_PREFERRED static __HFB_DEVICE __attribute__((__enable_if__(true, "")))
 
 namespace __hfb {
 // Integers and mixed arguments are computed in double precision.
-template <class A, class B = A, class C = A, class Result = double>
-using Promoted = typename std::enable_if<
-    std::is_arithmetic<A>::value && std::is_arithmetic<B>::value && std::is_arithmetic<C>::value, Result>::type;
+template <class _Ap, class _Bp = _Ap, class _Cp = _Ap, class _Result = double>
+using _Promoted = typename std::enable_if<
+    std::is_arithmetic<_Ap>::value && std::is_arithmetic<_Bp>::value && std::is_arithmetic<_Cp>::value, _Result>::type;
 }  // namespace __hfb
 
 // Given sinf(float) and sin(double), these add the other overloads.
-#define __HFB_OVERLOADS_1(name, when)                                                                         \
-  when(__HFB_PREFERRED auto name(float x)->decltype(name##f(x)) { return name##f(x); })                       \
-      when(template <class A> __HFB_PREFERRED auto name(A x)->__hfb::Promoted<A, A, A, decltype(name(0.0))> { \
-        return name(static_cast<double>(x));                                                                  \
+#define __HFB_OVERLOADS_1(name, when)                                                                                 \
+  when(__HFB_PREFERRED auto name(float __x)->decltype(name##f(__x)) { return name##f(__x); }) when(                   \
+      template <class _Ap> __HFB_PREFERRED auto name(_Ap __x)->__hfb::_Promoted<_Ap, _Ap, _Ap, decltype(name(0.0))> { \
+        return name(static_cast<double>(__x));                                                                        \
       })
-#define __HFB_OVERLOADS_2(name, when)                                                         \
-  when(__HFB_PREFERRED float name(float x, float y) { return name##f(x, y); })                \
-      when(template <class A, class B> __HFB_PREFERRED __hfb::Promoted<A, B> name(A x, B y) { \
-        return name(static_cast<double>(x), static_cast<double>(y));                          \
+#define __HFB_OVERLOADS_2(name, when)                                                                          \
+  when(__HFB_PREFERRED float name(float __x, float __y) { return name##f(__x, __y); })                         \
+      when(template <class _Ap, class _Bp> __HFB_PREFERRED __hfb::_Promoted<_Ap, _Bp> name(_Ap __x, _Bp __y) { \
+        return name(static_cast<double>(__x), static_cast<double>(__y));                                       \
       })
 
 #define __HFB_IN_STD(name) \
@@ -52,32 +52,32 @@ using Promoted = typename std::enable_if<
 // Functions of the target's maths library.
 #define __HFB_DECLARE(Result, name, suffix, ...) \
   __HFB_MATH_LINKAGE __device__ __attribute__((const)) Result __HFB_MATH(name, suffix)(__VA_ARGS__);
-#define __HFB_LIBRARY_1(name, overloads)                                          \
-  __HFB_DECLARE(float, name, f32, float)                                          \
-  __HFB_DECLARE(double, name, f64, double)                                        \
-  static __HFB_DEVICE float name##f(float x) { return __HFB_MATH(name, f32)(x); } \
-  static __HFB_DEVICE double name(double x) { return __HFB_MATH(name, f64)(x); }  \
+#define __HFB_LIBRARY_1(name, overloads)                                               \
+  __HFB_DECLARE(float, name, _f32, float)                                              \
+  __HFB_DECLARE(double, name, _f64, double)                                            \
+  static __HFB_DEVICE float name##f(float __x) { return __HFB_MATH(name, _f32)(__x); } \
+  static __HFB_DEVICE double name(double __x) { return __HFB_MATH(name, _f64)(__x); }  \
   overloads(name)
-#define __HFB_LIBRARY_2(name)                                                                 \
-  __HFB_DECLARE(float, name, f32, float, float)                                               \
-  __HFB_DECLARE(double, name, f64, double, double)                                            \
-  static __HFB_DEVICE float name##f(float x, float y) { return __HFB_MATH(name, f32)(x, y); } \
-  static __HFB_DEVICE double name(double x, double y) { return __HFB_MATH(name, f64)(x, y); } \
+#define __HFB_LIBRARY_2(name)                                                                          \
+  __HFB_DECLARE(float, name, _f32, float, float)                                                       \
+  __HFB_DECLARE(double, name, _f64, double, double)                                                    \
+  static __HFB_DEVICE float name##f(float __x, float __y) { return __HFB_MATH(name, _f32)(__x, __y); } \
+  static __HFB_DEVICE double name(double __x, double __y) { return __HFB_MATH(name, _f64)(__x, __y); } \
   __HFB_STANDARD_2(name)
 
 // Exact functions, which every compiler turns into instructions.
-#define __HFB_BUILTIN_1(name)                                                   \
-  static __HFB_DEVICE float name##f(float x) { return __builtin_##name##f(x); } \
-  static __HFB_DEVICE double name(double x) { return __builtin_##name(x); }     \
+#define __HFB_BUILTIN_1(name)                                                       \
+  static __HFB_DEVICE float name##f(float __x) { return __builtin_##name##f(__x); } \
+  static __HFB_DEVICE double name(double __x) { return __builtin_##name(__x); }     \
   __HFB_IN_STD(name)
-#define __HFB_BUILTIN_2(name)                                                               \
-  static __HFB_DEVICE float name##f(float x, float y) { return __builtin_##name##f(x, y); } \
-  static __HFB_DEVICE double name(double x, double y) { return __builtin_##name(x, y); }    \
+#define __HFB_BUILTIN_2(name)                                                                       \
+  static __HFB_DEVICE float name##f(float __x, float __y) { return __builtin_##name##f(__x, __y); } \
+  static __HFB_DEVICE double name(double __x, double __y) { return __builtin_##name(__x, __y); }    \
   __HFB_STANDARD_2(name)
 
-#define __HFB_TO_INTEGER(name, Integer, rounding)                                               \
-  static __HFB_DEVICE Integer name##f(float x) { return static_cast<Integer>(rounding##f(x)); } \
-  static __HFB_DEVICE Integer name(double x) { return static_cast<Integer>(rounding(x)); }      \
+#define __HFB_TO_INTEGER(name, Integer, rounding)                                                   \
+  static __HFB_DEVICE Integer name##f(float __x) { return static_cast<Integer>(rounding##f(__x)); } \
+  static __HFB_DEVICE Integer name(double __x) { return static_cast<Integer>(rounding(__x)); }      \
   __HFB_STANDARD_1(name)
 
 __HFB_BUILTIN_1(fabs)
@@ -133,52 +133,52 @@ __HFB_TO_INTEGER(llrint, long long, rint)
 __HFB_TO_INTEGER(lround, long, round)
 __HFB_TO_INTEGER(llround, long long, round)
 
-__HFB_DECLARE(int, ilogb, f32, float)
-__HFB_DECLARE(int, ilogb, f64, double)
-__HFB_DECLARE(float, ldexp, f32, float, int)
-__HFB_DECLARE(double, ldexp, f64, double, int)
+__HFB_DECLARE(int, ilogb, _f32, float)
+__HFB_DECLARE(int, ilogb, _f64, double)
+__HFB_DECLARE(float, ldexp, _f32, float, int)
+__HFB_DECLARE(double, ldexp, _f64, double, int)
 
 // The libraries' own functions with a pointer parameter want it in one particular address space, so those are
 // computed from the others.
-#define __HFB_DERIVED(T, f, suffix, qualifiers)                                                            \
-  qualifiers T fma##f(T x, T y, T z) { return __hfb::fused(x, y, z); }                                     \
-  qualifiers T nearbyint##f(T x) { return rint(x); }                                                       \
-  qualifiers int ilogb##f(T x) { return __HFB_MATH(ilogb, suffix)(x); }                                    \
-  qualifiers T ldexp##f(T x, int exponent) { return __HFB_MATH(ldexp, suffix)(x, exponent); }              \
-  qualifiers T scalbn##f(T x, int exponent) { return __HFB_MATH(ldexp, suffix)(x, exponent); }             \
-  qualifiers T frexp##f(T x, int* exponent) {                                                              \
-    *exponent = x == 0 || !__builtin_isfinite(x) ? 0 : __HFB_MATH(ilogb, suffix)(x) + 1;                   \
-    return __HFB_MATH(ldexp, suffix)(x, -*exponent);                                                       \
-  }                                                                                                        \
-  qualifiers T modf##f(T x, T* whole) {                                                                    \
-    *whole = trunc(x);                                                                                     \
-    return copysign(__builtin_isinf(x) ? T(0) : x - *whole, x);                                            \
-  }                                                                                                        \
-  qualifiers T remquo##f(T x, T y, int* quotient) {                                                        \
-    const T divisor = fabs(y), reduced = fmod(fabs(x), 8 * divisor); /* C asks for three bits */           \
-    const T bits = rint(reduced / divisor - remainder(reduced, divisor) / divisor);                        \
-    *quotient = __builtin_isfinite(bits) ? static_cast<int>(bits) % 8 * ((x < 0) == (y < 0) ? 1 : -1) : 0; \
-    return remainder(x, y);                                                                                \
+#define __HFB_DERIVED(T, f, suffix, qualifiers)                                                                      \
+  qualifiers T fma##f(T __x, T __y, T __z) { return __hfb::__fused(__x, __y, __z); }                                 \
+  qualifiers T nearbyint##f(T __x) { return rint(__x); }                                                             \
+  qualifiers int ilogb##f(T __x) { return __HFB_MATH(ilogb, suffix)(__x); }                                          \
+  qualifiers T ldexp##f(T __x, int __exponent) { return __HFB_MATH(ldexp, suffix)(__x, __exponent); }                \
+  qualifiers T scalbn##f(T __x, int __exponent) { return __HFB_MATH(ldexp, suffix)(__x, __exponent); }               \
+  qualifiers T frexp##f(T __x, int* __exponent) {                                                                    \
+    *__exponent = __x == 0 || !__builtin_isfinite(__x) ? 0 : __HFB_MATH(ilogb, suffix)(__x) + 1;                     \
+    return __HFB_MATH(ldexp, suffix)(__x, -*__exponent);                                                             \
+  }                                                                                                                  \
+  qualifiers T modf##f(T __x, T* __whole) {                                                                          \
+    *__whole = trunc(__x);                                                                                           \
+    return copysign(__builtin_isinf(__x) ? T(0) : __x - *__whole, __x);                                              \
+  }                                                                                                                  \
+  qualifiers T remquo##f(T __x, T __y, int* __quotient) {                                                            \
+    const T __divisor = fabs(__y), __reduced = fmod(fabs(__x), 8 * __divisor); /* C asks for three bits */           \
+    const T __bits = rint(__reduced / __divisor - remainder(__reduced, __divisor) / __divisor);                      \
+    *__quotient = __builtin_isfinite(__bits) ? static_cast<int>(__bits) % 8 * ((__x < 0) == (__y < 0) ? 1 : -1) : 0; \
+    return remainder(__x, __y);                                                                                      \
   }
 
 namespace __hfb {
-__HFB_DEVICE float fused(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
-__HFB_DEVICE double fused(double x, double y, double z) { return __builtin_fma(x, y, z); }
+__HFB_DEVICE float __fused(float __x, float __y, float __z) { return __builtin_fmaf(__x, __y, __z); }
+__HFB_DEVICE double __fused(double __x, double __y, double __z) { return __builtin_fma(__x, __y, __z); }
 }  // namespace __hfb
 
-__HFB_DERIVED(double, , f64, static __HFB_DEVICE)
-__HFB_DERIVED(float, f, f32, static __HFB_DEVICE)
+__HFB_DERIVED(double, , _f64, static __HFB_DEVICE)
+__HFB_DERIVED(float, f, _f32, static __HFB_DEVICE)
 #ifdef __HIP_DEVICE_COMPILE__
-__HFB_DERIVED(float, , f32, __HFB_PREFERRED)
-template <class A, class B, class C>
-__HFB_PREFERRED __hfb::Promoted<A, B, C> fma(A x, B y, C z) {
-  return fma(static_cast<double>(x), static_cast<double>(y), static_cast<double>(z));
+__HFB_DERIVED(float, , _f32, __HFB_PREFERRED)
+template <class _Ap, class _Bp, class _Cp>
+__HFB_PREFERRED __hfb::_Promoted<_Ap, _Bp, _Cp> fma(_Ap __x, _Bp __y, _Cp __z) {
+  return fma(static_cast<double>(__x), static_cast<double>(__y), static_cast<double>(__z));
 }
 #else
 // The standard library's float overloads of these three are not constexpr, so kernels need ours to be declared.
-__device__ float frexp(float x, int* exponent);
-__device__ float modf(float x, float* whole);
-__device__ float remquo(float x, float y, int* quotient);
+__device__ float frexp(float __x, int* __exponent);
+__device__ float modf(float __x, float* __whole);
+__device__ float remquo(float __x, float __y, int* __quotient);
 #endif
 __HFB_IN_STD(fma)
 __HFB_IN_STD(nearbyint)
@@ -189,13 +189,17 @@ __HFB_IN_STD(frexp)
 __HFB_IN_STD(modf)
 __HFB_IN_STD(remquo)
 
-static __HFB_DEVICE void sincosf(float x, float* sine, float* cosine) { *sine = sinf(x), *cosine = cosf(x); }
-static __HFB_DEVICE void sincos(double x, double* sine, double* cosine) { *sine = sin(x), *cosine = cos(x); }
+static __HFB_DEVICE void sincosf(float __x, float* __sine, float* __cosine) {
+  *__sine = sinf(__x), *__cosine = cosf(__x);
+}
+static __HFB_DEVICE void sincos(double __x, double* __sine, double* __cosine) {
+  *__sine = sin(__x), *__cosine = cos(__x);
+}
 
 // Faster and less exact.
-#define __HFB_FAST(name)                          \
-  __HFB_DECLARE(float, native_##name, f32, float) \
-  static __HFB_DEVICE float __##name##f(float x) { return __HFB_MATH(native_##name, f32)(x); }
+#define __HFB_FAST(name)                                                                             \
+  __HFB_MATH_LINKAGE __device__ __attribute__((const)) float __HFB_MATH(native_##name, _f32)(float); \
+  static __HFB_DEVICE float __##name##f(float __x) { return __HFB_MATH(native_##name, _f32)(__x); }
 __HFB_FAST(sin)
 __HFB_FAST(cos)
 __HFB_FAST(exp)
@@ -204,11 +208,13 @@ __HFB_FAST(log)
 __HFB_FAST(log2)
 __HFB_FAST(log10)
 
-static __HFB_DEVICE float __tanf(float x) { return __sinf(x) / __cosf(x); }
-static __HFB_DEVICE float __powf(float x, float y) { return __expf(y * __logf(x)); }
-static __HFB_DEVICE void __sincosf(float x, float* sine, float* cosine) { *sine = __sinf(x), *cosine = __cosf(x); }
-__HFB_DEVICE float __fdividef(float x, float y) { return x / y; }
-__HFB_DEVICE float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
+static __HFB_DEVICE float __tanf(float __x) { return __sinf(__x) / __cosf(__x); }
+static __HFB_DEVICE float __powf(float __x, float __y) { return __expf(__y * __logf(__x)); }
+static __HFB_DEVICE void __sincosf(float __x, float* __sine, float* __cosine) {
+  *__sine = __sinf(__x), *__cosine = __cosf(__x);
+}
+__HFB_DEVICE float __fdividef(float __x, float __y) { return __x / __y; }
+__HFB_DEVICE float __saturatef(float __x) { return fminf(fmaxf(__x, 0), 1); }
 
 #undef __HFB_FAST
 #undef __HFB_DERIVED

@@ -7,8 +7,12 @@
 
 #include "target.h"
 
-static __HFB_DEVICE void* memcpy(void* to, const void* from, size_t size) { return __builtin_memcpy(to, from, size); }
-static __HFB_DEVICE void* memset(void* to, int value, size_t size) { return __builtin_memset(to, value, size); }
+static __HFB_DEVICE void* memcpy(void* __to, const void* __from, size_t __size) {
+  return __builtin_memcpy(__to, __from, __size);
+}
+static __HFB_DEVICE void* memset(void* __to, int __value, size_t __size) {
+  return __builtin_memset(__to, __value, __size);
+}
 
 namespace std {
 using ::memcpy;
@@ -17,15 +21,15 @@ using ::memset;
 
 // Clang's own <new> has these, but is on the include path only for some targets.
 #ifndef __CLANG_CUDA_WRAPPERS_NEW
-__HFB_DEVICE void* operator new(size_t, void* place) noexcept { return place; }
-__HFB_DEVICE void* operator new[](size_t, void* place) noexcept { return place; }
+__HFB_DEVICE void* operator new(size_t, void* __place) noexcept { return __place; }
+__HFB_DEVICE void* operator new[](size_t, void* __place) noexcept { return __place; }
 __HFB_DEVICE void operator delete(void*, void*) noexcept {}
 __HFB_DEVICE void operator delete[](void*, void*) noexcept {}
 #endif
 
-template <class T>
-__HFB_DEVICE T __ldg(const T* address) {
-  return *address;
+template <class _Tp>
+__HFB_DEVICE _Tp __ldg(const _Tp* __address) {
+  return *__address;
 }
 
 #endif

@@ -9,7 +9,7 @@
 #include "target.h"
 
 // SPIR-V prints only literal strings. Were two calls merged into one, their strings would become a run-time choice.
-extern "C" __device__ __attribute__((format(printf, 1, 2), nomerge)) int printf(const char* format, ...);
+extern "C" __device__ __attribute__((__format__(__printf__, 1, 2), __nomerge__)) int printf(const char* __format, ...);
 
 namespace std {
 using ::printf;
@@ -18,10 +18,12 @@ using ::printf;
 // The C library's assert macro calls __assert_fail.
 #if defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__)
 
-extern "C" __device__ inline __attribute__((noinline, cold)) void __assert_fail(const char* condition, const char* file,
-                                                                                unsigned line, const char* function) {
+extern "C" __device__ inline __attribute__((__noinline__, __cold__)) void __assert_fail(const char* __condition,
+                                                                                        const char* __file,
+                                                                                        unsigned __line,
+                                                                                        const char* __function) {
 #ifndef HIP_FATBIN_NO_DEVICE_LIBRARIES
-  printf("%s:%u: %s: Assertion `%s' failed.\n", file, line, function, condition);
+  printf("%s:%u: %s: Assertion `%s' failed.\n", __file, __line, __function, __condition);
 #endif
   __builtin_trap();
 }
@@ -39,20 +41,20 @@ inline __device__ int __hfb_assert_failed = 0;
 
 namespace __hfb {
 // %s would take only a literal.
-__HFB_DEVICE void print_text(const char* text) {
-  for (; *text != '\0'; ++text) printf("%c", *text);
+__HFB_DEVICE void __print_text(const char* __text) {
+  for (; *__text != '\0'; ++__text) printf("%c", *__text);
 }
 }  // namespace __hfb
 
-extern "C" __HFB_DEVICE void __assert_fail(const char* condition, const char* file, unsigned line,
-                                           const char* function) {
+extern "C" __HFB_DEVICE void __assert_fail(const char* __condition, const char* __file, unsigned __line,
+                                           const char* __function) {
   // Only the first thread to fail prints, or the letters of several would mix.
   if (atomicExch(&__hfb_assert_failed, 1) != 0) return;
-  __hfb::print_text(file);
-  printf(":%u: ", line);
-  __hfb::print_text(function);
+  __hfb::__print_text(__file);
+  printf(":%u: ", __line);
+  __hfb::__print_text(__function);
   printf(": Assertion `");
-  __hfb::print_text(condition);
+  __hfb::__print_text(__condition);
   printf("' failed.\n");
 }
 

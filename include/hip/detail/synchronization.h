@@ -5,25 +5,25 @@
 #include "atomics.h"
 #include "target.h"
 
-__HFB_DEVICE void __syncthreads() { __hfb::barrier(); }
-__HFB_DEVICE void __syncwarp() { __hfb::warp_barrier(); }
+__HFB_DEVICE void __syncthreads() { __hfb::__barrier(); }
+__HFB_DEVICE void __syncwarp() { __hfb::__warp_barrier(); }
 
-__HFB_DEVICE void __threadfence_block() { __hfb::fence_block(); }
-__HFB_DEVICE void __threadfence() { __hfb::fence_device(); }
-__HFB_DEVICE void __threadfence_system() { __hfb::fence_system(); }
+__HFB_DEVICE void __threadfence_block() { __hfb::__fence_block(); }
+__HFB_DEVICE void __threadfence() { __hfb::__fence_device(); }
+__HFB_DEVICE void __threadfence_system() { __hfb::__fence_system(); }
 
-__HFB_DEVICE int __syncthreads_count(int predicate) {
-  __shared__ int count;
-  count = 0;  // by every thread, since any one of them may have returned
+__HFB_DEVICE int __syncthreads_count(int __predicate) {
+  __shared__ int __count;
+  __count = 0;  // by every thread, since any one of them may have returned
   __syncthreads();
-  if (predicate) atomicAdd_block(&count, 1);
+  if (__predicate) atomicAdd_block(&__count, 1);
   __syncthreads();
-  const int result = count;
+  const int __result = __count;
   __syncthreads();  // or the next call could clear the count before every thread has read it
-  return result;
+  return __result;
 }
 
-__HFB_DEVICE int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
-__HFB_DEVICE int __syncthreads_and(int predicate) { return __syncthreads_count(!predicate) == 0; }
+__HFB_DEVICE int __syncthreads_or(int __predicate) { return __syncthreads_count(__predicate) != 0; }
+__HFB_DEVICE int __syncthreads_and(int __predicate) { return __syncthreads_count(!__predicate) == 0; }
 
 #endif

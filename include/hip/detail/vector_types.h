@@ -6,91 +6,92 @@
 
 #define __HFB_ANYWHERE __host__ __device__ __forceinline__
 
-template <class T, unsigned N>
+template <class _Tp, unsigned _Np>
 struct HIP_vector_type;
 
-template <class T>
-struct HIP_vector_type<T, 1> {
-  using value_type = T;
-  T x;
+template <class _Tp>
+struct HIP_vector_type<_Tp, 1> {
+  using value_type = _Tp;
+  _Tp x;
 
   HIP_vector_type() = default;
-  __HFB_ANYWHERE constexpr HIP_vector_type(T first) : x(first) {}
+  __HFB_ANYWHERE constexpr HIP_vector_type(_Tp __first) : x(__first) {}
 };
 
-template <class T>
-struct alignas(2 * sizeof(T)) HIP_vector_type<T, 2> {
-  using value_type = T;
-  T x, y;
+template <class _Tp>
+struct alignas(2 * sizeof(_Tp)) HIP_vector_type<_Tp, 2> {
+  using value_type = _Tp;
+  _Tp x, y;
 
   HIP_vector_type() = default;
-  __HFB_ANYWHERE constexpr explicit HIP_vector_type(T all) : x(all), y(all) {}
-  __HFB_ANYWHERE constexpr HIP_vector_type(T first, T second) : x(first), y(second) {}
+  __HFB_ANYWHERE constexpr explicit HIP_vector_type(_Tp __every) : x(__every), y(__every) {}
+  __HFB_ANYWHERE constexpr HIP_vector_type(_Tp __first, _Tp __second) : x(__first), y(__second) {}
 };
 
-template <class T>
-struct HIP_vector_type<T, 3> {
-  using value_type = T;
-  T x, y, z;
+template <class _Tp>
+struct HIP_vector_type<_Tp, 3> {
+  using value_type = _Tp;
+  _Tp x, y, z;
 
   HIP_vector_type() = default;
-  __HFB_ANYWHERE constexpr explicit HIP_vector_type(T all) : x(all), y(all), z(all) {}
-  __HFB_ANYWHERE constexpr HIP_vector_type(T first, T second, T third) : x(first), y(second), z(third) {}
+  __HFB_ANYWHERE constexpr explicit HIP_vector_type(_Tp __every) : x(__every), y(__every), z(__every) {}
+  __HFB_ANYWHERE constexpr HIP_vector_type(_Tp __first, _Tp __second, _Tp __third)
+      : x(__first), y(__second), z(__third) {}
 };
 
-template <class T>
-struct alignas(4 * sizeof(T)) HIP_vector_type<T, 4> {
-  using value_type = T;
-  T x, y, z, w;
+template <class _Tp>
+struct alignas(4 * sizeof(_Tp)) HIP_vector_type<_Tp, 4> {
+  using value_type = _Tp;
+  _Tp x, y, z, w;
 
   HIP_vector_type() = default;
-  __HFB_ANYWHERE constexpr explicit HIP_vector_type(T all) : x(all), y(all), z(all), w(all) {}
-  __HFB_ANYWHERE constexpr HIP_vector_type(T first, T second, T third, T fourth)
-      : x(first), y(second), z(third), w(fourth) {}
+  __HFB_ANYWHERE constexpr explicit HIP_vector_type(_Tp __every) : x(__every), y(__every), z(__every), w(__every) {}
+  __HFB_ANYWHERE constexpr HIP_vector_type(_Tp __first, _Tp __second, _Tp __third, _Tp __fourth)
+      : x(__first), y(__second), z(__third), w(__fourth) {}
 };
 
 namespace __hfb {
 
 // Calls visit(element of a, element of b) for each position.
-template <class T, class Visit>
-__HFB_ANYWHERE void each(HIP_vector_type<T, 1>& a, const HIP_vector_type<T, 1>& b, Visit visit) {
-  visit(a.x, b.x);
+template <class _Tp, class _Visit>
+__HFB_ANYWHERE void __each(HIP_vector_type<_Tp, 1>& __a, const HIP_vector_type<_Tp, 1>& __b, _Visit __visit) {
+  __visit(__a.x, __b.x);
 }
-template <class T, class Visit>
-__HFB_ANYWHERE void each(HIP_vector_type<T, 2>& a, const HIP_vector_type<T, 2>& b, Visit visit) {
-  visit(a.x, b.x), visit(a.y, b.y);
+template <class _Tp, class _Visit>
+__HFB_ANYWHERE void __each(HIP_vector_type<_Tp, 2>& __a, const HIP_vector_type<_Tp, 2>& __b, _Visit __visit) {
+  __visit(__a.x, __b.x), __visit(__a.y, __b.y);
 }
-template <class T, class Visit>
-__HFB_ANYWHERE void each(HIP_vector_type<T, 3>& a, const HIP_vector_type<T, 3>& b, Visit visit) {
-  visit(a.x, b.x), visit(a.y, b.y), visit(a.z, b.z);
+template <class _Tp, class _Visit>
+__HFB_ANYWHERE void __each(HIP_vector_type<_Tp, 3>& __a, const HIP_vector_type<_Tp, 3>& __b, _Visit __visit) {
+  __visit(__a.x, __b.x), __visit(__a.y, __b.y), __visit(__a.z, __b.z);
 }
-template <class T, class Visit>
-__HFB_ANYWHERE void each(HIP_vector_type<T, 4>& a, const HIP_vector_type<T, 4>& b, Visit visit) {
-  visit(a.x, b.x), visit(a.y, b.y), visit(a.z, b.z), visit(a.w, b.w);
+template <class _Tp, class _Visit>
+__HFB_ANYWHERE void __each(HIP_vector_type<_Tp, 4>& __a, const HIP_vector_type<_Tp, 4>& __b, _Visit __visit) {
+  __visit(__a.x, __b.x), __visit(__a.y, __b.y), __visit(__a.z, __b.z), __visit(__a.w, __b.w);
 }
 
 }  // namespace __hfb
 
 // The operators are templates so that a program's own, for float3 say, take precedence and do not clash.
-#define __HFB_VECTOR HIP_vector_type<T, N>
-#define __HFB_SCALAR typename HIP_vector_type<T, N>::value_type
-#define __HFB_OPERATOR(op)                                                             \
-  template <class T, unsigned N>                                                       \
-  __HFB_ANYWHERE __HFB_VECTOR operator op(__HFB_VECTOR a, const __HFB_VECTOR& b) {     \
-    __hfb::each(a, b, [](T& left, T right) { left = static_cast<T>(left op right); }); \
-    return a;                                                                          \
-  }                                                                                    \
-  template <class T, unsigned N>                                                       \
-  __HFB_ANYWHERE __HFB_VECTOR operator op(const __HFB_VECTOR& a, __HFB_SCALAR b) {     \
-    return a op __HFB_VECTOR(b);                                                       \
-  }                                                                                    \
-  template <class T, unsigned N>                                                       \
-  __HFB_ANYWHERE __HFB_VECTOR operator op(__HFB_SCALAR a, const __HFB_VECTOR& b) {     \
-    return __HFB_VECTOR(a) op b;                                                       \
-  }                                                                                    \
-  template <class T, unsigned N, class Operand>                                        \
-  __HFB_ANYWHERE __HFB_VECTOR& operator op##=(__HFB_VECTOR & a, const Operand & b) {   \
-    return a = a op b;                                                                 \
+#define __HFB_VECTOR HIP_vector_type<_Tp, _Np>
+#define __HFB_SCALAR typename HIP_vector_type<_Tp, _Np>::value_type
+#define __HFB_OPERATOR(op)                                                                                   \
+  template <class _Tp, unsigned _Np>                                                                         \
+  __HFB_ANYWHERE __HFB_VECTOR operator op(__HFB_VECTOR __a, const __HFB_VECTOR& __b) {                       \
+    __hfb::__each(__a, __b, [](_Tp& __left, _Tp __right) { __left = static_cast<_Tp>(__left op __right); }); \
+    return __a;                                                                                              \
+  }                                                                                                          \
+  template <class _Tp, unsigned _Np>                                                                         \
+  __HFB_ANYWHERE __HFB_VECTOR operator op(const __HFB_VECTOR& __a, __HFB_SCALAR __b) {                       \
+    return __a op __HFB_VECTOR(__b);                                                                         \
+  }                                                                                                          \
+  template <class _Tp, unsigned _Np>                                                                         \
+  __HFB_ANYWHERE __HFB_VECTOR operator op(__HFB_SCALAR __a, const __HFB_VECTOR& __b) {                       \
+    return __HFB_VECTOR(__a) op __b;                                                                         \
+  }                                                                                                          \
+  template <class _Tp, unsigned _Np, class _Operand>                                                         \
+  __HFB_ANYWHERE __HFB_VECTOR& operator op##=(__HFB_VECTOR & __a, const _Operand & __b) {                    \
+    return __a = __a op __b;                                                                                 \
   }
 
 __HFB_OPERATOR(+)
@@ -104,28 +105,28 @@ __HFB_OPERATOR(^)
 __HFB_OPERATOR(<<)
 __HFB_OPERATOR(>>)
 
-template <class T, unsigned N>
-__HFB_ANYWHERE __HFB_VECTOR operator-(__HFB_VECTOR a) {
-  __hfb::each(a, a, [](T& result, T value) { result = static_cast<T>(-value); });
-  return a;
+template <class _Tp, unsigned _Np>
+__HFB_ANYWHERE __HFB_VECTOR operator-(__HFB_VECTOR __a) {
+  __hfb::__each(__a, __a, [](_Tp& __result, _Tp __value) { __result = static_cast<_Tp>(-__value); });
+  return __a;
 }
 
-template <class T, unsigned N>
-__HFB_ANYWHERE __HFB_VECTOR operator~(__HFB_VECTOR a) {
-  __hfb::each(a, a, [](T& result, T value) { result = static_cast<T>(~value); });
-  return a;
+template <class _Tp, unsigned _Np>
+__HFB_ANYWHERE __HFB_VECTOR operator~(__HFB_VECTOR __a) {
+  __hfb::__each(__a, __a, [](_Tp& __result, _Tp __value) { __result = static_cast<_Tp>(~__value); });
+  return __a;
 }
 
-template <class T, unsigned N>
-__HFB_ANYWHERE bool operator==(__HFB_VECTOR a, __HFB_VECTOR b) {
-  bool equal = true;
-  __hfb::each(a, b, [&](T left, T right) { equal = equal && left == right; });
-  return equal;
+template <class _Tp, unsigned _Np>
+__HFB_ANYWHERE bool operator==(__HFB_VECTOR __a, __HFB_VECTOR __b) {
+  bool __equal = true;
+  __hfb::__each(__a, __b, [&](_Tp __left, _Tp __right) { __equal = __equal && __left == __right; });
+  return __equal;
 }
 
-template <class T, unsigned N>
-__HFB_ANYWHERE bool operator!=(__HFB_VECTOR a, __HFB_VECTOR b) {
-  return !(a == b);
+template <class _Tp, unsigned _Np>
+__HFB_ANYWHERE bool operator!=(__HFB_VECTOR __a, __HFB_VECTOR __b) {
+  return !(__a == __b);
 }
 
 #define __HFB_VECTORS(name, T)                                                         \

@@ -1,0 +1,26 @@
+/* A launch that records an event before it and one after it. */
+#ifndef HIP_HIP_EXT_H
+#define HIP_HIP_EXT_H
+
+#include "hip_runtime.h"
+
+#if defined(__HIP_DEVICE_COMPILE__)
+/* Host code is only parsed in this pass, where a kernel may have a calling convention of its own. */
+template <class _Kernel, class... _Arguments>
+void hipExtLaunchKernelGGL(_Kernel*, dim3, dim3, uint32_t, hipStream_t, hipEvent_t, hipEvent_t, uint32_t,
+                           _Arguments&&...) {}
+#elif defined(__cplusplus)
+/* The arguments are converted to the kernel's own types first. */
+template <class... _Parameters, class... _Arguments>
+void hipExtLaunchKernelGGL(void (*__func)(_Parameters...), dim3 __grid_dim, dim3 __block_dim, uint32_t __shared_size,
+                           hipStream_t __stream, hipEvent_t __start, hipEvent_t __stop, uint32_t __flags,
+                           _Arguments&&... __arguments) {
+  [=](_Parameters... __values) {
+    void* __addresses[] = {(void*)__builtin_addressof(__values)..., nullptr};
+    hipExtLaunchKernel((const void*)__func, __grid_dim, __block_dim, __addresses, __shared_size, __stream, __start,
+                       __stop, static_cast<int>(__flags));
+  }(static_cast<_Arguments&&>(__arguments)...);
+}
+#endif
+
+#endif
