@@ -1,7 +1,7 @@
 // The subcommands. To add one: write its file, declare it here, and list it in main.cpp and CMakeLists.txt.
 #pragma once
 
-#include <CLI/App.hpp>
+#include <CLI/CLI.hpp>
 #include <functional>
 
 #include "runtime/base/result.h"
