@@ -11,16 +11,20 @@ set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
 add_library(hfb_cc STATIC
   cc/amd_code.cpp
   cc/build.cpp
+  cc/checks.cpp
+  cc/clang_flags.cpp
   cc/compile.cpp
+  cc/dependencies.cpp
   cc/device_code.cpp
   cc/driver.cpp
   cc/llvm_text.cpp
   cc/options.cpp
+  cc/outputs.cpp
   cc/relocatable.cpp
   cc/response_files.cpp
   cc/spirv_code.cpp
   cc/toolchain.cpp)
-target_link_libraries(hfb_cc PUBLIC hfb_binary_tools PRIVATE hfb_spirv_rewrite)
+target_link_libraries(hfb_cc PUBLIC hfb_binary_tools PRIVATE hfb_spirv_rewrite nlohmann_json::nlohmann_json)
 
 add_subdirectory(conform)
 add_subdirectory(run)

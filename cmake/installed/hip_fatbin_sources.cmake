@@ -49,8 +49,11 @@ function(hip_fatbin_sources target)
   foreach(source IN LISTS arg_UNPARSED_ARGUMENTS)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(GET source FILENAME name)
-    # Two folders may each have a source of this name.
-    string(SHA1 hash "${source}")
+    # Two folders may each have a source of this name. The object's name is part of its symbols, so where the project
+    # and its build are must not count.
+    string(REPLACE "${CMAKE_BINARY_DIR}/" "<build>/" place "${source}")
+    string(REPLACE "${CMAKE_SOURCE_DIR}/" "" place "${place}")
+    string(SHA1 hash "${place}")
     string(SUBSTRING ${hash} 0 8 hash)
     set(object ${folder}/${name}.${hash}.o)
     add_custom_command(OUTPUT ${object}

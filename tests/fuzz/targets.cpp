@@ -139,8 +139,9 @@ void command_line(Bytes bytes) {
   }
   std::ignore = parse_typed_target(input);
   // The input's first half is the outer file, and its second half is every file that is named within.
-  const auto read = [&](const tool::Path& file) -> Result<std::string> {
-    return std::string(file == "outer" ? input.substr(0, input.size() / 2) : input.substr(input.size() / 2));
+  const auto read = [&](const tool::Path& file) -> Result<std::optional<std::string>> {
+    return std::optional<std::string>(file == "outer" ? input.substr(0, input.size() / 2)
+                                                      : input.substr(input.size() / 2));
   };
   const Result<tool::Arguments> words = tool::cc::expand_response_files({"@outer"}, read);
   if (!words) return;

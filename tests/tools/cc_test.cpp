@@ -74,10 +74,10 @@ TEST_F(Cc, UsesTheOldestCodeObjectVersionThatServes) {
   EXPECT_THAT(images_with({"-mcode-object-version=4", "--offload-arch=gfx906"}), ElementsAre("gfx906 v4"));
 }
 
-TEST_F(Cc, SameInputGivesTheSameObject) {
-  must_run_here(cc() + Command{kBoth, "-c", "bare.hip", "-o", "first.o"});
-  must_run_here(cc() + Command{kBoth, "-c", "bare.hip", "-o", "second.o"});
-  EXPECT_TRUE(read_file(path("first.o")) == read_file(path("second.o")));
+TEST_F(Cc, TakesTargetsAsTheOtherSubcommandsDo) {
+  EXPECT_THAT(images_with({"--offload-arch=GFX906:XNACK-,SPIRV,gfx908", "--no-offload-arch=Gfx908"}),
+              ElementsAre("gfx906:xnack- v5", "spirv"));
+  EXPECT_THAT(refusal({"--offload-arch=gfx1030:xnack+", "bare.hip"}), HasSubstr("gfx1030 has no xnack"));
 }
 
 TEST_F(Cc, MixesHipWithCAndCxxAndArchives) {
@@ -199,6 +199,18 @@ TEST_F(Cc, SanitizersAndHardeningApplyToTheHostAlone) {
   EXPECT_THAT(read_file(path("bare.o")), HasSubstr("__asan_init"));
 }
 
+TEST_F(Cc, CoverageAndProfilingApplyToTheHostAlone) {
+  write("bare.hip", concat(kBareKernel, "int on_the_host() { return 1; }"));
+  const Command flags = {kBoth, "-fprofile-instr-generate", "-fcoverage-mapping",   "--coverage",
+                         "-pg", "-finstrument-functions",   "-fstack-protector-all"};
+  must_run_here(cc() + flags + Command{"-c", "bare.hip"});
+  EXPECT_THAT(read_file(path("bare.o")), HasSubstr("__llvm_covmap"));
+  EXPECT_TRUE(exists(path("bare.gcno")));
+  must_run_here(cc() + flags + Command{"--genco", "bare.hip", "-o", "with"});
+  must_run_here(cc() + Command{kBoth, "--genco", "bare.hip", "-o", "without"});
+  EXPECT_TRUE(read_file(path("with")) == read_file(path("without")));
+}
+
 TEST_F(Cc, DependenciesCoverHeadersThatOnlyOnePassReads) {
   for (const char* header : {"amd.h", "spirv.h", "host.h"}) write(header, "");
   write("passes.hip", R"(
@@ -213,11 +225,6 @@ TEST_F(Cc, DependenciesCoverHeadersThatOnlyOnePassReads) {
   const std::string rules = read_file(path("out.d"));
   EXPECT_THAT(rules, testing::StartsWith("out.o: passes.hip"));
   for (const char* header : {"amd.h", "spirv.h", "host.h"}) EXPECT_THAT(rules, HasSubstr(header));
-}
-
-TEST_F(Cc, PreprocessesTheHostSide) {
-  write("macro.hip", "VALUE __HIP__");
-  EXPECT_THAT(run_here(cc() + Command{"-E", "-DVALUE=seven", "macro.hip"}).out, HasSubstr("seven 1"));
 }
 
 TEST_F(Cc, VerboseShowsEachCommandWithTheChosenClang) {

@@ -1,6 +1,7 @@
 #include "tools/cc/amd_code.h"
 
 #include "runtime/format/amd_processors.h"
+#include "runtime/format/code_object.h"
 #include "runtime/format/target_spelling.h"
 
 namespace hfb::tool::cc {
@@ -18,10 +19,7 @@ std::optional<Path> device_libraries(const Build& build, const TargetId& target)
 // Without the libraries most kernels still build, so their absence is mentioned only after a failure.
 Status run_with_hint(const Build& build, const Arguments& command, const TargetId& target, std::string_view doing) {
   Status status = build.run(command, doing);
-  if (status || device_libraries(build, target)) return status;
-  if (!find_amd_processor(target.processor)) {
-    return fail(status.error().code, status.error().message, "\n  ", unknown_target_note(target.processor));
-  }
+  if (status || device_libraries(build, target) || !find_amd_processor(target.processor)) return status;
   return fail(status.error().code, status.error().message,
               "\n  If a symbol named __ocml_* or __ockl_* is undefined: maths and printf need ROCm's device libraries",
               "\n  for this processor. Install rocm-device-libs, or give --rocm-device-lib-path.");
@@ -41,13 +39,19 @@ std::string link_optimization(const std::string& flag) {
 
 }  // namespace
 
-Result<Path> compile_amd(const Build& build, Arguments command, const TargetId& target, std::string_view doing) {
-  Path output = build.scratch.file(build.options.relocatable ? "amd.bc" : "amd.hsaco");
+Error with_unknown_processors(const Build& build, Error error) {
+  for (const TargetId& target : build.targets) {
+    if (target.architecture != Architecture::amdgcn || find_amd_processor(target.processor)) continue;
+    if (!device_libraries(build, target)) error.message += "\n  " + unknown_target_note(target.processor);
+  }
+  return error;
+}
+
+Arguments amd_flags(const Build& build, const TargetId& target) {
   // The version is always spelt out. Left to its default, Debian's clang 19 writes version 5 but links the libraries
   // for version 4, and printf then reads the wrong hidden argument.
-  command += {"--offload-arch=" + to_string(target),
-              concat("-mcode-object-version=", code_object_version(build, target)), "-c", "-o", output};
-  if (build.options.relocatable) command.emplace_back("-emit-llvm");
+  Arguments command = {"--offload-arch=" + to_string(target),
+                       concat("-mcode-object-version=", code_object_version(build, target))};
   if (misplaces_dynamic_shared(build)) command += {"-mllvm", kInlineSharedMemoryUsers};
   if (const std::optional<Path> folder = device_libraries(build, target)) {
     command.push_back("--rocm-device-lib-path=" + folder->string());
@@ -58,7 +62,19 @@ Result<Path> compile_amd(const Build& build, Arguments command, const TargetId& 
   } else {
     command += {"-nogpulib", "-DHIP_FATBIN_NO_DEVICE_LIBRARIES"};
   }
+  return command;
+}
+
+Result<Path> compile_amd(const Build& build, Arguments command, const TargetId& target, std::string_view doing) {
+  Path output = build.scratch.file(build.options.relocatable ? "amd.bc" : "amd.hsaco");
+  command += amd_flags(build, target) + Arguments{"-c", "-o", output};
+  if (build.options.relocatable) command.emplace_back("-emit-llvm");
   HFB_CHECK(run_with_hint(build, command, target, doing));
+  if (build.options.relocatable) return output;
+  const Result<std::string> image = read_file(output);
+  if (!image || !parse_code_object_header(as_bytes(*image))) {
+    return fail(Errc::unsupported, "clang wrote no code object while ", doing, "; a flag must have changed its action");
+  }
   return output;
 }
 
@@ -74,7 +90,7 @@ Result<Path> link_amd(const Build& build, const Arguments& bitcode, const Target
     if (state != Feature::any) features.push_back(concat(state == Feature::on ? '+' : '-', name));
   }
   if (!features.empty()) command.push_back("-plugin-opt=-mattr=" + join(features, ","));
-  HFB_CHECK(run_with_hint(build, command + bitcode, target, doing));
+  HFB_CHECK(run_with_hint(build, command + build.options.device_linker_flags + bitcode, target, doing));
   return output;
 }
 

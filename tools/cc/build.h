@@ -13,10 +13,14 @@ struct Build {
   Layout layout;
   Scratch& scratch;
 
+  // While one source is compiled:
+  std::string unit_id = {};  // names it in the symbols of its static kernels and variables
+  Path piped_source = {};    // a copy that each pass gets as its standard input, if the source was a pipe
+
   // `doing` completes "while ..." in the error.
   Status run(const Arguments& command, std::string_view doing) const;
 
-  // Clang, with the flags that any compile of this source takes, but neither the source nor an output.
+  // Clang, with the source and the flags that every pass over it takes.
   Arguments compiler_for(const Input& source) const;
 };
 

@@ -2,14 +2,16 @@
 #pragma once
 
 #include "tools/cc/build.h"
+#include "tools/cc/outputs.h"
 
 namespace hfb::tool::cc {
 
-// Writes what the build's goal asks for, which is an object if that is a link. Returns the make rules of -MD, with
-// `rule_target` as their target unless the options name one.
-Result<std::string> compile(const Build& build, const Input& source, const Path& output, const Path& rule_target);
+// The file that -c, -S or --offload-device-only makes of a source.
+Path product_of(const Options& options, const Input& source);
 
-// Runs the host pass with -E or its kin.
-Status preprocess(const Build& build, const Input& source);
+// Writes what the build's goal asks for, and the files that go with it. If the goal is a link, it returns the object.
+// `piped` has the text of a HIP source that can be read only once.
+Result<std::optional<Path>> compile(Build build, const Input& source, const std::optional<std::string>& piped,
+                                    SharedOutputs& outputs);
 
 }  // namespace hfb::tool::cc

@@ -4,19 +4,35 @@
 
 #include "runtime/format/bundle_writer.h"
 #include "tools/cc/amd_code.h"
+#include "tools/cc/outputs.h"
 #include "tools/cc/spirv_code.h"
 
 namespace hfb::tool::cc {
+namespace {
+
+Arguments device_command(const Build& build, const Input& source) {
+  Arguments command = build.compiler_for(source) + Arguments{"--cuda-device-only", "--no-gpu-bundle-output"};
+  // As with other HIP compilers, kernels are optimised unless the user says otherwise.
+  if (build.options.optimization.empty()) command.emplace_back("-O3");
+  return command;
+}
+
+std::string compiling(const Input& source, const TargetId& target) {
+  return concat("compiling ", printable(source.text), " for ", printable(to_string(target)));
+}
+
+}  // namespace
+
+Status run_device_pass(const Build& build, const Input& source, const TargetId& target, const Arguments& flags) {
+  const Arguments choice = target.architecture == Architecture::amdgcn ? amd_flags(build, target)
+                                                                       : Arguments{"--offload=spirv64", "-nogpulib"};
+  return build.run(device_command(build, source) + choice + flags, compiling(source, target));
+}
 
 Result<DeviceFile> compile_device_code(const Build& build, const Input& source, const TargetId& target,
                                        const Arguments& extra) {
-  Arguments command = build.compiler_for(source) + extra;
-  command += {"--cuda-device-only", "--no-gpu-bundle-output", source.text};
-  // A project's flags for checking and hardening are meant for the host. A device has nothing to support them.
-  command += {"-fno-sanitize=all", "-fcf-protection=none"};
-  // As with other HIP compilers, kernels are optimised unless the user says otherwise.
-  if (build.options.optimization.empty()) command.emplace_back("-O3");
-  const std::string doing = concat("compiling ", printable(source.text), " for ", printable(to_string(target)));
+  const Arguments command = device_command(build, source) + extra;
+  const std::string doing = compiling(source, target);
   HFB_TRY(Path path, target.architecture == Architecture::amdgcn ? compile_amd(build, command, target, doing)
                                                                  : compile_spirv(build, command, doing));
   return DeviceFile{target, std::move(path)};
@@ -47,7 +63,7 @@ Status write_fat_binary(const Build& build, std::vector<DeviceFile> images, cons
   if (build.options.compress) {
     HFB_TRY(bundle, compress_bundle(bundle));
   }
-  return write_file(output, bundle);
+  return deliver(output, bundle);
 }
 
 }  // namespace hfb::tool::cc

@@ -13,6 +13,9 @@ struct DeviceFile {
   Path path;
 };
 
+// One run of clang that makes no image, such as with -E. `flags` say what it does.
+Status run_device_pass(const Build& build, const Input& source, const TargetId& target, const Arguments& flags);
+
 // `extra` goes to clang. Not for an Intel target, which is made from the finished SPIR-V.
 Result<DeviceFile> compile_device_code(const Build& build, const Input& source, const TargetId& target,
                                        const Arguments& extra);

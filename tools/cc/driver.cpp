@@ -1,56 +1,20 @@
 #include "tools/cc/driver.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 #include <set>
 
+#include "tools/cc/amd_code.h"
+#include "tools/cc/checks.h"
 #include "tools/cc/compile.h"
 #include "tools/cc/relocatable.h"
 #include "tools/cc/response_files.h"
 #include "tools/support/signals.h"
+#include "tools/support/terminal.h"
 
 namespace hfb::tool::cc {
 namespace {
-
-bool is_source(const Input& input) { return input.kind == Input::Kind::source; }
-bool is_hip(const Input& input) { return input.language == "hip"; }
-bool links(const Options& options) { return options.goal == Goal::link || options.goal == Goal::device_link; }
-
-Error no_link_for_windows() {
-  return fail(Errc::unsupported, "cc does not link for Windows. Compile with -c, give any -fgpu-rdc objects to ",
-              "cc --device-link, and link the objects and hip_fatbin's import library with MinGW's g++ or lld-link.");
-}
-
-Status check_inputs(const Options& options) {
-  for (const Input& input : options.inputs) {
-    if (!is_source(input) && input.kind != Input::Kind::file) continue;
-    const Path file = input.text;
-    std::error_code absent;
-    if (!exists(file, absent)) return fail(Errc::file, "there is no file ", shown(file));
-    if (is_directory(file)) return fail(Errc::file, shown(file), " is a folder");
-    HFB_CHECK(check_not_overwritten(file, options.output));
-  }
-  const auto sources = std::ranges::count_if(options.inputs, is_source);
-  const auto is_flag = [](const Input& input) { return input.kind == Input::Kind::flag; };
-  if (std::ranges::all_of(options.inputs, is_flag)) {
-    return fail(Errc::invalid_argument, "cc has no input files; see hip-fatbin cc --help");
-  }
-  if (!links(options) && sources == 0) {
-    return fail(Errc::invalid_argument, "no input is a source; put -x hip before one whose name does not say so");
-  }
-  if (!links(options) && sources > 1 && !options.output.empty()) {
-    return fail(Errc::invalid_argument, "-o names one file, but there are ", sources, " sources");
-  }
-  if (options.goal == Goal::device_link && sources != 0) {
-    return fail(Errc::invalid_argument, "--device-link takes objects and archives; compile the sources with -c first");
-  }
-  if (options.goal == Goal::bundle &&
-      (options.relocatable || std::ranges::count_if(options.inputs, is_hip) != sources)) {
-    return fail(Errc::invalid_argument, "--offload-device-only takes HIP sources, without -fgpu-rdc");
-  }
-  if (options.goal == Goal::link && options.is_for_windows) return no_link_for_windows();
-  return {};
-}
 
 // The archive that the linker will take for -l, if it is in a folder of -L.
 std::optional<Path> find_archive(const Options& options, const std::string& name, bool only_static) {
@@ -82,13 +46,13 @@ std::vector<Path> linked_files(const Options& options, const std::vector<Input>&
 Result<std::vector<TargetId>> choose_targets(const Options& options) {
   if (!options.targets.empty()) return options.targets;
   std::set<std::string> names;
-  if (links(options)) {
+  if (options.links()) {
     HFB_TRY(const UnlinkedCode unlinked, find_unlinked_code(linked_files(options, options.inputs)));
     for (const RelocatableObject& object : unlinked.objects) {
       for (const auto& [name, bitcode] : object.bitcode) names.insert(name);
     }
   }
-  if (names.empty() && std::ranges::any_of(options.inputs, is_hip)) names.insert("spirv");
+  if (names.empty() && std::ranges::any_of(options.inputs, &Input::is_hip)) names.insert("spirv");
   std::vector<TargetId> targets;
   for (const std::string& name : names) {
     HFB_TRY(TargetId target, parse_offload_arch(name));
@@ -97,50 +61,65 @@ Result<std::vector<TargetId>> choose_targets(const Options& options) {
   return targets;
 }
 
-// The file that the user gets from this source.
-Path product_of(const Options& options, const Input& source) {
-  if (!options.output.empty()) return options.output;
-  if (links(options)) return "a.out";
-  const char* extension = options.goal == Goal::bundle ? ".hipfb" : options.goal == Goal::assembly ? ".s" : ".o";
-  return Path(source.text).filename().replace_extension(extension);
+// By their place among the inputs.
+using PipedSources = std::vector<std::optional<std::string>>;
+
+// A HIP source is read once for each pass, which a pipe does not allow.
+Result<PipedSources> read_piped_sources(const Options& options) {
+  PipedSources texts;
+  for (const Input& input : options.inputs) {
+    std::optional<std::string>& text = texts.emplace_back();
+    if (!input.is_hip() || !is_stream(input.text)) continue;
+    HFB_TRY(text, read_stream(input.text));
+  }
+  return texts;
 }
 
-// Returns the inputs with each source replaced by what was made from it.
-Result<std::vector<Input>> compile_sources(const Build& build) {
-  const Options& options = build.options;
-  std::vector<Input> inputs = options.inputs;
-  std::map<Path, std::string> rules;
-  for (Input& input : inputs) {
-    if (!is_source(input)) continue;
-    const Path product = product_of(options, input);
-    const Path output = links(options) ? build.scratch.file(Path(input.text).stem().string() + ".o") : product;
-    HFB_TRY(const std::string rule, compile(build, input, output, product));
-    const Path& named = options.dependencies.file;
-    if (options.dependencies.wants_file) rules[named.empty() ? Path(product).replace_extension(".d") : named] += rule;
-    input = {Input::Kind::file, output};
+Result<std::optional<std::string>> read_response_file(const Path& path) {
+  if (std::error_code absent; !exists(path, absent)) return std::nullopt;
+  HFB_TRY(std::string text, read_stream(absolute(path)));
+  return std::optional(std::move(text));
+}
+
+// Returns what is left for the linker, with each source replaced by its object.
+Result<std::vector<Input>> compile_sources(const Build& build, const PipedSources& piped) {
+  std::vector<Input> inputs;
+  SharedOutputs outputs;
+  for (std::size_t i = 0; i < piped.size(); ++i) {
+    const Input& input = build.options.inputs[i];
+    if (input.is_source()) {
+      const Result<std::optional<Path>> object = compile(build, input, piped[i], outputs);
+      if (!object) return with_unknown_processors(build, object.error());
+      if (*object) inputs.push_back({Input::Kind::file, **object});
+      continue;
+    }
+    if (input.kind == Input::Kind::file && !build.options.links()) {
+      print_error(concat("warning: ", printable(input.text), " is not a source, and nothing is linked"));
+    }
+    // A makefile for ROCm names AMD's runtime, which would come ahead of ours.
+    if (input.kind == Input::Kind::library && input.text == "amdhip64" && build.options.link_runtime) continue;
+    inputs.push_back(input);
   }
-  for (const auto& [file, text] : rules) HFB_CHECK(write_file(file, as_bytes(text)));
   return inputs;
 }
 
-Status link(const Build& build, const std::vector<Input>& inputs) {
+Status link(const Build& build, const std::vector<Input>& inputs, const Path& output) {
   const Options& options = build.options;
   HFB_TRY(const UnlinkedCode unlinked, find_unlinked_code(linked_files(options, inputs)));
   const std::vector<RelocatableObject>& relocatable = unlinked.objects;
-  const Path output = options.output.empty() ? "a.out" : options.output;
   if (options.goal == Goal::device_link) return device_link(build, relocatable, output);
   if (std::ranges::any_of(relocatable, &RelocatableObject::is_coff)) return no_link_for_windows();
 
   Arguments command = {build.toolchain.clang(), "--driver-mode=g++", "-Wno-unused-command-line-argument", "-o", output};
   if (!options.optimization.empty()) command.push_back(options.optimization);
-  command += options.flags;
+  command += options.flags + options.host_flags + options.report_flags;
   if (!relocatable.empty()) {
     command.push_back(build.scratch.file("device-code.o"));
     HFB_CHECK(device_link(build, relocatable, command.back()));
   }
   for (const Input& input : inputs)
     command.push_back(input.kind == Input::Kind::library ? "-l" + input.text : input.text);
-  if (options.link_runtime && !options.has_link_flag("-r")) {
+  if (options.link_runtime && !options.has_link_flag("-r") && !options.has_link_flag("--emit-static-lib")) {
     const Path library = build.layout.libraries / "libhip_fatbin.so";
     if (!exists(library)) return fail(Errc::file, "the runtime library ", shown(library), " is missing");
     command += {library, "-Xlinker", "-rpath", "-Xlinker", build.layout.libraries};
@@ -151,31 +130,39 @@ Status link(const Build& build, const std::vector<Input>& inputs) {
 }  // namespace
 
 Status run(const Arguments& arguments) {
-  HFB_TRY(const Arguments words, expand_response_files(arguments, read_file));
+  HFB_TRY(const Arguments words, expand_response_files(arguments, read_response_file));
   HFB_TRY(const Options options, parse_options(words));
   if (options.goal == Goal::help) {
     std::cout << kHelp;
     return {};
   }
-  if (options.goal != Goal::version) HFB_CHECK(check_inputs(options));
+  PipedSources piped;
+  if (options.goal != Goal::query) {
+    HFB_CHECK(check_request(options));
+    HFB_TRY(piped, read_piped_sources(options));
+  }
 
-  // Ctrl-C reaches the running tool too. Its death ends the build, and ours waits until the scratch folder is gone.
-  const SignalsHeld held(SIGINT);
+  // An interrupt ends the running tool, and so the build. Our own end waits until the scratch folder is gone.
+  const SignalsHeld held(interrupts());
   Scratch scratch;
+  // A tool that is ended leaves its own temporary files behind.
+  const Path folder_for_tools = scratch.file("tools");
+  HFB_CHECK(create_folder(folder_for_tools));
+  setenv("TMPDIR", folder_for_tools.c_str(), 1);
+
   HFB_TRY(const std::vector<TargetId> targets, choose_targets(options));
   HFB_TRY(const Toolchain toolchain, Toolchain::find(options, targets));
   HFB_TRY(const Layout layout, own_layout());
   const Build build{options, targets, toolchain, layout, scratch};
+  if (options.goal == Goal::query) return build.run(Arguments{toolchain.clang()} + options.flags, "answering");
 
-  if (options.goal == Goal::version) return build.run({toolchain.clang(), "--version"}, "asking for its version");
-  if (options.goal == Goal::preprocess) {
-    for (const Input& input : options.inputs) {
-      if (is_source(input)) HFB_CHECK(preprocess(build, input));
-    }
-    return {};
-  }
-  HFB_TRY(const std::vector<Input> inputs, compile_sources(build));
-  return links(options) ? link(build, inputs) : Status();
+  HFB_TRY(const std::vector<Input> inputs, compile_sources(build, piped));
+  if (!options.links() || !has_something_to_link(options)) return {};
+  const Path output = options.output.empty() ? "a.out" : options.output;
+  PendingOutput pending(output);
+  HFB_CHECK(link(build, inputs, output));
+  pending.keep();
+  return {};
 }
 
 }  // namespace hfb::tool::cc

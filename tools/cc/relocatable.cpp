@@ -40,6 +40,21 @@ std::string holder_assembly(const std::vector<RelocatableObject>& objects, const
 
 }  // namespace
 
+Status forget_source_path(const Build& build, const Path& bitcode) {
+  constexpr std::string_view kKey = "\nsource_filename = ";
+  constexpr std::string_view kDoing = "removing a path from the device code";
+  HFB_TRY(const std::string disassembler, build.toolchain.tool("llvm-dis"));
+  HFB_TRY(const std::string assembler, build.toolchain.tool("llvm-as"));
+  const Path file = build.scratch.file("unnamed.ll");
+  HFB_CHECK(build.run({disassembler, bitcode, "-o", file}, kDoing));
+  HFB_TRY(std::string text, read_file(file));
+  if (const std::size_t at = text.find(kKey); at != text.npos) {
+    text.replace(at, text.find('\n', at + 1) - at, concat(kKey, "\"hip\""));
+  }
+  HFB_CHECK(write_file(file, as_bytes(text)));
+  return build.run({assembler, "--disable-verify", file, "-o", bitcode}, kDoing);
+}
+
 Status embed_bitcode(const Build& build, std::vector<DeviceFile> bitcode, const Path& object) {
   HFB_TRY(const std::string objcopy, build.toolchain.tool("llvm-objcopy"));
   bitcode.push_back({{Architecture::host}, build.scratch.file("host")});

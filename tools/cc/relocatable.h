@@ -7,6 +7,9 @@
 
 namespace hfb::tool::cc {
 
+// Bitcode names its source as it was typed, whatever -ffile-prefix-map says. This rewrites it without the name.
+Status forget_source_path(const Build& build, const Path& bitcode);
+
 Status embed_bitcode(const Build& build, std::vector<DeviceFile> bitcode, const Path& object);
 
 struct UnlinkedCode {

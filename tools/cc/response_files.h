@@ -7,9 +7,13 @@
 
 namespace hfb::tool::cc {
 
-using FileReader = std::function<Result<std::string>(const Path&)>;
+// Gives nothing if there is no such file. The word then stays as it is, as in `-rpath @loader_path`.
+using FileReader = std::function<Result<std::optional<std::string>>(const Path&)>;
 
 // Replaces each @FILE by the words in that file, which may name more files.
 Result<Arguments> expand_response_files(const Arguments& arguments, const FileReader& read);
+
+// What clang and LLVM's tools read back as these words.
+std::string response_file_text(const Arguments& words);
 
 }  // namespace hfb::tool::cc

@@ -1,6 +1,8 @@
 #include "tools/support/files.h"
 
+#include <array>
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 
@@ -11,6 +13,18 @@ namespace hfb::tool {
 Result<std::string> read_file(const Path& path) {
   HFB_TRY(const auto file, MappedFile::open(path));
   return std::string(as_text(file->bytes()));
+}
+
+Result<std::string> read_stream(const Path& path) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> opened(path == "-" ? nullptr : std::fopen(path.c_str(), "re"),
+                                                     std::fclose);
+  FILE* const file = path == "-" ? stdin : opened.get();
+  std::string text;
+  std::array<char, BUFSIZ> block{};
+  while (file && !std::feof(file) && !std::ferror(file))
+    text.append(block.data(), std::fread(block.data(), 1, block.size(), file));
+  if (!file || std::ferror(file)) return fail(Errc::file, "cannot read ", shown(path), ": ", std::strerror(errno));
+  return text;
 }
 
 Status write_file(const Path& path, Bytes content) {

@@ -11,6 +11,8 @@ namespace hfb::tool {
 using Path = std::filesystem::path;
 
 Result<std::string> read_file(const Path& path);
+// To its end. It may be a pipe or a device, and "-" is the standard input.
+Result<std::string> read_stream(const Path& path);
 Status write_file(const Path& path, Bytes content);
 
 // A path, ready for a message.

@@ -17,9 +17,13 @@ Arguments& operator+=(Arguments& left, const Arguments& right);
 // An executable file in one of `folders`, or failing that on PATH. A name with a slash is looked for only as it is.
 std::optional<Path> find_program(const std::string& name, const std::vector<Path>& folders = {});
 
-// Both wait for it, and fail unless it exits with 0.
-Status run_program(const Arguments& command);
+// Both wait for it, and fail unless it exits with 0. If one of the interrupts() comes while the caller holds it, the
+// program and all that it started are ended first. The signal stays pending.
+Status run_program(const Arguments& command, const Path& standard_input = {});
 Result<std::string> output_of(const Arguments& command);
+
+// To a pipe or a device, or "-" for the standard output. It may wait long, so a held interrupt ends it too.
+Status write_to_stream(const Path& path, Bytes content);
 
 // For execv and its kin. It borrows the words, and ends with a null.
 std::vector<char*> to_argv(Arguments& words);
