@@ -9,6 +9,7 @@ add_library(hfb_spirv_rewrite STATIC
   passes/add_address_kernel.cpp
   passes/drop_compiler_lists.cpp
   passes/drop_functions.cpp
+  passes/export_inline_definitions.cpp
   passes/export_variables.cpp
   passes/fix_warp_size.cpp
   passes/inline_functions.cpp

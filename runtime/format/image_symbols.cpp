@@ -47,7 +47,7 @@ Result<std::vector<VariableSummary>> read_device_variables(Bytes image) {
   HFB_TRY(const spirv::Module module, spirv_of(image));
   HFB_TRY(const spirv::Variables all, spirv::read_variables(module));
   std::vector<VariableSummary> variables;
-  for (const auto& [name, variable] : all) variables.push_back({name, variable.size});
+  for (const auto& [name, variable] : all) variables.push_back({name, variable.size, std::nullopt, variable.is_inline});
   return variables;
 }
 

@@ -97,7 +97,7 @@ Result<Variables> read_variables(const Module& module) {
     const std::optional<Layout> layout = pointer ? types.layout(pointer->pointee) : std::nullopt;
     if (!layout) return fail(Errc::damaged, "the variable ", demangle(name->second), " has no usable size");
     // Debug names need not be unique, so a linkage name wins over one.
-    const Variable variable{id, layout->size, exported};
+    const Variable variable{id, layout->size, exported, exported && linkage->second == spv::LinkageTypeLinkOnceODR};
     const auto [place, added] = variables.emplace(name->second, variable);
     if (!added && exported) place->second = variable;
   }

@@ -32,6 +32,7 @@ struct Variable {
   Id id;
   std::uint64_t size;
   bool exported;
+  bool is_inline;  // or of a template, so that other modules may define it too
 };
 
 using Signatures = std::map<std::string, Signature, std::less<>>;

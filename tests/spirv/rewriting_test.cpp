@@ -89,6 +89,21 @@ TEST(SpirvRewriting, VariablesAreExportedAndWritable) {
   EXPECT_THAT(text, Not(HasSubstr(concat("OpDecorate %", module.variables.at("table").id, " Constant"))));
 }
 
+TEST(SpirvRewriting, InlineVariableIsNotedAndThenPlainlyExported) {
+  const spirv::Rewritten module = checked_rewrite(assemble({R"(OpExtension "SPV_KHR_linkonce_odr")", R"(
+    OpDecorate %many LinkageAttributes "many" LinkOnceODR
+    OpDecorate %only LinkageAttributes "only" Export
+  )",
+                                                            R"(
+    %many = OpVariable %global_u32 CrossWorkgroup %one
+    %only = OpVariable %global_u32 CrossWorkgroup %one
+  )"}));
+  EXPECT_TRUE(module.variables.at("many").is_inline);
+  EXPECT_FALSE(module.variables.at("only").is_inline);
+  EXPECT_THAT(disassemble(module.words), HasSubstr("\"many\" Export"));
+  EXPECT_THAT(disassemble(module.words), Not(HasSubstr("linkonce")));
+}
+
 TEST(SpirvRewriting, WarpSizeIsFixedOnlyWhereItCanBeSeen) {
   EXPECT_EQ(checked_rewrite(busy_module()).signatures.at("busy").subgroup_size, spirv::kWarpSize);
   const spirv::Words simple = assemble({"", R"(OpEntryPoint Kernel %kernel "kernel")", R"(
