@@ -17,7 +17,10 @@ add_library(hfb_cc STATIC
   cc/dependencies.cpp
   cc/device_code.cpp
   cc/driver.cpp
+  cc/llvm_ir.cpp
+  cc/llvm_operations.cpp
   cc/llvm_text.cpp
+  cc/llvm_widths.cpp
   cc/options.cpp
   cc/outputs.cpp
   cc/relocatable.cpp

@@ -22,7 +22,9 @@
 #include "runtime/registry/forecast.h"
 #include "tools/binaries/archive_header.h"
 #include "tools/binaries/relocatable_object.h"
+#include "tools/cc/llvm_operations.h"
 #include "tools/cc/llvm_text.h"
+#include "tools/cc/llvm_widths.h"
 #include "tools/cc/options.h"
 #include "tools/cc/response_files.h"
 #include "tools/check/loader.h"
@@ -154,6 +156,8 @@ void text(Bytes bytes) {
   std::ignore = tool::cc::check_all_defined(input);
   std::ignore = tool::cc::check_for_spirv_backend(input, 22);
   std::ignore = tool::cc::repair_for_translator(input);
+  std::ignore = tool::cc::zero_undefined_elements(input);
+  if (const auto expanded = tool::cc::expand_operations(input)) std::ignore = tool::cc::legalize_widths(*expanded);
   std::ignore = spirv::quote_build_log(input);
   require(spirv::opencl_format(input).size() <= input.size());
   std::vector<std::uint64_t> words(bytes.size() / sizeof(std::uint64_t));

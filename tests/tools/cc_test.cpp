@@ -181,19 +181,6 @@ TEST_F(Cc, LoopThatSumsItsCounterBuildsForSpirv) {
   EXPECT_EQ(output_of("a.out", TestBackend::opencl), "42");
 }
 
-TEST_F(Cc, SaysHowToAvoidAnIntegerWidthThatSpirvLacks) {
-  write("reverse.hip", R"(
-    #include <hip/hip_runtime_api.h>
-    __device__ MARK unsigned reverse(unsigned x) {
-      unsigned r = 0;
-      for (int i = 0; i < 4; ++i, x >>= 1) r = r << 1 | (x & 1);
-      return r;
-    }
-    __global__ void kernel(unsigned* x) { *x = reverse(*x); })");
-  EXPECT_THAT(refusal({"-c", "-DMARK=", "reverse.hip"}), HasSubstr("__attribute__((optnone))"));
-  must_run_here(cc() + Command{"-c", "-DMARK=__attribute__((optnone))", "reverse.hip"});
-}
-
 TEST_F(Cc, SanitizersAndHardeningApplyToTheHostAlone) {
   must_run_here(cc() + Command{kBoth, "-fsanitize=address,undefined", "-fcf-protection", "-c", "bare.hip"});
   EXPECT_THAT(read_file(path("bare.o")), HasSubstr("__asan_init"));

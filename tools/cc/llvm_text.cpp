@@ -57,6 +57,29 @@ Status check_for_spirv_backend(std::string_view module, int version) {
   return {};
 }
 
+std::string zero_undefined_elements(std::string_view module) {
+  std::string result;
+  for (const std::string_view line : split(module, '\n')) {
+    const bool has_values = line.starts_with('@') || line.starts_with(' ');
+    int depth = 0;
+    bool quoted = false;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+      result += line[at];
+      if (line[at] == '"') quoted = !quoted;
+      if (quoted || !has_values) continue;
+      if (has("[{<", line.substr(at, 1))) ++depth;
+      if (has("]}>", line.substr(at, 1))) --depth;
+      if (depth <= 0 || line[at] != ' ') continue;
+      const std::string_view word = line.substr(at + 1, line.find_first_of(" ,]>", at + 1) - at - 1);
+      if (word != "undef" && word != "poison") continue;
+      result += "zeroinitializer";
+      at += word.size();
+    }
+    result += '\n';
+  }
+  return result;
+}
+
 std::string repair_for_translator(std::string_view module) {
   std::string repaired(module);
   for (const std::string_view whole_line : split(module, '\n')) {
@@ -65,6 +88,8 @@ std::string repair_for_translator(std::string_view module) {
     for (std::size_t at = line.find("[0 x "); at != kNowhere; at = line.find("[0 x ", at + 1)) {
       if (is_outermost_type(line.substr(0, at))) repaired[line_start + at + 1] = '1';
     }
+    // This list has done its work of keeping a `used` function through optimisation.
+    if (line.starts_with("@llvm.") && has(line, ".used = ") && has(line, "(ptr @")) repaired[line_start] = ';';
     // Under -fgpu-rdc this list keeps template kernels alive until the link, and SPIR-V has no pointers to functions.
     if (const std::size_t at = line.find("] ["); line.starts_with("@__clang_gpu_used_external") && at != kNowhere) {
       std::string empty = "] zeroinitializer";

@@ -14,8 +14,13 @@ Status check_all_defined(std::string_view module);
 // Refuses what LLVM's own SPIR-V backend is known to get wrong.
 Status check_for_spirv_backend(std::string_view module, int version);
 
+// Makes zeros of the undefined elements of constants. The SPIR-V back end crashes on such padding in a struct, and an
+// undefined lane would spoil the whole of an integer that a vector is packed into.
+std::string zero_undefined_elements(std::string_view module);
+
 // The translator rejects arrays of no elements, which is what `extern __shared__ T a[]` declares. They get one. It
-// also rejects clang's list of the kernels that the host uses, which is emptied.
+// also rejects clang's list of the kernels that the host uses, which is emptied, and LLVM's of `used` functions, which
+// is dropped.
 std::string repair_for_translator(std::string_view module);
 
 }  // namespace hfb::tool::cc

@@ -1,43 +1,51 @@
 #include "tools/cc/spirv_code.h"
 
 #include "backends/spirv/rewrite.h"
+#include "tools/cc/llvm_operations.h"
 #include "tools/cc/llvm_text.h"
+#include "tools/cc/llvm_widths.h"
 
 namespace hfb::tool::cc {
 namespace {
 
 // Clang would allow every extension, and drivers refuse a module with one that they do not know. The runtime removes
-// the need for the second of these.
-constexpr std::string_view kExtensions = "+SPV_INTEL_subgroups,+SPV_EXT_relaxed_printf_string_address_space";
+// the need for all but the first of these.
+constexpr std::string_view kExtensions =
+    "+SPV_INTEL_subgroups,+SPV_EXT_relaxed_printf_string_address_space,+SPV_KHR_linkonce_odr";
+
+// The module as the translator, or else LLVM's own SPIR-V back end, can take it.
+Result<std::string> prepare(std::string_view module, const Toolchain& toolchain) {
+  HFB_CHECK(check_all_defined(module));
+  HFB_TRY(std::string text, expand_operations(zero_undefined_elements(module)));
+  HFB_TRY(text, legalize_widths(text));
+  if (toolchain.translator()) return repair_for_translator(text);
+  HFB_CHECK(check_for_spirv_backend(text, toolchain.version()));
+  return text;
+}
 
 // Clang's own call of the translator cannot be given flags or a repaired module, so it is made here.
 Result<Path> translate(const Build& build, const Path& module, std::string_view doing) {
-  const std::optional<Path> translator = build.toolchain.translator();
-  HFB_TRY(const std::string text, read_file(module));
-  Status status = check_all_defined(text);
-  if (status && !translator) status = check_for_spirv_backend(text, build.toolchain.version());
-  if (!status) return about(concat("while ", doing), status.error());
+  HFB_TRY(const std::string original, read_file(module));
+  const Result<std::string> text = prepare(original, build.toolchain);
+  if (!text) return about(concat("while ", doing), text.error());
+  const Path repaired = build.scratch.file("repaired.ll");
+  HFB_CHECK(write_file(repaired, as_bytes(*text)));
 
   Path output = build.scratch.file("module.spv");
-  if (!translator) {
+  if (const std::optional<Path> translator = build.toolchain.translator()) {
+    const Path bitcode = build.scratch.file("repaired.bc");
+    HFB_TRY(const std::string assembler, build.toolchain.tool("llvm-as"));
+    HFB_CHECK(build.run({assembler, repaired, "-o", bitcode}, doing));
+    HFB_CHECK(build.run(
+        {*translator, "--spirv-max-version=1.2", concat("--spirv-ext=-all,", kExtensions), bitcode, "-o", output},
+        doing));
+  } else {
     HFB_TRY(const std::string llc, build.toolchain.tool("llc"));
     HFB_CHECK(build.run({llc, "-O0", "-filetype=obj", "-mtriple=spirv64v1.2-unknown-unknown",
-                         concat("--spirv-ext=", kExtensions), module, "-o", output},
+                         concat("--spirv-ext=", kExtensions), repaired, "-o", output},
                         doing));
-    return output;
   }
-
-  const Path repaired = build.scratch.file("repaired.ll");
-  const Path bitcode = build.scratch.file("repaired.bc");
-  HFB_CHECK(write_file(repaired, as_bytes(repair_for_translator(text))));
-  HFB_TRY(const std::string assembler, build.toolchain.tool("llvm-as"));
-  HFB_CHECK(build.run({assembler, repaired, "-o", bitcode}, doing));
-  status = build.run(
-      {*translator, "--spirv-max-version=1.2", concat("--spirv-ext=-all,", kExtensions), bitcode, "-o", output}, doing);
-  if (status) return output;
-  return fail(status.error().code, status.error().message,
-              "\n  If a bit width is invalid: SPIR-V has only integers of 8, 16, 32 and 64 bits, and the optimiser can",
-              "\n  make others. Build this file with -O0, or mark the function __attribute__((optnone)).");
+  return output;
 }
 
 }  // namespace
@@ -47,8 +55,6 @@ Result<Path> compile_spirv(const Build& build, Arguments command, std::string_vi
   Path output = build.scratch.file(relocatable ? "spirv.bc" : "spirv.ll");
   // With any other visibility, clang 22 turns an `extern __shared__` array into one scalar and gives wrong results.
   command += {"--offload=spirv64", "-nogpulib", "-fvisibility=default"};
-  // The formula that would replace a loop such as `sum += i` needs integers of 33 or 65 bits, which SPIR-V lacks.
-  command += {"-mllvm", "-replexitval=never"};
   HFB_CHECK(build.run(command + Arguments{"-emit-llvm", relocatable ? "-c" : "-S", "-o", output}, doing));
   if (relocatable) return output;
   return translate(build, output, doing);
