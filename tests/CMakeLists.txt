@@ -38,5 +38,6 @@ add_subdirectory(outline)
 add_subdirectory(packs)
 add_subdirectory(package)
 add_subdirectory(fuzz)
+add_subdirectory(kernels)
 add_subdirectory(windows)
 add_subdirectory(programs/spirv) # after the device suite, which it reuses
