@@ -1,6 +1,7 @@
 # Built by `./dev bench` only.
 add_executable(hfb_bench EXCLUDE_FROM_ALL
-  harness.cpp listing.cpp main.cpp outlining.cpp scaling.cpp sharing.cpp shim.cpp spirv.cpp start_up.cpp workload.cpp)
+  cpu_kernels.cpp harness.cpp listing.cpp main.cpp outlining.cpp scaling.cpp sharing.cpp shim.cpp spirv.cpp
+  start_up.cpp workload.cpp)
 target_link_libraries(hfb_bench PRIVATE hfb_test_support)
 
 # These two are C, so that the runtime under test pays for loading the C++ library.
@@ -23,6 +24,10 @@ add_dependencies(hfb_bench hfb_spirv_probe hfb_ze_cpu_driver hip-fatbin)
 add_executable(hfb_scaling_probe EXCLUDE_FROM_ALL scaling_probe.cpp)
 target_link_libraries(hfb_scaling_probe PRIVATE hip_fatbin)
 add_dependencies(hfb_bench hfb_scaling_probe)
+
+add_executable(hfb_cpu_kernels_probe EXCLUDE_FROM_ALL cpu_kernels_probe.cpp)
+target_link_libraries(hfb_cpu_kernels_probe PRIVATE hip_fatbin hfb_opencl)
+add_dependencies(hfb_bench hfb_cpu_kernels_probe)
 
 add_executable(hfb_memory_probe EXCLUDE_FROM_ALL memory_probe.cpp)
 add_dependencies(hfb_bench hfb_memory_probe)

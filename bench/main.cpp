@@ -27,6 +27,7 @@ int run_suites(std::vector<std::string> names) {
       {"rocrand", start_up_rocrand},
       {"spirv-launch", spirv_launch},
       {"spirv-start", spirv_warm_start},
+      {"cpu-kernels", cpu_kernels},
       {"list", list_rocsparse},
       {"outline", outline_rocsparse},
       {"shim", shim_rocrand},

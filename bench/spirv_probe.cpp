@@ -2,31 +2,22 @@
 //
 // The last two make the calls that the runtime ends up making, with nothing in between.
 
-#include <chrono>
 #include <iostream>
 
 #include "backends/level_zero/newer_api.h"
 #include "backends/level_zero/signal_pool.h"
-#include "backends/opencl/api.h"
 #include "backends/spirv/rewrite.h"
-#include "hip/hip_runtime_api.h"
-#include "hip_fatbin.h"
+#include "bench/probing.h"
 #include "runtime/base/mapped_file.h"
 #include "runtime/format/container.h"
 
 namespace hfb::bench {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr std::uint32_t kThreads = 32;
 constexpr std::uint32_t kBatch = 500;
 constexpr int kBatches = 10;
 constexpr int kAmount = 1;
-
-double microseconds_since(Clock::time_point start) {
-  return std::chrono::duration<double, std::micro>(Clock::now() - start).count();
-}
 
 // Queues launches in batches, and waits after each. The first batch only warms up.
 Status time_launches(const auto& launch, const auto& wait) {
@@ -38,11 +29,6 @@ Status time_launches(const auto& launch, const auto& wait) {
   }
   std::cout << "launch_us " << microseconds_since(start) / (kBatch * kBatches) << '\n';
   return {};
-}
-
-Status check_hip(hipError_t status) {
-  if (status == hipSuccess) return {};
-  return fail(Errc::driver, hfb_last_error());
 }
 
 Status through_runtime(Bytes bundle) {
@@ -71,17 +57,10 @@ Status through_runtime(Bytes bundle) {
 
 Status on_opencl(Bytes spirv) {
   using namespace opencl;
-  HFB_CHECK(load_api());
-  cl_platform_id platform = nullptr;
-  cl_device_id device = nullptr;
-  HFB_CHECK(HFB_CL(clGetPlatformIDs, 1, &platform, nullptr));
-  HFB_CHECK(HFB_CL(clGetDeviceIDs, platform, CL_DEVICE_TYPE_CPU, 1, &device, nullptr));
-  HFB_TRY(const auto context, HFB_CL_CREATE(ContextHandle, clCreateContext, nullptr, 1U, &device, nullptr, nullptr));
-  HFB_TRY(const auto queue,
-          HFB_CL_CREATE(QueueHandle, clCreateCommandQueueWithProperties, context.get(), device, nullptr));
+  HFB_TRY(const BareEngine engine, BareEngine::open());
   HFB_TRY(const auto program,
-          HFB_CL_CREATE(ProgramHandle, clCreateProgramWithIL, context.get(), spirv.data(), spirv.size()));
-  HFB_CHECK(HFB_CL(clBuildProgram, program.get(), 1, &device, "-cl-std=CL3.0", nullptr, nullptr));
+          HFB_CL_CREATE(ProgramHandle, clCreateProgramWithIL, engine.context.get(), spirv.data(), spirv.size()));
+  HFB_CHECK(HFB_CL(clBuildProgram, program.get(), 1, &engine.device, "-cl-std=CL3.0", nullptr, nullptr));
   HFB_TRY(const auto kernel, HFB_CL_CREATE(KernelHandle, clCreateKernel, program.get(), "add"));
 
   std::vector<int> values(kThreads);
@@ -89,15 +68,10 @@ Status on_opencl(Bytes spirv) {
   const auto launch = [&](std::uint32_t) -> Status {
     HFB_CHECK(HFB_CL(clSetKernelArgSVMPointer, kernel.get(), 0, values.data()));
     HFB_CHECK(HFB_CL(clSetKernelArg, kernel.get(), 1, sizeof kAmount, &kAmount));
-    return HFB_CL(clEnqueueNDRangeKernel, queue.get(), kernel.get(), 3, nullptr, size.data(), size.data(), 0, nullptr,
-                  nullptr);
+    return HFB_CL(clEnqueueNDRangeKernel, engine.queue.get(), kernel.get(), 3, nullptr, size.data(), size.data(), 0,
+                  nullptr, nullptr);
   };
-  return time_launches(launch, [&] {
-    cl_event marker = nullptr;
-    api().clEnqueueMarkerWithWaitList(queue.get(), 0, nullptr, &marker);
-    const EventHandle owner(marker);
-    return HFB_CL(clWaitForEvents, 1, &marker);
-  });
+  return time_launches(launch, [&] { return engine.wait(); });
 }
 
 // The list keeps the launches in order, as a HIP stream must.

@@ -12,6 +12,7 @@ bool start_up_rocrand(int runs);
 bool scaling(int runs);
 bool spirv_launch(int runs);
 bool spirv_warm_start(int runs);
+bool cpu_kernels(int runs);
 bool list_rocsparse(int runs);
 bool outline_rocsparse(int runs);
 bool shim_rocrand(int runs);

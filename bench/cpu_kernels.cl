@@ -1,0 +1,23 @@
+// The same as cpu_kernels.hip, line for line.
+
+#define TILE 16
+
+kernel void product(global const float* a, global const float* b, global float* c, int n) {
+  local float a_tile[TILE][TILE], b_tile[TILE][TILE];
+  const int x = get_local_id(0), y = get_local_id(1);
+  const int column = get_group_id(0) * TILE + x, row = get_group_id(1) * TILE + y;
+  float sum = 0;
+  for (int start = 0; start < n; start += TILE) {
+    a_tile[y][x] = a[row * n + start + x];
+    b_tile[y][x] = b[(start + y) * n + column];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int k = 0; k < TILE; ++k) sum += a_tile[y][k] * b_tile[k][x];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  c[row * n + column] = sum;
+}
+
+kernel void saxpy(global const float* a, global const float* b, global float* c, int n) {
+  const int i = get_global_id(0);
+  if (i < n) c[i] = 3 * a[i] + b[i];
+}
