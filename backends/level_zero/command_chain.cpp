@@ -93,6 +93,11 @@ spirv::DeferredRelease::Progress CommandChain::mark_progress() {
   return [last] { return last && (!*last || is_known_to_be_set(**last)); };
 }
 
+void CommandChain::retire() {
+  const std::lock_guard lock(mutex_);
+  retire_finished();
+}
+
 void CommandChain::keep(Pending command) {
   pending_.push_back(std::move(command));
   if (++kept_ % kRetireInterval == 0) retire_finished();

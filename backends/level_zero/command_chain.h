@@ -74,6 +74,9 @@ class CommandChain final : spirv::DeferredRelease::Source {
   // Waits for every command so far, and makes its results visible to the host.
   Status finish();
 
+  // Drops the resources of the commands that have finished.
+  void retire();
+
   spirv::DeferredRelease::Progress mark_progress() override;
 
  private:

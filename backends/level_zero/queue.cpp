@@ -6,7 +6,7 @@
 #include "backends/level_zero/event.h"
 #include "backends/level_zero/kernel.h"
 #include "backends/level_zero/relay.h"
-#include "backends/spirv/staged_copy.h"
+#include "backends/spirv/queue_limits.h"
 #include "runtime/base/lifecycle.h"
 
 namespace hfb::level_zero {
@@ -16,6 +16,12 @@ namespace {
 struct Lane {
   std::unique_ptr<CommandChain> chain;
   ArgumentBuffer arguments;
+};
+
+// A duplicate of ordinary host memory.
+struct Staged {
+  std::vector<std::byte> bytes;
+  spirv::StagingBudget::Share share;
 };
 
 // One side of a copy or a fill.
@@ -53,6 +59,7 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
 
   Status launch(Kernel& kernel, const Launch& launch) override {
     auto& ours = static_cast<GpuKernel&>(kernel);
+    HFB_CHECK(keep_pace());
     HFB_TRY(Command command, ours.prepare(launch));
     HFB_CHECK(backlog_->is_in_use() ? submit_copy_of(ours, launch, command)
                                     : ours.append_to(*lane_->chain, lane_->arguments, launch, std::move(command)));
@@ -69,10 +76,10 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
       return relay_copy(*target.handler, to, *source.handler, from);
     }
     if (target.memory && source.memory) return copy_known(target, to, source, from);
-    if (target.memory && from.size() <= spirv::kLargestStagedCopy) {
-      const auto staged = std::make_shared<std::vector<std::byte>>(from.begin(), from.end());
+    if (auto share = target.memory ? staging_.reserve(from.size(), [&] { lane_->chain->retire(); }) : nullptr) {
+      const auto staged = std::make_shared<const Staged>(Staged{{from.begin(), from.end()}, std::move(share)});
       return submit([=](Lane& lane) -> Status {
-        HFB_CHECK(lane.chain->append_copy({.reads_shared_memory = true, .resource = staged}, to, *staged));
+        HFB_CHECK(lane.chain->append_copy({.reads_shared_memory = true, .resource = staged}, to, staged->bytes));
         return {};
       });
     }
@@ -154,9 +161,21 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
  private:
   using Progress = spirv::DeferredRelease::Progress;
 
+  // Neither the backlog nor the driver's list has a limit. So every so often this sets a milestone, and waits for the
+  // one before.
+  Status keep_pace() {
+    if (++commands_ % (spirv::kMostQueuedCommands / 2) != 0) return {};
+    HFB_TRY(const std::shared_ptr<Event> next, record());
+    std::unique_lock lock(milestone_mutex_);
+    const auto previous = std::exchange(milestone_, std::static_pointer_cast<GpuEvent>(next));
+    lock.unlock();
+    return previous ? previous->wait_quietly() : Status();
+  }
+
   // Calls append(lane) now or, if the queue is held, in its turn. Only then is `then` called.
   template <class Then = std::nullptr_t>
   Status submit(const auto& append, const Then& then = nullptr) {
+    HFB_CHECK(keep_pace());
     if (backlog_->is_in_use()) {
       HFB_TRY(const bool waits, backlog_->offer({[lane = lane_, append] { return append(*lane); }, then}));
       if (waits) return {};
@@ -216,6 +235,10 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
   Gpu& gpu_;
   std::shared_ptr<Lane> lane_ = std::make_shared<Lane>();
   std::shared_ptr<Backlog> backlog_ = std::make_shared<Backlog>();
+  std::atomic<std::size_t> commands_ = 0;
+  std::mutex milestone_mutex_;
+  std::shared_ptr<GpuEvent> milestone_;
+  spirv::StagingBudget staging_;
   spirv::AssertWatch asserts_;
 };
 

@@ -25,6 +25,12 @@ Status load_api() {
 
 const Api& api() { return table; }
 
+Error failed_command() {
+  return fail(Errc::kernel_aborted,
+              "the CPU engine could not run a queued command, so the device is lost. PoCL builds a kernel at its "
+              "launch, which takes the linker ld and room in its cache; POCL_DEBUG=err shows what failed");
+}
+
 Error driver_error(cl_int code, std::string_view call) {
   switch (code) {
     case CL_OUT_OF_HOST_MEMORY:
@@ -33,8 +39,7 @@ Error driver_error(cl_int code, std::string_view call) {
     case CL_INVALID_WORK_ITEM_SIZE:
     case CL_INVALID_GLOBAL_WORK_SIZE:
       return fail(Errc::invalid_configuration, call, " refused the grid or block size (OpenCL error ", code, ")");
-    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
-      return fail(Errc::kernel_aborted, "the CPU engine could not run a queued command");
+    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST: return failed_command();
     default: return fail(Errc::driver, call, " failed with OpenCL error ", code);
   }
 }

@@ -37,6 +37,7 @@ namespace hfb::opencl {
   X(clReleaseEvent)                     \
   X(clReleaseKernel)                    \
   X(clReleaseProgram)                   \
+  X(clRetainEvent)                      \
   X(clSetKernelArg)                     \
   X(clSetKernelArgSVMPointer)           \
   X(clSetUserEventStatus)               \
@@ -56,6 +57,9 @@ Status load_api();
 const Api& api();
 
 Error driver_error(cl_int code, std::string_view call);
+
+// What every call answers once a queued command has failed.
+Error failed_command();
 
 inline Status check(cl_int code, std::string_view call) {
   if (code == CL_SUCCESS) return {};
@@ -78,6 +82,11 @@ using EventHandle = Handle<cl_event, &Api::clReleaseEvent>;
 using KernelHandle = Handle<cl_kernel, &Api::clReleaseKernel>;
 using ProgramHandle = Handle<cl_program, &Api::clReleaseProgram>;
 using QueueHandle = Handle<cl_command_queue, &Api::clReleaseCommandQueue>;
+
+inline EventHandle retain(cl_event event) {
+  api().clRetainEvent(event);
+  return EventHandle(event);
+}
 
 // For the functions that return a handle, and their status through a last parameter.
 template <class Owner>

@@ -5,12 +5,14 @@
 // starts after another has ended takes that one's layout from the cache.
 #pragma once
 
+#include <memory>
+
 #include "runtime/base/bytes.h"
 #include "runtime/store/file_lock.h"
 
 namespace hfb::opencl {
 
-// Waits for the module's lock. Where no lock file can be made, the engine cannot keep a cache either.
-FileLock lock_build(Bytes module);
+// Waits for the module's lock. Only once PoCL has started.
+std::unique_ptr<FileLock> lock_build(Bytes module);
 
 }  // namespace hfb::opencl

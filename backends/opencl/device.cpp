@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "backends/opencl/exit_guard.h"
 #include "backends/opencl/module.h"
 #include "backends/opencl/queue.h"
 #include "backends/spirv/rewrite.h"
@@ -67,8 +66,8 @@ class CpuMemory final : public Memory {
 
 class CpuDevice final : public Device {
  public:
-  CpuDevice(cl_device_id device, ContextHandle context)
-      : Device(describe(device)), engine_{device, std::move(context)} {}
+  CpuDevice(cl_device_id device, ContextHandle context, bool is_adopted)
+      : Device(describe(device)), engine_{device, std::move(context), is_adopted} {}
 
   Result<std::unique_ptr<Module>> load(const ModuleSource& source) override {
     if (source.architecture != Architecture::spirv) return fail(Errc::image_rejected, "not SPIR-V");
@@ -106,10 +105,9 @@ class CpuDevice final : public Device {
 
 }  // namespace
 
-Result<std::unique_ptr<Device>> open_device(cl_device_id device) {
+Result<std::unique_ptr<Device>> open_device(cl_device_id device, bool is_adopted) {
   HFB_TRY(auto context, HFB_CL_CREATE(ContextHandle, clCreateContext, nullptr, 1U, &device, nullptr, nullptr));
-  guard_exit_of_this_thread();
-  return std::make_unique<CpuDevice>(device, std::move(context));
+  return std::make_unique<CpuDevice>(device, std::move(context), is_adopted);
 }
 
 }  // namespace hfb::opencl

@@ -6,7 +6,7 @@
 
 namespace hfb::opencl {
 
-Result<std::unique_ptr<Device>> open_device(cl_device_id device);
+Result<std::unique_ptr<Device>> open_device(cl_device_id device, bool is_adopted);
 
 template <class T>
 T device_value(cl_device_id device, cl_device_info name) {

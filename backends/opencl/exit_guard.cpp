@@ -9,6 +9,9 @@
 #include <thread>
 #include <vector>
 
+#include "backends/opencl/hosting/loader_lock.h"
+#include "runtime/base/lifecycle.h"
+
 namespace hfb::opencl {
 namespace {
 
@@ -24,9 +27,11 @@ struct Launches {
   pid_t process = getpid();
   std::mutex mutex;
   std::vector<EventHandle> unstarted;
+  std::size_t next_sweep = 0;  // the size at which a sweep has paid for itself
 
   void forget_started() {
     std::erase_if(unstarted, [](const EventHandle& launch) { return status_of(launch.get()) <= CL_RUNNING; });
+    next_sweep = 2 * unstarted.size();
   }
 };
 
@@ -46,6 +51,7 @@ void wait_for_compiler() {
     const Clock::time_point now = Clock::now();
     if (std::ranges::any_of(all.unstarted, is_compiling)) last_activity = now;
     if (now - last_activity > kPatienceWhileQueued || now - start > kPatienceWhileCompiling) break;
+    serve_loader_calls();
     std::this_thread::sleep_for(kPollInterval);
   }
   all.unstarted.clear();
@@ -66,12 +72,15 @@ void guard_exit_of_this_thread() {
 
 void hold_exit_until_started(EventHandle launch) {
   guard_exit_of_this_thread();
-  // For an exit from another thread, and for launches from static destructors.
+  // For an exit from another thread.
   [[maybe_unused]] static const int registered = std::atexit(wait_for_compiler);
   Launches& all = launches();
-  const std::lock_guard lock(all.mutex);
-  all.forget_started();
+  std::unique_lock lock(all.mutex);
+  if (all.unstarted.size() >= all.next_sweep) all.forget_started();
   all.unstarted.push_back(std::move(launch));
+  lock.unlock();
+  // The next exit handler may be one that LLVM registers while it compiles this launch.
+  if (process_stage() == Stage::exiting) wait_for_compiler();
 }
 
 }  // namespace hfb::opencl

@@ -16,22 +16,19 @@ Status CpuKernel::set_arguments(const Launch& launch) {
   });
 }
 
-Status CpuKernel::enqueue(cl_command_queue queue, const Launch& launch) {
+Result<EventHandle> CpuKernel::enqueue(cl_command_queue queue, const Launch& launch) {
   HFB_CHECK(spirv::check_whole_blocks(launch));
   const std::array<std::size_t, 3> block{launch.block[0], launch.block[1], launch.block[2]};
   const Shape shape{launch.block, std::bit_width(std::ranges::max(launch.grid) + 1)};
 
   const std::lock_guard lock(mutex_);
   HFB_CHECK(set_arguments(launch));
-  const bool may_compile = !shapes_.contains(shape);
   cl_event event = nullptr;
   HFB_CHECK(HFB_CL(clEnqueueNDRangeKernel, queue, handle_.get(), 3, nullptr, launch.grid.data(), block.data(), 0,
-                   nullptr, may_compile ? &event : nullptr));
-  if (may_compile) {
-    hold_exit_until_started(EventHandle(event));
-    shapes_.insert(shape);
-  }
-  return {};
+                   nullptr, &event));
+  EventHandle launched(event);
+  if (shapes_.insert(shape).second) hold_exit_until_started(retain(event));
+  return launched;
 }
 
 }  // namespace hfb::opencl

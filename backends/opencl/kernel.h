@@ -13,8 +13,8 @@ class CpuKernel final : public spirv::DescribedKernel {
   CpuKernel(KernelInfo info, spirv::Signature signature, KernelHandle handle, std::shared_ptr<spirv::AssertFlag> flag)
       : DescribedKernel(std::move(info), std::move(signature), std::move(flag)), handle_(std::move(handle)) {}
 
-  // Safe from any thread.
-  Status enqueue(cl_command_queue queue, const Launch& launch);
+  // Returns the launch's event. Safe from any thread.
+  Result<EventHandle> enqueue(cl_command_queue queue, const Launch& launch);
 
  private:
   // What an engine may compile a kernel afresh for: the block, and the magnitude of the grid.

@@ -22,7 +22,7 @@ class Program final : public spirv::AssertFlag {
   }
 
   Result<KernelHandle> create_kernel(const char* name) const {
-    return HFB_CL_CREATE(KernelHandle, clCreateKernel, handle_.get(), name);
+    return engine_.call_compiler([&] { return HFB_CL_CREATE(KernelHandle, clCreateKernel, handle_.get(), name); });
   }
 
   Result<MutableBytes> variable(const std::string& name) {
@@ -54,7 +54,7 @@ class Program final : public spirv::AssertFlag {
     cl_event done = nullptr;
     HFB_CHECK(HFB_CL(clEnqueueNDRangeKernel, queue.get(), kernel.get(), 1, nullptr, &kOne, &kOne, 0, nullptr, &done));
     const EventHandle owner(done);
-    HFB_CHECK(HFB_CL(clWaitForEvents, 1, &done));
+    HFB_CHECK(engine_.wait(done));
     for (auto address = addresses.begin(); auto& [name, variable] : variables_) {
       variable.address = *address++;
       listings_.push_back(engine_.known_memory.add(variable.bytes()));
@@ -114,7 +114,7 @@ Result<ProgramHandle> build(const Engine& engine, Bytes spirv) {
   if (!program) return fail(Errc::image_rejected, "the CPU engine cannot read it: ", program.error().message);
   // The engine may find the result in a cache of its own, but does not say so.
   ++counters().modules_built;
-  const FileLock lock = lock_build(spirv);
+  const auto lock = engine.is_adopted ? lock_build(spirv) : nullptr;
   const Status built = HFB_CL(clBuildProgram, program->get(), 1, &engine.device, build_flags(engine), nullptr, nullptr);
   if (built) return program;
   if (built.error().code == Errc::out_of_memory) return built.error();  // a rejection would stand for good
@@ -128,7 +128,7 @@ Result<ProgramHandle> build(const Engine& engine, Bytes spirv) {
 
 Result<std::unique_ptr<Module>> load_module(Engine& engine, Bytes spirv, std::uint32_t max_block_size) {
   HFB_TRY(spirv::Rewritten rewritten, spirv::rewrite(spirv, spirv::Flavour::opencl_cpu));
-  HFB_TRY(ProgramHandle program, build(engine, rewritten.bytes()));
+  HFB_TRY(ProgramHandle program, engine.call_compiler([&] { return build(engine, rewritten.bytes()); }));
   return std::make_unique<CpuModule>(engine, std::move(program), std::move(rewritten), max_block_size);
 }
 

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
+#include "backends/opencl/command_log.h"
 #include "backends/opencl/kernel.h"
-#include "backends/spirv/staged_copy.h"
+#include "backends/opencl/waiting.h"
+#include "backends/spirv/queue_limits.h"
 
 namespace hfb::opencl {
 namespace {
-
-Status wait_for_event(cl_event event) { return HFB_CL(clWaitForEvents, 1, &event); }
-bool has_ended(cl_event event) { return status_of(event) <= CL_COMPLETE; }
 
 // Copies and fills are queued as host functions, because PoCL's own fill crashes on memory that it did not allocate.
 // The engine keeps a copy of their argument, which is this and then any bytes that it carries.
@@ -39,8 +38,8 @@ void CL_CALLBACK run_transfer(void* argument) {
 
 class CpuEvent final : public Event {
  public:
-  CpuEvent(EventHandle marker, spirv::AssertWatch::Flags flags)
-      : marker_(std::move(marker)), asserts_(std::move(flags)) {}
+  CpuEvent(Engine& engine, EventHandle marker, spirv::AssertWatch::Flags flags)
+      : engine_(engine), marker_(std::move(marker)), asserts_(std::move(flags)) {}
 
   cl_event handle() const { return marker_.get(); }
 
@@ -53,7 +52,7 @@ class CpuEvent final : public Event {
   Result<bool> has_passed() override { return has_ended(handle()); }
 
   Status wait() override {
-    HFB_CHECK(wait_for_event(handle()));
+    HFB_CHECK(engine_.wait(handle()));
     return asserts_.conclude(asserts_.take());
   }
 
@@ -64,6 +63,7 @@ class CpuEvent final : public Event {
   }
 
  private:
+  Engine& engine_;
   EventHandle marker_;
   spirv::AssertWatch asserts_;
 };
@@ -89,18 +89,23 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
 
   Status launch(Kernel& kernel, const Launch& launch) override {
     auto& ours = static_cast<CpuKernel&>(kernel);
-    HFB_CHECK(ours.enqueue(queue_.get(), launch));
+    HFB_CHECK(engine_.health());
+    HFB_TRY(EventHandle launched, ours.enqueue(queue_.get(), launch));
     if (ours.assert_flag()) asserts_.add(ours.assert_flag());
-    return flush();
+    return submit(std::move(launched));
   }
 
   Status copy(MutableBytes to, Bytes from) override {
     if (to.data() == from.data()) return {};
     const bool to_known = is_known(to);
     if (to_known && is_known(from)) return enqueue_transfer(to, from.data(), {});
-    if (to_known && from.size() <= spirv::kLargestStagedCopy) return enqueue_transfer(to, nullptr, from);
-    HFB_CHECK(enqueue_transfer(to, from.data(), {}));
-    return synchronize();
+    if (auto share = to_known ? staging_.reserve(from.size(), [&] { std::ignore = log_.review(); }) : nullptr) {
+      return enqueue_transfer(to, nullptr, from, std::move(share));
+    }
+    // The caller's memory must be done with even if another command has failed meanwhile.
+    Status queued = enqueue_transfer(to, from.data(), {});
+    HFB_CHECK(synchronize());
+    return queued;
   }
 
   Status fill(MutableBytes to, Bytes pattern) override { return enqueue_transfer(to, nullptr, pattern); }
@@ -108,11 +113,16 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
   Result<std::shared_ptr<Event>> record() override {
     spirv::AssertWatch::Flags flags = asserts_.copy();
     HFB_TRY(EventHandle marker, mark());
-    return std::make_shared<CpuEvent>(std::move(marker), std::move(flags));
+    HFB_CHECK(log_.add(retain(marker.get())));
+    HFB_CHECK(log_.review());  // the marker knows nothing of what failed before it was queued
+    return std::make_shared<CpuEvent>(engine_, std::move(marker), std::move(flags));
   }
 
   Status wait_for(const std::shared_ptr<Event>& event) override {
-    return enqueue_wait(static_cast<const CpuEvent&>(*event).handle());
+    cl_event awaited = static_cast<const CpuEvent&>(*event).handle();
+    HFB_CHECK(enqueue_wait(awaited));
+    if (status_of(awaited) < CL_COMPLETE) engine_.has_failed = true;
+    return engine_.health();
   }
 
   Result<std::unique_ptr<Gate>> hold() override {
@@ -126,7 +136,8 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
   Status synchronize() override {
     const spirv::AssertWatch::Flags flags = asserts_.take();
     const Result<EventHandle> marker = mark();
-    HFB_CHECK(asserts_.conclude(flags, marker ? wait_for_event(marker->get()) : marker.error()));
+    const Status waited = marker ? engine_.wait(marker->get()) : marker.error();
+    HFB_CHECK(asserts_.conclude(flags, waited ? log_.review() : waited));
     engine_.deferred.collect();
     return {};
   }
@@ -146,6 +157,11 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
 
   Status flush() { return HFB_CL(clFlush, queue_.get()); }
 
+  Status submit(EventHandle command, spirv::StagingBudget::Share share = nullptr) {
+    HFB_CHECK(flush());
+    return log_.add(std::move(command), std::move(share));
+  }
+
   Result<EventHandle> mark() {
     cl_event event = nullptr;
     HFB_CHECK(HFB_CL(clEnqueueMarkerWithWaitList, queue_.get(), 0, nullptr, &event));
@@ -155,21 +171,27 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
   }
 
   Status enqueue_wait(cl_event event) {
-    HFB_CHECK(HFB_CL(clEnqueueBarrierWithWaitList, queue_.get(), 1, &event, nullptr));
-    return flush();
+    cl_event barrier = nullptr;
+    HFB_CHECK(HFB_CL(clEnqueueBarrierWithWaitList, queue_.get(), 1, &event, &barrier));
+    return submit(EventHandle(barrier));
   }
 
-  Status enqueue_transfer(MutableBytes to, const std::byte* from, Bytes carried) {
+  Status enqueue_transfer(MutableBytes to, const std::byte* from, Bytes carried,
+                          spirv::StagingBudget::Share share = nullptr) {
+    HFB_CHECK(engine_.health());
     const Transfer transfer{to, from, carried.size()};
     std::vector<std::byte> argument(sizeof transfer + carried.size());
     std::ranges::copy(carried, std::ranges::copy(bytes_of(transfer), argument.begin()).out);
+    cl_event event = nullptr;
     HFB_CHECK(HFB_CL(clEnqueueNativeKernel, queue_.get(), run_transfer, argument.data(), argument.size(), 0, nullptr,
-                     nullptr, 0, nullptr, nullptr));
-    return flush();
+                     nullptr, 0, nullptr, &event));
+    return submit(EventHandle(event), std::move(share));
   }
 
   Engine& engine_;
   QueueHandle queue_;
+  CommandLog log_{engine_};
+  spirv::StagingBudget staging_;
   spirv::AssertWatch asserts_;
 };
 

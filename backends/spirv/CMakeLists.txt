@@ -12,6 +12,7 @@ add_library(hfb_spirv_rewrite STATIC
   passes/export_inline_definitions.cpp
   passes/export_variables.cpp
   passes/fix_warp_size.cpp
+  passes/guard_divisions.cpp
   passes/inline_functions.cpp
   passes/move_large_arguments.cpp
   passes/move_printf_strings.cpp
@@ -32,5 +33,6 @@ add_library(hfb_spirv_runtime STATIC
   build_log.cpp
   deferred_release.cpp
   described_kernel.cpp
-  described_module.cpp)
+  described_module.cpp
+  queue_limits.cpp)
 target_link_libraries(hfb_spirv_runtime PUBLIC hfb_spirv_rewrite hfb_device)

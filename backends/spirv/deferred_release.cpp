@@ -1,17 +1,15 @@
 #include "backends/spirv/deferred_release.h"
 
-#include <algorithm>
-
 namespace hfb::spirv {
 
 void DeferredRelease::add(Source& source) {
   const std::lock_guard lock(mutex_);
-  sources_.push_back(&source);
+  sources_.insert(&source);
 }
 
 void DeferredRelease::remove(Source& source) {
   const std::lock_guard lock(mutex_);
-  std::erase(sources_, &source);
+  sources_.erase(&source);
 }
 
 void DeferredRelease::release_later(std::shared_ptr<const void> resource) {
@@ -28,10 +26,13 @@ void DeferredRelease::release_after_others(std::shared_ptr<const void> resource)
 void DeferredRelease::collect() {
   std::list<Entry> finished;  // destroyed after the lock is released
   const std::lock_guard lock(mutex_);
-  const auto is_finished = [](const Entry& entry) {
-    return std::ranges::all_of(entry.awaited, [](const Progress& has_finished) { return has_finished(); });
-  };
-  finished.splice(finished.end(), entries_, entries_.begin(), std::ranges::find_if_not(entries_, is_finished));
+  // Work that has finished is asked about only once.
+  while (!entries_.empty()) {
+    std::vector<Progress>& awaited = entries_.front().awaited;
+    while (!awaited.empty() && awaited.back()()) awaited.pop_back();
+    if (!awaited.empty()) return;
+    finished.splice(finished.end(), entries_, entries_.begin());
+  }
 }
 
 }  // namespace hfb::spirv

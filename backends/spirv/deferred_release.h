@@ -1,13 +1,14 @@
 // Freeing things that queued work may still use, without waiting for that work.
 //
-// A module is destroyed inside `dlclose`, which holds the dynamic loader's lock. A CPU engine's threads take that lock
-// to load each kernel, so waiting for them there would never end.
+// A module is destroyed inside `dlclose`, which holds the dynamic loader's lock. Queued work may need that lock, as a
+// host function can, so waiting for it there might never end.
 #pragma once
 
 #include <functional>
 #include <list>
 #include <memory>
 #include <mutex>
+#include <unordered_set>
 #include <vector>
 
 namespace hfb::spirv {
@@ -45,7 +46,7 @@ class DeferredRelease {
   };
 
   std::mutex mutex_;
-  std::vector<Source*> sources_;
+  std::unordered_set<Source*> sources_;
   std::list<Entry> entries_;  // oldest first, which is also the order in which they become free
 };
 

@@ -30,6 +30,7 @@ void drop_functions(Module& module, const std::unordered_set<Id>& ids);
 
 // For OpenCL CPU engines only.
 Status schedule_warps(Module& module);  // this one copies shared functions into each kernel, as inlining would
+Status guard_divisions(Module& module);
 Status inline_functions(Module& module);
 Status add_address_kernel(Module& module);
 

@@ -12,7 +12,7 @@ namespace {
 constexpr std::array kPortablePasses = {refuse_constructors,   drop_compiler_lists, export_inline_definitions,
                                         separate_wrappers,     pass_dynamic_shared, move_printf_strings,
                                         widen_bool_parameters, fix_warp_size,       export_variables};
-constexpr std::array kCpuPasses = {schedule_warps, inline_functions, add_address_kernel};
+constexpr std::array kCpuPasses = {schedule_warps, guard_divisions, inline_functions, add_address_kernel};
 
 void adapt_to_gpu(Module& module, Rewritten& rewritten) {
   const bool keeps_doubles = rewritten.flavour != Flavour::without_doubles;

@@ -9,6 +9,16 @@ if(NOT HFB_TRANSLATOR AND NOT HFB_SPIRV_BACKEND)
   return()
 endif()
 
+add_executable(guest)
+add_library(guest_plugin MODULE)
+set(guest_options OFFLOAD_ARCH spirv
+  OPTIONS -B${PROJECT_SOURCE_DIR}/.toolchain/bin -std=c++20 -Wall -Wextra -Werror DEPENDS hfb_cc)
+hip_fatbin_sources(guest guest.hip ${guest_options})
+hip_fatbin_sources(guest_plugin guest.hip guest_plugin.hip ${guest_options})
+target_compile_definitions(guest_plugin PRIVATE PLUGIN)
+target_link_libraries(guest PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+hfb_add_test(cpu_engine_test SOURCES engine_test.cpp DEPENDS guest guest_plugin hip-fatbin hfb_ze_cpu_driver)
+
 add_executable(intel_cases ../../device/harness.cpp)
 target_include_directories(intel_cases PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(intel_cases PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -12,8 +12,6 @@ namespace fs = std::filesystem;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-constexpr const char* kDebianPocl = "/etc/OpenCL/vendors/pocl.icd";
-
 class SpirvProgram : public testing::Test {
  protected:
   void SetUp() override { REQUIRE_BACKEND(TestBackend::level_zero); }
@@ -156,38 +154,6 @@ TEST_F(SpirvProgram, NativeImageOfSpirvThatWasNotRewrittenIsRefused) {
   const Outcome outcome = run({probe, folder_ / "native"}, {capture_environment("tgllp", cache_)});
   EXPECT_EQ(outcome.status, 1) << outcome;
   EXPECT_THAT(outcome.err, HasSubstr("had not rewritten, which mirror needs"));
-}
-
-TEST_F(SpirvProgram, OldPoclIsPassedOverWithItsReason) {
-  REQUIRE_TOOL(kDebianPocl);
-  Environment environment = on(TestBackend::opencl);
-  const Path vendors = folder_ / "vendors";
-  fs::create_directory(vendors);
-  fs::copy(kDebianPocl, vendors);
-  environment["OCL_ICD_VENDORS"] = vendors;
-  const auto gives_the_reason = testing::ContainsRegex("PoCL 3.1[^ ]* is too old");
-  EXPECT_THAT(run({build_path("bin/hip-fatbin"), "devices"}, {environment}).out, gives_the_reason);
-  const Outcome outcome = run({compile("probe.hip")}, {environment});
-  EXPECT_EQ(outcome.status, 1) << outcome;
-  EXPECT_THAT(outcome.err, gives_the_reason);
-}
-
-TEST_F(SpirvProgram, TwoReleasesOfPoclAreRefusedWithACureThatWorks) {
-  REQUIRE_TOOL(kDebianPocl);
-  Environment environment = on(TestBackend::opencl);
-  const Path engine = Path(backend_environment(TestBackend::opencl).at("OCL_ICD_VENDORS")) / "pocl.icd";
-  REQUIRE_TOOL(engine);
-  const Path vendors = folder_ / "vendors";
-  fs::create_directory(vendors);
-  fs::copy(engine, vendors / "pocl.icd");
-  fs::copy(kDebianPocl, vendors / "old.icd");
-  const Command devices = {build_path("bin/hip-fatbin"), "devices"};
-  environment["OCL_ICD_VENDORS"] = vendors;
-  const Outcome outcome = run(devices, {environment});
-  EXPECT_EQ(outcome.status, 1) << outcome;
-  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("two releases of PoCL"), HasSubstr("old.icd")));
-  environment["OCL_ICD_VENDORS"] = vendors / "pocl.icd";
-  EXPECT_THAT(must_run(devices, {environment}), HasSubstr("accepts spirv"));
 }
 
 }  // namespace
