@@ -6,7 +6,7 @@ target_link_libraries(hfb_tool_support PUBLIC hfb_base)
 file(RELATIVE_PATH bin_to_include ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
-  "HFB_BIN_TO_INCLUDE=\"${bin_to_include}\";HFB_BIN_TO_LIB=\"${bin_to_lib}\"")
+  "HFB_BIN_TO_INCLUDE=\"${bin_to_include}\";HFB_BIN_TO_LIB=\"${bin_to_lib}\";HFB_VERSION=\"${PROJECT_VERSION}\"")
 
 add_library(hfb_cc STATIC
   cc/amd_code.cpp
@@ -86,7 +86,6 @@ add_executable(hip-fatbin
 add_executable(hip_fatbin::hip-fatbin ALIAS hip-fatbin)
 target_link_libraries(hip-fatbin PRIVATE
   hfb_binary_tools hfb_outline hfb_cc hfb_conform hfb_device hfb_backends CLI11::CLI11)
-set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "HFB_VERSION=\"${PROJECT_VERSION}\"")
 set_target_properties(hip-fatbin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # `cc` links programs against it.
 add_dependencies(hip-fatbin hip_fatbin)

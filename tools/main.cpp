@@ -5,6 +5,7 @@
 
 #include "tools/cc/driver.h"
 #include "tools/commands.h"
+#include "tools/support/files.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {
@@ -53,7 +54,7 @@ Result<ExitCode> run(int argc, char** argv) {
   }
 
   CLI::App app("Builds, inspects and runs HIP fat binaries.", "hip-fatbin");
-  app.set_version_flag("--version", "hip-fatbin " HFB_VERSION);
+  app.set_version_flag("--version", concat("hip-fatbin ", own_version()));
   app.require_subcommand(1);
   std::map<const CLI::App*, Action> actions;
   std::string examples = "Examples:";

@@ -76,4 +76,6 @@ Result<Layout> own_layout() {
   return layout;
 }
 
+std::string_view own_version() { return HFB_VERSION; }
+
 }  // namespace hfb::tool

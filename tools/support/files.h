@@ -50,4 +50,7 @@ struct Layout {
 };
 Result<Layout> own_layout();
 
+// Of this installation, such as "1.2.3".
+std::string_view own_version();
+
 }  // namespace hfb::tool
