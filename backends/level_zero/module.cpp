@@ -147,7 +147,11 @@ Status check_matches(Program& program, const spirv::Rewritten& spirv) {
     if (is_driver_trouble(found.error())) return found.error();
     return fail(Errc::image_rejected, "compiled without -ze-take-global-address, which ", demangle(name), " needs");
   }
-  return {};
+  if (!spirv.stops_threads) return {};
+  const Result<MutableBytes> evidence = program.variable(spirv::kStopsThreadsVariable, sizeof(spirv::Word));
+  if (evidence) return {};
+  if (is_driver_trouble(evidence.error())) return evidence.error();
+  return fail(Errc::image_rejected, "compiled from SPIR-V that hip-fatbin had not rewritten, which assert needs");
 }
 
 struct Built {

@@ -15,6 +15,7 @@ add_library(hfb_opencl STATIC
   kernel.cpp
   module.cpp
   queue.cpp
-  waiting.cpp)
+  waiting.cpp
+  workspace.cpp)
 target_include_directories(hfb_opencl SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
 target_link_libraries(hfb_opencl PUBLIC hfb_spirv_runtime)

@@ -75,6 +75,7 @@ class CpuModule final : public spirv::DescribedModule {
       : DescribedModule(std::move(spirv.signatures), spirv.variables),
         engine_(engine),
         program_(std::make_shared<Program>(engine, std::move(program), spirv.variables)),
+        plans_(std::move(spirv.plans)),
         asserts_(spirv.variables.contains(spirv::kAssertVariable)),
         max_block_size_(max_block_size) {}
 
@@ -82,6 +83,10 @@ class CpuModule final : public spirv::DescribedModule {
 
  private:
   Result<std::unique_ptr<Kernel>> create_kernel(KernelInfo info, const spirv::Signature& signature) override {
+    std::optional<spirv::BlockPlan> plan;
+    if (const auto found = plans_.find(info.name); found != plans_.end()) {
+      HFB_TRY(plan, found->second);
+    }
     HFB_TRY(KernelHandle handle, program_->create_kernel(info.name.c_str()));
     const auto figure = [&](cl_kernel_work_group_info name) {
       return query<cl_ulong>(api().clGetKernelWorkGroupInfo, handle.get(), engine_.device, name);
@@ -89,14 +94,17 @@ class CpuModule final : public spirv::DescribedModule {
     info.max_block_size =
         static_cast<std::uint32_t>(std::min<cl_ulong>(figure(CL_KERNEL_WORK_GROUP_SIZE), max_block_size_));
     info.static_shared_size = static_cast<std::uint32_t>(figure(CL_KERNEL_LOCAL_MEM_SIZE));
-    info.private_size = static_cast<std::uint32_t>(figure(CL_KERNEL_PRIVATE_MEM_SIZE));
-    return std::make_unique<CpuKernel>(std::move(info), signature, std::move(handle), asserts_ ? program_ : nullptr);
+    info.private_size =
+        static_cast<std::uint32_t>(plan ? plan->value_size + plan->variable_size : figure(CL_KERNEL_PRIVATE_MEM_SIZE));
+    return std::make_unique<CpuKernel>(std::move(info), signature, std::move(handle), asserts_ ? program_ : nullptr,
+                                       plan);
   }
 
   Result<MutableBytes> locate(const std::string& name, std::size_t) override { return program_->variable(name); }
 
   Engine& engine_;
   std::shared_ptr<Program> program_;
+  spirv::BlockPlans plans_;
   bool asserts_;
   std::uint32_t max_block_size_;
 };

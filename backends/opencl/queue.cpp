@@ -90,7 +90,8 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
   Status launch(Kernel& kernel, const Launch& launch) override {
     auto& ours = static_cast<CpuKernel&>(kernel);
     HFB_CHECK(engine_.health());
-    HFB_TRY(EventHandle launched, ours.enqueue(queue_.get(), launch));
+    HFB_TRY(EventHandle launched, ours.enqueue(queue_.get(), launch, *workspace_));
+    if (ours.may_overflow_stack()) asserts_.add(workspace_);
     if (ours.assert_flag()) asserts_.add(ours.assert_flag());
     return submit(std::move(launched));
   }
@@ -192,6 +193,7 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
   QueueHandle queue_;
   CommandLog log_{engine_};
   spirv::StagingBudget staging_;
+  std::shared_ptr<Workspace> workspace_ = std::make_shared<Workspace>(engine_);
   spirv::AssertWatch asserts_;
 };
 

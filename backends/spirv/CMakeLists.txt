@@ -1,8 +1,6 @@
 # The rewriting alone, which `hip-fatbin cc` also uses ahead of ocloc.
 add_library(hfb_spirv_rewrite STATIC
   argument_block.cpp
-  control_dependence.cpp
-  divergent_barriers.cpp
   editor.cpp
   function_traits.cpp
   module_facts.cpp
@@ -19,12 +17,18 @@ add_library(hfb_spirv_rewrite STATIC
   passes/narrow_printf_floats.cpp
   passes/pass_dynamic_shared.cpp
   passes/refuse_constructors.cpp
-  passes/schedule_warps.cpp
+  passes/schedule_threads.cpp
   passes/separate_wrappers.cpp
+  passes/stop_threads.cpp
   passes/widen_bool_parameters.cpp
   printf_format.cpp
-  resumable_kernel.cpp
-  rewrite.cpp)
+  rewrite.cpp
+  threads/block_kernel.cpp
+  threads/flow.cpp
+  threads/kernel_parts.cpp
+  threads/routine.cpp
+  threads/scheduler.cpp
+  threads/survey.cpp)
 target_link_libraries(hfb_spirv_rewrite PUBLIC hfb_format)
 
 # What the OpenCL and Level Zero backends share at run time.

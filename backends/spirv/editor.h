@@ -55,6 +55,9 @@ Id opencl_instruction_set(const Module& module);
 // Inserts code where it runs first, which is after the function's variables.
 void prepend(Function& function, const Instructions& code);
 
+// Gives an integer, or a vector of them, a second id. Translators make OpCopyObject a variable, even inside a loop.
+inline Instruction alias(Id type, Id result, Id value) { return {spv::OpBitwiseOr, {type, result, value, value}}; }
+
 // Removes every name and decoration of these ids.
 void strip_annotations(Module& module, const std::unordered_set<Id>& ids);
 

@@ -1,9 +1,32 @@
 #include "backends/spirv/module_facts.h"
 
+#include <algorithm>
+
 namespace hfb::spirv {
 
 bool has_result_type(const Instruction& instruction) {
   return core_shape(instruction.op).value_or("").starts_with("tr");
+}
+
+bool derives_pointer(spv::Op op) {
+  return (op >= spv::OpAccessChain && op <= spv::OpPtrAccessChain) || op == spv::OpInBoundsPtrAccessChain ||
+         op == spv::OpPtrCastToGeneric || op == spv::OpBitcast;
+}
+
+const Instruction* wrapped_call(const Function& function) {
+  const Instructions& body = function.body;
+  const auto has_one = [&](spv::Op op) { return std::ranges::count(body, op, &Instruction::op) == 1; };
+  if (body.size() < 3 || !has_one(spv::OpLabel) || !has_one(spv::OpFunctionCall)) return nullptr;
+  const Instruction& call = body[body.size() - 2];
+  return call.op == spv::OpFunctionCall ? &call : nullptr;
+}
+
+bool is_block_barrier(const Instruction& instruction, const Types& types) {
+  return instruction.op == spv::OpControlBarrier && types.integer(instruction.operands[0]) != Word{spv::ScopeSubgroup};
+}
+
+bool is_subgroup_builtin(Word builtin) {
+  return builtin >= spv::BuiltInSubgroupSize && builtin <= spv::BuiltInSubgroupLocalInvocationId;
 }
 
 ModuleFacts::ModuleFacts(const Module& module) : types(module), opencl_set(opencl_instruction_set(module)) {
@@ -17,6 +40,19 @@ ModuleFacts::ModuleFacts(const Module& module) : types(module), opencl_set(openc
   for (const Instruction& note : module.annotations) {
     if (note.op == spv::OpDecorate) decorations[note.operands[0]].push_back(note);
   }
+  for (const Instruction& global : module.globals) {
+    if (global.op == spv::OpConstantTrue) truths.insert(global.result());
+  }
+}
+
+std::span<const Instruction> ModuleFacts::decorations_of(Id id) const {
+  const auto found = decorations.find(id);
+  return found == decorations.end() ? std::span<const Instruction>() : found->second;
+}
+
+std::optional<Layout> ModuleFacts::pointee_layout(Id pointer_type) const {
+  const std::optional<Pointer> pointer = types.pointer(pointer_type);
+  return pointer ? types.layout(pointer->pointee) : std::nullopt;
 }
 
 std::vector<std::size_t> ModuleFacts::targets_of(const Instruction& branch) const {

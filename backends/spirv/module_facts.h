@@ -8,16 +8,29 @@ namespace hfb::spirv {
 
 bool has_result_type(const Instruction& instruction);
 
+// Whether the result is its first input, moved or cast.
+bool derives_pointer(spv::Op op);
+
+// The call, if the function is one block that ends with its only call. The translator wraps each kernel so.
+const Instruction* wrapped_call(const Function& function);
+
+bool is_block_barrier(const Instruction& instruction, const Types& types);
+bool is_subgroup_builtin(Word builtin);
+
 struct ModuleFacts {
   explicit ModuleFacts(const Module& module);
 
   // The operands of a branch that are labels. None for any other instruction.
   std::vector<std::size_t> targets_of(const Instruction& branch) const;
 
+  std::span<const Instruction> decorations_of(Id id) const;
+  std::optional<Layout> pointee_layout(Id pointer_type) const;
+
   Types types;
   Id opencl_set;
   std::unordered_map<Id, Id> value_types;  // of the values that functions define
   std::unordered_map<Id, Instructions> decorations;
+  std::unordered_set<Id> truths;  // the constants that are true
 };
 
 }  // namespace hfb::spirv

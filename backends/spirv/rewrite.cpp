@@ -11,8 +11,14 @@ namespace {
 // Strings are moved before variables are exported, which stops them being constant.
 constexpr std::array kPortablePasses = {refuse_constructors,   drop_compiler_lists, export_inline_definitions,
                                         separate_wrappers,     pass_dynamic_shared, move_printf_strings,
-                                        widen_bool_parameters, fix_warp_size,       export_variables};
-constexpr std::array kCpuPasses = {schedule_warps, guard_divisions, inline_functions, add_address_kernel};
+                                        widen_bool_parameters, export_variables};
+
+Status adapt_to_cpu(Module& module, const StopLabels& stops, Rewritten& rewritten) {
+  HFB_TRY(rewritten.plans, schedule_threads(module, stops));
+  HFB_CHECK(guard_divisions(module));
+  HFB_CHECK(inline_functions(module));
+  return add_address_kernel(module);
+}
 
 void adapt_to_gpu(Module& module, Rewritten& rewritten) {
   const bool keeps_doubles = rewritten.flavour != Flavour::without_doubles;
@@ -35,10 +41,13 @@ Result<Rewritten> rewrite(Bytes image, Flavour flavour) {
   Rewritten rewritten{flavour};
   HFB_TRY(rewritten.variables, read_variables(module));
   for (const auto pass : kPortablePasses) HFB_CHECK(pass(module));
+  HFB_TRY(const StopLabels stops, stop_threads(module, flavour != Flavour::opencl_cpu));
+  rewritten.stops_threads = !stops.empty();
+  HFB_CHECK(fix_warp_size(module));  // it looks for shared memory, which stopping threads can add
   HFB_TRY(rewritten.signatures, read_signatures(module));
   rewritten.prints = calls_printf(module);
   if (flavour == Flavour::opencl_cpu) {
-    for (const auto pass : kCpuPasses) HFB_CHECK(pass(module));
+    HFB_CHECK(adapt_to_cpu(module, stops, rewritten));
   } else {
     adapt_to_gpu(module, rewritten);
   }

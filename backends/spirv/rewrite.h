@@ -1,15 +1,13 @@
 // Turns the SPIR-V that clang makes from HIP into SPIR-V that OpenCL and Level Zero drivers run correctly.
 #pragma once
 
+#include "backends/spirv/threads/block_plan.h"
 #include "runtime/format/spirv_interface.h"
 
 namespace hfb::spirv {
 
 // The lanes in a warp, on every device that runs SPIR-V.
 inline constexpr std::uint32_t kWarpSize = 32;
-
-// Engines allow more threads in a block, but programs size their arrays for HIP's limit, and so does one pass.
-inline constexpr std::uint32_t kLargestCpuBlock = 1024;
 
 // The flags that Intel's compiler needs, whether the driver runs it or ocloc (as `-options`).
 inline constexpr const char* kIntelBuildFlags =
@@ -30,6 +28,10 @@ inline std::string intel_build_flags(bool emulate_doubles) {
 // names, to the array that is its one argument.
 inline constexpr const char* kAddressKernel = "__hfb_variable_addresses";
 
+// A variable that the flavours for GPUs add when they stop threads, by which a native image shows that it was
+// rewritten.
+inline constexpr const char* kStopsThreadsVariable = "__hfb_stops_threads";
+
 enum class Flavour {
   portable,         // for Level Zero and ocloc
   without_doubles,  // the same, less the kernels that need doubles
@@ -47,13 +49,15 @@ struct Rewritten {
   Signatures signatures;  // of every kernel, with its arguments one by one even if it now takes them in a block
   std::map<std::string, KernelTraits, std::less<>> traits;  // of the same kernels; empty for Flavour::opencl_cpu
   Variables variables;                                      // `exported` tells whether they were before the rewriting
+  BlockPlans plans;                                         // only for Flavour::opencl_cpu
+  bool stops_threads = false;                               // the rewriting has made a failed assert end its thread
   bool prints = false;
   bool uses_doubles = false;  // in any function; only for the flavours that have `traits`
 
   Bytes bytes() const { return std::as_bytes(std::span(words)); }
 };
 
-// Rewriting the result again gives the same words. Fails with Errc::damaged or Errc::image_rejected.
+// Rewriting the result for a GPU again gives the same words. Fails with Errc::damaged or Errc::image_rejected.
 Result<Rewritten> rewrite(Bytes image, Flavour flavour = Flavour::portable);
 
 }  // namespace hfb::spirv

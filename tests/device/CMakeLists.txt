@@ -15,6 +15,7 @@ set(cases
   cases/api_streams.hip
   cases/assert.hip
   cases/atomics.hip
+  cases/cooperation.hip
   cases/integers.hip
   cases/language.hip
   cases/launch.hip

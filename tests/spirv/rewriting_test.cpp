@@ -12,12 +12,14 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-// Every result is validated, and rewritten again to see that nothing changes.
+// Every result is validated, and one for a GPU is rewritten again to see that nothing changes.
 spirv::Rewritten checked_rewrite(const spirv::Words& words, Flavour flavour = Flavour::portable) {
   Result<spirv::Rewritten> rewritten = spirv::rewrite(bytes_in(words), flavour);
   if (!rewritten) throw std::runtime_error(rewritten.error().message);
   EXPECT_EQ(objections_to(rewritten->words), "") << disassemble(rewritten->words);
-  EXPECT_EQ(spirv::rewrite(rewritten->bytes(), flavour)->words, rewritten->words);
+  if (flavour != Flavour::opencl_cpu) {
+    EXPECT_EQ(spirv::rewrite(rewritten->bytes(), flavour)->words, rewritten->words);
+  }
   return *std::move(rewritten);
 }
 
@@ -114,6 +116,21 @@ TEST(SpirvRewriting, WarpSizeIsFixedOnlyWhereItCanBeSeen) {
     OpFunctionEnd
   )"});
   EXPECT_EQ(checked_rewrite(simple, Flavour::opencl_cpu).words, simple);
+}
+
+TEST(SpirvRewriting, WarpSizeIsFixedWhereLanesMayCountOnLockstep) {
+  const spirv::Words words = assemble({"", R"(OpEntryPoint Kernel %kernel "kernel")", R"(
+    %type = OpTypeFunction %void
+    %local_u32 = OpTypePointer Workgroup %u32
+    %shared = OpVariable %local_u32 Workgroup
+    %kernel = OpFunction %void None %type
+    %start = OpLabel
+    %value = OpLoad %u32 %shared Volatile
+    OpReturn
+    OpFunctionEnd
+  )"});
+  EXPECT_EQ(checked_rewrite(words).signatures.at("kernel").subgroup_size, spirv::kWarpSize);
+  EXPECT_TRUE(checked_rewrite(words, Flavour::opencl_cpu).plans.at("kernel"));
 }
 
 TEST(SpirvRewriting, CpuFlavourInlinesAndAddsTheAddressKernel) {

@@ -1,6 +1,4 @@
 // OpenCL has no call that finds a variable, so a kernel is added that reports where they all are.
-#include <algorithm>
-
 #include "backends/spirv/editor.h"
 #include "backends/spirv/passes.h"
 #include "backends/spirv/rewrite.h"
@@ -9,8 +7,7 @@ namespace hfb::spirv {
 
 Status add_address_kernel(Module& module) {
   HFB_TRY(const Variables variables, read_variables(module));
-  const auto is_ours = [](const Instruction& entry) { return entry.text(2) == kAddressKernel; };
-  if (variables.empty() || std::ranges::any_of(module.entry_points, is_ours)) return {};
+  if (variables.empty()) return {};
 
   Editor editor(module);
   const Id address_type = editor.integer_type(64);

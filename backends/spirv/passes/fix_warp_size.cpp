@@ -2,10 +2,9 @@
 // difference has its kernels ask for that size. Other modules leave the driver its choice, which is often faster.
 #include <algorithm>
 
-#include "backends/spirv/editor.h"
+#include "backends/spirv/module_facts.h"
 #include "backends/spirv/passes.h"
 #include "backends/spirv/rewrite.h"
-#include "runtime/format/spirv_types.h"
 
 namespace hfb::spirv {
 namespace {
@@ -18,8 +17,12 @@ bool allows_subgroup_operations(const Instruction& declaration) {
 }
 
 bool names_subgroup_builtin(const Instruction& note) {
-  return note.decorates_with(spv::DecorationBuiltIn) && note.operands.back() >= spv::BuiltInSubgroupSize &&
-         note.operands.back() <= spv::BuiltInSubgroupLocalInvocationId;
+  return note.decorates_with(spv::DecorationBuiltIn) && is_subgroup_builtin(note.operands.back());
+}
+
+bool has_instruction(const Module& module, const auto& is_one) {
+  return std::ranges::any_of(module.functions,
+                             [&](const Function& function) { return std::ranges::any_of(function.body, is_one); });
 }
 
 bool has_subgroup_barrier(const Module& module) {
@@ -28,21 +31,30 @@ bool has_subgroup_barrier(const Module& module) {
     return instruction.op == spv::OpControlBarrier &&
            types.integer(instruction.operands[0]) == Word{spv::ScopeSubgroup};
   };
-  return std::ranges::any_of(module.functions,
-                             [&](const Function& function) { return std::ranges::any_of(function.body, is_one); });
+  return has_instruction(module, is_one);
+}
+
+// Lanes that exchange values through shared memory with no barrier count on running in step.
+bool may_count_on_lockstep(const Module& module) {
+  const auto is_shared = [](const Instruction& global) {
+    return global.op == spv::OpVariable && global.operands[2] == spv::StorageClassWorkgroup;
+  };
+  const auto orders_lanes = [](const Instruction& one) {
+    return one.op == spv::OpMemoryBarrier ||
+           (one.op == spv::OpLoad && one.operands.size() > 3 && (one.operands[3] & spv::MemoryAccessVolatileMask) != 0);
+  };
+  return std::ranges::any_of(module.globals, is_shared) && has_instruction(module, orders_lanes);
 }
 
 }  // namespace
 
 Status fix_warp_size(Module& module) {
   if (std::ranges::none_of(module.capabilities, allows_subgroup_operations) &&
-      std::ranges::none_of(module.annotations, names_subgroup_builtin) && !has_subgroup_barrier(module)) {
+      std::ranges::none_of(module.annotations, names_subgroup_builtin) && !has_subgroup_barrier(module) &&
+      !may_count_on_lockstep(module)) {
     return {};
   }
-  std::unordered_set<Id> undecided;
-  for (const Instruction& entry : module.entry_points) {
-    if (entry.text(2) != kAddressKernel) undecided.insert(entry.operands[1]);
-  }
+  std::unordered_set<Id> undecided = kernel_ids(module);
   for (const Instruction& mode : module.execution_modes) {
     if (mode.operands[1] == spv::ExecutionModeSubgroupSize) undecided.erase(mode.operands[0]);
   }

@@ -30,14 +30,19 @@ extern "C" __device__ inline __attribute__((__noinline__, __cold__)) void __asse
 
 #else
 
-// SPIR-V cannot stop a kernel. The thread goes on, and the runtime finds this flag set. Being inline, the flag exists
-// only in modules that assert, so that the others pay nothing.
+// SPIR-V cannot stop a kernel, so the runtime finds this flag set afterwards. Being inline, the flag exists only in
+// modules that assert, so that the others pay nothing.
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wc++17-extensions"
 extern "C" {
 inline __device__ int __hfb_assert_failed = 0;
 }
 #pragma clang diagnostic pop
+
+// The runtime makes a call of this end the thread. With a volatile store, the optimiser cannot assume that it returns.
+extern "C" __device__ inline __attribute__((__noinline__, __cold__)) void __hfb_stop_thread() {
+  *static_cast<volatile int*>(&__hfb_assert_failed) = 1;
+}
 
 namespace __hfb {
 // %s would take only a literal.
@@ -49,13 +54,15 @@ __HFB_DEVICE void __print_text(const char* __text) {
 extern "C" __HFB_DEVICE void __assert_fail(const char* __condition, const char* __file, unsigned __line,
                                            const char* __function) {
   // Only the first thread to fail prints, or the letters of several would mix.
-  if (atomicExch(&__hfb_assert_failed, 1) != 0) return;
-  __hfb::__print_text(__file);
-  printf(":%u: ", __line);
-  __hfb::__print_text(__function);
-  printf(": Assertion `");
-  __hfb::__print_text(__condition);
-  printf("' failed.\n");
+  if (atomicExch(&__hfb_assert_failed, 1) == 0) {
+    __hfb::__print_text(__file);
+    printf(":%u: ", __line);
+    __hfb::__print_text(__function);
+    printf(": Assertion `");
+    __hfb::__print_text(__condition);
+    printf("' failed.\n");
+  }
+  __hfb_stop_thread();
 }
 
 #endif

@@ -33,6 +33,54 @@ DEVICE_CASE(Assert, ThatFailsIsPrintedAndReported) {
                   "Assertion `global_index() < limit' failed.\n") != std::string::npos);
 }
 
+__device__ __attribute__((noinline)) int checked_index(int index, int count) {
+  assert(index < count);
+  return index;
+}
+
+// `failing` threads pass an index that is out of range, between two barriers of a loop.
+__global__ void store_checked(int* out, int count, int failing) {
+  __shared__ int tile[kBlockSize];
+  for (int round = 0; round < count; ++round) {
+    tile[threadIdx.x] = round;
+    __syncthreads();
+    out[checked_index(round == 2 && int(threadIdx.x) < failing ? count : round, count)] = tile[threadIdx.x ^ 1] + 1;
+    __syncthreads();
+  }
+}
+
+__global__ void store_unless_beyond(int* out, int index, int count) {
+  assert(index < count);
+  out[index] = 42;
+}
+
+static void check_stopped(void (*launch)(int* out, int count)) {
+  constexpr int kCount = 4;
+  int* out = nullptr;
+  CHECK_OK(hipHostMalloc(&out, (kCount + 1) * sizeof(int)));
+  out[kCount] = -1;
+  OutputCapture capture;
+  launch(out, kCount);
+  const hipError_t status = hipDeviceSynchronize();
+  capture.text();
+  CHECK(status == hipErrorAssert || status == hipErrorLaunchFailure);
+  CHECK_EQ(out[kCount], -1);
+}
+
+DEVICE_CASE(Assert, ThatFailsStopsItsThread) {
+  check_stopped([](int* out, int count) { store_unless_beyond<<<kBlocks, kBlockSize>>>(out, count, count); });
+}
+
+DEVICE_CASE(Assert, ThatHoldsInACalleeLeavesBarriersWorking) {
+  const Buffer<int> rounds(4);
+  store_checked<<<1, kBlockSize>>>(rounds, 4, 0);
+  check_each(rounds.read(), [](int i) { return i + 1; });
+}
+
+DEVICE_CASE(Assert, ThatFailsInACalleeStopsItsThreadAndHangsNoBarrier) {
+  check_stopped([](int* out, int count) { store_checked<<<1, kBlockSize>>>(out, count, 70); });
+}
+
 DEVICE_CASE(Assert, ThatFailsIsStillReportedAfterTheRuntimeHasPolled) {
   int* out = nullptr;
   int* spare = nullptr;

@@ -1,4 +1,4 @@
-// Ways to reverse some numbers across a barrier. With STAY, every thread of the block reaches the same barriers.
+// Ways to reverse some numbers across a barrier.
 #include <hip/hip_runtime.h>
 
 #include <cstdio>
@@ -9,9 +9,7 @@ constexpr int kCount = 50;
 
 __device__ __attribute__((noinline)) void reverse_at(int index, int* out, int count) {
   __shared__ int values[kThreads];
-#ifndef STAY
   if (index >= count) return;
-#endif
   values[index] = index + 1;
   __syncthreads();
   if (index < count) out[index] = values[count - 1 - index];
@@ -22,46 +20,42 @@ __global__ void leave_in_callee(int* out, int count) { reverse_at(threadIdx.x, o
 __global__ void leave_in_kernel(int* out, int count) {
   const int index = blockIdx.x * blockDim.x + threadIdx.x;
   __shared__ int values[kThreads];
-#ifndef STAY
   if (index >= count) return;
-#endif
   values[index] = index + 1;
   __syncthreads();
   if (index < count) out[index] = values[count - 1 - index];
 }
 
-// The index reaches the test by a way that is harder to follow.
-enum class Way { lane, reference, copy, constructor };
-
-__device__ __attribute__((noinline)) void get_index(int& index) { index = threadIdx.x; }
-
-template <Way way>
-__global__ void leave_by(int* out, int count) {
-#ifndef STAY
+// The decision reaches each thread through an address that they all share.
+__global__ void leave_by_ticket(int* out, int count) {
   __shared__ int values[kThreads];
-  int index = 0;
-  if constexpr (way == Way::lane) {
-    index = __lane_id();
-    count = 31;  // one warp's worth, which the second warp repeats
-  } else if constexpr (way == Way::reference) {
-    get_index(index);
-  } else if constexpr (way == Way::copy) {
-    struct {
-      int words[4];
-    } first = {{int(threadIdx.x)}}, second = first;
-    index = second.words[0];
-  } else {
-    index = dim3(threadIdx.x, threadIdx.y).x;
-  }
+  __shared__ int next;
+  next = 0;
+  __syncthreads();
+  const int index = atomicAdd(&next, 1);
   if (index >= count) return;
   values[index] = index + 1;
   __syncthreads();
   out[index] = values[count - 1 - index];
-#endif
+}
+
+// A loop around a barrier that has two ways in.
+__global__ void enter_twice(int* out, int count) {
+  __shared__ int values[kThreads];
+  const int index = threadIdx.x;
+  int round = 0;
+  values[index] = index - 2;
+  if (count % 2 == 0) goto middle;
+  for (; round < 3; ++round) {
+    __syncthreads();
+  middle:
+    values[index] += 1;
+  }
+  __syncthreads();
+  if (index < count) out[index] = values[count - 1 - index];
 }
 
 __global__ void wait_apart(int* out, int count) {
-#ifndef STAY
   const int index = threadIdx.x;
   __shared__ int values[kThreads];
   bool is_low = false;
@@ -76,7 +70,6 @@ __global__ void wait_apart(int* out, int count) {
     __syncthreads();
     if (index < count) atomicAdd(&out[index], values[count - 1 - index] - 999);
   }
-#endif
 }
 
 // Threads go their own ways between the barriers, and meet again.
@@ -96,8 +89,7 @@ __global__ void take_turns(int* out, int count) {
 int main() {
   int* out = nullptr;
   if (hipHostMalloc(&out, kThreads * sizeof(int)) != hipSuccess) return 1;
-  for (const auto kernel : {leave_in_kernel, leave_in_callee, wait_apart, take_turns, leave_by<Way::reference>,
-                            leave_by<Way::copy>, leave_by<Way::constructor>, leave_by<Way::lane>}) {
+  for (const auto kernel : {leave_in_kernel, leave_in_callee, wait_apart, take_turns, leave_by_ticket, enter_twice}) {
     std::memset(out, 0, kThreads * sizeof(int));
     kernel<<<1, kThreads>>>(out, kCount);
     if (hipDeviceSynchronize() != hipSuccess) return 1;

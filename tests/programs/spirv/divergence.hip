@@ -1,7 +1,5 @@
 // Warp operations that only some of a block's threads reach. Prints a line for each pattern that goes wrong.
-#include <hip/hip_runtime.h>
-
-#include <cstdio>
+#include "check.h"
 
 constexpr int kWarp = 32;
 constexpr int kMostThreads = 2048;
@@ -71,14 +69,25 @@ __global__ void count_without_the_first(int* out) {
   out[threadIdx.x - 1] = all * 100 + __syncthreads_count(threadIdx.x % 2);
 }
 
-template <class Expected>
-void check(const char* pattern, const int* out, int count, Expected expected) {
-  if (hipDeviceSynchronize() != hipSuccess) std::printf("%s failed\n", pattern);
-  for (int i = 0; i < count; ++i) {
-    if (out[i] == expected(i)) continue;
-    std::printf("%s: thread %d has %d, not %d\n", pattern, i, out[i], expected(i));
-    return;
+__device__ __attribute__((noinline)) int count_lanes() { return __popcll(__ballot(true)); }
+
+__global__ void call_from_both_sides(int* out) {
+  if (threadIdx.x % 4 == 0) {
+    out[threadIdx.x] = count_lanes();
+  } else {
+    atomicExch(&out[threadIdx.x], 100 * count_lanes());
   }
+}
+
+// Lanes that skip the rest of a turn must not start the next without the others.
+__global__ void skip_ahead(int* out, int rounds) {
+  int total = 0;
+  for (int round = 0; round < rounds + int(threadIdx.x % 2); ++round) {
+    total += __popcll(__ballot(true));
+    if (threadIdx.x % 4 < 2) continue;
+    total += 1000 * __popcll(__ballot(true));
+  }
+  out[threadIdx.x] = total + 1000000 * __popcll(__ballot(true));
 }
 
 int main() {
@@ -106,6 +115,13 @@ int main() {
   });
   count_without_the_first<<<1, 64>>>(out);
   check("count_without_the_first", out, 63, [](int) { return 6332; });
+  call_from_both_sides<<<1, 64>>>(out);
+  check("call_from_both_sides", out, 64, [](int i) { return i % 4 == 0 ? 8 : 2400; });
+  skip_ahead<<<1, 64>>>(out, 3);
+  check("skip_ahead", out, 64, [](int i) {
+    constexpr int kResults[] = {96, 112, 48096, 56112};
+    return 32000000 + kResults[i % 4];
+  });
 
   std::printf("done\n");
 }

@@ -36,6 +36,16 @@ class SpirvProgram : public testing::Test {
     return folder_ / "bare.spv";
   }
 
+  // Both rewritings of it are validated first, and the engine must be left no barrier.
+  std::string run_on_cpu(const Path& program) const {
+    const std::string file = read_file(program);
+    EXPECT_EQ(objections_to(spirv::rewrite(spirv_images_in(file).at(0))->words), "");
+    const spirv::Words words = spirv::rewrite(spirv_images_in(file).at(0), spirv::Flavour::opencl_cpu)->words;
+    EXPECT_EQ(objections_to(words), "");
+    EXPECT_THAT(disassemble(words), testing::Not(HasSubstr("OpControlBarrier")));
+    return must_run({program}, {on(TestBackend::opencl)});
+  }
+
   TempDir folder_;
   Path cache_ = folder_ / "cache";
 };
@@ -74,30 +84,30 @@ TEST_P(SpirvBackend, BareSpirvLoadsAsAModule) {
 
 TEST_F(SpirvProgram, WarpsThatGoTheirOwnWaysGetRightAnswersOnTheCpu) {
   for (const char* optimization : {"-O0", "-O2"}) {
-    const Path program = compile("divergence.hip", {optimization, "-g"});
-    const std::string file = read_file(program);
-    EXPECT_EQ(objections_to(spirv::rewrite(spirv_images_in(file).at(0), spirv::Flavour::opencl_cpu)->words), "");
-    EXPECT_EQ(must_run({program}, {on(TestBackend::opencl)}), "done\n") << optimization;
+    EXPECT_EQ(run_on_cpu(compile("divergence.hip", {optimization, "-g"})), "done\n") << optimization;
   }
 }
 
 TEST_F(SpirvProgram, BarrierOnTheCpuWaitsUntilEachThreadHasReturnedOrIsAtSomeBarrier) {
   for (const char* optimization : {"-O0", "-O2"}) {
-    const Path program = compile("barriers.hip", {optimization});
-    const std::string file = read_file(program);
-    const auto rewritten = spirv::rewrite(spirv_images_in(file).at(0), spirv::Flavour::opencl_cpu);
-    EXPECT_EQ(objections_to(rewritten->words), "");
-    EXPECT_EQ(must_run({program}, {on(TestBackend::opencl)}),
-              "50 1 0\n50 1 0\n50 1 0\n50 1 0\n50 1 0\n50 1 0\n50 1 0\n31 0 0\n")
+    EXPECT_EQ(run_on_cpu(compile("barriers.hip", {optimization})), "50 1 0\n50 1 0\n50 1 0\n50 1 0\n50 1 0\n50 1 0\n")
         << optimization;
   }
 }
 
-TEST_F(SpirvProgram, BarrierThatEveryThreadReachesIsLeftToTheCpuEngine) {
-  const std::string file = read_file(compile("barriers.hip", {"-DSTAY"}));
-  const auto rewritten = spirv::rewrite(spirv_images_in(file).at(0), spirv::Flavour::opencl_cpu);
-  EXPECT_THAT(disassemble(rewritten->words),
-              testing::AllOf(HasSubstr("OpControlBarrier"), testing::Not(HasSubstr("OpSwitch"))));
+TEST_F(SpirvProgram, ThreadsOnTheCpuWaitRecurseAndKeepLargeArrays) {
+  for (const char* optimization : {"-O0", "-O2"}) {
+    EXPECT_EQ(run_on_cpu(compile("threads.hip", {optimization})), "done\n") << optimization;
+  }
+}
+
+TEST_F(SpirvProgram, WhatTheCpuCannotRunIsAnErrorThatNamesTheCause) {
+  const Outcome outcome = run({compile("threads.hip"), "--beyond"}, {on(TestBackend::opencl)});
+  EXPECT_THAT(outcome.out, StartsWith("hipErrorNotSupported\nhipErrorInvalidConfiguration\nhipErrorLaunchFailure\n"
+                                      "hipSuccess 50005000\n"));
+  EXPECT_THAT(outcome.out, testing::EndsWith("Assertion `lock == nullptr' failed.\nhipErrorLaunchFailure\n"));
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("a warp call within recursion"), HasSubstr("local variables"),
+                                          HasSubstr("raise hipLimitStackSize")));
 }
 
 TEST_F(SpirvProgram, WarmStartBuildsNothingAndADamagedCacheIsRebuilt) {

@@ -20,11 +20,6 @@ bool follows_its_pointers(spv::Op op) {
          op == spv::OpExtInst;
 }
 
-bool derives_pointer(spv::Op op) {
-  return (op >= spv::OpAccessChain && op <= spv::OpPtrAccessChain) || op == spv::OpInBoundsPtrAccessChain ||
-         op == spv::OpPtrCastToGeneric || op == spv::OpBitcast;
-}
-
 class Instrumenter {
  public:
   Instrumenter(spirv::Module& module, bool rounds_correctly)
@@ -33,7 +28,7 @@ class Instrumenter {
   void run(spirv::Function& function) {
     for (Instruction& instruction : function.body) {
       spirv::Words& words = instruction.operands;
-      if (derives_pointer(instruction.op) && is_plain_pointer(words[2])) plain_.insert(instruction.result());
+      if (spirv::derives_pointer(instruction.op) && is_plain_pointer(words[2])) plain_.insert(instruction.result());
       if (instruction.op == spv::OpStore || instruction.op == spv::OpAtomicStore) {
         untag(words[0]);
       } else if (is_atomic_update(instruction.op)) {

@@ -1,0 +1,41 @@
+// The memory in which kernels that we schedule keep their threads. A queue runs one kernel at a time, so each has one.
+#pragma once
+
+#include "backends/opencl/engine.h"
+#include "backends/spirv/assert_flag.h"
+#include "backends/spirv/threads/block_plan.h"
+#include "runtime/device/queue.h"
+
+namespace hfb::opencl {
+
+// It grows to what the launches need. Safe from any thread.
+class Workspace final : public spirv::AssertFlag {
+ public:
+  // What a kernel takes after its own arguments. It is good for a launch that is queued while the lease is held.
+  struct Lease {
+    std::unique_lock<std::mutex> lock;
+    std::array<const void*, 3> pointers;
+    spirv::BlockGeometry geometry;
+  };
+
+  explicit Workspace(Engine& engine);
+
+  // Fails if there is no room for even one block.
+  Result<Lease> lease(const spirv::BlockPlan& plan, const Launch& launch);
+
+  // It never says true, but fails once after a thread has run out of stack.
+  Result<bool> take_assert_flag() override;
+
+ private:
+  Status reserve(std::uint64_t size);
+
+  Engine& engine_;
+  std::uint64_t most_workers_;
+  std::uint64_t largest_size_;
+  spirv::Workers workers_{};
+  std::mutex mutex_;
+  std::shared_ptr<void> memory_;
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace hfb::opencl
