@@ -12,6 +12,9 @@ add_library(hfb_compression INTERFACE)
 target_include_directories(hfb_compression SYSTEM INTERFACE ${HIP_FATBIN_ZSTD_PREFIX}/include)
 target_link_libraries(hfb_compression INTERFACE ${ZSTD_LIBRARY} ${ZLIB_LIBRARY})
 
+add_library(hfb_md5 INTERFACE)
+target_link_libraries(hfb_md5 INTERFACE bcrypt)
+
 # zstd's DLL was built with Microsoft's compiler, whose runtime is not part of Windows.
 foreach(name zstd.dll vcruntime140.dll)
   configure_file(${HIP_FATBIN_ZSTD_PREFIX}/bin/${name} ${name} COPYONLY)

@@ -10,6 +10,7 @@ hfb_write_spirv_shapes(${SPIRV_INCLUDE_DIR}/spirv/unified1/extinst.opencl.std.10
 add_library(hfb_format STATIC
   amd_processors.cpp
   bundle.cpp
+  bundle_hash_${HFB_OS}.cpp
   bundle_writer.cpp
   code_object.cpp
   code_object_refusals.cpp
@@ -39,13 +40,15 @@ add_library(hfb_format STATIC
   stored_image.cpp
   target_id.cpp
   target_spelling.cpp)
+# The system's headers define macros that the other files must not see.
+set_source_files_properties(bundle_hash_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # xxHash does not compile at -Og, and every image in a pack passes through it.
 set_source_files_properties(content_hash.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_include_directories(hfb_format PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(hfb_format SYSTEM PUBLIC ${SPIRV_INCLUDE_DIR})
 target_include_directories(hfb_format SYSTEM PRIVATE ${MSGPACK_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(hfb_format PRIVATE MSGPACK_NO_BOOST)
-target_link_libraries(hfb_format PUBLIC hfb_base PRIVATE hfb_compression)
+target_link_libraries(hfb_format PUBLIC hfb_base PRIVATE hfb_compression hfb_md5)
 
 if(WIN32)
   add_library(hfb_format_elf STATIC image_symbols.cpp inventory.cpp without_libelf_windows.cpp)

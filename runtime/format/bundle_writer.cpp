@@ -72,13 +72,14 @@ Result<std::vector<std::byte>> compress_bundle(Bytes bundle) {
   std::vector<std::byte> payload(bound);
   const std::size_t size = ZSTD_compress(payload.data(), bound, bundle.data(), bundle.size(), ZSTD_CLEVEL_DEFAULT);
   if (ZSTD_isError(size)) return fail(Errc::out_of_memory, "zstd failed: ", ZSTD_getErrorName(size));
+  HFB_TRY(const BundleHash hash, hash_of_bundle(bundle));
 
   std::vector<std::byte> out;
   append(out, as_bytes(kCompressedBundleMagic));
   append(out, bytes_of(std::array{kCompressedVersion, kZstdMethod}));
   append(out, bytes_of(static_cast<std::uint32_t>(kCompressedHeaderSize + size)));
   append(out, bytes_of(static_cast<std::uint32_t>(bundle.size())));
-  out.resize(kCompressedHeaderSize);  // the hash stays zero: readers only ever print it
+  append(out, hash);
   append(out, Bytes(payload).first(size));
   return out;
 }

@@ -6,7 +6,7 @@ namespace {
 constexpr std::uint64_t kVersionOffset = 4;
 constexpr std::uint64_t kMethodOffset = 6;
 constexpr std::uint64_t kSizesOffset = 8;
-constexpr std::uint64_t kHashSize = 8;
+constexpr std::uint64_t kHashSize = sizeof(BundleHash);
 constexpr std::uint16_t kMethodZlib = 0;
 constexpr std::uint16_t kMethodZstd = 1;
 constexpr std::string_view kHeader = "the compressed bundle's header";
@@ -48,7 +48,8 @@ Result<CompressedBundle> parse_compressed_bundle(Bytes bytes) {
   if (sizes.total < sizes.header) return fail(Errc::damaged, "the compressed bundle is smaller than its own header");
   HFB_CHECK(check_inflated_size(sizes.inflated));
   HFB_TRY(const Bytes whole, slice(bytes, 0, sizes.total, "the compressed bundle"));
-  return CompressedBundle{version, method == kMethodZlib ? Compression::zlib : Compression::zstd, sizes.inflated,
+  HFB_TRY(const auto hash, read_at<BundleHash>(whole, sizes.header - kHashSize, kHeader));
+  return CompressedBundle{version, method == kMethodZlib ? Compression::zlib : Compression::zstd, {sizes.inflated, hash},
                           whole.subspan(sizes.header)};
 }
 

@@ -16,7 +16,7 @@ inline constexpr std::string_view kCompressedBundleMagic = "CCOB";
 struct CompressedBundle {
   unsigned version;
   Compression method;
-  std::uint64_t inflated_size;
+  Seal seal;
   Bytes payload;  // version 1 states no size, so there it is all that follows the header
 };
 

@@ -32,7 +32,7 @@ Result<Container> Container::open(Bytes bytes) {
   if (starts_with(bytes, kCompressedBundleMagic)) {
     HFB_TRY(const CompressedBundle compressed, parse_compressed_bundle(bytes));
     HFB_TRY(const auto stream, Inflater::open(compressed.method, compressed.payload));
-    HFB_TRY(auto images, parse_bundle(*stream, compressed.inflated_size));
+    HFB_TRY(auto images, parse_bundle(*stream, compressed.seal.inflated_size));
     return Container(bytes, compressed, std::move(images));
   }
   if (is_code_object(bytes)) {
@@ -56,8 +56,8 @@ StoredImage Container::stored(const Image& image) const {
   // Version 1 does not say where it ends, and neither method makes data much larger.
   constexpr std::uint64_t kSlack = 1024;
   if (compressed_->version == 1)
-    payload = payload.first(std::min(payload.size(), 2 * compressed_->inflated_size + kSlack));
-  return {payload, compressed_->method, image.offset, image.size};
+    payload = payload.first(std::min(payload.size(), 2 * compressed_->seal.inflated_size + kSlack));
+  return {payload, compressed_->method, image.offset, image.size, compressed_->seal};
 }
 
 }  // namespace hfb

@@ -30,8 +30,10 @@ Result<FatBinary> read_compressed(Bytes bytes, const Container& container) {
   HFB_TRY(const std::uint64_t size, measure_compressed(bytes, bundle));
   FatBinary binary{Packaging::bundle, bytes.first(size)};
   const Bytes payload(bundle.payload.data(), bytes.data() + size);
-  for (const Image& image : container.images())
-    binary.images.push_back({image, kind_of(image), payload, bundle.method});
+  for (const Image& image : container.images()) {
+    binary.images.push_back(
+        {.entry = image, .kind = kind_of(image), .stored = payload, .compression = bundle.method, .seal = bundle.seal});
+  }
   return binary;
 }
 
@@ -87,6 +89,12 @@ Result<FatBinary> try_container(HostRange place) {
 }
 
 }  // namespace
+
+StoredImage DeviceImage::as_stored() const {
+  StoredImage image{stored, compression, entry.offset, entry.size};
+  if (seal) image.seal = *seal;
+  return image;
+}
 
 ImageFormat DeviceImage::format() const {
   // Looking costs a page fault for each image, which would be most of the time that a large library takes to list.

@@ -9,8 +9,8 @@
 #include "runtime/format/bundle.h"
 #include "runtime/format/host_binary.h"
 #include "runtime/format/image_kind.h"
-#include "runtime/format/inflater.h"
 #include "runtime/format/pack_reference.h"
+#include "runtime/format/stored_image.h"
 
 namespace hfb {
 
@@ -31,6 +31,7 @@ struct DeviceImage {
   Compression compression = Compression::none;
   bool page_aligned = false;    // whether it will lie at a multiple of kImageAlignment in memory; never if compressed
   bool awaits_linking = false;  // an input of the device linker, which no runtime will see
+  std::optional<Seal> seal;     // of the compressed bundle that holds it
 
   // For an image in a pack. Until the reference has been followed, `stored` is the reference and the image is absent.
   std::optional<OutlinedImage> outlined;
@@ -38,6 +39,7 @@ struct DeviceImage {
   std::optional<Error> absence;  // why its bytes cannot be had
 
   bool is_compressed() const { return compression != Compression::none; }
+  StoredImage as_stored() const;
 
   // From the image's first bytes, unless it is compressed or absent, or its entry ID declares a code object.
   ImageFormat format() const;

@@ -14,35 +14,35 @@ Result<Bytes> ImageReader::read(const DeviceImage& image) {
 
 Result<Bytes> ImageReader::read_unchecked(const DeviceImage& image) {
   if (!image.is_compressed()) return image.stored;
-  if (const Status inflated = inflate(image); !inflated) {
-    stream_.reset();
-    return inflated.error();
-  }
+  HFB_CHECK(check_inflated_size(image.entry.size));
+  HFB_CHECK(inflate(image.as_stored()));
   return Bytes(buffer_);
 }
 
-Status ImageReader::inflate(const DeviceImage& image) {
-  const Image& entry = image.entry;
-  HFB_CHECK(check_inflated_size(entry.size));
-  if (!stream_ || source_ != image.stored.data() || position_ > entry.offset) {
-    HFB_TRY(stream_, Inflater::open(image.compression, image.stored));
+// The buffer grows as the data arrives, so a size that the file only claims costs no memory.
+Status ImageReader::inflate(const StoredImage& image) {
+  buffer_.clear();
+  const auto keep = [this](Bytes piece) {
+    append(buffer_, piece);
+    return Status();
+  };
+  std::unique_ptr<Inflater> stream = std::move(stream_);  // it is of no use after a failure
+  // Images that are each a frame of their own may still name the same one.
+  if (source_ != image.stored.data() || seal_ != image.seal) {
+    verdict_ = image.stream(keep);
     source_ = image.stored.data();
+    seal_ = image.seal;
+    return verdict_;
+  }
+  HFB_CHECK(verdict_);
+
+  if (!stream || position_ > image.offset) {
+    HFB_TRY(stream, Inflater::open(image.compression, image.stored));
     position_ = 0;
   }
-  HFB_CHECK(stream_->skip(entry.offset - position_, "the start of the image"));
-
-  // The buffer grows as the data arrives, so a size that the file only claims costs no memory.
-  constexpr std::uint64_t kStep = std::uint64_t{4} << 20;
-  buffer_.clear();
-  while (buffer_.size() < entry.size) {
-    const std::size_t filled = buffer_.size();
-    buffer_.resize(filled + std::min(kStep, entry.size - filled));
-    HFB_CHECK(stream_->read(std::span(buffer_).subspan(filled), "the end of the image"));
-  }
-  position_ = entry.offset + entry.size;
-
-  // zlib vouches for its data only at the very end.
-  if (image.compression == Compression::zlib) return std::exchange(stream_, nullptr)->finish();
+  HFB_CHECK(image.stream_from(*stream, position_, keep));
+  position_ = image.offset + image.size;
+  stream_ = std::move(stream);
   return {};
 }
 

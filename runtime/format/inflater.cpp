@@ -99,12 +99,25 @@ Status check_inflated_size(std::uint64_t size) {
               " GiB");
 }
 
-Result<std::unique_ptr<Inflater>> Inflater::open(Compression method, Bytes packed) {
-  return method == Compression::zlib ? start<ZlibInflater>(packed) : start<ZstdInflater>(packed);
+Result<std::unique_ptr<Inflater>> Inflater::open(Compression method, Bytes packed, std::optional<Seal> seal) {
+  HFB_TRY(auto inflater, method == Compression::zlib ? start<ZlibInflater>(packed) : start<ZstdInflater>(packed));
+  inflater->seal_ = seal;
+  if (seal && seal->hash != BundleHash()) inflater->hasher_.emplace();
+  return inflater;
+}
+
+Result<std::size_t> Inflater::advance(MutableBytes out) {
+  HFB_TRY(const std::size_t produced, produce(out));
+  position_ += produced;
+  if (seal_ && position_ > seal_->inflated_size) {
+    return fail(Errc::damaged, "the compressed data goes on past its stated ", seal_->inflated_size, " bytes");
+  }
+  if (hasher_) hasher_->add(out.first(produced));
+  return produced;
 }
 
 Status Inflater::read(MutableBytes out, std::string_view what) {
-  HFB_TRY(const std::size_t produced, produce(out));
+  HFB_TRY(const std::size_t produced, advance(out));
   if (produced < out.size()) return fail(Errc::damaged, "the compressed data ends before ", what);
   return {};
 }
@@ -121,11 +134,14 @@ Status Inflater::skip(std::uint64_t count, std::string_view what) {
 
 Status Inflater::finish() {
   std::vector<std::byte> discard(kDiscardBufferSize);
-  for (std::uint64_t total = 0;; total += discard.size()) {
-    HFB_CHECK(check_inflated_size(total));
-    HFB_TRY(const std::size_t produced, produce(discard));
-    if (produced < discard.size()) return {};
+  for (std::size_t produced = discard.size(); produced == discard.size();) {
+    HFB_CHECK(check_inflated_size(position_));
+    HFB_TRY(produced, advance(discard));
   }
+  if (!hasher_) return {};
+  HFB_TRY(const BundleHash hash, hasher_->finish());
+  hasher_.reset();
+  return hash == seal_->hash ? Status() : fail(Errc::damaged, "the compressed bundle does not match its hash");
 }
 
 }  // namespace hfb

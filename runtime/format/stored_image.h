@@ -13,9 +13,15 @@ struct StoredImage {
   Compression compression = Compression::none;
   std::uint64_t offset = 0;  // within the inflated data
   std::uint64_t size = 0;
+  Seal seal{offset + size};
 
-  // Gives the image to `take` in pieces, keeping none of it.
-  Status stream(const std::function<Status(Bytes)>& take) const;
+  // Gives the image to `take` in pieces, keeping none of it. Damage may show only after the last piece, so none may be
+  // used unless it succeeds.
+  using Take = std::function<Status(Bytes)>;
+  Status stream(const Take& take) const;
+
+  // The same with no check, from an inflater of `stored` that has come as far as `position`.
+  Status stream_from(Inflater& inflater, std::uint64_t position, const Take& take) const;
 };
 
 }  // namespace hfb

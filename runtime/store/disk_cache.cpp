@@ -32,7 +32,7 @@ constexpr std::uint32_t kDefaultLimitInMiB = 4096;
 // Every store looks at every entry, so their number is bounded too.
 constexpr std::size_t kMaxEntries = 4096;
 
-// Several times what inflating the largest known bundle takes. After it, the writer is taken to be stopped.
+// Several times what inflating and checking the largest known bundle takes. After it, the writer is taken to be stopped.
 constexpr std::chrono::seconds kPatience{20};
 
 Trailer trailer_for(const DiskCache::Key& key, const ContentHash& content) {

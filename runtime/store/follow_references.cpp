@@ -12,6 +12,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Enough of an image to tell any container by.
+using Start = std::array<std::byte, kBundleMagic.size()>;
+
+Result<Start> start_of(const DeviceImage& image) {
+  if (!image.is_compressed()) return read_at<Start>(image.stored, 0, "a magic");
+  HFB_TRY(const auto stream, Inflater::open(image.compression, image.stored));
+  return stream->read_value<Start>("a magic");
+}
+
 class Follower {
  public:
   explicit Follower(const HomeFolders& home) : home_(home) {}
@@ -58,13 +67,8 @@ class Follower {
   // An OpenMP or SYCL descriptor may have pointed at a container, which was outlined whole. Returns whether it did.
   static bool unwrap(const DeviceImage& image, std::vector<DeviceImage>& out) {
     if (image.absence || image.kind == OffloadKind::hip) return false;
-    std::array<std::byte, kBundleMagic.size()> start{};
-    const auto keep = [&](Bytes piece) {
-      std::ranges::copy(piece.first(std::min(piece.size(), start.size())), start.begin());
-      return Status();
-    };
-    if (!StoredImage{image.stored, image.compression, 0, start.size()}.stream(keep) || !wraps_images(start))
-      return false;
+    const Result<Start> start = start_of(image);
+    if (!start || !wraps_images(*start)) return false;
 
     const auto reader = std::make_shared<ImageReader>();
     const Result<Bytes> whole = reader->read(image);

@@ -27,13 +27,17 @@ Result<ImageBytes> copy_out(const StoredImage& image) {
   return ImageBytes{{buffer, image.size}, std::move(copy)};
 }
 
-// The key is the compressed data itself, since the hash in a bundle's header may be anything, and a damaged source must
-// not be stored under a sound one's name.
-std::optional<ImageBytes> share_inflated(const StoredImage& image) {
+// The key covers the compressed data itself and not only the hash that it claims, so a damaged source never meets a sound
+// one's entry. An entry is made only of data that matched its seal, which therefore needs no second check.
+Result<std::optional<ImageBytes>> share_inflated(const StoredImage& image) {
   const std::optional<DiskCache> cache = DiskCache::open("images");
   if (!cache) return std::nullopt;
-  const DiskCache::Key key = DiskCache::key_of({image.stored, bytes_of(image.offset), bytes_of(image.size)});
-  const auto entry = cache->find_or_store(key, image.size, [&](const auto& append) { return image.stream(append); });
+  const DiskCache::Key key =
+      DiskCache::key_of({image.stored, bytes_of(image.seal), bytes_of(image.offset), bytes_of(image.size)});
+  Status inflated;
+  const auto entry =
+      cache->find_or_store(key, image.size, [&](const auto& append) { return inflated = image.stream(append); });
+  if (!inflated && inflated.error().code == Errc::damaged) return inflated.error();
   if (!entry) return std::nullopt;
   (entry->is_new ? counters().bytes_copied : counters().bytes_mapped) += image.size;
   return ImageBytes{entry->content, entry->file, entry->hash, true};
@@ -45,7 +49,8 @@ Result<ImageBytes> fetch_image(const StoredImage& image, Residence residence) {
   if (image.compression != Compression::none) HFB_CHECK(check_inflated_size(image.size));
   if (residence == Residence::transient) return copy_out(image);
   if (image.compression != Compression::none) {
-    if (std::optional<ImageBytes> shared = share_inflated(image)) return *std::move(shared);
+    HFB_TRY(std::optional<ImageBytes> shared, share_inflated(image));
+    if (shared) return *std::move(shared);
   } else if (is_aligned(image.stored.data(), kReaderAlignment)) {
     counters().bytes_mapped += image.size;
     return ImageBytes{image.stored};

@@ -38,7 +38,7 @@ Result<ImageSet> open_kpack_images(const hfb_wrapper& wrapper, std::span<const T
   for (const KpackImage& each : found) set.images.push_back(each.image.entry);
   set.fetch = [found = std::move(found)](std::size_t index) -> Result<ImageBytes> {
     const auto& [image, archive, mapping] = found[index];
-    Result<ImageBytes> code = fetch_image({image.stored, image.compression, 0, image.entry.size}, Residence::lasting);
+    Result<ImageBytes> code = fetch_image(image.as_stored(), Residence::lasting);
     if (!code) return fail(code.error().code, printable(archive.string()), ": ", code.error().message);
     if (!code->owner) code->owner = mapping;
     return code;

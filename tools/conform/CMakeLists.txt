@@ -1,5 +1,3 @@
-pkg_check_modules(libmd REQUIRED IMPORTED_TARGET libmd)
-
 add_library(hfb_conform STATIC
   bundles.cpp
   cases.cpp
@@ -18,7 +16,7 @@ add_library(hfb_conform STATIC
   trial.cpp)
 target_link_libraries(hfb_conform
   PUBLIC hfb_tool_support
-  PRIVATE hfb_format nlohmann_json::nlohmann_json PkgConfig::libmd hfb_compression ${CMAKE_DL_LIBS})
+  PRIVATE hfb_format nlohmann_json::nlohmann_json hfb_compression ${CMAKE_DL_LIBS})
 # The time goes in the runtime under test, so optimising this would only slow the build.
 target_compile_options(hfb_conform PRIVATE -Og)
 

@@ -1,31 +1,24 @@
 #include "tools/conform/bundles.h"
 
-#include <md5.h>
 #include <zlib.h>
 #include <zstd.h>
 
 #include <algorithm>
-#include <array>
 
-#include "runtime/base/bytes.h"
+#include "runtime/format/bundle_hash.h"
 #include "tools/conform/isolation.h"
 
 namespace hfb::tool::conform {
 namespace {
-
-constexpr std::size_t kHashSize = 8;
 
 void put(Blob& out, std::unsigned_integral auto number) { out += as_text(bytes_of(number)); }
 
 const std::uint8_t* octets(const Blob& blob) { return reinterpret_cast<const std::uint8_t*>(blob.data()); }
 
 Blob hash_of(const Blob& bundle) {
-  MD5_CTX context;
-  std::array<std::uint8_t, MD5_DIGEST_LENGTH> digest;
-  MD5Init(&context);
-  MD5Update(&context, octets(bundle), bundle.size());
-  MD5Final(digest.data(), &context);
-  return {digest.begin(), digest.begin() + kHashSize};
+  const Result<BundleHash> hash = hash_of_bundle(as_bytes(bundle));
+  insist(static_cast<bool>(hash), "there is no MD5");
+  return Blob(as_text(*hash));
 }
 
 Blob payload_of(const Blob& bundle, Method method) {

@@ -61,8 +61,7 @@ Result<ContentHash> PackSet::add(const DeviceImage& image) {
 
 Result<ContentHash> PackSet::add_through_file(Member& pack, const DeviceImage& image) const {
   HFB_TRY(OutputFile scratch, OutputFile::create(pack.file.path()));
-  const StoredImage stored{image.stored, image.compression, image.entry.offset, image.entry.size};
-  HFB_CHECK(stored.stream([&](Bytes piece) { return scratch.write(piece); }));
+  HFB_CHECK(image.as_stored().stream([&](Bytes piece) { return scratch.write(piece); }));
   HFB_TRY(const auto mapping, MappedFile::open(scratch.present_path()));
   HFB_TRY(const ContentHash hash, pack.writer.add(image.entry.id, mapping->bytes(), settings_.compress));
   if (image.outlined && hash != image.outlined->hash) return hash_mismatch();

@@ -50,6 +50,10 @@ Result<Payload> described_payload(const ImageRecord& record) {
   if (reference) {
     payload.images = record.content.images;
   } else {
+    // It goes into the pack as it is, where a hash of our own would vouch for any damage.
+    for (const DeviceImage& image : record.content.images) {
+      HFB_CHECK(image.as_stored().stream([](Bytes) { return Status(); }));
+    }
     const TargetId target =
         payload.contents.empty() ? TargetId{Architecture::unknown, "unknown"} : payload.contents.front().target;
     payload.images = {plain_image(record.place, record.kind, target, described_id(record.kind, target))};
