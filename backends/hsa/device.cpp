@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <limits>
 
 #include "backends/hsa/managed_memory.h"
@@ -19,9 +18,7 @@ namespace {
 // priority beyond this many share rings.
 std::size_t rings_per_priority() {
   constexpr std::size_t kDefault = 4;
-  const std::string text = setting("GPU_MAX_HW_QUEUES").value_or("");
-  std::size_t count = 0;
-  std::from_chars(text.data(), text.data() + text.size(), count);
+  const std::size_t count = number_setting("GPU_MAX_HW_QUEUES", "queues").value_or(0);
   return count > 0 ? count : kDefault;
 }
 

@@ -9,8 +9,7 @@ namespace hfb::hsa {
 
 // Absent if the arguments stay on the host.
 std::optional<KernargMemory::Flush> KernargMemory::flush_for_vram(const Gpu& gpu) {
-  const std::optional<std::string> forced = setting("HIP_FORCE_DEV_KERNARG");
-  const bool wanted = forced ? *forced == "1" || *forced == "true" : gpu.chip.wants_arguments_in_vram;
+  const bool wanted = switch_setting("HIP_FORCE_DEV_KERNARG").value_or(gpu.chip.wants_arguments_in_vram);
   if (!wanted || !gpu.info.has_large_bar) return std::nullopt;
   if (gpu.is_linked_by_xgmi) return Flush::fence;
   if (gpu.flush_register && gpu.chip.flush_register_orders_arguments) return Flush::flush_register;

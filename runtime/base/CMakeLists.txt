@@ -8,6 +8,7 @@ add_library(hfb_base STATIC
   log.cpp
   mapped_file_${HFB_OS}.cpp
   paths_${HFB_OS}.cpp
+  settings.cpp
   settings_${HFB_OS}.cpp
   shared_library_${HFB_OS}.cpp
   spin_mutex.cpp

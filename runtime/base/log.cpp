@@ -7,7 +7,7 @@ namespace hfb {
 namespace {
 
 LogLevel configured_level() {
-  const std::string name = setting("HIP_FATBIN_LOG").value_or("");
+  const std::string name = word_setting("HIP_FATBIN_LOG");
   if (name == "off") return LogLevel::off;
   if (name == "info") return LogLevel::info;
   if (name == "debug") return LogLevel::debug;

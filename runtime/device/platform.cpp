@@ -29,7 +29,7 @@ Result<Platform> open_backend(const BackendEntry& entry) {
 }
 
 Result<Platform> open_first_backend() {
-  const std::string forced = setting("HIP_FATBIN_BACKEND").value_or("");
+  const std::string forced = word_setting("HIP_FATBIN_BACKEND");
   const char* preset = default_backend.load();
   const std::string_view only = !forced.empty() ? std::string_view(forced) : preset ? preset : "";
 
@@ -63,8 +63,7 @@ std::vector<Device*> numbered_devices(const Backend& backend) {
 // `entry` is a number, or GPU- and the start of a UUID.
 std::optional<Device*> find_listed(const std::vector<Device*>& all, std::string_view entry) {
   constexpr std::string_view kUuidPrefix = "GPU-";
-  entry.remove_prefix(std::min(entry.find_first_not_of(' '), entry.size()));
-  entry = entry.substr(0, entry.find_last_not_of(' ') + 1);
+  entry = without_blanks(entry);
   for (std::size_t index = 0; index < all.size(); ++index) {
     if (entry == std::to_string(index)) return all[index];
     if (!all[index] || entry.size() <= kUuidPrefix.size()) continue;

@@ -46,7 +46,7 @@ void log_choice(std::vector<Verdict> verdicts, const Image& chosen, const Device
 }
 
 std::string backend_note() {
-  const std::string forced = setting("HIP_FATBIN_BACKEND").value_or("");
+  const std::string forced = word_setting("HIP_FATBIN_BACKEND");
   return forced.empty() ? "" : concat("\n  HIP_FATBIN_BACKEND=", printable(forced), " chose this device's backend.");
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <fstream>
 #include <random>
 
@@ -32,7 +31,8 @@ constexpr std::uint32_t kDefaultLimitInMiB = 4096;
 // Every store looks at every entry, so their number is bounded too.
 constexpr std::size_t kMaxEntries = 4096;
 
-// Several times what inflating and checking the largest known bundle takes. After it, the writer is taken to be stopped.
+// Several times what inflating and checking the largest known bundle takes. After it, the writer is taken to be
+// stopped.
 constexpr std::chrono::seconds kPatience{20};
 
 Trailer trailer_for(const DiskCache::Key& key, const ContentHash& content) {
@@ -40,15 +40,7 @@ Trailer trailer_for(const DiskCache::Key& key, const ContentHash& content) {
 }
 
 std::uint64_t configured_limit() {
-  std::uint32_t mebibytes = kDefaultLimitInMiB;
-  if (const std::string text = setting("HIP_FATBIN_CACHE_SIZE").value_or(""); !text.empty()) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), mebibytes);
-    if (error != std::errc() || end != text.data() + text.size()) {
-      log(LogLevel::error, "ignoring HIP_FATBIN_CACHE_SIZE=", printable(text), ", which is not a number of MiB");
-      mebibytes = kDefaultLimitInMiB;
-    }
-  }
-  return std::uint64_t{mebibytes} << 20;
+  return std::uint64_t{number_setting("HIP_FATBIN_CACHE_SIZE", "MiB").value_or(kDefaultLimitInMiB)} << 20;
 }
 
 std::string unique_name() {
@@ -65,8 +57,10 @@ DiskCache::Key DiskCache::key_of(std::initializer_list<Bytes> parts) {
 }
 
 std::optional<DiskCache> DiskCache::open(std::string_view name) {
-  fs::path root = to_path(setting("HIP_FATBIN_CACHE_DIR").value_or(""));
-  if (root == "off") return std::nullopt;
+  constexpr const char* kVariable = "HIP_FATBIN_CACHE_DIR";
+  const std::optional<bool> is_on = switch_setting(kVariable);
+  if (is_on == false) return std::nullopt;
+  fs::path root = is_on ? fs::path() : to_path(without_blanks(setting(kVariable).value_or("")));
   if (root.empty()) {
     const std::optional<fs::path> caches = user_cache_folder();
     if (!caches) return std::nullopt;

@@ -35,7 +35,7 @@ class DiskCache {
   static Key key_of(std::initializer_list<Bytes> parts);
 
   // The subfolder `name` of HIP_FATBIN_CACHE_DIR, or else of hip-fatbin in the user's cache folder, limited by
-  // HIP_FATBIN_CACHE_SIZE. Absent if the first variable is "off", or if the folder cannot be had.
+  // HIP_FATBIN_CACHE_SIZE. Absent if the first variable switches it off, or if the folder cannot be had.
   static std::optional<DiskCache> open(std::string_view name);
 
   // Fails unless the folder is private to this user, since what it holds is run as code.
