@@ -15,7 +15,7 @@ struct ImageSet {
   // By index in `images`. It fails with Errc::file if the image is in a file that is not there.
   std::function<Result<ImageBytes>(std::size_t)> fetch;
 
-  Residence residence = Residence::lasting;  // of what is fetched without an owner
+  Residence residence = Residence::lasting;  // of the images once they are fetched
   bool is_embedded = true;                   // if not, files that come and go decide what can be fetched
 };
 

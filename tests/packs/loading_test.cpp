@@ -1,6 +1,7 @@
 // Programs on the simulated GPU whose device code lies in packs, in kpack archives or in the shared cache.
 #include <fstream>
 #include <future>
+#include <random>
 #include <set>
 
 #include "runtime/format/pack_reference.h"
@@ -59,6 +60,13 @@ class SideFiles : public BinariesTest {
   Outcome launch(const Command& command, Environment environment = {}) const {
     environment.try_emplace("HIP_FATBIN_CACHE_DIR", project / "cache");
     return project.run(command, environment);
+  }
+
+  // As `cp` does before it writes, once the image in `file` has been loaded.
+  void expect_to_outlive_truncation(const std::string& file, const Command& first_steps = {}) const {
+    const Outcome outcome =
+        launch(Command{"app"} + first_steps + Command{"launch", "truncate", file, "launch_another"});
+    EXPECT_THAT(outcome, Exits(0, "\n-7\n"));
   }
 
   std::string at(const std::string& name) const { return fs::canonical(project / ".") / name; }
@@ -137,6 +145,11 @@ TEST_F(Packs, StaleOrDamagedOneIsRefusedByNameAndTheSearchGoesOn) {
     EXPECT_THAT(tool({"extract", "-o", "out", "app"}), Exits(2, message));
     EXPECT_THAT(launch({"app", "launch"}, {{"HIP_FATBIN_PACK_PATH", "good"}}).out, StartsWith("1049 from gfx906"));
   }
+}
+
+TEST_F(Packs, LoadedImageOutlivesItsFile) {
+  build("app", reference({pack("a.hfbpack", "gfx906", square())}));
+  expect_to_outlive_truncation("a.hfbpack");
 }
 
 TEST_F(Packs, ImageBeyond4GiBOfASparsePackLoads) {
@@ -218,6 +231,45 @@ TEST_F(SharedCache, KeepsOnlyTheChosenImageAndALaterProcessMapsIt) {
   EXPECT_EQ(fs::status(project / "cache/images").permissions(), fs::perms::owner_all);
 }
 
+TEST_F(SharedCache, LoadedImageOutlivesItsEntry) {
+  build_compressed("app", square());
+  ASSERT_TRUE(launch({"app", "launch"}).ok());
+  expect_to_outlive_truncation(entries().at(0));
+}
+
+TEST_F(SharedCache, DamagedBundleNeverRunsAndMeetsNoEntryOfTheSoundOne) {
+  // Noise is stored as it is, so a change to it breaks neither the stream nor the image.
+  std::mt19937 random(1);
+  std::string noise(20000, '\0');
+  for (char& byte : noise) byte = static_cast<char>(random());
+  must({"bundle", "--compress", "-o", "sound", write("a.co", square()), "tgllp=" + write("noise", noise)});
+  build("app", read("sound"));
+
+  constexpr std::size_t kHashField = 16;
+  const std::string complaint = "the compressed bundle does not match its hash";
+  for (const std::size_t offset : {read("sound").find(noise.substr(15000, 8)), kHashField}) {
+    std::string damaged = read("sound");
+    damaged.at(offset) ^= 4;
+    build("damaged", damaged);
+    fs::remove_all(project / "cache");
+    const auto is_refused = AllOf(Exits(0, "hipErrorInvalidImage"), Exits(0, complaint));
+    EXPECT_THAT(launch({"damaged", "launch"}), is_refused);
+    EXPECT_THAT(entries(), IsEmpty());
+    EXPECT_THAT(launch({"app", "launch"}), Computes("gfx906", kInflated, kCacheFile));
+    EXPECT_THAT(launch({"damaged", "launch"}), is_refused);
+    EXPECT_THAT(launch({"app", "launch"}), Computes("gfx906", kMapped, kCacheFile));
+    EXPECT_THAT(launch({"damaged", "launch"}, {{"HIP_FATBIN_CACHE_DIR", "off"}}), is_refused);
+    EXPECT_THAT(launch({"app", "module", "fat"}).err, HasSubstr(complaint));
+    for (const Command& command : std::vector<Command>{{"check", "-t", "gfx906"},
+                                                       {"extract", "-o", "out"},
+                                                       {"outline", "-o", "out/small"},
+                                                       {"bundle", "-o", "out/again"}}) {
+      EXPECT_THAT(tool(command + Command{"damaged"}), Exits(2, complaint)) << command[0];
+    }
+    EXPECT_TRUE(fs::is_empty(project / "out"));
+  }
+}
+
 TEST_F(SharedCache, RacingProcessesInflateOnceAndMapOneFile) {
   build_compressed("app", square() + std::string(30 << 20, 'p'));
   std::vector<std::future<Outcome>> ranks(8);
@@ -268,13 +320,28 @@ TEST_F(SharedCache, OneThatIsOffFullUnwritableOrNotPrivateCostsOnlySpeed) {
   const Path entry = entries()[0];
   fs::remove(entry);
   create_directories(entry.parent_path() / ("draft-" + entry.filename().string()) / "in the way");
-  for (const std::string folder : {"off", "/proc/hip-fatbin", "open", "cache"}) {
+  for (const std::string folder : {"off", "OFF", " off\r", "0", "/proc/hip-fatbin", "open", "cache"}) {
     const Outcome outcome = launch({"app", "launch"}, {{"HIP_FATBIN_CACHE_DIR", folder}});
     EXPECT_THAT(outcome.out, StartsWith("1049 from gfx906, copied, rw-p")) << folder;
     EXPECT_EQ(outcome.err, "");
   }
-  EXPECT_FALSE(exists(project / "off"));
+  for (const char* name : {"off", "OFF", " off\r", "0"}) EXPECT_FALSE(exists(project / name)) << name;
   EXPECT_TRUE(fs::is_empty(project / "open/images"));
+}
+
+TEST_F(SharedCache, SettingsTakeNoNoticeOfCaseOrBlanks) {
+  build_compressed("app", square());
+  Environment settings = {{"HIP_FATBIN_CACHE_DIR", " cache "}, {"HIP_FATBIN_CACHE_SIZE", "9 "},
+                          {"HIP_FATBIN_BACKEND", "HSA\r"},     {"HIP_FATBIN_LOG", " Error"},
+                          {"HIP_VISIBLE_DEVICES", "\t0\r"},    {"GPU_MAX_HW_QUEUES", " 2"}};
+  const Outcome outcome = launch({"app", "launch"}, settings);
+  EXPECT_THAT(outcome, Computes("gfx906", kInflated, kCacheFile));
+  EXPECT_EQ(outcome.err, "");
+  EXPECT_EQ(entries().size(), 1U);
+
+  settings = {{"HIP_FATBIN_CACHE_DIR", "On"}, {"XDG_CACHE_HOME", project / "home"}, {"GPU_MAX_HW_QUEUES", "2x"}};
+  EXPECT_THAT(launch({"app", "launch"}, settings), Exits(0, "ignoring GPU_MAX_HW_QUEUES=2x, which is not a number"));
+  EXPECT_TRUE(exists(project / "home/hip-fatbin/images"));
 }
 
 class Kpack : public SideFiles {
@@ -301,6 +368,12 @@ TEST_F(Kpack, MostSpecificArchiveThatHasTheModuleServes) {
   EXPECT_THAT(launch_library(), Computes("gfx906:xnack-", kInflated, kCacheFile));
   EXPECT_THAT(extracted("lib/liba.so"), ElementsAre(square(), exact));
   EXPECT_THAT(tool({"check", "-t", "gfx906", "lib/liba.so"}), Exits(0, "has code for gfx906: gfx906:xnack-"));
+}
+
+TEST_F(Kpack, LoadedImageOutlivesItsArchive) {
+  build_library({"a.kpack"});
+  write("lib/a.kpack", make_kpack({{"lib/liba.so#1", "gfx906", square()}}, false));
+  expect_to_outlive_truncation("lib/a.kpack", {"open", "lib/liba.so"});
 }
 
 TEST_F(Kpack, EnvironmentReplacesOrPrecedesTheSearchPaths) {

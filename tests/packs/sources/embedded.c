@@ -11,9 +11,23 @@ static const hfb_wrapper wrapper = {HFB_WRAPPER_MAGIC, HFB_WRAPPER_VERSION, fat,
 #endif
 
 static char square;
+static char negate;
 
-__attribute__((constructor)) static void register_kernel(void) {
-  __hipRegisterFunction(__hipRegisterFatBinary(&wrapper), &square, NULL, "square", -1, NULL, NULL, NULL, NULL, NULL);
+__attribute__((constructor)) static void register_kernels(void) {
+  void** handle = __hipRegisterFatBinary(&wrapper);
+  __hipRegisterFunction(handle, &square, NULL, "square", -1, NULL, NULL, NULL, NULL, NULL);
+  __hipRegisterFunction(handle, &negate, NULL, "negate", -1, NULL, NULL, NULL, NULL, NULL);
+}
+
+/* Prints -7, from a second kernel of the same image. */
+void launch_another(void) {
+  int* value = NULL;
+  OK(hipHostMalloc((void**)&value, sizeof *value, 0));
+  *value = 7;
+  void* arguments[] = {(void*)&value};
+  OK(hipLaunchKernel(&negate, (dim3){1, 1, 1}, (dim3){1, 1, 1}, arguments, 0, NULL));
+  OK(hipDeviceSynchronize());
+  printf("%d\n", *value);
 }
 
 /* The permissions, inode and file name of the mapping at an address. */

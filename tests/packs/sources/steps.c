@@ -1,4 +1,5 @@
-/* Carries out its arguments in order: launch, open LIBRARY, cd FOLDER, mv FROM TO, module FILE. */
+/* Carries out its arguments in order: launch, launch_another, open LIBRARY, cd FOLDER, mv FROM TO, truncate FILE,
+ * module FILE. */
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -14,6 +15,8 @@ int main(int argc, char** argv) {
     } else if (strcmp(*word, "mv") == 0) {
       CHECK(rename(word[1], word[2]) == 0);
       word += 2;
+    } else if (strcmp(*word, "truncate") == 0) {
+      CHECK(truncate(*++word, 0) == 0);
     } else if (strcmp(*word, "module") == 0) {
       hipModule_t module = NULL;
       hipFunction_t square = NULL;
