@@ -2,6 +2,7 @@
 #include <regex>
 
 #include "tests/outline/fixture.h"
+#include "tools/outline/elf_tables.h"
 
 namespace hfb::test {
 namespace {
@@ -176,8 +177,23 @@ class Placement : public OutlineTest {
     };
     EXPECT_GT(address(section), address(".bss")) << section;
     EXPECT_EQ(address(section) % 4096, 0U) << section;
-    const std::string last_segment = tables.substr(tables.rfind("  LOAD "));
-    EXPECT_THAT(last_segment.substr(0, last_segment.find('\n')), HasSubstr(" R   "));
+    expect_read_only(file, section);
+  }
+
+  void expect_read_only(const std::string& file, const std::string& section) {
+    const std::string content = read(file);
+    const Result<tool::ElfTables> elf = tool::ElfTables::read(as_bytes(content));
+    const auto found = std::ranges::find(elf->sections, section, &tool::ElfSection::name);
+    ASSERT_NE(found, elf->sections.end());
+    const auto header = *read_at<Elf64_Ehdr>(as_bytes(content), 0, "the header");
+    std::vector<Elf64_Word> flags;
+    for (std::size_t index = 0; index < header.e_phnum; ++index) {
+      const auto segment =
+          *read_at<Elf64_Phdr>(as_bytes(content), header.e_phoff + index * header.e_phentsize, "a row");
+      const bool holds_it = found->header.sh_addr - segment.p_vaddr < segment.p_memsz;
+      if (segment.p_type == PT_LOAD && holds_it) flags.push_back(segment.p_flags);
+    }
+    EXPECT_THAT(flags, ElementsAre(PF_R)) << section;
   }
 };
 
@@ -194,6 +210,23 @@ TEST_F(Placement, ScriptMovesEachModelsCodeWithLdAndLld) {
       expect_placed("moved.so", section);
     EXPECT_THAT(extracted("moved.so"), ::testing::UnorderedElementsAreArray(images));
     EXPECT_THAT(extracted(outline("moved.so", "small.so")), ::testing::UnorderedElementsAreArray(images));
+  }
+}
+
+TEST_F(Placement, CodeIsReadOnlyWhateverDataLiesAroundIt) {
+  embed("hip.o", {bundle_for({"gfx906"})});
+  write("large.c", R"(char zeros[1 << 20], ones[1 << 17] = {1};
+    int main(void) { return zeros[9] = (char)(ones[0] - 1); })");
+  write("data.c", "int data = 1;");
+  project.step({"gcc", "-fPIC", "-mcmodel=medium", "-c", "large.c", "data.c"});
+  for (const std::string linker : {"bfd", "lld"}) {
+    const Command link = Command{"gcc", "hip.o", "-o", "placed"} + with_linker(linker) + with_placement();
+    project.step(link + Command{"large.o"});
+    expect_placed("placed", ".hip_fatbin");
+    EXPECT_THAT(project.run({"placed"}), Prints(""));
+    EXPECT_THAT(project.run({outline("placed", "small")}), Prints(""));
+    project.step(link + Command{"data.o", "-shared", "-nostartfiles"});  // it has nothing in .bss
+    expect_read_only("placed", ".hip_fatbin");
   }
 }
 
