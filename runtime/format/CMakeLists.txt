@@ -29,6 +29,7 @@ add_library(hfb_format STATIC
   kpack.cpp
   ocloc_image.cpp
   offload_binary.cpp
+  openmp_container.cpp
   pack.cpp
   pack_reference.cpp
   pack_writer.cpp

@@ -26,7 +26,8 @@ BundleHasher::~BundleHasher() {
 void BundleHasher::add(Bytes bytes) {
   while (!bytes.empty() && BCRYPT_SUCCESS(state_->status)) {
     const auto size = static_cast<ULONG>(std::min<std::size_t>(bytes.size(), MAXLONG));
-    state_->status = BCryptHashData(state_->hash, reinterpret_cast<UCHAR*>(const_cast<std::byte*>(bytes.data())), size, 0);
+    state_->status =
+        BCryptHashData(state_->hash, reinterpret_cast<UCHAR*>(const_cast<std::byte*>(bytes.data())), size, 0);
     bytes = bytes.subspan(size);
   }
 }

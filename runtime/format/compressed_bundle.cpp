@@ -49,7 +49,9 @@ Result<CompressedBundle> parse_compressed_bundle(Bytes bytes) {
   HFB_CHECK(check_inflated_size(sizes.inflated));
   HFB_TRY(const Bytes whole, slice(bytes, 0, sizes.total, "the compressed bundle"));
   HFB_TRY(const auto hash, read_at<BundleHash>(whole, sizes.header - kHashSize, kHeader));
-  return CompressedBundle{version, method == kMethodZlib ? Compression::zlib : Compression::zstd, {sizes.inflated, hash},
+  return CompressedBundle{version,
+                          method == kMethodZlib ? Compression::zlib : Compression::zstd,
+                          {sizes.inflated, hash},
                           whole.subspan(sizes.header)};
 }
 

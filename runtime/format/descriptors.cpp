@@ -6,8 +6,10 @@
 
 #include "hip_fatbin.h"
 #include "runtime/format/descriptor_layout.h"
+#include "runtime/format/elf_layout.h"
 #include "runtime/format/kpack.h"
 #include "runtime/format/offload_binary.h"
+#include "runtime/format/openmp_container.h"
 
 namespace hfb {
 namespace {
@@ -47,7 +49,8 @@ std::optional<FatBinary> offload_binary_around(const HostBinary& host, const Hos
     if (!starts_with(place.bytes, kOffloadBinaryMagic)) continue;
     Result<FatBinary> binary = read_offload_binary(place);
     if (!binary) continue;
-    std::erase_if(binary->images, [&](const DeviceImage& other) { return other.stored.data() != image.bytes.data(); });
+    std::erase_if(binary->images,
+                  [&](const DeviceImage& other) { return !contains(image.bytes, other.stored.data()); });
     if (!binary->images.empty()) return *std::move(binary);
   }
   return std::nullopt;
@@ -55,6 +58,12 @@ std::optional<FatBinary> offload_binary_around(const HostBinary& host, const Hos
 
 bool wraps_images(Bytes start) {
   return is_zstd_frame(start) || is_bundle(start) || starts_with(start, kOffloadBinaryMagic);
+}
+
+bool may_wrap_images(Bytes start, OffloadKind kind, const TargetId& target) {
+  const bool is_for_intel =
+      target.architecture == Architecture::spirv || target.architecture == Architecture::intel_gpu;
+  return wraps_images(start) || (kind == OffloadKind::openmp && is_for_intel && starts_with(start, kElfMagic));
 }
 
 FatBinary read_described_image(HostRange place, OffloadKind kind, const TargetId& target) {
@@ -68,6 +77,10 @@ FatBinary read_described_image(HostRange place, OffloadKind kind, const TargetId
   } else if (starts_with(bytes, kOffloadBinaryMagic)) {
     Result<FatBinary> inner = read_offload_binary(place);
     add_images(binary, inner ? *std::move(inner) : unreadable(Packaging::descriptor, bytes, inner.error()));
+  } else if (auto modules = read_openmp_container(place); !modules) {
+    binary.problem = modules.error();
+  } else if (!modules->empty()) {
+    binary.images = *std::move(modules);
   } else {
     binary.images.push_back(plain_image(place, kind, target));
   }
@@ -103,7 +116,7 @@ std::vector<ImageRecord> read_openmp_descriptor(const HostBinary& host, std::uin
     if (!place || entries_of(row) != entries_of(address)) return {};
     const bool is_wrapped = starts_with(place->bytes, kOffloadBinaryMagic) || starts_with(place->bytes, kBundleMagic);
     if (!is_wrapped && detect_format(place->bytes) == ImageFormat::unknown) return {};
-    std::optional<FatBinary> outer = is_wrapped ? std::nullopt : offload_binary_around(host, *place);
+    std::optional<FatBinary> outer = offload_binary_around(host, *place);
     if (!outer) outer = read_described_image(*place, OffloadKind::openmp, {Architecture::unknown, "unknown"});
     records.push_back({OffloadKind::openmp, row, *place, *std::move(outer)});
   }

@@ -27,8 +27,11 @@ FatBinary read_described_image(HostRange place, OffloadKind kind, const TargetId
 // Whether bytes that start so are one of those containers.
 bool wraps_images(Bytes start);
 
-// After clang 15, a descriptor points at the image inside an offload binary. The header in front still names the
-// target.
+// The same, or whether they may be OpenMP's ELF file of modules for an Intel GPU, which only its end tells.
+bool may_wrap_images(Bytes start, OffloadKind kind, const TargetId& target);
+
+// After clang 15, a descriptor points at the image inside an offload binary, which may itself wrap others. The header
+// in front still names the target.
 std::optional<FatBinary> offload_binary_around(const HostBinary& host, const HostRange& image);
 
 struct WrapperTarget {

@@ -4,6 +4,9 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <vector>
+
+#include "runtime/base/bytes.h"
 
 namespace hfb {
 
@@ -32,5 +35,13 @@ struct SectionHeader {
   std::uint32_t link, info;
   std::uint64_t alignment, entry_size;
 };
+
+inline Result<std::vector<SectionHeader>> read_section_headers(Bytes file, const ElfHeader& header) {
+  HFB_TRY(const Bytes table,
+          slice(file, header.section_table, header.section_count * sizeof(SectionHeader), "the section table"));
+  std::vector<SectionHeader> sections(header.section_count);
+  std::ranges::copy(table, std::as_writable_bytes(std::span(sections)).begin());
+  return sections;
+}
 
 }  // namespace hfb

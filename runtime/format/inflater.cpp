@@ -14,6 +14,9 @@ constexpr std::size_t kDiscardBufferSize = std::size_t{128} << 10;
 
 Error cut_short() { return fail(Errc::damaged, "the compressed data is cut short"); }
 Error no_memory() { return fail(Errc::out_of_memory, "no memory for the decompressor"); }
+Error other_size(const Seal& seal) {
+  return fail(Errc::damaged, "the compressed data does not inflate to its stated ", seal.inflated_size, " bytes");
+}
 
 class ZstdInflater final : public Inflater {
  public:
@@ -109,9 +112,7 @@ Result<std::unique_ptr<Inflater>> Inflater::open(Compression method, Bytes packe
 Result<std::size_t> Inflater::advance(MutableBytes out) {
   HFB_TRY(const std::size_t produced, produce(out));
   position_ += produced;
-  if (seal_ && position_ > seal_->inflated_size) {
-    return fail(Errc::damaged, "the compressed data goes on past its stated ", seal_->inflated_size, " bytes");
-  }
+  if (seal_ && position_ > seal_->inflated_size) return other_size(*seal_);
   if (hasher_) hasher_->add(out.first(produced));
   return produced;
 }
@@ -138,6 +139,7 @@ Status Inflater::finish() {
     HFB_CHECK(check_inflated_size(position_));
     HFB_TRY(produced, advance(discard));
   }
+  if (seal_ && position_ != seal_->inflated_size) return other_size(*seal_);
   if (!hasher_) return {};
   HFB_TRY(const BundleHash hash, hasher_->finish());
   hasher_.reset();

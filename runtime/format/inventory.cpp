@@ -8,13 +8,27 @@
 #include "runtime/format/host_search.h"
 #include "runtime/format/kpack.h"
 #include "runtime/format/offload_binary.h"
+#include "runtime/format/openmp_container.h"
 #include "runtime/format/pack.h"
+#include "runtime/format/relocatable_code.h"
 
 namespace hfb {
 namespace {
 
+// A joined object has a section for each target that any of its parts had, and so seems to have code for them all.
+void refuse_if_joined(const HostBinary& host, std::span<FatBinary> binaries) {
+  std::size_t sources = 0;
+  for (const HostSection& section : host.sections) sources += count_sources(section.name, section.range.bytes);
+  if (sources < 2 || std::ranges::none_of(host.linkage.imports, is_device_link_symbol)) return;
+  for (FatBinary& binary : binaries) {
+    if (binary.packaging != Packaging::rdc_sections) continue;
+    binary = unreadable(binary.packaging, binary.bytes, joined_sources_error(sources));
+  }
+}
+
 Inventory of_host(Bytes file, HostBinary host) {
   std::vector<FatBinary> binaries = find_device_code(host).fat_binaries;
+  refuse_if_joined(host, binaries);
   return {file, host.description, std::move(binaries), std::move(host.linkage)};
 }
 
@@ -80,6 +94,8 @@ Result<Inventory> of_single_file(Bytes file) {
     HFB_TRY(HostBinary host, read_host_coff(file));
     return of_host(file, std::move(host));
   }
+  HFB_TRY(std::vector<DeviceImage> modules, read_openmp_container({0, file}));
+  if (!modules.empty()) return Inventory{file, "OpenMP image", {{Packaging::bare, file, std::move(modules)}}};
   switch (detect_format(file)) {
     case ImageFormat::code_object: return of_image(file, "AMD code object");
     case ImageFormat::spirv: return of_image(file, "SPIR-V module");

@@ -14,11 +14,9 @@ constexpr std::uint32_t kSectionSpirv = 0xff000009;
 
 Result<OclocImage> read_ocloc_sections(Bytes bytes) {
   HFB_TRY(const auto header, read_at<ElfHeader>(bytes, 0, "the native image's ELF header"));
-  HFB_TRY(const Bytes table, slice(bytes, header.section_table, header.section_count * sizeof(SectionHeader),
-                                   "the native image's section table"));
-  OclocImage image{std::max<std::uint64_t>(sizeof header, header.section_table + table.size())};
-  for (std::size_t at = 0; at < table.size(); at += sizeof(SectionHeader)) {
-    HFB_TRY(const auto section, read_at<SectionHeader>(table, at, "a section header"));
+  HFB_TRY(const std::vector<SectionHeader> sections, read_section_headers(bytes, header));
+  OclocImage image{std::max<std::uint64_t>(sizeof header, header.section_table + std::span(sections).size_bytes())};
+  for (const SectionHeader& section : sections) {
     if (section.type == kSectionWithoutBytes) continue;
     HFB_TRY(const Bytes content, slice(bytes, section.offset, section.size, "a section of the native image"));
     image.size = std::max(image.size, section.offset + section.size);

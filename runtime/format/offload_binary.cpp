@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "runtime/format/openmp_container.h"
+
 namespace hfb {
 namespace {
 
@@ -64,9 +66,28 @@ TargetId target_of(std::string_view triple, std::string_view arch) {
   return parse_target(concat(triple, std::string(static_cast<std::size_t>(missing) + 1, '-'), arch));
 }
 
-}  // namespace
+enum class Depth { outer, inner };
 
-Result<FatBinary> read_offload_binary(HostRange place) {
+Result<FatBinary> read_binary_at(Depth depth, HostRange place);
+
+// OpenMP for Intel GPUs wraps its modules once more: in an ELF file up to LLVM 22, and then in a second offload binary.
+Result<std::vector<DeviceImage>> images_of_entry(Depth depth, HostRange place, OffloadKind kind,
+                                                 const TargetId& target) {
+  if (depth == Depth::outer && starts_with(place.bytes, kOffloadBinaryMagic)) {
+    HFB_TRY(FatBinary inner, read_binary_at(Depth::inner, place));
+    for (DeviceImage& image : inner.images) image.kind = kind;
+    return std::move(inner.images);
+  }
+  if (kind == OffloadKind::openmp) {
+    HFB_TRY(std::vector<DeviceImage> modules, read_openmp_container(place));
+    if (!modules.empty()) return modules;
+  }
+  DeviceImage image = plain_image(place, kind, target);
+  image.awaits_linking = is_linker_input(place.bytes);
+  return std::vector{std::move(image)};
+}
+
+Result<FatBinary> read_binary_at(Depth depth, HostRange place) {
   if (!starts_with(place.bytes, kOffloadBinaryMagic)) return fail(Errc::damaged, "not an offload binary");
   HFB_TRY(const auto header, read_at<Header>(place.bytes, 0, "the offload binary's header"));
   if (header.version != 1 && header.version != 2) {
@@ -88,12 +109,20 @@ Result<FatBinary> read_offload_binary(HostRange place) {
     HFB_TRY(const std::string_view triple, find_string(whole, header.version, entry, "triple"));
     HFB_TRY(const std::string_view arch, find_string(whole, header.version, entry, "arch"));
     if (triple.size() + arch.size() > kMaxEntryIdLength) return fail(Errc::damaged, "an image's target is too long");
-    binary.images.push_back(
-        plain_image({place.address + entry.image, image}, offload_kind(entry.offload_kind), target_of(triple, arch)));
-    binary.images.back().awaits_linking = is_linker_input(image);
+    HFB_TRY(std::vector<DeviceImage> images,
+            images_of_entry(depth, {place.address + entry.image, image}, offload_kind(entry.offload_kind),
+                            target_of(triple, arch)));
+    std::ranges::move(images, std::back_inserter(binary.images));
+    if (binary.images.size() > kMaxBundleEntries) {
+      return fail(Errc::damaged, "the offload binary holds more images than the limit of ", kMaxBundleEntries);
+    }
   }
   return binary;
 }
+
+}  // namespace
+
+Result<FatBinary> read_offload_binary(HostRange place) { return read_binary_at(Depth::outer, place); }
 
 std::vector<FatBinary> read_offload_binaries(HostRange section) {
   std::vector<FatBinary> binaries;

@@ -14,7 +14,7 @@ namespace hfb {
 
 inline constexpr std::string_view kOffloadBinaryMagic = "\x10\xff\x10\xad";
 
-// `place` may go on past the binary.
+// `place` may go on past the binary. An entry that is wrapped once more gives the images inside.
 Result<FatBinary> read_offload_binary(HostRange place);
 
 // The binaries that fill `section`. Most hold one image each, so those of one offload kind are taken together as one

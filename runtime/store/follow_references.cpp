@@ -68,7 +68,7 @@ class Follower {
   static bool unwrap(const DeviceImage& image, std::vector<DeviceImage>& out) {
     if (image.absence || image.kind == OffloadKind::hip) return false;
     const Result<Start> start = start_of(image);
-    if (!start || !wraps_images(*start)) return false;
+    if (!start || !may_wrap_images(*start, image.kind, image.entry.target)) return false;
 
     const auto reader = std::make_shared<ImageReader>();
     const Result<Bytes> whole = reader->read(image);

@@ -27,8 +27,8 @@ Result<ImageBytes> copy_out(const StoredImage& image) {
   return ImageBytes{{buffer, image.size}, std::move(copy)};
 }
 
-// The key covers the compressed data itself and not only the hash that it claims, so a damaged source never meets a sound
-// one's entry. An entry is made only of data that matched its seal, which therefore needs no second check.
+// The key covers the compressed data itself and not only the hash that it claims, so a damaged source never meets a
+// sound one's entry. An entry is made only of data that matched its seal, which therefore needs no second check.
 Result<std::optional<ImageBytes>> share_inflated(const StoredImage& image) {
   const std::optional<DiskCache> cache = DiskCache::open("images");
   if (!cache) return std::nullopt;

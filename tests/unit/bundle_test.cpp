@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "runtime/format/bundle_writer.h"
 #include "runtime/format/container.h"
+#include "runtime/format/image_reader.h"
 #include "tests/support/bundles.h"
 
 namespace hfb::test {
@@ -104,6 +106,53 @@ TEST(CompressedBundle, EveryVersionAndMethodGivesThePlainContent) {
   }
 }
 
+// Each image's bytes as the command reads them, or the error.
+std::vector<std::string> read_in_turn(const std::string& bytes) {
+  std::vector<std::string> found;
+  ImageReader reader;
+  for (const DeviceImage& image : read_container({0, as_bytes(bytes)}).images) {
+    const Result<Bytes> code = reader.read(image);
+    found.push_back(code ? concat(to_string(image.entry.target), '=', as_text(*code)) : code.error().message);
+  }
+  return found;
+}
+
+TEST(CompressedBundle, HashIsTheStartOfAnMd5) {
+  EXPECT_EQ(as_text(*hash_of_bundle(as_bytes("abc"))), "\x90\x01\x50\x98\x3c\xd2\x4f\xb0");  // from RFC 1321
+}
+
+TEST(CompressedBundle, HashOfEachVersionCoversEveryImage) {
+  const std::string plain = make_bundle(kEntries);
+  const std::string hash(as_text(*hash_of_bundle(as_bytes(plain))));
+  std::string changed = plain;
+  changed.back() ^= 1;
+  const std::vector<std::string> refused(2, "the compressed bundle does not match its hash");
+  for (const auto& [version, offset] : {std::pair(1, 12U), std::pair(2, 16U), std::pair(3, 24U)}) {
+    for (const Method method : {Method::zlib, Method::zstd}) {
+      const std::string sound = compress_bundle(plain, version, method).replace(offset, hash.size(), hash);
+      const std::string damaged = compress_bundle(changed, version, method).replace(offset, hash.size(), hash);
+      EXPECT_EQ(contents(sound), kContents);
+      EXPECT_EQ(read_in_turn(sound), kContents);
+      EXPECT_EQ(contents(damaged), refused);
+      EXPECT_EQ(read_in_turn(damaged), refused);
+    }
+  }
+}
+
+TEST(CompressedBundle, NoChangedBitInOneOfOursGivesOtherBytes) {
+  const std::string sound(as_text(*hfb::compress_bundle(as_bytes(make_bundle(kEntries)))));
+  ASSERT_EQ(contents(sound), kContents);
+  for (std::size_t bit = 0; bit < 8 * sound.size(); ++bit) {
+    std::string damaged = sound;
+    damaged[bit / 8] ^= static_cast<char>(1 << bit % 8);
+    for (const std::string& image : contents(damaged)) {
+      if (image.find('=') != image.npos) {
+        EXPECT_THAT(kContents, ::testing::Contains(image)) << bit;
+      }
+    }
+  }
+}
+
 TEST(CompressedBundle, UnknownVersionAndMethodAreNamed) {
   std::string packed = compress_bundle(make_bundle(kEntries), 4, Method::zstd);
   EXPECT_THAT(contents(packed)[0], HasSubstr("has version 4"));
@@ -116,6 +165,7 @@ TEST(CompressedBundle, PayloadShorterThanItsTableClaimsIsAnError) {
   const std::string bundle = make_bundle(kEntries);
   std::string packed = compress_bundle(bundle.substr(0, bundle.size() - 1), 3, Method::zstd);
   ++packed[16];
+  EXPECT_THAT(contents(packed)[0], HasSubstr("does not inflate to its stated"));
   EXPECT_EQ(contents(packed)[1], "the compressed data ends before the end of the image");
 }
 

@@ -14,17 +14,14 @@ namespace {
 // The names end up in assembly text, so they must be plain.
 bool is_registration_symbol(std::string_view name) {
   const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
-  return (name.starts_with(kFatBinarySymbol) || name.starts_with(kHandleSymbol)) && std::ranges::all_of(name, is_plain);
+  return is_device_link_symbol(name) && std::ranges::all_of(name, is_plain);
 }
 
 // `title` starts with kBundleMagic.
 void add_bundle_section(RelocatableObject& object, std::string_view title, Bytes content) {
   const TargetId target = parse_entry_id(title.substr(kBundleMagic.size()));
-  if (target.architecture == Architecture::host) {
-    object.sources += content.size();
-  } else {
-    object.bitcode[to_string(target)] = content;
-  }
+  if (target.architecture != Architecture::host) object.bitcode[to_string(target)] = content;
+  object.sources += count_sources(title, content);
 }
 
 void add_registration_symbols(RelocatableObject& object, Elf* elf, Elf_Scn* section, const GElf_Shdr& header) {
@@ -69,11 +66,6 @@ Status fill_from_coff(RelocatableObject& object) {
 }
 
 }  // namespace
-
-Error RelocatableObject::joined_error() const {
-  return fail(Errc::unsupported, "`ld -r` has joined the -fgpu-rdc code of ", sources,
-              " objects, and no device linker reads that; give those objects, or an archive of them");
-}
 
 Result<std::vector<RelocatableObject>> read_relocatable_objects(Bytes file, const std::string& name) {
   std::vector<RelocatableObject> objects;

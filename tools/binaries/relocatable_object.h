@@ -1,19 +1,12 @@
 // What a host object holds for the device link of -fgpu-rdc.
-//
-// Each target's bitcode is in a section that the linker drops, beside one for the host that holds a single byte. The
-// host code refers to a fat binary and a handle that nothing defines yet. The device link supplies both.
 #pragma once
 
 #include <map>
 #include <set>
 
-#include "runtime/base/bytes.h"
+#include "runtime/format/relocatable_code.h"
 
 namespace hfb::tool {
-
-// Clang 19 and later add the source's ID to both.
-inline constexpr std::string_view kFatBinarySymbol = "__hip_fatbin";
-inline constexpr std::string_view kHandleSymbol = "__hip_gpubin_handle";
 
 // It borrows the file's bytes.
 struct RelocatableObject {
@@ -25,7 +18,7 @@ struct RelocatableObject {
   std::set<std::string> supplies;        // those that it defines, if a device link made it
   std::size_t sources = 0;               // more than one if `ld -r` made it, which leaves its bitcode unreadable
 
-  Error joined_error() const;
+  Error joined_error() const { return joined_sources_error(sources); }
 };
 
 // The object, or those members of an archive, with bitcode or with symbols to supply. Any other file has none. `name`
