@@ -14,7 +14,8 @@ using VendorCall = void(const void*, std::size_t);
 
 struct Model {
   Relay relay;
-  std::vector<Registration> waiting;  // for a runtime to be loaded; under the relay's lock
+  std::vector<Registration> waiting;          // for a runtime to be loaded; under the relay's lock
+  std::map<ContentHash, ImageBytes> lasting;  // the images that are never freed; under the same lock
 };
 
 // They are never destroyed, since unregistration comes from destructors.
@@ -37,6 +38,18 @@ struct DescriptorCopy final : Substitute {
   std::vector<ImageBytes> images;
 };
 
+// libomptarget never forgets an image, and may read it when it shuts a device down.
+bool lasts_for_ever(OffloadKind kind) { return kind == OffloadKind::openmp; }
+
+// A library that is opened again and again must not leave another such image behind each time.
+Result<ImageBytes> fetch_for(OffloadKind kind, const OutlinedImage& row, const void* reference) {
+  Model& model = model_of(kind);
+  HFB_TRY(const ImageBytes code, model.relay.fetch(row, reference));
+  if (!lasts_for_ever(kind)) return code;
+  const std::lock_guard lock(model.relay.mutex());
+  return model.lasting.try_emplace(row.hash, code).first->second;
+}
+
 std::shared_ptr<const Substitute> resolve(Relay& relay, OffloadKind kind, const void* address) {
   std::optional<Descriptor> descriptor = Descriptor::read(kind, address);
   if (!descriptor) return nullptr;
@@ -54,7 +67,7 @@ std::shared_ptr<const Substitute> resolve(Relay& relay, OffloadKind kind, const 
     }
     has_reference = true;
     for (const OutlinedImage& row : **rows) {
-      Result<ImageBytes> code = relay.fetch(row, reference);
+      Result<ImageBytes> code = fetch_for(kind, row, reference);
       if (!code) {
         // Whether it is needed cannot be known, and libomptarget would fall back on the host without a word.
         relay.report(LogLevel::error, row, reference, code.error());
@@ -84,7 +97,7 @@ bool pass_on_registration(OffloadKind kind, Registration registration) {
   std::optional<Vendor> vendor;
   std::vector<Registration> earlier;
   attempt("registration", [&] {
-    auto& [relay, waiting] = model_of(kind);
+    auto& [relay, waiting, lasting] = model_of(kind);
     vendor = relay.vendor_for(registration.descriptor);
     const std::lock_guard lock(relay.mutex());
     vendor ? earlier.swap(waiting) : waiting.push_back(registration);
@@ -100,7 +113,7 @@ void pass_on_unregistration(OffloadKind kind, Registration registration) {
   const void* original = registration.descriptor;
   std::optional<Passage> passage;
   attempt("unregistration", [&] {
-    auto& [relay, waiting] = model_of(kind);
+    auto& [relay, waiting, lasting] = model_of(kind);
     passage = relay.close(original);
     if (passage) return;
     {
@@ -113,9 +126,8 @@ void pass_on_unregistration(OffloadKind kind, Registration registration) {
   if (!passage) return;
   reinterpret_cast<VendorCall*>(passage->vendor.remove)(passage->record(original), registration.size);
   attempt("unregistration", [&] {
-    // libomptarget never forgets an image, and may read it when it shuts a device down.
     Relay& relay = model_of(kind).relay;
-    kind == OffloadKind::openmp ? relay.keep_for_ever(passage->substitute) : relay.keep_for_now(passage->substitute);
+    lasts_for_ever(kind) ? relay.keep_for_ever(passage->substitute) : relay.keep_for_now(passage->substitute);
   });
 }
 

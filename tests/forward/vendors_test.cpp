@@ -39,6 +39,8 @@ TEST_F(OpenMp, OutlinedProgramAndLibraryComputeOnLibomptarget) {
   EXPECT_THAT(host(both), Prints("101 111 202 "));
   const std::string cycle = " open small/b.so call second 2 close small/b.so";
   EXPECT_THAT(host("host" + cycle + cycle, {shim()}), Prints("202 202 "));
+  // Its image is never unmapped, so each cycle must use the same one.
+  EXPECT_THAT(host("host" + cycle + cycle + cycle + " mapped .hfbcache", {shim()}), Prints("202 202 202 1 "));
 
   for (const Strings& preloaded : {Strings{core()}, {shim(), core()}}) {
     EXPECT_THAT(
