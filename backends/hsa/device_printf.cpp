@@ -1,9 +1,11 @@
 #include "backends/hsa/device_printf.h"
 
+#include <atomic>
 #include <bit>
 #include <optional>
 
 #include "runtime/base/bytes.h"
+#include "runtime/base/log.h"
 
 namespace hfb::hsa {
 namespace {
@@ -104,6 +106,14 @@ std::optional<std::string> convert(std::string_view& format, Arguments& argument
   return print(concat(*options, "ll", conversion), static_cast<unsigned long long>(*word));
 }
 
+// Once, since every thread of a kernel may make the same call.
+void report_cut_short(std::string_view format) {
+  static constinit std::atomic_flag has_spoken;
+  if (has_spoken.test_and_set()) return;
+  log(LogLevel::error, "a kernel's printf(\"", printable(format),
+      "\") was cut short at a conversion that is unknown, has no argument, or is wider than 65535");
+}
+
 }  // namespace
 
 std::string format_device_printf(std::span<const std::uint64_t> words) {
@@ -117,7 +127,10 @@ std::string format_device_printf(std::span<const std::uint64_t> words) {
     if (percent == std::string_view::npos) return out;
     format.remove_prefix(percent + 1);
     const std::optional<std::string> converted = convert(format, arguments);
-    if (!converted) return out;
+    if (!converted) {
+      report_cut_short(whole_format);
+      return out;
+    }
     out += *converted;
   }
 }

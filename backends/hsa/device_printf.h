@@ -18,7 +18,7 @@ namespace hfb::hsa {
 using HostcallSlot = std::array<std::uint64_t, 8>;
 
 // `words` starts at the format. Output stops at a conversion that is unknown, has no argument, or is wider than
-// 65,535.
+// 65,535. The first time, that is logged.
 std::string format_device_printf(std::span<const std::uint64_t> words);
 
 // Returns how many bytes that made.

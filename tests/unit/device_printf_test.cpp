@@ -1,6 +1,6 @@
 #include "backends/hsa/device_printf.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <bit>
 #include <cstring>
@@ -35,7 +35,9 @@ TEST(DevicePrintf, StringThatFillsItsWordsIsFollowedByTheNextArgument) {
 
 TEST(DevicePrintf, BadFormatStopsTheOutputAndWritesNowhere) {
   EXPECT_EQ(format("a%nb", 0x1234L), "ab");
+  ::testing::internal::CaptureStderr();
   EXPECT_EQ(format("a%d%d", 1), "a1");
+  EXPECT_THAT(::testing::internal::GetCapturedStderr(), ::testing::HasSubstr("printf(\"a%d%d\") was cut short"));
   EXPECT_EQ(format("a%1$sb", 1), "a");
   EXPECT_EQ(format("a%"), "a");
   EXPECT_EQ(format("a%*db", 2000000000, 1), "a");
