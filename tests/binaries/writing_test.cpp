@@ -25,6 +25,10 @@ TEST_F(Bundle, ClangsBundlersReadIt) {
       EXPECT_EQ(unbundled(clang, file, kAmdEntry + "gfx1030"), read("b=c.co"));
     }
   }
+  const Outcome told =
+      run({llvm_tool(22, "clang-offload-bundler"), "--verbose", "--list", "--type=o", "--input=packed"},
+          {{}, project / "."});
+  EXPECT_THAT(told, Exits(0, "Hashes match: Yes"));
 }
 
 TEST_F(Bundle, IsAlignedPaddedWithZerosAndTheSameEveryTime) {
@@ -186,6 +190,17 @@ TEST_F(Wrap, WhatCannotBeRegisteredIsRefused) {
   EXPECT_THAT(tool({"wrap", "--name", "a b", "-o", "a.o", "square.co"}), Exits(2, "--name takes letters"));
   EXPECT_THAT(tool({"wrap", "--kind", "openmp", "--compress", "-o", "a.o", "square.co"}), Exits(2, "for --kind hip"));
   EXPECT_FALSE(exists(project / "a.o"));
+}
+
+TEST_F(Wrap, NameThatWouldSilentlyStandForSomethingElseIsRefused) {
+  write("round.hip", R"(extern "C" __attribute__((global)) void round(int* value) { *value = 1; })");
+  project.step({llvm_tool(19, "clang++"), "--offload-arch=gfx906", "--cuda-device-only", "-nogpulib", "-nogpuinc",
+                "-fno-builtin", "-include", binaries_source("small.hip"), "round.hip", "-o", "round.co"});
+  EXPECT_THAT(tool({"wrap", "-o", "a.o", "round.co"}), Exits(2, "'round' would hide the C library's"));
+
+  must({"wrap", "--name", "mine", "--prefix", "device_", "-o", "a.o", "round.co"});
+  must({"wrap", "--name", "mine", "-o", "b.o", "square.co"});
+  EXPECT_THAT(run({"gcc", "-shared", "a.o", "b.o"}, {{}, project / "."}), Exits(1, "hfb_guard_of_mine"));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "hip_fatbin.h"
+#include "runtime/base/shared_library.h"
 #include "runtime/device/module.h"
 #include "runtime/format/image_symbols.h"
 #include "tools/wrap/guarded_function.h"
@@ -10,6 +11,7 @@ namespace hfb::tool {
 namespace {
 
 constexpr std::uint64_t kManagedAlignment = 256;
+constexpr std::string_view kGuardPrefix = "hfb_guard_of_";
 
 // What the images define between them.
 struct Exports {
@@ -45,6 +47,14 @@ std::string section_name(const Object& object, std::string_view elf, std::string
   return std::string(object.format == ObjectFormat::elf ? elf : coff);
 }
 
+// A host symbol of such a name would take the place of the C library's in all of the code that links the object.
+bool belongs_to_c_library(const std::string& symbol) {
+  static const Result<SharedLibrary> maths = SharedLibrary::open("libm.so.6");  // a look-up there covers libc too
+  void (*definition)() = nullptr;
+  if (maths) maths->bind_optional(definition, symbol.c_str());
+  return definition != nullptr;
+}
+
 class HipWrapper {
  public:
   HipWrapper(Object& object, std::string prefix)
@@ -56,13 +66,14 @@ class HipWrapper {
         data_(object.add_section(section_name(object, ".data.hfb_wrap", ".data"), SectionKind::data, kPointerBytes)) {}
 
   // It calls only what a compiler's constructor would, so it works on AMD's runtime too.
-  Status build(std::vector<std::byte> bundle, const Exports& exports) {
+  Status build(std::vector<std::byte> bundle, const Exports& exports, const std::string& name) {
     ObjectSection& device_code = object_.add_section(".hip_fatbin", SectionKind::constant, kImageAlignment);
     device_code.bytes = std::move(bundle);
     const Place guard = data_.add(bytes_of(std::array{HFB_WRAPPER_MAGIC, HFB_WRAPPER_VERSION}));
     data_.add_pointer({&device_code});
     data_.add_zeros(sizeof(hfb_guard) - data_.bytes.size(), 1);
     object_.symbols[object_.signature] = {guard, sizeof(hfb_guard)};
+    if (!name.empty()) object_.symbols[concat(kGuardPrefix, name)] = {guard, sizeof(hfb_guard)};
     const Place handle = guard + offsetof(hfb_guard, handle);
 
     GuardedFunction stop(object_, code_, handle, GuardedFunction::RunsIf::set);
@@ -78,7 +89,7 @@ class HipWrapper {
 
     GuardedFunction start(object_, code_, handle, GuardedFunction::RunsIf::set);
     for (const std::string& kernel : exports.kernels) HFB_CHECK(add_kernel(start, kernel));
-    for (const auto& [name, variable] : exports.variables) HFB_CHECK(add_variable(start, variable, exports));
+    for (const auto& [symbol, variable] : exports.variables) HFB_CHECK(add_variable(start, variable, exports));
     start.call("atexit", {destructor});
     run_at_start(object_, {first, start.finish()});
     return {};
@@ -93,6 +104,10 @@ class HipWrapper {
         symbol.starts_with("__hipRegister") || symbol.starts_with("__hipUnregister") ||
         !object_.symbols.try_emplace(symbol, word, kPointerBytes).second) {
       return fail(Errc::invalid_argument, "the device symbol '", printable(name), "' cannot be a host symbol too");
+    }
+    if (belongs_to_c_library(symbol)) {
+      return fail(Errc::invalid_argument, "the host symbol '", printable(symbol),
+                  "' would hide the C library's; give the device symbols a --prefix");
     }
     return word;
   }
@@ -137,8 +152,11 @@ class HipWrapper {
 Status wrap_for_hip(Object& object, const InputImages& inputs, const WrapOptions& options) {
   HFB_TRY(const Exports exports, read_exports(inputs));
   HFB_TRY(std::vector<std::byte> bundle, inputs.to_bundle(kImageAlignment, options.compress));
-  object.signature = "hfb_guard_of_" + (options.name.empty() ? content_name(bundle, options.prefix) : options.name);
-  return HipWrapper(object, options.prefix).build(std::move(bundle), exports);
+  // It depends on the content even with a name. A linker would otherwise drop one of two objects of that name in
+  // silence, where now it reports that both define the guard.
+  const std::string settings = options.name.empty() ? options.prefix : concat(options.prefix, ' ', options.name);
+  object.signature = concat(kGuardPrefix, content_name(bundle, settings));
+  return HipWrapper(object, options.prefix).build(std::move(bundle), exports, options.name);
 }
 
 }  // namespace hfb::tool
