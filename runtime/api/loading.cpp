@@ -8,6 +8,9 @@
 #include "runtime/base/counters.h"
 #include "runtime/base/lifecycle.h"
 #include "runtime/format/image_reader.h"
+#include "runtime/format/ocloc_image.h"
+#include "runtime/format/spirv_image.h"
+#include "runtime/format/spirv_interface.h"
 #include "runtime/hip/modules.h"
 #include "runtime/registry/explain.h"
 
@@ -102,6 +105,18 @@ Result<hfb_file::Loaded> load_on_device(const hfb_file& file, const hfb_file::En
   return hfb_file::Loaded{to_api(*slot->image, *session), slot};
 }
 
+// Kernels reach a managed variable through a pointer that the runtime sets, and it has no memory in a caller's context.
+Status refuse_managed_variables(Bytes code) {
+  const Result<spirv::Module> module = spirv::parse(is_spirv(code) ? code : embedded_spirv(code));
+  if (!module) return {};  // the backend tells what is wrong with it
+  HFB_TRY(const spirv::Variables variables, spirv::read_variables(*module));
+  for (const auto& [name, variable] : variables) {
+    if (!variables.contains(concat(name, kManagedSuffix))) continue;
+    return fail(Errc::unsupported, "its managed variable ", demangle(name), " can have no storage in your own context");
+  }
+  return {};
+}
+
 Result<hfb_file::Loaded> load_in_context(const hfb_file& file, const hfb_file::Entry& entry,
                                          const hfb_load_options& options) {
   HFB_CHECK(require(options.level_zero_context != 0 && options.level_zero_device != 0,
@@ -112,6 +127,9 @@ Result<hfb_file::Loaded> load_in_context(const hfb_file& file, const hfb_file::E
 
   const DeviceImage& image = *entry.image;
   HFB_TRY(const Code code, fetch(file, image));
+  if (const Status usable = is_hip(image) ? refuse_managed_variables(code.bytes) : Status(); !usable) {
+    return cannot_load(file, entry, usable.error());
+  }
   const Result<ForeignModule> module =
       backend->load_foreign({{0, options.level_zero_device, options.level_zero_context},
                              image.entry.target.architecture,

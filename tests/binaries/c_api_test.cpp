@@ -27,6 +27,31 @@ TEST_F(CApi, WalksImagesInPlaceAndSelectsWithReasons) {
                      "Rebuild with --offload-arch=gfx1031.\n"));
 }
 
+TEST_F(CApi, RefusesWhatCheckRefuses) {
+  write("refusals.c", R"(#include <stdio.h>
+    #include "hip_fatbin.h"
+    int main(int argc, char** argv) {
+      static char image[1 << 16];
+      hfb_file* file = NULL;
+      hfb_selection choice = {sizeof choice};
+      if (argc != 2 || hfb_open_file(argv[1], &file) != HFB_OK) return 1;
+      if (hfb_read_image(file, 0, image, sizeof image) == HFB_OK) return 2;
+      return hfb_select_image(file, 0, "gfx906", &choice) == HFB_OK && choice.image != HFB_NO_IMAGE;
+    })");
+  project.step(Command{"gcc", "-I", source_path("include"), "refusals.c", "-o", "app"} + runtime_link_flags());
+
+  project.step({"ld", "-r", "-o", "joined.o", compile("a.o", {"-fgpu-rdc", "--offload-arch=gfx906"}),
+                compile("b.o", {"-fgpu-rdc", "--offload-arch=gfx1030", "-DKERNEL=other"})});
+  project.step({"ar", "rc", "joined.a", "joined.o"});
+  for (const char* file : {"joined.o", "joined.a"}) {
+    EXPECT_THAT(project.run({"app", file}), Exits(0, "`ld -r` has joined the -fgpu-rdc code of 2 objects"));
+  }
+
+  std::string object = read(compile("packed.o", {"--offload-compress"}));
+  object[object.find("CCOB") + 16] ^= 1;
+  EXPECT_THAT(project.run({"app", write("damaged.o", object)}), Exits(0, "does not match its hash"));
+}
+
 TEST_F(CApi, WalksRegistrationsPreloadsAndGivesExecutablesThatRocrAccepts) {
   project.device_code("square.hip", "square.co", {"--no-gpu-bundle-output"});
   must({"wrap", "-o", "square.o", "square.co"});
@@ -48,6 +73,14 @@ TEST_F(CApi, LevelZeroModuleRunsInTheCallersContextAndInTheLibrarys) {
   EXPECT_THAT(project.run({"app", "own", "fill.hipfb", "fill", "run"}, environment), Prints("level-zero spirv\n42\n"));
   EXPECT_THAT(project.run({"app", "own", write("amd.co", code_object("gfx906")), "fill"}, environment),
               Exits(1, "the gfx906 image of amd.co cannot be loaded: neither SPIR-V nor code for an Intel GPU"));
+
+  write("managed.hip", R"(#include <hip/hip_runtime.h>
+    __managed__ int calls;
+    extern "C" __global__ void count() { ++calls; })");
+  project.step({build_path("bin/hip-fatbin"), "cc", "--offload=spirv64", "--offload-device-only", "managed.hip", "-o",
+                "managed.hipfb"});
+  EXPECT_THAT(project.run({"app", "own", "managed.hipfb", "count"}, environment),
+              Exits(1, "its managed variable calls can have no storage in your own context"));
 }
 
 }  // namespace
