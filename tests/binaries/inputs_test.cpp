@@ -120,6 +120,16 @@ TEST_F(Inputs, CompressedBundlesOfEachCompilerSitBesidePlainOnes) {
   }
 }
 
+TEST_F(Inputs, CompressedBundlesOfEachCompilerAreCheckedAgainstTheirHash) {
+  REQUIRE_TOOL(llvm_tool(22, "clang++"));
+  for (const auto& [clang, hash_field] : {std::pair(19, 16U), std::pair(22, 24U)}) {
+    std::string object = read(compile("packed.o", {"--offload-compress"}, clang));
+    EXPECT_THAT(tool({"check", "-t", "gfx906,gfx1030", "packed.o"}), Exits(0, "has code for gfx1030"));
+    object[object.find("CCOB") + hash_field] ^= 1;
+    EXPECT_THAT(tool({"check", "-t", "gfx906", write("damaged.o", object)}), Exits(2, "does not match its hash"));
+  }
+}
+
 TEST_F(Inputs, BundlesAreWalkedBySizeAndNotByMagic) {
   // Noise is stored as it is, so the magics inside it show in the compressed bytes too.
   std::mt19937 random(1);
@@ -250,6 +260,42 @@ TEST_F(Inputs, OpenMpImagesAreFoundInObjectsAndStrippedPrograms) {
     }
     EXPECT_EQ(extracted("bare"), extracted(section("offload.so", ".llvm.offloading")));
   }
+}
+
+TEST_F(Inputs, OpenMpSpirvComesOutOfEachWrapper) {
+  REQUIRE_TOOL(llvm_tool(22, "clang"));
+  REQUIRE_TOOL("spirv-link");
+  for (const std::string library : {"libomp.a", "libomptarget.a"}) write(library, "!<arch>\n");
+  write("variable.c", "int base = 40;\n#pragma omp declare target(base)\n");
+  project.step({llvm_tool(22, "clang"), "-fopenmp", "-fopenmp-targets=spirv64-intel", "-nogpulib", "-fPIC", "-shared",
+                "-L.", "variable.c", "-o", "elf.so"});
+  const Listed found = listed("elf.so").at(0);
+  const std::string module = read("elf.so").substr(found.offset, found.size);
+  project.step({"spirv-dis", write("module.spv", module)});
+
+  // LLVM 23 puts an offload binary where 22 has an ELF file.
+  const std::string packager = llvm_tool(19, "clang-offload-packager");
+  project.step({packager, "-o", "inner.o", "--image=kind=openmp,triple=spirv64-intel,file=module.spv"});
+  project.step({packager, "-o", "nested", "--image=kind=openmp,triple=spirv64-intel,file=inner.o"});
+  must({"wrap", "--kind", "openmp", "-o", "nested.o", "spirv=inner.o"});
+  project.step({"gcc", "-shared", "nested.o", "-o", "nested.so"});
+
+  Strings files = {"nested"};
+  for (const std::string library : {"elf.so", "nested.so"}) {
+    must({"outline", "-o", "plain/" + library, library});
+    must({"outline", "--compress", "-o", "small/" + library, library});
+    files.insert(files.end(), {library, "plain/" + library, "small/" + library});
+  }
+  files.push_back(without_section_table("elf.so"));
+  for (const std::string& file : files) {
+    EXPECT_THAT(images_of(file), ElementsAre("0 openmp spirv spirv")) << file;
+    EXPECT_THAT(extracted(file), ElementsAre(module)) << file;
+  }
+
+  // The vendor's runtime still gets the wrapper, which holds the options to build with.
+  const std::string wrapper = extracted("plain/elf.so.spirv.hfbpack").at(0);
+  EXPECT_THAT(wrapper, HasSubstr("INTELONEOMPOFFLOAD"));
+  EXPECT_THAT(extracted(write("wrapper", wrapper)), ElementsAre(module));
 }
 
 TEST_F(Inputs, KpackArchivesGiveEachModulesImages) {
