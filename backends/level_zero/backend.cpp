@@ -1,5 +1,7 @@
 #include "backends/level_zero/backend.h"
 
+#include <map>
+
 #include "backends/level_zero/build.h"
 #include "backends/level_zero/device.h"
 #include "backends/level_zero/newer_api.h"
@@ -31,6 +33,8 @@ class GpuBackend final : public Backend {
     devices_.clear();
   }
 
+  void leave_alone(const Device& device) override { std::erase(machine_.gpus, gpu_behind_.at(&device)); }
+
   bool is_empty() const { return devices_.empty(); }
 
   // Errc::no_device if it has no GPU that can be used.
@@ -58,6 +62,7 @@ class GpuBackend final : public Backend {
     contexts_.push_back(std::move(context));
     for (auto& [device, gpu] : opened) {
       machine_.gpus.push_back(gpu);
+      gpu_behind_[device.get()] = gpu;
       devices_.push_back(std::move(device));
     }
     return {};
@@ -65,6 +70,7 @@ class GpuBackend final : public Backend {
 
  private:
   Machine machine_;
+  std::map<const Device*, Gpu*> gpu_behind_;
   std::vector<std::unique_ptr<Context>> contexts_;
 };
 

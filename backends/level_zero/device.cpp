@@ -75,11 +75,19 @@ class GpuDevice final : public Device {
     return allocate_memory(*gpu_, request);
   }
 
-  Result<std::unique_ptr<Memory>> pin(MutableBytes host, Coherence) override { return pin_memory(*gpu_, host); }
+  Result<std::unique_ptr<Memory>> pin(MutableBytes host, Coherence coherence) override {
+    if (coherence == Coherence::uncached)
+      return fail(Errc::unsupported, "Level Zero cannot make registered memory uncached; use hipHostMalloc");
+    return pin_memory(*gpu_, host);
+  }
 
   // Managed memory is coarse-grained as it is. Nor is the driver told that memory is mostly read: with a preferred
   // place as well, Intel's would stop bringing it back to the host, and so change the program's results.
   Status advise(Bytes range, Advice advice, const Device* here) override {
+    if (advice == Advice::fine_grained && !info().shares_managed_memory) {
+      return fail(Errc::unsupported,
+                  "managed memory is always coarse-grained on this GPU. Use hipHostMalloc for fine-grained memory.");
+    }
     if (advice == Advice::preferred_here && here) {
       return gpu_of(*here).advise(range, ZE_MEMORY_ADVICE_SET_PREFERRED_LOCATION);
     }

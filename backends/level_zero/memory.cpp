@@ -32,6 +32,9 @@ class GpuMemory final : public Memory {
   KnownMemory::Listing listing_;
 };
 
+// Level Zero has nothing between cached and uncached.
+bool wants_uncached(Coherence coherence) { return coherence == Coherence::fine || coherence == Coherence::uncached; }
+
 bool allows_atomics(ze_memory_access_cap_flags_t capabilities) {
   return (capabilities & ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC) != 0;
 }
@@ -81,8 +84,7 @@ Result<MemoryHandle> allocate_in_driver(const Gpu& gpu, Placement placement, std
     HFB_CHECK(HFB_ZE(zeMemAllocShared, context, &device, &host, size, kMemoryAlignment, gpu.handle, &start));
   } else {
     host.pNext = extension;
-    if (coherence == Coherence::fine || coherence == Coherence::uncached)
-      host.flags = ZE_HOST_MEM_ALLOC_FLAG_BIAS_UNCACHED;
+    if (wants_uncached(coherence)) host.flags = ZE_HOST_MEM_ALLOC_FLAG_BIAS_UNCACHED;
     HFB_CHECK(HFB_ZE(zeMemAllocHost, context, &host, size, kMemoryAlignment, &start));
   }
   return MemoryHandle(start, {context});
@@ -92,19 +94,22 @@ Result<std::unique_ptr<Memory>> allocate_memory(Gpu& gpu, const MemoryRequest& r
   if (request.contiguous) return fail(Errc::unsupported, "Level Zero has no physically contiguous memory");
   Placement placement = Placement::host;
   if (request.kind == MemoryKind::device) {
-    if (request.coherence == Coherence::fine || request.coherence == Coherence::uncached) {
+    if (wants_uncached(request.coherence)) {
       return fail(Errc::unsupported, "Level Zero has no fine-grained device memory; use hipHostMalloc");
     }
     placement = Placement::device;
   } else if (request.kind == MemoryKind::managed) {
     HFB_TRY(placement, place_managed(gpu));
-  } else if (&gpu.machine.gpus.front()->context != &gpu.machine.gpus.back()->context) {
+  } else if (!wants_uncached(request.coherence) &&
+             &gpu.machine.gpus.front()->context != &gpu.machine.gpus.back()->context) {
     auto memory = allocate_for_every_driver(gpu, request.size);
     if (memory || memory.error().code != Errc::unsupported) return memory;
   }
   // Older drivers refuse an argument that points outside every allocation, and the end of an array is a fair one.
   const std::size_t padded = request.size + (request.size < std::numeric_limits<std::size_t>::max() ? 1 : 0);
-  HFB_TRY(MemoryHandle storage, allocate_in_driver(gpu, placement, padded, request.coherence));
+  const bool is_usual_pinned = request.kind == MemoryKind::pinned && request.coherence == Coherence::usual;
+  HFB_TRY(MemoryHandle storage,
+          allocate_in_driver(gpu, placement, padded, is_usual_pinned ? Coherence::fine : request.coherence));
   const MutableBytes bytes(static_cast<std::byte*>(storage.get()), request.size);
   return std::make_unique<GpuMemory>(bytes, request.kind, MemoryNote{&gpu, placement}, std::move(storage));
 }

@@ -22,6 +22,9 @@ class Backend {
     Error reason;
   };
 
+  // For one that the settings hide, and that may be another job's. Called before any device is used.
+  virtual void leave_alone(const Device& /*device*/) {}
+
   // In order.
   const std::vector<Gap>& gaps() const { return gaps_; }
 

@@ -96,6 +96,9 @@ Result<Platform> open_platform() {
     opened.devices = visible_devices(numbered_devices(*opened.backend), *list);
     opened.visibility_setting = variable;
     if (opened.devices.empty()) return fail(Errc::no_device, variable, '=', printable(*list), " hides every device");
+    for (const Device* device : opened.backend->devices()) {
+      if (std::ranges::count(opened.devices, device) == 0) opened.backend->leave_alone(*device);
+    }
   }
   for (int ordinal = 0; Device * device : opened.devices) device->set_ordinal(ordinal++);
   return opened;

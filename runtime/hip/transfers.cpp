@@ -42,7 +42,9 @@ bool is_private_to(const Device& device, const std::optional<Allocation>& alloca
   return is_on_device(allocation) && allocation->device == &device && allocation->flags == hipDeviceMallocDefault;
 }
 
+// HIP 5 waited in any case.
 bool must_wait(Schedule schedule, bool host_can_tell) {
+  host_can_tell |= release() == Release::v5;
   return schedule.waits == Waits::always || (schedule.waits == Waits::for_the_host && host_can_tell);
 }
 
