@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "runtime/base/exit_order.h"
 #include "runtime/forward/rocm_library.h"
 
 namespace hfb::hsa {
@@ -16,7 +15,6 @@ Status load_api() {
 #define HFB_BIND(name) HFB_CHECK(library.bind(table->name, "hsa_" #name));
   HFB_HSA_FUNCTIONS(HFB_BIND)
 #undef HFB_BIND
-  count_as_driver(reinterpret_cast<const void*>(table->init));
   const Api* none = nullptr;
   if (loaded_api.compare_exchange_strong(none, table.get())) std::ignore = table.release();
   return {};

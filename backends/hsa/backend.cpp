@@ -2,6 +2,7 @@
 
 #include "backends/hsa/device.h"
 #include "backends/hsa/newer_rocr.h"
+#include "runtime/base/exit_order.h"
 
 namespace hfb::hsa {
 namespace {
@@ -91,6 +92,7 @@ Result<std::unique_ptr<Backend>> open_backend() {
   }
   auto backend = std::make_unique<HsaBackend>();
   HFB_CHECK(backend->find_devices());
+  count_as_driver(reinterpret_cast<const void*>(api().init));
   return backend;
 }
 

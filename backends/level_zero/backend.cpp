@@ -37,12 +37,20 @@ class GpuBackend final : public Backend {
 
   bool is_empty() const { return devices_.empty(); }
 
-  // Errc::no_device if it has no GPU that can be used.
-  Status add_driver(ze_driver_handle_t driver) {
+  // Fails if it has no GPU that can be used. Those that it has keep their numbers all the same.
+  Status add_driver(ze_driver_handle_t driver, const std::vector<ze_device_handle_t>& handles) {
+    Status added = add_gpus(driver, handles);
+    if (added || added.error().code == Errc::no_device) return added;
+    for (std::size_t left = handles.size(); left > 0; --left)
+      gaps_.push_back({devices_.size() + gaps_.size(), added.error()});
+    return added;
+  }
+
+ private:
+  Status add_gpus(ze_driver_handle_t driver, const std::vector<ze_device_handle_t>& handles) {
     HFB_TRY(const DriverFeatures features, ask_features(driver));
     ze_driver_properties_t properties{ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
     HFB_CHECK(HFB_ZE(zeDriverGetProperties, driver, &properties));
-    HFB_TRY(const auto handles, HFB_ZE_LIST(ze_device_handle_t{}, zeDeviceGet, driver));
 
     const ze_context_desc_t description{ZE_STRUCTURE_TYPE_CONTEXT_DESC};
     HFB_TRY(auto handle, HFB_ZE_CREATE(ContextHandle, zeContextCreate, driver, &description));
@@ -68,7 +76,6 @@ class GpuBackend final : public Backend {
     return {};
   }
 
- private:
   Machine machine_;
   std::map<const Device*, Gpu*> gpu_behind_;
   std::vector<std::unique_ptr<Context>> contexts_;
@@ -83,10 +90,13 @@ Result<std::unique_ptr<Backend>> open_backend() {
   std::vector<std::string> reasons;
   auto backend = std::make_unique<GpuBackend>();
   for (ze_driver_handle_t driver : drivers) {
-    const Status added = backend->add_driver(driver);
-    if (added) continue;
-    reasons.push_back(added.error().message);
-    if (added.error().code != Errc::no_device) break;  // going on would give the numbers of its GPUs to others
+    const auto handles = HFB_ZE_LIST(ze_device_handle_t{}, zeDeviceGet, driver);
+    if (!handles) {
+      reasons.push_back(handles.error().message);
+      if (!backend->is_empty()) log(LogLevel::error, "warning: some GPUs are left out: ", reasons.back());
+      break;  // going on would give the numbers of its GPUs to others
+    }
+    if (const Status added = backend->add_driver(driver, *handles); !added) reasons.push_back(added.error().message);
   }
   if (!backend->is_empty()) {
     for (const std::string& reason : reasons) log(LogLevel::info, "a Level Zero driver is left out: ", reason);

@@ -20,8 +20,7 @@ constexpr std::uint64_t kAlignment = spirv::kThreadMemoryAlignment;
 }  // namespace
 
 Workspace::Workspace(Engine& engine)
-    : engine_(engine),
-      most_workers_(std::max(device_value<cl_uint>(engine.device, CL_DEVICE_MAX_COMPUTE_UNITS), 1U)),
+    : most_workers_(std::max(device_value<cl_uint>(engine.device, CL_DEVICE_MAX_COMPUTE_UNITS), 1U)),
       largest_size_(device_value<cl_ulong>(engine.device, CL_DEVICE_GLOBAL_MEM_SIZE) / 2) {}
 
 Result<Workspace::Lease> Workspace::lease(const spirv::BlockPlan& plan, const Launch& launch) {
@@ -56,13 +55,13 @@ Result<Workspace::Lease> Workspace::lease(const spirv::BlockPlan& plan, const La
   return Lease{std::move(lock), {&workers_, values, values + geometry.workers * geometry.value_share}, geometry};
 }
 
-// It at least doubles, so what earlier launches still hold adds up to less than the new memory.
+// It at least doubles, so what is kept for earlier launches adds up to less than the new memory.
 Status Workspace::reserve(std::uint64_t size) {
   if (size <= size_) return {};
   size = std::clamp(2 * size_, size, largest_size_);
   void* start = operator new(size, std::align_val_t{kAlignment}, std::nothrow);
   if (!start) return fail(Errc::out_of_memory, "cannot allocate ", size, " bytes for the local variables of a kernel");
-  if (memory_) engine_.deferred.release_later(std::move(memory_));
+  if (memory_) outgrown_.push_back(memory_);
   memory_.reset(start, [](void* block) { operator delete(block, std::align_val_t{kAlignment}); });
   size_ = size;
   return {};

@@ -29,12 +29,12 @@ class Workspace final : public spirv::AssertFlag {
  private:
   Status reserve(std::uint64_t size);
 
-  Engine& engine_;
   std::uint64_t most_workers_;
   std::uint64_t largest_size_;
   spirv::Workers workers_{};
   std::mutex mutex_;
   std::shared_ptr<void> memory_;
+  std::vector<std::shared_ptr<void>> outgrown_;
   std::uint64_t size_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace hfb {
@@ -16,11 +17,16 @@ struct ExitHandler {
   std::uintptr_t function;  // scrambled, in a way that does not depend on its place
   const void* argument;
   const void* module;  // as given to __cxa_atexit; only for Kind::cxa
+
+  bool operator==(const ExitHandler&) const = default;
 };
 
 // The handlers that have yet to run, oldest first. One of them must have been registered with `known_module`, and the
 // result is empty if no list has it. The caller must be the thread that is exiting, since only that one frees parts
 // of the list.
 std::vector<ExitHandler*> pending_exit_handlers(const void* known_module);
+
+// The last of those, without a walk through them all.
+std::optional<ExitHandler> newest_exit_handler(const void* known_module);
 
 }  // namespace hfb

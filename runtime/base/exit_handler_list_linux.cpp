@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <span>
 
 #include "runtime/base/bytes.h"
@@ -76,18 +77,35 @@ HandlerBlock* const* find_head(const void* known_module) {
   return nullptr;
 }
 
+// From the newest on, until `visit` returns false.
+void walk_handlers(const void* known_module, const std::function<bool(ExitHandler&)>& visit) {
+  static HandlerBlock* const* const head = find_head(known_module);
+  for (HandlerBlock* block = head ? *head : nullptr; block; block = block->older) {
+    for (std::size_t index = block->used; index-- > 0;) {
+      if (block->handlers[index].kind != ExitHandler::Kind::free && !visit(block->handlers[index])) return;
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<ExitHandler*> pending_exit_handlers(const void* known_module) {
-  static HandlerBlock* const* const head = find_head(known_module);
   std::vector<ExitHandler*> pending;
-  for (HandlerBlock* block = head ? *head : nullptr; block; block = block->older) {
-    for (std::size_t index = block->used; index-- > 0;) {
-      if (block->handlers[index].kind != ExitHandler::Kind::free) pending.push_back(&block->handlers[index]);
-    }
-  }
+  walk_handlers(known_module, [&](ExitHandler& handler) {
+    pending.push_back(&handler);
+    return true;
+  });
   std::ranges::reverse(pending);
   return pending;
+}
+
+std::optional<ExitHandler> newest_exit_handler(const void* known_module) {
+  std::optional<ExitHandler> newest;
+  walk_handlers(known_module, [&](const ExitHandler& handler) {
+    newest = handler;
+    return false;
+  });
+  return newest;
 }
 
 }  // namespace hfb

@@ -11,12 +11,13 @@
 
 namespace hfb {
 
-// The libraries that are loaded while one of these lives count as the driver's.
+// Made before a call into the driver that may load more of it.
 class DriverLoading {
  public:
   DriverLoading();
-  DriverLoading(const DriverLoading&) = delete;
-  ~DriverLoading();
+
+  // Once the call has succeeded: the libraries that were loaded meanwhile are the driver's.
+  void count_new_libraries() const;
 
  private:
   std::vector<std::uintptr_t> loaded_before_;
@@ -24,6 +25,9 @@ class DriverLoading {
 
 // For a driver that is a single library, which the program may have loaded before we did. `address` lies in it.
 void count_as_driver(const void* address);
+
+// For a library that another thread may have loaded during such a call, and that is known to use the driver.
+void count_as_program(const void* address);
 
 // Registers `announce` to run just before the first of the driver's exit handlers, wherever those come to be. Call it
 // once, right after the driver has started.

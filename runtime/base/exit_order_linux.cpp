@@ -5,6 +5,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <set>
 
 #include "runtime/base/attempt.h"
@@ -46,6 +47,8 @@ ModuleExtents::const_iterator extent_with(const ModuleExtents& extents, const vo
 struct DriverLibraries {
   std::mutex mutex;
   ModuleExtents extents;
+  std::set<const void*> in_programs;
+  std::optional<ExitHandler> newest_when_ordered;
   std::atomic<bool> are_known = false;
   void (*announce)() = nullptr;
   std::set<const void*> announced;  // the modules that have a handler which calls `announce`
@@ -69,7 +72,7 @@ DriverLoading::DriverLoading() {
   for (const auto& [start, end] : loaded_extents()) loaded_before_.push_back(start);
 }
 
-DriverLoading::~DriverLoading() {
+void DriverLoading::count_new_libraries() const {
   attempt("a look at the driver's libraries", [this] {
     ModuleExtents added = loaded_extents();
     for (const std::uintptr_t start : loaded_before_) added.erase(start);
@@ -84,6 +87,11 @@ void count_as_driver(const void* address) {
   if (const auto found = extent_with(all, address); found != all.end()) driver_libraries().extents.insert(*found);
 }
 
+void count_as_program(const void* address) {
+  const std::lock_guard lock(driver_libraries().mutex);
+  driver_libraries().in_programs.insert(address);
+}
+
 void before_drivers_exit(void (*announce)()) {
   DriverLibraries& driver = driver_libraries();
   const std::lock_guard lock(driver.mutex);
@@ -96,6 +104,12 @@ void postpone_drivers_exit() {
   DriverLibraries& driver = driver_libraries();
   if (!driver.are_known) return;
   const std::lock_guard lock(driver.mutex);
+  // One destructor can make a great many calls.
+  if (newest_exit_handler(&announcer) == driver.newest_when_ordered) return;
+  for (const void* address : std::exchange(driver.in_programs, {})) {
+    if (const auto found = extent_with(driver.extents, address); found != driver.extents.end())
+      driver.extents.erase(found);
+  }
   const auto is_drivers = [&](const ExitHandler& handler) {
     return handler.kind == ExitHandler::Kind::cxa &&
            (handler.module == &announcer || extent_with(driver.extents, handler.module) != driver.extents.end());
@@ -109,9 +123,11 @@ void postpone_drivers_exit() {
   std::vector<ExitHandler> handlers;
   handlers.reserve(places.size());
   for (const ExitHandler* place : places) handlers.push_back(*place);
-  if (std::ranges::is_partitioned(handlers, is_drivers)) return;
-  std::ranges::stable_partition(handlers, is_drivers);
-  for (std::size_t index = 0; index < places.size(); ++index) *places[index] = handlers[index];
+  if (!std::ranges::is_partitioned(handlers, is_drivers)) {
+    std::ranges::stable_partition(handlers, is_drivers);
+    for (std::size_t index = 0; index < places.size(); ++index) *places[index] = handlers[index];
+  }
+  if (!handlers.empty()) driver.newest_when_ordered = handlers.back();
 }
 
 }  // namespace hfb

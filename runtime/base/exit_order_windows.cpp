@@ -4,6 +4,7 @@
 namespace hfb {
 
 DriverLoading::DriverLoading() = default;
-DriverLoading::~DriverLoading() = default;
+void DriverLoading::count_new_libraries() const { static_cast<void>(loaded_before_); }
+void count_as_program(const void*) {}
 
 }  // namespace hfb

@@ -24,6 +24,7 @@ std::string backend_names() {
 Result<Platform> open_backend(const BackendEntry& entry) {
   const DriverLoading loading;
   HFB_TRY(std::unique_ptr<Backend> backend, entry.open());
+  loading.count_new_libraries();
   std::vector<Device*> devices = backend->devices();
   return Platform{std::string(entry.name), std::move(backend), std::move(devices)};
 }

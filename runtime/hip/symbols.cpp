@@ -20,12 +20,6 @@ Result<std::vector<MutableBytes>> find_copies(Session& session, const void* symb
   return copies;
 }
 
-// For a program that will use the address itself.
-Result<MutableBytes> find_variable(Session& session, const void* symbol, Device& device) {
-  HFB_TRY(const auto copies, find_copies(session, symbol, device, Registry::Copies::own));
-  return copies.front();
-}
-
 // The part in each copy of the variable, on the device of the stream that will copy it. Usually there is one.
 Result<std::vector<std::byte*>> find_parts(Session& session, const void* symbol, size_t offset, size_t size,
                                            hipStream_t stream, Registry::Copies which) {
@@ -41,16 +35,18 @@ Result<std::vector<std::byte*>> find_parts(Session& session, const void* symbol,
   return parts;
 }
 
+Error several_copies(std::string_view trouble) {
+  return fail(Errc::unsupported, "this variable is inline or a template's, so the kernels of each file have a copy of ",
+              "their own, and ", trouble, ". Compile with -fgpu-rdc, which gives them one.");
+}
+
 Status check_copies_agree(Session& session, const std::vector<std::byte*>& parts, size_t size, hipStream_t stream) {
   std::vector<std::byte> first;
   for (const std::byte* part : parts) {
     std::vector<std::byte> value(size);
     HFB_CHECK(copy_bytes(session, value.data(), part, size, hipMemcpyDeviceToHost, blocking(stream)));
     if (part == parts.front()) first = value;
-    if (value == first) continue;
-    return fail(Errc::unsupported,
-                "this variable is inline or a template's, so the kernels of each file have a copy of ",
-                "their own, and they have made them differ. Compile with -fgpu-rdc, which gives them one.");
+    if (value != first) return several_copies("they have made them differ");
   }
   return {};
 }
@@ -79,15 +75,16 @@ hipError_t copy_from(const char* call, void* to, const void* symbol, size_t size
 
 hipError_t hipGetSymbolAddress(void** pointer, const void* symbol) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_TRY(const MutableBytes variable, find_variable(session, symbol, session.current().device()));
-    return store(pointer, variable.data());
+    HFB_TRY(const auto copies, find_copies(session, symbol, session.current().device(), Registry::Copies::all));
+    if (copies.size() > 1) return several_copies("no one address stands for them all");
+    return store(pointer, copies.front().data());
   });
 }
 
 hipError_t hipGetSymbolSize(size_t* size, const void* symbol) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_TRY(const MutableBytes variable, find_variable(session, symbol, session.current().device()));
-    return store(size, variable.size());
+    HFB_TRY(const auto copies, find_copies(session, symbol, session.current().device(), Registry::Copies::own));
+    return store(size, copies.front().size());
   });
 }
 

@@ -32,6 +32,7 @@ Result<LoadedImage> load_image(const ImageSet& set, const Image& image, Device& 
 
   const DriverLoading loading;  // of its compiler, perhaps
   HFB_TRY(std::unique_ptr<Module> module, device.load(source));
+  loading.count_new_libraries();
   module->retain(std::move(code.owner));
   module->retain(std::move(twin.owner));
   ++counters().modules_loaded;

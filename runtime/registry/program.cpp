@@ -1,6 +1,7 @@
 #include "runtime/registry/program.h"
 
 #include "runtime/base/address_space.h"
+#include "runtime/base/exit_order.h"
 #include "runtime/base/lifecycle.h"
 #include "runtime/format/image_symbols.h"
 #include "runtime/format/kpack.h"
@@ -104,6 +105,7 @@ Status Program::prepare(Slot& slot, Device& device, const std::string& needed_by
 
   LoadOutcome outcome = load(device);
   watch_for_exit();
+  count_as_program(loaded_segment_of(address_).data());
   if (const auto* failure = std::get_if<LoadFailure>(&outcome)) {
     if (failure->is_lasting) slot.failure = *failure;
     return failure->explain(describe_owner(address_), needed_by);

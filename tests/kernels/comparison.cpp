@@ -48,7 +48,7 @@ std::optional<Answers> run_on(TestBackend backend, const TempDir& folder, Kernel
   while (answers.size() < kernels.size()) {
     Command command = {build_path("tests/kernels/hfb_kernel_runner"), folder / "module"};
     for (const Kernel& kernel : kernels.subspan(answers.size())) command = command + launch_of(kernel);
-    const Outcome outcome = run(command, {environment});
+    const Outcome outcome = run(command, {environment, folder.path()});  // where an engine leaves its dumps
     if (outcome.status == kModuleRefused && kernels.size() > 1) return std::nullopt;
     for (const std::string_view line : split(outcome.out, '\n')) {
       if (!line.empty()) answers.push_back({true, std::string(line)});

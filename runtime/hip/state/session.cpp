@@ -46,7 +46,8 @@ Status Session::release(const Allocation& allocation) {
     for (const auto& stream : other->busy_streams()) {
       if (const auto tail = stream->tail()) {
         owner.pending_frees.add(*stream, *tail, allocation.memory);
-      } else if (allocation.id <= other->last_allocation_before_loss(allocations.newest_id())) {
+      } else if (tail.error().code == Errc::out_of_memory ||
+                 allocation.id <= other->last_allocation_before_loss(allocations.newest_id())) {
         // One queue's failure does not stop the others of its device, and nothing will tell when they have ended.
         std::ignore = new std::shared_ptr<Memory>(allocation.memory);
         break;

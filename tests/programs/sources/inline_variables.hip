@@ -36,6 +36,8 @@ static void print_hits() {
 }
 
 int main() {
+  void* address = nullptr;
+  CHECK(hipGetSymbolAddress(&address, static_cast<const void*>(&scale)) == hipErrorNotSupported);
   set(&scale, 5);
   set(&offset<int>, 70);
   first(1);
