@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "backends/opencl/build_lock.h"
+#include "backends/opencl/device.h"
 #include "backends/opencl/kernel.h"
 #include "backends/spirv/build_log.h"
 #include "backends/spirv/described_module.h"
