@@ -44,7 +44,7 @@ bool lasts_for_ever(OffloadKind kind) { return kind == OffloadKind::openmp; }
 // A library that is opened again and again must not leave another such image behind each time.
 Result<ImageBytes> fetch_for(OffloadKind kind, const OutlinedImage& row, const void* reference) {
   Model& model = model_of(kind);
-  HFB_TRY(const ImageBytes code, model.relay.fetch(row, reference));
+  HFB_TRY(ImageBytes code, model.relay.fetch(row, reference));
   if (!lasts_for_ever(kind)) return code;
   const std::lock_guard lock(model.relay.mutex());
   return model.lasting.try_emplace(row.hash, code).first->second;

@@ -81,7 +81,7 @@ TEST_F(AmdFeatures, MemoryThatAnOldRocrLacksIsRefusedWithTheRemedy) {
 
 TEST(FullAmdFeatures, Gfx12GetsUncachedMemoryThoughItHasNoPoolOfIt) {
   REQUIRE_STACK(Stack::rocr_7_2);
-  for (const unsigned flags : {hipDeviceMallocFinegrained, hipDeviceMallocUncached}) {
+  for (const unsigned flags : {unsigned{hipDeviceMallocFinegrained}, unsigned{hipDeviceMallocUncached}}) {
     EXPECT_THAT(allocation("device", flags, {{"SIM_GPUS", "gfx1201"}}, Stack::rocr_7_2),
                 AllOf(HasSubstr("place=vram"), HasSubstr("uncached")));
   }

@@ -107,6 +107,7 @@ std::string to_string(const Compiler& compiler) {
 
 std::vector<std::string> compare_backends(std::uint64_t first_seed, std::uint64_t count, const Path& keep) {
   std::vector<Kernel> kernels;
+  kernels.reserve(count);
   for (std::uint64_t i = 0; i < count; ++i) kernels.push_back(generate(first_seed + i));
   const std::vector<std::string> verdicts = judge(kernels);
   std::vector<std::string> reports;

@@ -65,8 +65,7 @@ std::vector<std::string> private_statements() {
           "for (unsigned long long i = 0, n = $e % 20; i < n; ++i) wide += i * i;",
           "{ unsigned x; const bool over = __builtin_mul_overflow($e >> $s, $e, &x); $v += x + over; }",
           "{ int x; const bool over = __builtin_add_overflow($e, int($e), &x); $v += over ? 1 : x; }",
-          "{ long long x; const bool over = __builtin_mul_overflow((long long)$w, int($e), &x); wide ^= x + 0ull + "
-          "over; }"};
+          "{ long long x; bool o = __builtin_mul_overflow((long long)$w, int($e), &x); wide ^= x + 0ull + o; }"};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "backends/spirv/threads/flow.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace hfb::spirv {
 namespace {
@@ -106,9 +107,7 @@ class BlockSorter {
   // Reverse postorder, with each loop gathered at its header.
   std::vector<Block> lay_out(const std::vector<Id>& postorder) {
     Edges members;
-    for (auto label = postorder.rbegin(); label != postorder.rend(); ++label) {
-      members[nodes_[*label].enclosing].push_back(*label);
-    }
+    for (const Id label : std::views::reverse(postorder)) members[nodes_[label].enclosing].push_back(label);
     std::vector<Block> blocks;
     const auto enter = [&](Id label) {
       if (label == 0) return;
