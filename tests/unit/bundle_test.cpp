@@ -144,7 +144,7 @@ TEST(CompressedBundle, NoChangedBitInOneOfOursGivesOtherBytes) {
   ASSERT_EQ(contents(sound), kContents);
   for (std::size_t bit = 0; bit < 8 * sound.size(); ++bit) {
     std::string damaged = sound;
-    damaged[bit / 8] ^= static_cast<char>(1 << bit % 8);
+    damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ (1 << bit % 8));
     for (const std::string& image : contents(damaged)) {
       if (image.find('=') != image.npos) {
         EXPECT_THAT(kContents, ::testing::Contains(image)) << bit;

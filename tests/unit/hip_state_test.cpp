@@ -114,7 +114,8 @@ TEST_F(HipState, NewAllocationDisplacesForgottenRegistrationsThatItOverlaps) {
 
 TEST_F(HipState, HostMemoryIsFreedOnlyAfterTheStreamsBehindOneThatFailedAnAssert) {
   const auto memory = add(0, 8, Origin::pinned);
-  const auto streams = {busy_stream(second), busy_stream(second)};
+  const auto failing = busy_stream(second);
+  const auto behind_it = busy_stream(second);
   second.queues[0].has_failed_assert = true;
   EXPECT_TRUE(free(0));
   EXPECT_TRUE(second.queues[1].is_done);

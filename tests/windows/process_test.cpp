@@ -26,10 +26,10 @@ TEST_F(Windows, ProgramExitsWhileTheDriversWaitNeverReturns) {
   for (const Abi abi : kAbis) {
     EXPECT_THAT(wine({untidy(abi, ".exe")}, kWaitNeverReturns),
                 Records(kEndless + "calls 1, registered 1\nfree 0, destroy 0, device 0\n"));
-    // One thread of ours and one of the program's are inside that wait.
+    // A thread of ours is inside that wait, and one of the program's waits for it.
     const std::string dll = untidy(abi, ".dll");
     EXPECT_THAT(host({"load:" + dll, "call:" + dll + ":run_and_call_back", "start:" + dll + ":synchronize",
-                      "call:ze_loader.dll:recorder_await_stall:2"},
+                      "call:ze_loader.dll:recorder_await_stall", "sleep"},
                      kWaitNeverReturns),
                 Records(kEndless + "free 0, destroy 0, device 0\n"));
   }

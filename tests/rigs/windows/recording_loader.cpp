@@ -97,9 +97,8 @@ const char* residence_of(const void* address) {
 
 }  // namespace
 
-// `threads` is a number, or null for one.
-EXPORTED void recorder_await_stall(const char* threads) {
-  while (stalled_threads < (threads ? std::stoi(threads) : 1)) Sleep(1);
+EXPORTED void recorder_await_stall() {
+  while (stalled_threads == 0) Sleep(1);
 }
 
 EXPORTED void recorder_resume() { may_resume = true; }
