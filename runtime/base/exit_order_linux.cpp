@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 
+#include "runtime/base/address_space.h"
 #include "runtime/base/attempt.h"
 #include "runtime/base/bytes.h"
 #include "runtime/base/exit_handler_list.h"
@@ -88,8 +89,9 @@ void count_as_driver(const void* address) {
 }
 
 void count_as_program(const void* address) {
+  const void* segment = loaded_segment_of(address).data();  // one for all of a library's fat binaries
   const std::lock_guard lock(driver_libraries().mutex);
-  driver_libraries().in_programs.insert(address);
+  driver_libraries().in_programs.insert(segment);
 }
 
 void before_drivers_exit(void (*announce)()) {

@@ -53,7 +53,11 @@ void watch_for_exit() {
 
 void keep_driver_for_exit() {}
 
-void watch_driver() { at_program_exit(advance<Stage::driver_gone>); }
+// Finding the C runtime takes the loader's lock, so both are done here, where no lock of ours is held.
+void watch_driver() {
+  at_program_exit(advance<Stage::driver_gone>);
+  watch_for_exit();
+}
 
 // The other threads are killed before any DLL shuts down.
 std::unique_lock<std::mutex> delay_driver_shutdown() { return {}; }

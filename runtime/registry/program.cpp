@@ -105,7 +105,7 @@ Status Program::prepare(Slot& slot, Device& device, const std::string& needed_by
 
   LoadOutcome outcome = load(device);
   watch_for_exit();
-  count_as_program(loaded_segment_of(address_).data());
+  count_as_program(address_);
   if (const auto* failure = std::get_if<LoadFailure>(&outcome)) {
     if (failure->is_lasting) slot.failure = *failure;
     return failure->explain(describe_owner(address_), needed_by);
