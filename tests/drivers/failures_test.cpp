@@ -56,6 +56,8 @@ Driver level_zero_driver() {
                 {ZE_RESULT_ERROR_DEVICE_LOST, "hipErrorLaunchFailure"}};
   // Events go only with a backend that has been used, and a program's never goes.
   driver.functions.erase("zeEventDestroy");
+  // Nor does a context while one of its GPUs works, and a run has only one of the two fail.
+  driver.functions.erase("zeContextDestroy");
   return driver;
 }
 
