@@ -12,7 +12,7 @@ namespace hfb {
 namespace {
 
 struct Segment {
-  std::string module;  // empty for the main program
+  std::string_view module;  // the loader's own text, which is empty for the main program
   std::uintptr_t start;
   std::uintptr_t end;
 };

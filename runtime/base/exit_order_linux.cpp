@@ -13,6 +13,7 @@
 #include "runtime/base/bytes.h"
 #include "runtime/base/exit_handler_list.h"
 #include "runtime/base/exit_order.h"
+#include "runtime/base/module_walk_linux.h"
 
 namespace hfb {
 namespace {
@@ -21,22 +22,21 @@ namespace {
 using ModuleExtents = std::map<std::uintptr_t, std::uintptr_t>;
 
 ModuleExtents loaded_extents() {
+  struct Extent {
+    std::uintptr_t start = UINTPTR_MAX;
+    std::uintptr_t end = 0;
+  };
+  const auto measure = [](const dl_phdr_info& module, auto add) {
+    Extent extent;
+    for (const auto& header : std::span(module.dlpi_phdr, module.dlpi_phnum)) {
+      if (header.p_type != PT_LOAD) continue;
+      extent.start = std::min(extent.start, module.dlpi_addr + header.p_vaddr);
+      extent.end = std::max(extent.end, module.dlpi_addr + header.p_vaddr + header.p_memsz);
+    }
+    add(extent);
+  };
   ModuleExtents extents;
-  dl_iterate_phdr(
-      [](dl_phdr_info* module, std::size_t, void* out) {
-        std::uintptr_t start = UINTPTR_MAX;
-        std::uintptr_t end = 0;
-        for (const auto& header : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
-          if (header.p_type != PT_LOAD) continue;
-          start = std::min(start, module->dlpi_addr + header.p_vaddr);
-          end = std::max(end, module->dlpi_addr + header.p_vaddr + header.p_memsz);
-        }
-        // No exception may pass through the loader, which holds a lock.
-        return attempt("a look at the loaded libraries", [&] { static_cast<ModuleExtents*>(out)->emplace(start, end); })
-                   ? 0
-                   : 1;
-      },
-      &extents);
+  for (const auto& [start, end] : collect_from_modules<Extent>(measure)) extents.emplace(start, end);
   return extents;
 }
 

@@ -225,7 +225,8 @@ TEST(FullAmdFeatures, BufferedPrintfWorksWithTodaysDeviceLibraries) {
 void expect_clean_starts(Stack stack) {
   REQUIRE_STACK(stack);
   for (int trial = 0; trial < 10; ++trial) {
-    ASSERT_THAT(run(on_stack(stack, {build_path("tests/drivers/first_call_race")})), Says("8 served\n"));
+    ASSERT_THAT(run(on_stack(stack, {build_path("tests/drivers/first_call_race")})),
+                Says("8 served, 0 allocations under the loader's lock\n"));
   }
 }
 

@@ -1,6 +1,8 @@
 // Eight threads make the first HIP call together. Each pauses in the first allocation that ROCr makes on it, as if it
-// had been preempted there.
+// had been preempted there. The allocator asks the loader about its caller, as a heap profiler does, which can deadlock
+// inside `dl_iterate_phdr`, so allocations there are counted.
 #include <dlfcn.h>
+#include <link.h>
 
 #include <atomic>
 #include <barrier>
@@ -16,6 +18,8 @@
 namespace {
 
 thread_local bool has_paused = false;
+thread_local bool holds_loader_lock = false;
+std::atomic<int> allocations_under_lock = 0;
 
 bool is_in_rocr(const void* address) {
   Dl_info owner{};
@@ -25,7 +29,16 @@ bool is_in_rocr(const void* address) {
 
 }  // namespace
 
+int dl_iterate_phdr(int (*callback)(dl_phdr_info*, std::size_t, void*), void* data) {
+  static const auto real = reinterpret_cast<decltype(&dl_iterate_phdr)>(dlsym(RTLD_NEXT, "dl_iterate_phdr"));
+  const bool held = std::exchange(holds_loader_lock, true);
+  const int result = real(callback, data);
+  holds_loader_lock = held;
+  return result;
+}
+
 void* operator new(std::size_t size) {
+  allocations_under_lock += holds_loader_lock;
   if (!has_paused && is_in_rocr(__builtin_return_address(0))) {
     has_paused = true;
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
@@ -51,5 +64,5 @@ int main() {
     });
   }
   threads.clear();
-  std::printf("%d served\n", served.load());
+  std::printf("%d served, %d allocations under the loader's lock\n", served.load(), allocations_under_lock.load());
 }

@@ -1,11 +1,15 @@
 #include "tests/rigs/ze_cpu/command_list.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace hfb::ze_cpu {
 namespace {
 
 constexpr std::chrono::milliseconds kLingering(1);
+
+// An idle list gives its thread up, as a real one has none. Thousands of sleeping threads would slow every futex call.
+constexpr std::chrono::milliseconds kIdleLimit(10);
 
 // How far a command may overtake. It keeps the choice cheap when thousands are queued.
 constexpr std::size_t kWindow = 16;
@@ -19,7 +23,7 @@ CommandList::~CommandList() {
     closing_ = true;
     wake();
   }
-  worker_.join();
+  if (worker_.joinable()) worker_.join();
 }
 
 void CommandList::append(Command command) {
@@ -42,6 +46,10 @@ void CommandList::append(Command command) {
   pending_.push_back(std::move(command));
   ++unfinished_;
   driver().busy_lists.insert(this);
+  if (!std::exchange(has_worker_, true)) {
+    if (worker_.joinable()) worker_.join();
+    worker_ = std::thread([this] { work(); });
+  }
   wake();
 }
 
@@ -69,9 +77,7 @@ std::deque<Command>::iterator CommandList::choose() {
 
 void CommandList::work() {
   std::unique_lock lock(driver().mutex);
-  while (true) {
-    wake_.wait(lock, [&] { return closing_ || !pending_.empty(); });
-    if (closing_) return;
+  while (wake_.wait_for(lock, kIdleLimit, [&] { return closing_ || !pending_.empty(); }) && !closing_) {
     wake_.wait_for(lock, kLingering, [] { return driver().waiting_threads > 0; });
     while (!pending_.empty()) {
       wake_.wait(lock, [&] { return choose() != pending_.end(); });
@@ -82,6 +88,7 @@ void CommandList::work() {
     }
     driver().busy_lists.erase(this);
   }
+  has_worker_ = false;
 }
 
 void CommandList::run(const Command& command, std::unique_lock<std::mutex>& lock) {

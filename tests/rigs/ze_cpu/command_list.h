@@ -29,7 +29,7 @@ class CommandList {
   using HardwareQueue = std::pair<ze_device_handle_t, ze_command_queue_priority_t>;
 
   CommandList(std::unique_ptr<Queue> queue, HardwareQueue hardware, bool is_in_order)
-      : queue_(std::move(queue)), hardware_(hardware), is_in_order_(is_in_order), worker_([this] { work(); }) {}
+      : queue_(std::move(queue)), hardware_(hardware), is_in_order_(is_in_order) {}
   ~CommandList();
 
   // Both need the driver's lock.
@@ -48,6 +48,7 @@ class CommandList {
   std::deque<Command> pending_;
   unsigned unfinished_ = 0;
   bool closing_ = false;
+  bool has_worker_ = false;
   std::condition_variable wake_;
   std::thread worker_;
 };
