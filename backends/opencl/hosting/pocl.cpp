@@ -2,8 +2,10 @@
 
 #include <link.h>
 
+#include <array>
 #include <atomic>
 #include <csignal>
+#include <mutex>
 
 #include "backends/opencl/hosting/child_tools.h"
 #include "backends/opencl/hosting/imports.h"
@@ -56,6 +58,18 @@ constexpr std::string_view kRemoveFileOnSignal =
     "_ZN4llvm3sys18RemoveFileOnSignalENS_9StringRefEPNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE";
 bool skip_llvm_handlers() { return false; }
 
+// LLVM 19's loop vectoriser takes `x[3 * i & 127]` for a plain stride of 3, since its check that an index which starts
+// at zero does not wrap is wrong. PoCL has no way to pass an option on. If the host uses the same LLVM, its code loses
+// this one optimisation too.
+void avoid_strided_vectors(void* pocl) {
+  using ParseOptions = void(int count, const char* const* words, const char* overview);
+  auto* parse = reinterpret_cast<ParseOptions*>(dlsym(pocl, "LLVMParseCommandLineOptions"));
+  if (!parse) return log(LogLevel::error, "PoCL hides its LLVM, which may compile strided indices that wrap wrongly");
+  static std::once_flag once;
+  constexpr std::array kWords{"pocl", "-enable-interleaved-mem-accesses=false"};
+  std::call_once(once, parse, static_cast<int>(kWords.size()), kWords.data(), "");
+}
+
 }  // namespace
 
 bool names_pocl(std::string_view library) { return file_name_starts_with(library, "libpocl.so"); }
@@ -65,6 +79,7 @@ void adopt_pocl() {
   void* pocl = dlopen(kPoclSoname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
   if (!pocl) return;
   read_pocl_settings();
+  avoid_strided_vectors(pocl);
   const auto library_with = [pocl](const char* function) { return library_at(dlsym(pocl, function)); };
   try_to_rebind(library_with("hwloc_topology_init"), {{"getenv", get_pocl_setting}});
   // LLVM, which runs the linker, is a library of its own or a part of PoCL's.

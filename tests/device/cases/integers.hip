@@ -74,4 +74,17 @@ DEVICE_CASE(Integers, IntrinsicsAndConversionsGiveKnownValues) {
   for (size_t i = 0; i < rows.size(); ++i) check_equal(results[i], rows[i].expected, rows[i].expression);
 }
 
+__global__ void read_in_strides(const int* table, int* out) {
+  const std::size_t me = threadIdx.x;
+  out[me] = table[me * 3 % 128] + 1000 * table[static_cast<unsigned char>(me * 4)];
+}
+
+DEVICE_CASE(Integers, StridedIndexWrapsAround) {
+  constexpr int kLanes = 128;
+  const Buffer<int> table(4 * kLanes, ramp);
+  const Buffer<int> out(kLanes, ramp);
+  read_in_strides<<<1, kLanes>>>(table, out);
+  check_each(out.read(), [](int i) { return i * 3 % 128 + 1000 * (i * 4 % 256); });
+}
+
 }  // namespace hfb::device_test
