@@ -31,6 +31,8 @@ bool is_in_rocr(const void* address) {
 
 int dl_iterate_phdr(int (*callback)(dl_phdr_info*, std::size_t, void*), void* data) {
   static const auto real = reinterpret_cast<decltype(&dl_iterate_phdr)>(dlsym(RTLD_NEXT, "dl_iterate_phdr"));
+  // ROCr allocates in a callback of its own, which is not ours to change.
+  if (is_in_rocr(reinterpret_cast<const void*>(callback))) return real(callback, data);
   const bool held = std::exchange(holds_loader_lock, true);
   const int result = real(callback, data);
   holds_loader_lock = held;
