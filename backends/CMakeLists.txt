@@ -1,3 +1,4 @@
+add_subdirectory(common)
 add_subdirectory(spirv)
 
 # An object library, because the layer that calls backend_list() comes later on the link line.

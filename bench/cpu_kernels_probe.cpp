@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "bench/probing.h"
-#include "runtime/base/mapped_file.h"
-#include "runtime/base/shared_library.h"
+#include "runtime/base/os/mapped_file.h"
+#include "runtime/base/os/shared_library.h"
 
 namespace hfb::bench {
 namespace {

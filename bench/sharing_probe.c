@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "tests/programs/sources/check.h"
+#include "tests/runtime/programs/sources/check.h"
 
 enum { kRanks = 8, kPage = 4096 };
 

@@ -8,8 +8,8 @@
 #include "backends/level_zero/signal_pool.h"
 #include "backends/spirv/rewrite.h"
 #include "bench/probing.h"
-#include "runtime/base/mapped_file.h"
-#include "runtime/format/container.h"
+#include "runtime/base/os/mapped_file.h"
+#include "runtime/format/bundle/container.h"
 
 namespace hfb::bench {
 namespace {

@@ -18,7 +18,7 @@ VERS1.0 { __tgt_register_lib; __tgt_unregister_lib; };
 
 add_library(hip_fatbin SHARED)
 add_library(hip_fatbin::hip_fatbin ALIAS hip_fatbin)
-target_link_libraries(hip_fatbin PRIVATE hfb_api hfb_hip hfb_backends)
+target_link_libraries(hip_fatbin PRIVATE hfb_api hfb_hip hfb_core hfb_backends)
 target_include_directories(hip_fatbin INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}/hip_fatbin/hip5>

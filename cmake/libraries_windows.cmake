@@ -35,7 +35,7 @@ string(REGEX MATCHALL "\nHFB_API [^(]+ hfb_[a-z0-9_]+\\(" api_names "${api_text}
 list(TRANSFORM api_names REPLACE ".* (hfb_[a-z0-9_]+)\\(" "\\1")
 
 set(sycl_names __sycl_register_lib __sycl_unregister_lib)
-hfb_add_dll(hip_fatbin EXPORTS ${api_names} ${hip_names} ${sycl_names} LIBRARIES hfb_api hfb_hip hfb_backends)
+hfb_add_dll(hip_fatbin EXPORTS ${api_names} ${hip_names} ${sycl_names} LIBRARIES hfb_api hfb_hip hfb_core hfb_backends)
 hfb_add_dll(hip_fatbin_forward EXPORTS ${sycl_names} LIBRARIES hfb_shim)
 
 # In a unity build the macros of windows.h must not reach the portable sources, and clang-tidy needs each file's flags.

@@ -3,7 +3,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/exports.cmake)
 
 set(page "# HIP calls
 
-`./dev docs` writes this page from `runtime/hip/exports.txt`. [The drop-in](drop-in.md) says how the supported calls
+`./dev docs` writes this page from `runtime/hip/exports.txt`. [The drop-in](../guides/drop-in.md) says how the supported calls
 differ from AMD's.
 ")
 
@@ -26,7 +26,7 @@ function(add_section title introduction support)
 endfunction()
 
 add_section("Supported" "These work on every backend." yes)
-add_section("Passed on to AMD's hipRTC" "Only `libamdhip64.so.5` and `.6` [have these](drop-in.md#hiprtc)." rtc)
+add_section("Passed on to AMD's hipRTC" "Only `libamdhip64.so.5` and `.6` [have these](../guides/drop-in.md#hiprtc)." rtc)
 add_section("Not supported"
   "These resolve, so a program that imports one still starts. Calling one returns `hipErrorNotSupported` and logs its name."
   no)

@@ -37,20 +37,20 @@ hfb_write_names(supported_names.inc yes "\"\\0\",")
 hfb_write_names(refused_names.inc no "\"\\0\",")
 
 add_library(hfb_binary_tools STATIC
-  binaries/archive_header.cpp
-  binaries/input_images.cpp
-  binaries/opened_file.cpp
-  binaries/relocatable_object.cpp
-  bundle.cpp
-  check.cpp
+  support/archive_header.cpp
+  support/input_images.cpp
+  support/opened_file.cpp
+  support/relocatable_object.cpp
+  bundle/bundle.cpp
+  check/check.cpp
   check/coverage.cpp
   check/hip_imports.cpp
   check/libraries.cpp
   check/loader.cpp
-  extract.cpp
-  list.cpp
-  list_json.cpp
-  wrap.cpp
+  extract/extract.cpp
+  list/list.cpp
+  list/json.cpp
+  wrap/wrap.cpp
   wrap/coff_writer.cpp
   wrap/elf_writer.cpp
   wrap/guarded_function.cpp
@@ -58,10 +58,10 @@ add_library(hfb_binary_tools STATIC
   wrap/object.cpp
   wrap/openmp_registration.cpp)
 target_include_directories(hfb_binary_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(hfb_binary_tools PUBLIC hfb_tool_support hfb_forecast PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(hfb_binary_tools PUBLIC hfb_tool_support hfb_inspect PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(hfb_outline STATIC
-  outline.cpp
+  outline/outline.cpp
   outline/archive.cpp
   outline/coff_object.cpp
   outline/elf_object.cpp
@@ -74,15 +74,15 @@ add_library(hfb_outline STATIC
   outline/payloads.cpp
   outline/rewrite.cpp
   outline/section_splice.cpp
-  outline/subject.cpp)
+  outline/input_file.cpp)
 target_link_libraries(hfb_outline PUBLIC hfb_binary_tools)
 
 add_executable(hip-fatbin
   binary_commands.cpp
-  conform.cpp
-  devices.cpp
+  conform/conform.cpp
+  devices/devices.cpp
   main.cpp
-  run.cpp)
+  run/run.cpp)
 add_executable(hip_fatbin::hip-fatbin ALIAS hip-fatbin)
 target_link_libraries(hip-fatbin PRIVATE
   hfb_binary_tools hfb_outline hfb_cc hfb_conform hfb_device hfb_backends CLI11::CLI11)

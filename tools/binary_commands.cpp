@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "runtime/format/code_object.h"
-#include "runtime/registry/forecast.h"
+#include "runtime/format/amdgpu/code_object.h"
+#include "runtime/inspect/forecast.h"
 #include "tools/commands.h"
 
 namespace hfb::tool {

@@ -5,7 +5,7 @@ add_library(hfb_hsa STATIC
   device.cpp
   device_heap.cpp
   device_printf.cpp
-  health.cpp
+  device_status.cpp
   hostcall.cpp
   kernarg_memory.cpp
   kernel.cpp

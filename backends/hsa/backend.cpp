@@ -2,7 +2,7 @@
 
 #include "backends/hsa/device.h"
 #include "backends/hsa/newer_rocr.h"
-#include "runtime/base/exit_order.h"
+#include "runtime/base/os/exit_order.h"
 
 namespace hfb::hsa {
 namespace {

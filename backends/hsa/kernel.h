@@ -6,7 +6,7 @@
 #include "backends/hsa/api.h"
 #include "backends/hsa/printf_buffer.h"
 #include "runtime/device/queue.h"
-#include "runtime/format/code_object_metadata.h"
+#include "runtime/format/amdgpu/code_object_metadata.h"
 
 namespace hfb::hsa {
 

@@ -4,9 +4,9 @@
 #include <unordered_set>
 
 #include "runtime/base/log.h"
-#include "runtime/format/code_object_check.h"
-#include "runtime/format/code_object_constructors.h"
-#include "runtime/format/code_object_refusals.h"
+#include "runtime/format/amdgpu/code_object_check.h"
+#include "runtime/format/amdgpu/code_object_constructors.h"
+#include "runtime/format/amdgpu/code_object_refusals.h"
 
 namespace hfb::hsa {
 namespace {

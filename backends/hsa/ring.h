@@ -8,7 +8,7 @@
 #include <array>
 #include <deque>
 
-#include "backends/hsa/health.h"
+#include "backends/hsa/device_status.h"
 #include "backends/hsa/hostcall.h"
 #include "backends/hsa/kernarg_memory.h"
 #include "backends/hsa/kernel.h"

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "runtime/base/shared_library.h"
+#include "runtime/base/os/shared_library.h"
 
 namespace hfb::level_zero {
 namespace {

@@ -1,9 +1,9 @@
 // What all the devices of a driver share.
 #pragma once
 
+#include "backends/common/deferred_release.h"
 #include "backends/level_zero/compiler_stamp.h"
 #include "backends/level_zero/printed_output.h"
-#include "backends/spirv/deferred_release.h"
 #include "runtime/base/bytes.h"
 
 namespace hfb::level_zero {

@@ -3,8 +3,8 @@
 
 #include <condition_variable>
 
+#include "backends/common/assert_flag.h"
 #include "backends/level_zero/gpu.h"
-#include "backends/spirv/assert_flag.h"
 #include "runtime/device/queue.h"
 
 namespace hfb::level_zero {

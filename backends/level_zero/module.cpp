@@ -7,7 +7,7 @@
 #include "backends/spirv/argument_block.h"
 #include "backends/spirv/described_module.h"
 #include "backends/spirv/rewrite.h"
-#include "runtime/format/ocloc_image.h"
+#include "runtime/format/spirv/ocloc_image.h"
 
 namespace hfb::level_zero {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <thread>
 
+#include "backends/common/queue_limits.h"
 #include "backends/level_zero/backlog.h"
 #include "backends/level_zero/event.h"
 #include "backends/level_zero/kernel.h"
 #include "backends/level_zero/relay.h"
-#include "backends/spirv/queue_limits.h"
-#include "runtime/base/lifecycle.h"
+#include "runtime/base/os/lifecycle.h"
 
 namespace hfb::level_zero {
 namespace {

@@ -1,7 +1,7 @@
 #include "backends/opencl/build_lock.h"
 
 #include "backends/opencl/hosting/pocl_settings.h"
-#include "runtime/format/content_hash.h"
+#include "runtime/format/codec/content_hash.h"
 
 namespace hfb::opencl {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "backends/common/queue_limits.h"
 #include "backends/opencl/waiting.h"
-#include "backends/spirv/queue_limits.h"
 
 namespace hfb::opencl {
 namespace {

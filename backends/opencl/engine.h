@@ -3,11 +3,11 @@
 
 #include <atomic>
 
+#include "backends/common/deferred_release.h"
 #include "backends/opencl/api.h"
 #include "backends/opencl/hosting/loader_lock.h"
 #include "backends/opencl/hosting/threads.h"
 #include "backends/opencl/waiting.h"
-#include "backends/spirv/deferred_release.h"
 #include "runtime/device/address_ranges.h"
 
 namespace hfb::opencl {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "backends/opencl/hosting/loader_lock.h"
-#include "runtime/base/lifecycle.h"
+#include "runtime/base/os/lifecycle.h"
 
 namespace hfb::opencl {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "backends/common/queue_limits.h"
 #include "backends/opencl/command_log.h"
 #include "backends/opencl/kernel.h"
 #include "backends/opencl/waiting.h"
-#include "backends/spirv/queue_limits.h"
 
 namespace hfb::opencl {
 namespace {

@@ -1,8 +1,8 @@
 // The memory in which kernels that we schedule keep their threads. A queue runs one kernel at a time, so each has one.
 #pragma once
 
+#include "backends/common/assert_flag.h"
 #include "backends/opencl/engine.h"
-#include "backends/spirv/assert_flag.h"
 #include "backends/spirv/threads/block_plan.h"
 #include "runtime/device/queue.h"
 

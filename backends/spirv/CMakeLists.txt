@@ -32,11 +32,5 @@ add_library(hfb_spirv_rewrite STATIC
 target_link_libraries(hfb_spirv_rewrite PUBLIC hfb_format)
 
 # What the OpenCL and Level Zero backends share at run time.
-add_library(hfb_spirv_runtime STATIC
-  assert_flag.cpp
-  build_log.cpp
-  deferred_release.cpp
-  described_kernel.cpp
-  described_module.cpp
-  queue_limits.cpp)
-target_link_libraries(hfb_spirv_runtime PUBLIC hfb_spirv_rewrite hfb_device)
+add_library(hfb_spirv_runtime STATIC build_log.cpp described_kernel.cpp described_module.cpp)
+target_link_libraries(hfb_spirv_runtime PUBLIC hfb_spirv_rewrite hfb_backend_common)

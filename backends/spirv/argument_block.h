@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/device/module.h"
-#include "runtime/format/spirv_interface.h"
+#include "runtime/format/spirv/interface.h"
 
 namespace hfb::spirv {
 

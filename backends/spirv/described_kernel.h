@@ -1,9 +1,9 @@
 // A kernel whose arguments are known from SPIR-V, and go to the driver one by one.
 #pragma once
 
-#include "backends/spirv/assert_flag.h"
+#include "backends/common/assert_flag.h"
 #include "runtime/device/queue.h"
-#include "runtime/format/spirv_interface.h"
+#include "runtime/format/spirv/interface.h"
 
 namespace hfb::spirv {
 

@@ -1,9 +1,9 @@
 // A module whose kernels and variables are known from SPIR-V, and are fetched from the driver when first asked for.
 #pragma once
 
-#include "backends/spirv/deferred_release.h"
+#include "backends/common/deferred_release.h"
 #include "runtime/device/module.h"
-#include "runtime/format/spirv_interface.h"
+#include "runtime/format/spirv/interface.h"
 
 namespace hfb::spirv {
 

@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "runtime/format/spirv_grammar.h"
-#include "runtime/format/spirv_module.h"
+#include "runtime/format/spirv/grammar.h"
+#include "runtime/format/spirv/module.h"
 
 namespace hfb::spirv {
 

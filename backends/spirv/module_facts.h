@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/spirv/editor.h"
-#include "runtime/format/spirv_types.h"
+#include "runtime/format/spirv/types.h"
 
 namespace hfb::spirv {
 

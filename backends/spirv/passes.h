@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "backends/spirv/threads/block_plan.h"
-#include "runtime/format/spirv_interface.h"
+#include "runtime/format/spirv/interface.h"
 
 namespace hfb::spirv {
 

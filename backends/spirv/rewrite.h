@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/spirv/threads/block_plan.h"
-#include "runtime/format/spirv_interface.h"
+#include "runtime/format/spirv/interface.h"
 
 namespace hfb::spirv {
 

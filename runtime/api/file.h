@@ -7,8 +7,8 @@
 #include <tuple>
 
 #include "hip_fatbin.h"
-#include "runtime/base/mapped_file.h"
-#include "runtime/format/inventory.h"
+#include "runtime/base/os/mapped_file.h"
+#include "runtime/inspect/inventory.h"
 
 // The first part does not change once the file is open.
 struct hfb_file {

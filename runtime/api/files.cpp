@@ -4,11 +4,11 @@
 
 #include "runtime/api/api_entry.h"
 #include "runtime/api/file.h"
-#include "runtime/base/lifecycle.h"
-#include "runtime/base/paths.h"
+#include "runtime/base/os/lifecycle.h"
+#include "runtime/base/os/paths.h"
 #include "runtime/format/image_reader.h"
 #include "runtime/format/target_spelling.h"
-#include "runtime/registry/forecast.h"
+#include "runtime/inspect/forecast.h"
 #include "runtime/store/follow_references.h"
 
 using namespace hfb;

@@ -3,7 +3,7 @@
 #include "hip_fatbin.h"
 #include "runtime/api/api_entry.h"
 #include "runtime/base/counters.h"
-#include "runtime/hip/launcher.h"
+#include "runtime/core/launch.h"
 
 using namespace hfb;
 using namespace hfb::hip;

@@ -6,13 +6,13 @@
 #include "runtime/api/api_entry.h"
 #include "runtime/api/file.h"
 #include "runtime/base/counters.h"
-#include "runtime/base/lifecycle.h"
+#include "runtime/base/os/lifecycle.h"
+#include "runtime/choice/explain.h"
 #include "runtime/format/image_reader.h"
-#include "runtime/format/ocloc_image.h"
-#include "runtime/format/spirv_image.h"
-#include "runtime/format/spirv_interface.h"
+#include "runtime/format/spirv/image.h"
+#include "runtime/format/spirv/interface.h"
+#include "runtime/format/spirv/ocloc_image.h"
 #include "runtime/hip/modules.h"
-#include "runtime/registry/explain.h"
 
 using namespace hfb;
 using namespace hfb::hip;

@@ -2,9 +2,9 @@
 
 #include "runtime/api/api_entry.h"
 #include "runtime/api/file.h"
-#include "runtime/base/address_space.h"
-#include "runtime/format/descriptors.h"
-#include "runtime/format/kpack.h"
+#include "runtime/base/os/address_space.h"
+#include "runtime/format/bundle/descriptors.h"
+#include "runtime/format/pack/kpack.h"
 #include "runtime/forward/descriptor.h"
 #include "runtime/registry/registry.h"
 #include "runtime/store/follow_references.h"

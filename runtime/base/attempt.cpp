@@ -2,8 +2,8 @@
 
 #include <cstdio>
 
-#include "runtime/base/lifecycle.h"
 #include "runtime/base/log.h"
+#include "runtime/base/os/lifecycle.h"
 
 namespace hfb {
 

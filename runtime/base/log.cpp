@@ -1,7 +1,7 @@
 #include "runtime/base/log.h"
 
+#include "runtime/base/os/standard_error.h"
 #include "runtime/base/settings.h"
-#include "runtime/base/standard_error.h"
 
 namespace hfb {
 namespace {

@@ -90,6 +90,10 @@ class [[nodiscard]] Status {
   std::optional<Error> error_;
 };
 
+inline Status require(bool condition, std::string_view complaint) {
+  return condition ? Status() : fail(Errc::invalid_argument, complaint);
+}
+
 }  // namespace hfb
 
 // Returns from the calling function if a Status or Result holds an error.

@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "runtime/base/lifecycle.h"
+#include "runtime/base/os/lifecycle.h"
 
 namespace hfb {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <atomic>
 
-#include "runtime/base/exit_order.h"
-#include "runtime/base/lifecycle.h"
 #include "runtime/base/log.h"
+#include "runtime/base/os/exit_order.h"
+#include "runtime/base/os/lifecycle.h"
 #include "runtime/base/settings.h"
 
 namespace hfb {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "runtime/format/code_object.h"
-#include "runtime/format/container.h"
-#include "runtime/format/spirv_image.h"
+#include "runtime/format/amdgpu/code_object.h"
+#include "runtime/format/bundle/container.h"
+#include "runtime/format/spirv/image.h"
 
 namespace hfb {
 namespace {

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "runtime/format/bundle.h"
-#include "runtime/format/host_binary.h"
+#include "runtime/format/bundle/bundle.h"
+#include "runtime/format/host/host_binary.h"
 #include "runtime/format/image_kind.h"
-#include "runtime/format/pack_reference.h"
+#include "runtime/format/pack/pack_reference.h"
 #include "runtime/format/stored_image.h"
 
 namespace hfb {

@@ -1,10 +1,10 @@
 #include "runtime/format/image_kind.h"
 
-#include "runtime/format/archive.h"
-#include "runtime/format/code_object.h"
-#include "runtime/format/elf_layout.h"
-#include "runtime/format/ocloc_image.h"
-#include "runtime/format/spirv_image.h"
+#include "runtime/format/amdgpu/code_object.h"
+#include "runtime/format/host/archive.h"
+#include "runtime/format/host/elf_layout.h"
+#include "runtime/format/spirv/image.h"
+#include "runtime/format/spirv/ocloc_image.h"
 
 namespace hfb {
 

@@ -1,6 +1,6 @@
 #include "runtime/format/image_reader.h"
 
-#include "runtime/format/pack.h"
+#include "runtime/format/pack/pack.h"
 
 namespace hfb {
 

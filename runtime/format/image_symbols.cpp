@@ -1,11 +1,11 @@
 #include "runtime/format/image_symbols.h"
 
-#include "runtime/format/archive.h"
-#include "runtime/format/code_object.h"
-#include "runtime/format/code_object_symbols.h"
+#include "runtime/format/amdgpu/code_object.h"
+#include "runtime/format/amdgpu/code_object_symbols.h"
+#include "runtime/format/host/archive.h"
 #include "runtime/format/image_kind.h"
-#include "runtime/format/ocloc_image.h"
-#include "runtime/format/spirv_interface.h"
+#include "runtime/format/spirv/interface.h"
+#include "runtime/format/spirv/ocloc_image.h"
 
 namespace hfb {
 namespace {

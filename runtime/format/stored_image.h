@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "runtime/format/inflater.h"
+#include "runtime/format/codec/inflater.h"
 
 namespace hfb {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/format/amd_processors.h"
-#include "runtime/format/bundle.h"
+#include "runtime/format/amdgpu/processors.h"
+#include "runtime/format/bundle/bundle.h"
 #include "runtime/format/image_kind.h"
 
 namespace hfb {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "runtime/format/bundle.h"
-#include "runtime/format/descriptor_layout.h"
+#include "runtime/format/bundle/bundle.h"
+#include "runtime/format/bundle/descriptor_layout.h"
 
 namespace hfb::forward {
 namespace {

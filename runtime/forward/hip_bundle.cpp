@@ -10,9 +10,9 @@
 
 #include <algorithm>
 
-#include "runtime/base/address_space.h"
-#include "runtime/format/amd_processors.h"
-#include "runtime/format/bundle_writer.h"
+#include "runtime/base/os/address_space.h"
+#include "runtime/format/amdgpu/processors.h"
+#include "runtime/format/bundle/bundle_writer.h"
 #include "runtime/forward/joined_bytes.h"
 
 namespace hfb::forward {

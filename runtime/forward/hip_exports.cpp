@@ -1,7 +1,7 @@
 // The shim's HIP entry points. The handle is the vendor's own, so kernels and variables are registered with the vendor
 // directly.
 
-#include "runtime/base/lifecycle.h"
+#include "runtime/base/os/lifecycle.h"
 #include "runtime/forward/hip_bundle.h"
 
 using namespace hfb;

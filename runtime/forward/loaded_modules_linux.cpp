@@ -6,8 +6,8 @@
 #include <climits>
 #include <span>
 
-#include "runtime/base/address_space.h"
-#include "runtime/base/module_walk_linux.h"
+#include "runtime/base/os/address_space.h"
+#include "runtime/base/os/module_walk_linux.h"
 #include "runtime/forward/loaded_modules.h"
 
 namespace hfb::forward {

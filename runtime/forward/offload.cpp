@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "runtime/base/address_space.h"
-#include "runtime/base/lifecycle.h"
+#include "runtime/base/os/address_space.h"
+#include "runtime/base/os/lifecycle.h"
 #include "runtime/forward/descriptor.h"
 #include "runtime/forward/relay.h"
 

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "runtime/base/address_space.h"
+#include "runtime/base/os/address_space.h"
 
 namespace hfb::forward {
 

@@ -4,7 +4,7 @@
 // search would find nothing for an installation that is not in its cache, or else the distribution's older release.
 #pragma once
 
-#include "runtime/base/shared_library.h"
+#include "runtime/base/os/shared_library.h"
 
 namespace hfb::forward {
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "runtime/base/address_space.h"
-#include "runtime/base/system_windows.h"
+#include "runtime/base/os/address_space.h"
+#include "runtime/base/os/system_windows.h"
 #include "runtime/forward/vendor.h"
 
 // It needs windows.h first.

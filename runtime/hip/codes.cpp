@@ -1,6 +1,6 @@
 #include "runtime/hip/codes.h"
 
-#include "runtime/hip/compat/release.h"
+#include "runtime/core/release.h"
 
 namespace hfb::hip {
 namespace {

@@ -1,6 +1,6 @@
 // The copy and fill calls.
 
-#include "runtime/hip/transfers.h"
+#include "runtime/core/copies.h"
 
 using namespace hfb;
 using namespace hfb::hip;

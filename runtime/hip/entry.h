@@ -4,11 +4,11 @@
 
 #include <new>
 
-#include "runtime/base/lifecycle.h"
+#include "runtime/base/os/lifecycle.h"
+#include "runtime/core/release.h"
+#include "runtime/core/session.h"
+#include "runtime/core/thread_state.h"
 #include "runtime/hip/codes.h"
-#include "runtime/hip/compat/release.h"
-#include "runtime/hip/state/session.h"
-#include "runtime/hip/state/thread_state.h"
 
 // For entry points that the public headers do not declare.
 #define HFB_EXPORT extern "C" __attribute__((visibility("default")))
@@ -63,10 +63,6 @@ hipError_t waiting_entry(const char* call, auto&& body) {
 hipError_t query_entry(const char* call, auto&& body) {
   Session* session = process_stage() == Stage::driver_gone ? session_if_open() : nullptr;
   return session ? entry(call, [&] { return body(*session); }) : entry(call, body);
-}
-
-inline Status require(bool condition, std::string_view complaint) {
-  return condition ? Status() : fail(Errc::invalid_argument, complaint);
 }
 
 inline Status require_outputs(const auto*... pointers) {

@@ -1,7 +1,7 @@
 // What a program can ask about a kernel: its attributes, its name and its occupancy.
 
+#include "runtime/core/launch.h"
 #include "runtime/hip/device_version.h"
-#include "runtime/hip/launcher.h"
 
 using namespace hfb;
 using namespace hfb::hip;

@@ -1,6 +1,6 @@
 // The launch calls.
 
-#include "runtime/hip/launcher.h"
+#include "runtime/core/launch.h"
 #include "runtime/registry/registry.h"
 
 using namespace hfb;

@@ -1,7 +1,7 @@
 // Finding an entry point by its name.
 
-#include "runtime/base/address_space.h"
-#include "runtime/base/shared_library.h"
+#include "runtime/base/os/address_space.h"
+#include "runtime/base/os/shared_library.h"
 #include "runtime/hip/entry.h"
 
 using namespace hfb;

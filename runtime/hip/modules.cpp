@@ -2,10 +2,10 @@
 
 #include "runtime/hip/modules.h"
 
-#include "runtime/base/address_space.h"
-#include "runtime/base/mapped_file.h"
-#include "runtime/base/paths.h"
-#include "runtime/hip/launcher.h"
+#include "runtime/base/os/address_space.h"
+#include "runtime/base/os/mapped_file.h"
+#include "runtime/base/os/paths.h"
+#include "runtime/core/launch.h"
 
 using namespace hfb;
 using namespace hfb::hip;

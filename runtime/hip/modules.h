@@ -1,8 +1,8 @@
 // What the HIP module calls share with the C API.
 #pragma once
 
-#include "runtime/base/mapped_file.h"
-#include "runtime/hip/state/session.h"
+#include "runtime/base/os/mapped_file.h"
+#include "runtime/core/session.h"
 
 namespace hfb::hip {
 

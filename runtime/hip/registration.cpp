@@ -2,8 +2,8 @@
 // never follows, so a stale handle is harmless. None of these calls touches the last error.
 
 #include "runtime/base/attempt.h"
+#include "runtime/core/managed_variables.h"
 #include "runtime/hip/entry.h"
-#include "runtime/hip/state/managed_variables.h"
 #include "runtime/registry/registry.h"
 
 using namespace hfb;

@@ -1,6 +1,6 @@
 // Device variables, named by the address of their host twin.
 
-#include "runtime/hip/transfers.h"
+#include "runtime/core/copies.h"
 #include "runtime/registry/registry.h"
 
 using namespace hfb;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "runtime/base/address_space.h"
 #include "runtime/base/counters.h"
-#include "runtime/base/lifecycle.h"
+#include "runtime/base/os/address_space.h"
+#include "runtime/base/os/lifecycle.h"
 
 namespace hfb {
 namespace {

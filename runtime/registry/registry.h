@@ -5,7 +5,7 @@
 
 #include "runtime/base/spin_mutex.h"
 #include "runtime/format/image_kind.h"
-#include "runtime/registry/program.h"
+#include "runtime/registry/loaded_binary.h"
 
 namespace hfb {
 

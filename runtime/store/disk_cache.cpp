@@ -6,7 +6,7 @@
 #include <random>
 
 #include "runtime/base/log.h"
-#include "runtime/base/paths.h"
+#include "runtime/base/os/paths.h"
 #include "runtime/base/settings.h"
 #include "runtime/store/file_lock.h"
 #include "runtime/store/user_files.h"

@@ -10,9 +10,9 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/base/mapped_file.h"
-#include "runtime/format/byte_stream.h"
-#include "runtime/format/content_hash.h"
+#include "runtime/base/os/mapped_file.h"
+#include "runtime/format/codec/byte_stream.h"
+#include "runtime/format/codec/content_hash.h"
 
 namespace hfb {
 

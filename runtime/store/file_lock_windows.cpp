@@ -1,4 +1,4 @@
-#include "runtime/base/system_windows.h"
+#include "runtime/base/os/system_windows.h"
 #include "runtime/store/file_lock.h"
 
 namespace hfb {

@@ -3,7 +3,7 @@
 #include <array>
 #include <map>
 
-#include "runtime/format/descriptors.h"
+#include "runtime/format/bundle/descriptors.h"
 #include "runtime/format/image_reader.h"
 #include "runtime/store/kpack_search.h"
 

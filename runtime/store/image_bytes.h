@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "runtime/format/content_hash.h"
+#include "runtime/format/codec/content_hash.h"
 #include "runtime/format/stored_image.h"
 
 namespace hfb {

@@ -1,7 +1,7 @@
 #include "runtime/store/image_set.h"
 
-#include "runtime/base/address_space.h"
-#include "runtime/format/container.h"
+#include "runtime/base/os/address_space.h"
+#include "runtime/format/bundle/container.h"
 #include "runtime/store/kpack_search.h"
 
 namespace hfb {

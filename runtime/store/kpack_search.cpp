@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/base/paths.h"
+#include "runtime/base/os/paths.h"
 #include "runtime/base/settings.h"
 
 namespace hfb {

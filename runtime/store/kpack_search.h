@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "runtime/base/mapped_file.h"
-#include "runtime/format/kpack.h"
+#include "runtime/base/os/mapped_file.h"
+#include "runtime/format/pack/kpack.h"
 #include "runtime/store/side_files.h"
 
 namespace hfb {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "runtime/base/mapped_file.h"
-#include "runtime/base/paths.h"
+#include "runtime/base/os/mapped_file.h"
+#include "runtime/base/os/paths.h"
 #include "runtime/base/settings.h"
 
 namespace hfb {

@@ -1,8 +1,8 @@
 // Finds outlined images in their packs.
 #pragma once
 
-#include "runtime/format/pack.h"
-#include "runtime/format/pack_reference.h"
+#include "runtime/format/pack/pack.h"
+#include "runtime/format/pack/pack_reference.h"
 #include "runtime/store/image_bytes.h"
 #include "runtime/store/side_files.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "runtime/base/address_space.h"
-#include "runtime/base/paths.h"
+#include "runtime/base/os/address_space.h"
+#include "runtime/base/os/paths.h"
 
 namespace hfb {
 

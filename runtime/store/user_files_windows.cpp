@@ -2,9 +2,9 @@
 #include <array>
 #include <limits>
 
-#include "runtime/base/paths.h"
+#include "runtime/base/os/paths.h"
+#include "runtime/base/os/system_windows.h"
 #include "runtime/base/settings.h"
-#include "runtime/base/system_windows.h"
 #include "runtime/store/user_files.h"
 
 // These need windows.h first.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # run_on_gpu.sh FOLDER: builds the device suite in FOLDER for this machine's GPUs, and runs it on each.
-# `./dev gpu` calls this with `hip-fatbin` on PATH. See docs/hardware.md.
+# `./dev gpu` calls this with `hip-fatbin` on PATH. See docs/guides/hardware.md.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 mkdir -p "$1"
@@ -34,7 +34,7 @@ for source in "$root"/tests/device/cases/*.hip; do
   printf '%s\0' "$mode" "$source" -o "$name.o"
 done | xargs -0 -n 4 -P "$(nproc)" "${cc[@]}" -c || left_out "part of the suite"
 "${cc[@]}" "$root/tests/device/harness.cpp" ./*.o -pthread -o cases
-"${cc[@]}" "$root"/tests/drivers/{scenarios,unbuildable}.hip -pthread -o scenarios || left_out "the scenarios' program"
+"${cc[@]}" "$root"/tests/runtime/drivers/{scenarios,unbuildable}.hip -pthread -o scenarios || left_out "the scenarios' program"
 
 # check TITLE COMMAND...
 check() {

@@ -1,7 +1,8 @@
-// Beyond each limit of docs/limits.md comes a quick, clear refusal, and no declared size is believed.
-#include "runtime/format/pack_reference.h"
-#include "tests/binaries/fixture.h"
+// Beyond each limit of docs/reference/untrusted-input.md comes a quick, clear refusal, and no declared size is
+// believed.
+#include "runtime/format/pack/pack_reference.h"
 #include "tests/support/kpacks.h"
+#include "tests/tools/binaries/fixture.h"
 
 namespace hfb::test {
 namespace {

@@ -6,9 +6,9 @@ mkdir -p "$1"/{containers,packs,elf,coff,native,spirv,command-line,text,linking,
 cd "$1"
 
 PATH=/usr/lib/llvm-19/bin:$PATH
-small=(clang++ -nogpuinc -nogpulib -O1 --offload-arch=gfx906 -fPIC "$root/tests/binaries/sources/small.hip")
+small=(clang++ -nogpuinc -nogpulib -O1 --offload-arch=gfx906 -fPIC "$root/tests/tools/binaries/sources/small.hip")
 image=(--cuda-device-only --no-gpu-bundle-output -c)
-programs=$root/tests/programs/sources
+programs=$root/tests/runtime/programs/sources
 
 "${small[@]}" "${image[@]}" -mcode-object-version=4 -o native/small.co
 for name in square with_destructor; do
@@ -16,7 +16,7 @@ for name in square with_destructor; do
     "$programs/$name.hip" -o "native/$name.co"
 done
 
-for source in "$root"/examples/{reduction,histogram}.hip "$root"/tests/programs/spirv/{probe,early_exit}.hip \
+for source in "$root"/examples/{reduction,histogram}.hip "$root"/tests/runtime/programs/spirv/{probe,early_exit}.hip \
   "$root"/tests/device/cases/{printf,variables}.hip; do
   hip-fatbin cc -I "$root" -std=c++20 --offload-device-only "$source" -o scratch/spirv.bundle
   cp "$(hip-fatbin extract -o scratch scratch/spirv.bundle)" "spirv/$(basename "$source" .hip).spv"
@@ -31,13 +31,13 @@ clang-offload-packager --image=file=native/small.co,triple=amdgcn-amd-amdhsa,arc
 "${small[@]}" -c --offload-compress -o elf/hip.o
 "${small[@]}" -c -fgpu-rdc -o elf/rdc.o
 hip-fatbin wrap --kind openmp -o elf/openmp.o native/small.co
-cc -c -fPIC -I "$root/include" "$root/tests/outline/sources/sycl_images.c" -o elf/sycl.o
+cc -c -fPIC -I "$root/include" "$root/tests/tools/outline/sources/sycl_images.c" -o elf/sycl.o
 rm -f elf/both.a && ar rcs elf/both.a elf/hip.o elf/sycl.o
 ld.lld -shared --build-id elf/{hip,openmp,sycl}.o -o elf/lld.so
 ld -shared -z noseparate-code -z pack-relative-relocs -s elf/hip.o -o elf/bfd.so
 
 "${small[@]}" -c --offload-compress --target=x86_64-w64-mingw32 -o coff/mingw.obj
-clang --target=x86_64-pc-windows-msvc -ffreestanding -c "$root/tests/outline/sources/sycl_images.c" -o coff/sycl.obj
+clang --target=x86_64-pc-windows-msvc -ffreestanding -c "$root/tests/tools/outline/sources/sycl_images.c" -o coff/sycl.obj
 hip-fatbin wrap --format coff --compress -o coff/wrapped.obj native/small.co
 lld-link /dll /noentry /nodefaultlib /force:unresolved coff/mingw.obj /out:coff/a.dll >/dev/null 2>&1
 

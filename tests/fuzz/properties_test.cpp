@@ -1,11 +1,11 @@
 // What must hold for any set of images, tried on seeded random ones.
 #include <random>
 
-#include "runtime/format/bundle_writer.h"
-#include "runtime/format/container.h"
-#include "runtime/registry/forecast.h"
-#include "runtime/registry/selection.h"
-#include "tests/binaries/fixture.h"
+#include "runtime/choice/ranking.h"
+#include "runtime/format/bundle/bundle_writer.h"
+#include "runtime/format/bundle/container.h"
+#include "runtime/inspect/forecast.h"
+#include "tests/tools/binaries/fixture.h"
 
 namespace hfb::test {
 namespace {

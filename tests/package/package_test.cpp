@@ -1,6 +1,6 @@
 // What a user or a distribution gets: the package, its exports, and a build from source inside another project.
 #include "runtime/base/text.h"
-#include "tests/tools/cc_support.h"
+#include "tests/tools/cc/cc_support.h"
 
 namespace hfb::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 #include <sys/mman.h>
 
-#include "runtime/base/address_space.h"
-#include "runtime/base/mapped_file.h"
+#include "runtime/base/os/address_space.h"
+#include "runtime/base/os/mapped_file.h"
 #include "tests/support/files.h"
 
 namespace hfb::test {

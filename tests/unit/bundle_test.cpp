@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "runtime/format/bundle_writer.h"
-#include "runtime/format/container.h"
+#include "runtime/format/bundle/bundle_writer.h"
+#include "runtime/format/bundle/container.h"
 #include "runtime/format/image_reader.h"
 #include "tests/support/bundles.h"
 

@@ -1,8 +1,8 @@
-#include "runtime/format/code_object.h"
+#include "runtime/format/amdgpu/code_object.h"
 
-#include "runtime/format/amd_processors.h"
-#include "runtime/format/code_object_metadata.h"
-#include "tests/programs/hip_project.h"
+#include "runtime/format/amdgpu/code_object_metadata.h"
+#include "runtime/format/amdgpu/processors.h"
+#include "tests/runtime/programs/hip_project.h"
 
 namespace hfb::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <future>
 #include <latch>
 
-#include "runtime/hip/state/session.h"
+#include "runtime/core/session.h"
 
 namespace hfb::hip {
 namespace {

@@ -1,4 +1,4 @@
-// The includes of the product, against the table of layers in docs/architecture.md.
+// The includes of the product, against the order of its layers.
 #include <gmock/gmock.h>
 
 #include "runtime/base/text.h"
@@ -12,19 +12,17 @@ std::string_view between(std::string_view line, std::string_view start, char end
   return line.substr(start.size(), line.find(end, start.size()) - start.size());
 }
 
-std::vector<std::string> documented_layers() {
-  const std::string page = read_file(source_path("docs/architecture.md"));
-  std::vector<std::string> layers;
-  for (const std::string_view line : split(page, '\n')) {
-    if (const std::string_view name = between(line, "| `", '`'); name.ends_with('/')) layers.emplace_back(name);
-  }
-  return layers;
-}
+// A folder includes only from itself and from those before it.
+constexpr std::array<std::string_view, 14> kLayers = {
+    "include/",          "runtime/base/",   "runtime/format/", "runtime/store/",
+    "runtime/forward/",  "runtime/device/", "runtime/choice/", "runtime/inspect/",
+    "runtime/registry/", "runtime/core/",   "runtime/hip/",    "runtime/api/",
+    "backends/",         "tools/"};
 
 TEST(Layers, NoFolderIncludesFromOneBelowIt) {
-  const std::vector<std::string> layers = documented_layers();
+  const auto& layers = kLayers;
   const auto layer_of = [&](std::string_view path) {
-    return std::ranges::find_if(layers, [&](const std::string& layer) { return path.starts_with(layer); });
+    return std::ranges::find_if(layers, [&](std::string_view layer) { return path.starts_with(layer); });
   };
   int checked = 0;
   for (const char* folder : {"include", "runtime", "backends", "tools"}) {

@@ -6,7 +6,7 @@
 #include <list>
 #include <random>
 
-#include "runtime/base/lifecycle.h"
+#include "runtime/base/os/lifecycle.h"
 #include "tests/support/bundles.h"
 #include "tests/unit/fake_device.h"
 

@@ -1,8 +1,8 @@
-#include "runtime/registry/selection.h"
+#include "runtime/choice/ranking.h"
 
 #include <gmock/gmock.h>
 
-#include "runtime/registry/explain.h"
+#include "runtime/choice/explain.h"
 
 namespace hfb {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "backends/spirv/rewrite.h"
 #include "runtime/format/image_reader.h"
-#include "runtime/format/inventory.h"
+#include "runtime/inspect/inventory.h"
 #include "tests/windows/wine.h"
 
 namespace hfb::test {

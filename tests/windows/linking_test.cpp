@@ -3,9 +3,9 @@
 
 #include <fstream>
 
-#include "runtime/format/bundle_writer.h"
-#include "runtime/format/pack_reference.h"
-#include "runtime/format/pack_writer.h"
+#include "runtime/format/bundle/bundle_writer.h"
+#include "runtime/format/pack/pack_reference.h"
+#include "runtime/format/pack/pack_writer.h"
 #include "tests/windows/fixture.h"
 
 namespace hfb::test {

@@ -1,7 +1,7 @@
 #include "tools/cc/amd_code.h"
 
-#include "runtime/format/amd_processors.h"
-#include "runtime/format/code_object.h"
+#include "runtime/format/amdgpu/code_object.h"
+#include "runtime/format/amdgpu/processors.h"
 #include "runtime/format/target_spelling.h"
 
 namespace hfb::tool::cc {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "runtime/format/bundle.h"
-#include "runtime/format/bundle_writer.h"
+#include "runtime/format/bundle/bundle.h"
+#include "runtime/format/bundle/bundle_writer.h"
 #include "tools/cc/dependencies.h"
 #include "tools/cc/relocatable.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/format/bundle_writer.h"
+#include "runtime/format/bundle/bundle_writer.h"
 #include "tools/cc/amd_code.h"
 #include "tools/cc/outputs.h"
 #include "tools/cc/spirv_code.h"

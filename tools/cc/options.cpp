@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "runtime/format/amd_processors.h"
+#include "runtime/format/amdgpu/processors.h"
 #include "runtime/format/target_spelling.h"
 #include "tools/cc/clang_flags.h"
 

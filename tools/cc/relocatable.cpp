@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "runtime/format/archive.h"
-#include "runtime/format/bundle.h"
-#include "runtime/format/bundle_writer.h"
-#include "tools/binaries/archive_header.h"
+#include "runtime/format/bundle/bundle.h"
+#include "runtime/format/bundle/bundle_writer.h"
+#include "runtime/format/host/archive.h"
+#include "tools/support/archive_header.h"
 
 namespace hfb::tool::cc {
 namespace {

@@ -1,9 +1,9 @@
 // -fgpu-rdc: device code that waits in host objects until the link. The objects are laid out as clang's own are.
 #pragma once
 
-#include "runtime/base/mapped_file.h"
-#include "tools/binaries/relocatable_object.h"
+#include "runtime/base/os/mapped_file.h"
 #include "tools/cc/device_code.h"
+#include "tools/support/relocatable_object.h"
 
 namespace hfb::tool::cc {
 

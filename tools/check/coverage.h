@@ -1,8 +1,8 @@
 // How far one file's fat binaries cover one device.
 #pragma once
 
-#include "runtime/registry/forecast.h"
-#include "tools/binaries/opened_file.h"
+#include "runtime/inspect/forecast.h"
+#include "tools/support/opened_file.h"
 
 namespace hfb::tool {
 

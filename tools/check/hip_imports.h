@@ -1,7 +1,7 @@
 // The HIP calls that a binary imports and this runtime does not support.
 #pragma once
 
-#include "runtime/format/host_binary.h"
+#include "runtime/format/host/host_binary.h"
 
 namespace hfb::tool {
 

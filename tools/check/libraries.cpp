@@ -5,7 +5,7 @@
 #include <set>
 
 #include "runtime/base/settings.h"
-#include "runtime/format/elf_layout.h"
+#include "runtime/format/host/elf_layout.h"
 #include "tools/check/loader.h"
 
 namespace hfb::tool {

@@ -1,7 +1,7 @@
 // Finds the libraries that a program needs, as glibc's loader would, without running the program.
 #pragma once
 
-#include "tools/binaries/opened_file.h"
+#include "tools/support/opened_file.h"
 
 namespace hfb::tool {
 

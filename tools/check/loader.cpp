@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "runtime/format/host_binary.h"
+#include "runtime/format/host/host_binary.h"
 #include "tools/support/process.h"
 
 namespace hfb::tool {

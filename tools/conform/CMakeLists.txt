@@ -1,5 +1,6 @@
 add_library(hfb_conform STATIC
   bundles.cpp
+  case_context.cpp
   cases.cpp
   cases/bundles.cpp
   cases/linking.cpp
@@ -12,8 +13,7 @@ add_library(hfb_conform STATIC
   module.cpp
   report.cpp
   runtime.cpp
-  suite.cpp
-  trial.cpp)
+  suite.cpp)
 target_link_libraries(hfb_conform
   PUBLIC hfb_tool_support
   PRIVATE hfb_format nlohmann_json::nlohmann_json hfb_compression ${CMAKE_DL_LIBS})

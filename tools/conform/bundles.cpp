@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "runtime/format/bundle_hash.h"
+#include "runtime/format/codec/bundle_hash.h"
 #include "tools/conform/isolation.h"
 
 namespace hfb::tool::conform {

@@ -1,4 +1,5 @@
-// Writes bundles in every layout that docs/abi.md allows, where the product's own writer knows only the best one.
+// Writes bundles in every layout that docs/reference/abi.md allows, where the product's own writer knows only the best
+// one.
 #pragma once
 
 #include <cstdint>

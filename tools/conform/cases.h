@@ -1,4 +1,5 @@
-// The cases. To add one, write it in cases/, list it at the end of that file, and give it a row in docs/conformance.md.
+// The cases. To add one, write it in cases/, list it at the end of that file, and give it a row in
+// docs/reference/conformance.md.
 #pragma once
 
 #include <functional>
@@ -11,7 +12,7 @@ class Trial;
 
 struct Case {
   std::string name;  // "topic/behaviour"
-  std::string rule;  // its ID in docs/abi.md
+  std::string rule;  // its ID in docs/reference/abi.md
   std::function<void(Trial&)> body;
 
   // Whether compiled code relies on the rule. The others are recommendations.

@@ -1,7 +1,7 @@
 // Makes the calls that generated code makes, with the arguments that it passes. A call that fails ends the case.
 #pragma once
 
-#include "tools/conform/trial.h"
+#include "tools/conform/case_context.h"
 
 namespace hfb::tool::conform {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "tools/conform/trial.h"
+#include "tools/conform/case_context.h"
 
 namespace hfb::tool::conform {
 namespace {

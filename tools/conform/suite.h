@@ -3,7 +3,7 @@
 
 #include "tools/conform/cases.h"
 #include "tools/conform/isolation.h"
-#include "tools/conform/subject.h"
+#include "tools/conform/runtime_under_test.h"
 
 namespace hfb::tool::conform {
 

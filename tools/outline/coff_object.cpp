@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "runtime/format/coff_file.h"
+#include "runtime/format/host/coff_file.h"
 #include "tools/outline/rewriters.h"
 #include "tools/outline/section_splice.h"
 

@@ -1,6 +1,6 @@
 #include "tools/outline/elf_tables.h"
 
-#include "runtime/format/host_binary.h"
+#include "runtime/format/host/host_binary.h"
 
 namespace hfb::tool {
 namespace {

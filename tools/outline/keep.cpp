@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/choice/ranking.h"
 #include "runtime/format/target_spelling.h"
-#include "runtime/registry/selection.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {

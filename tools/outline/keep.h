@@ -1,7 +1,7 @@
 // --keep: which images the named devices would use.
 #pragma once
 
-#include "runtime/registry/forecast.h"
+#include "runtime/inspect/forecast.h"
 #include "tools/outline/payloads.h"
 
 namespace hfb::tool {

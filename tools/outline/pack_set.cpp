@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/base/mapped_file.h"
+#include "runtime/base/os/mapped_file.h"
 #include "runtime/format/stored_image.h"
 
 namespace hfb::tool {

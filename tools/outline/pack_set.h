@@ -13,7 +13,7 @@
 #include <set>
 
 #include "runtime/format/image_reader.h"
-#include "runtime/format/pack_writer.h"
+#include "runtime/format/pack/pack_writer.h"
 #include "tools/support/output_file.h"
 
 namespace hfb::tool {

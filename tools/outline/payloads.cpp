@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "runtime/format/bundle_writer.h"
-#include "runtime/format/compressed_bundle.h"
-#include "runtime/format/host_search.h"
+#include "runtime/format/bundle/bundle_writer.h"
+#include "runtime/format/bundle/compressed_bundle.h"
+#include "runtime/inspect/host_search.h"
 #include "tools/outline/rewrite.h"
 
 namespace hfb::tool {

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "runtime/base/mapped_file.h"
+#include "runtime/base/os/mapped_file.h"
 
 namespace hfb::tool {
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <limits>
 
-#include "runtime/format/coff_file.h"
+#include "runtime/format/host/coff_file.h"
 #include "tools/support/output_file.h"
 #include "tools/wrap/object.h"
 

@@ -1,7 +1,7 @@
 #include <set>
 
 #include "hip_fatbin.h"
-#include "runtime/base/shared_library.h"
+#include "runtime/base/os/shared_library.h"
 #include "runtime/device/module.h"
 #include "runtime/format/image_symbols.h"
 #include "tools/wrap/guarded_function.h"

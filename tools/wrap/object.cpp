@@ -1,6 +1,6 @@
 #include "tools/wrap/object.h"
 
-#include "runtime/format/content_hash.h"
+#include "runtime/format/codec/content_hash.h"
 
 namespace hfb::tool {
 

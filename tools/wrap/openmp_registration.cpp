@@ -1,4 +1,4 @@
-#include "runtime/format/offload_binary.h"
+#include "runtime/format/bundle/offload_binary.h"
 #include "tools/wrap/guarded_function.h"
 #include "tools/wrap/registration.h"
 

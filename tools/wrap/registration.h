@@ -5,8 +5,8 @@
 // a compiler's does. Every symbol is hidden, so each shared library that links the object registers its own.
 #pragma once
 
-#include "tools/binaries/input_images.h"
 #include "tools/binary_commands.h"
+#include "tools/support/input_images.h"
 #include "tools/wrap/object.h"
 
 namespace hfb::tool {

@@ -2,7 +2,7 @@
 // lose the linkage that LLVM demands of those names when a driver reads them back.
 #include "backends/spirv/editor.h"
 #include "backends/spirv/passes.h"
-#include "runtime/format/spirv_interface.h"
+#include "runtime/format/spirv/interface.h"
 
 namespace hfb::spirv {
 

@@ -2,7 +2,7 @@
 // exported, and one that is marked constant may be folded into the code or put in read-only memory.
 #include "backends/spirv/editor.h"
 #include "backends/spirv/passes.h"
-#include "runtime/format/spirv_interface.h"
+#include "runtime/format/spirv/interface.h"
 
 namespace hfb::spirv {
 

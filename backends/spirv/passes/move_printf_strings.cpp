@@ -9,7 +9,7 @@
 #include "backends/spirv/editor.h"
 #include "backends/spirv/passes.h"
 #include "backends/spirv/printf_format.h"
-#include "runtime/format/spirv_types.h"
+#include "runtime/format/spirv/types.h"
 
 namespace hfb::spirv {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "backends/spirv/editor.h"
 #include "backends/spirv/passes.h"
-#include "runtime/format/spirv_types.h"
+#include "runtime/format/spirv/types.h"
 
 namespace hfb::spirv {
 namespace {

@@ -2,7 +2,7 @@
 // fails before there is any SPIR-V. Should another tool get them through, no driver would run them, and kernels would
 // silently see unconstructed variables.
 #include "backends/spirv/passes.h"
-#include "runtime/format/spirv_interface.h"
+#include "runtime/format/spirv/interface.h"
 
 namespace hfb::spirv {
 

@@ -2,7 +2,7 @@
  * libhiprtc. They are not in libhip_fatbin, where they would displace a libhiprtc that the program links itself. */
 #include <stddef.h>
 
-#include "runtime/hip/compat/hooks.h"
+#include "runtime/core/drop_in_hooks.h"
 
 typedef enum { HIPRTC_ERROR_INTERNAL_ERROR = 11 } hiprtcResult;
 typedef struct Program* Program;

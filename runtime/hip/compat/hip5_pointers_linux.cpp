@@ -2,7 +2,7 @@
 // Whoever links to libhip_fatbin binds HIP_FATBIN_0.2 and always gets HIP 7's numbers. Whoever bound AMD's node gets
 // the numbers of the release that it was linked to.
 
-#include "runtime/hip/compat/hooks.h"
+#include "runtime/core/drop_in_hooks.h"
 #include "runtime/hip/entry.h"
 
 using namespace hfb;

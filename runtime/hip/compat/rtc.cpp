@@ -1,8 +1,8 @@
 // Finds AMD's hipRTC for the drop-ins. It is a compiler that imports no HIP call, so it works beside us.
 
 #include "runtime/base/attempt.h"
+#include "runtime/core/drop_in_hooks.h"
 #include "runtime/forward/rocm_library.h"
-#include "runtime/hip/compat/hooks.h"
 #include "runtime/hip/entry.h"
 
 using namespace hfb;

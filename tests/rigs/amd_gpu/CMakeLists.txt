@@ -1,4 +1,4 @@
-# The simulated GPU, and the two ways in which the real ROCr reaches it. See docs/simulator.md.
+# The simulated GPU, and the two ways in which the real ROCr reaches it. See docs/internals/simulator.md.
 add_library(hfb_sim_core OBJECT
   address_space.cpp boards.cpp common.cpp dispatch.cpp events.cpp kernel_name.cpp packet_order.cpp packet_processor.cpp
   queue.cpp rocr_kernels.cpp settings.cpp topology.cpp

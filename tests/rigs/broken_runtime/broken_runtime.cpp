@@ -9,10 +9,10 @@
 #include <mutex>
 
 #include "hip_fatbin.h"
-#include "runtime/base/address_space.h"
+#include "runtime/base/os/address_space.h"
 #include "runtime/base/settings.h"
-#include "runtime/format/bundle_writer.h"
-#include "runtime/format/container.h"
+#include "runtime/format/bundle/bundle_writer.h"
+#include "runtime/format/bundle/container.h"
 
 #define REAL(function) reinterpret_cast<decltype(&function)>(dlsym(RTLD_NEXT, #function))
 

@@ -1,4 +1,4 @@
-# Libraries that stand in front of ROCr and of the Level Zero loader, under their names. See docs/simulator.md.
+# Libraries that stand in front of ROCr and of the Level Zero loader, under their names. See docs/internals/simulator.md.
 function(add_interposer target library)
   find_library(HFB_REAL_${library} ${library} REQUIRED)
   add_library(${target} MODULE interposer.cpp ${ARGN})

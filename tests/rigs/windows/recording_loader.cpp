@@ -12,9 +12,9 @@
 #include <mutex>
 
 #include "runtime/base/bytes.h"
-#include "runtime/base/lifecycle.h"
+#include "runtime/base/os/lifecycle.h"
+#include "runtime/base/os/system_windows.h"
 #include "runtime/base/settings.h"
-#include "runtime/base/system_windows.h"
 #include "tests/windows/sources/say.h"
 
 using namespace hfb;

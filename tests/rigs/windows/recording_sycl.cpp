@@ -3,7 +3,7 @@
 #include <fstream>
 #include <vector>
 
-#include "runtime/base/system_windows.h"
+#include "runtime/base/os/system_windows.h"
 #include "runtime/base/text.h"
 #include "tests/windows/sources/say.h"
 

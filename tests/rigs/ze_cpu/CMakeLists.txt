@@ -1,4 +1,4 @@
-# A Level Zero driver that runs kernels on the CPU engine, under the real loader. See docs/spirv.md.
+# A Level Zero driver that runs kernels on the CPU engine, under the real loader. See docs/internals/spirv.md.
 add_library(hfb_ze_cpu_driver MODULE command_list.cpp commands.cpp device.cpp driver.cpp events.cpp
   host_arena.cpp instrument.cpp memory.cpp modules.cpp unused_tables.cpp)
 target_include_directories(hfb_ze_cpu_driver SYSTEM PRIVATE ${LEVEL_ZERO_INCLUDE_DIR})

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "backends/common/assert_flag.h"
 #include "backends/level_zero/newer_api.h"
-#include "backends/spirv/assert_flag.h"
 #include "tests/rigs/ze_cpu/command_list.h"
 #include "tests/rigs/ze_cpu/host_arena.h"
 #include "tests/rigs/ze_cpu/modules.h"

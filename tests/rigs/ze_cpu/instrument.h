@@ -1,7 +1,7 @@
 // Makes kernels on the CPU treat memory as a card does.
 #pragma once
 
-#include "runtime/format/spirv_module.h"
+#include "runtime/format/spirv/module.h"
 
 namespace hfb::ze_cpu {
 

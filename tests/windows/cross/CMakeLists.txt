@@ -19,7 +19,7 @@ target_compile_options(hfb_googletest PRIVATE -w)
 set(tests ${PROJECT_SOURCE_DIR}/tests)
 add_executable(unit_tests
   system_test.cpp
-  ${tests}/packs/format_test.cpp
+  ${tests}/runtime/packs/format_test.cpp
   ${tests}/support/bundles.cpp
   ${tests}/support/kpacks.cpp
   ${tests}/unit/bundle_test.cpp

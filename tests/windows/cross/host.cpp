@@ -10,7 +10,7 @@
 #include <thread>
 #include <vector>
 
-#include "runtime/base/system_windows.h"
+#include "runtime/base/os/system_windows.h"
 #include "runtime/base/text.h"
 #include "tests/windows/sources/say.h"
 

@@ -4,11 +4,11 @@
 #include <fstream>
 #include <thread>
 
-#include "runtime/base/address_space.h"
-#include "runtime/base/mapped_file.h"
-#include "runtime/base/paths.h"
+#include "runtime/base/os/address_space.h"
+#include "runtime/base/os/mapped_file.h"
+#include "runtime/base/os/paths.h"
+#include "runtime/base/os/system_windows.h"
 #include "runtime/base/settings.h"
-#include "runtime/base/system_windows.h"
 #include "runtime/store/disk_cache.h"
 #include "runtime/store/file_lock.h"
 #include "runtime/store/user_files.h"

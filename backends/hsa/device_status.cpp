@@ -1,0 +1,58 @@
+#include "backends/hsa/device_status.h"
+
+#include <algorithm>
+
+namespace hfb::hsa {
+namespace {
+
+constexpr std::uint64_t kHealthChecksPerSecond = 20;
+
+}  // namespace
+
+void Health::report(const Error& error) {
+  auto failure =
+      std::make_unique<const Error>(fail(error.code, error.message, "\n  The device is lost to this process."));
+  const Error* none = nullptr;
+  if (!failure_.compare_exchange_strong(none, failure.get())) return;
+  std::ignore = failure.release();
+
+  std::unique_lock lock(mutex_);
+  const auto dependants = std::move(dependants_);
+  lock.unlock();
+  for (const auto& [waiter, signal] : dependants) {
+    if (!is_done(*signal)) waiter->report(fail(error.code, "a stream waits for another device, where ", error.message));
+  }
+}
+
+void Health::add_dependant(Health& waiter, SignalRef signal) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(dependants_, [](const auto& dependant) { return is_done(*dependant.second); });
+  dependants_.emplace_back(&waiter, std::move(signal));
+}
+
+void Health::watch_copy(SignalRef done) {
+  const std::lock_guard lock(mutex_);
+  while (!copies_.empty() && api().signal_load_scacquire(copies_.front()->get()) == 0) copies_.pop_front();
+  copies_.push_back(std::move(done));
+}
+
+Status Health::examine() {
+  const auto has_failed = [](const SignalRef& done) { return api().signal_load_scacquire(done->get()) < 0; };
+  std::unique_lock lock(mutex_);
+  const bool failed = std::ranges::any_of(copies_, has_failed);
+  lock.unlock();
+  if (failed) report(fail(Errc::driver, "a copy engine could not finish a copy"));
+  return status();
+}
+
+Status Health::wait(const Signal& signal) {
+  for (bool is_slow = false; !is_done(signal); is_slow = true) {
+    HFB_CHECK(is_slow ? examine() : status());
+    api().signal_wait_scacquire(signal.get(), HSA_SIGNAL_CONDITION_LT, 1, ticks_per_second_ / kHealthChecksPerSecond,
+                                HSA_WAIT_STATE_BLOCKED);
+  }
+  note_host_saw_completion();
+  return status();
+}
+
+}  // namespace hfb::hsa

@@ -1,0 +1,135 @@
+#include <cxxabi.h>
+#include <link.h>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+
+#include "runtime/base/attempt.h"
+#include "runtime/base/bytes.h"
+#include "runtime/base/os/address_space.h"
+#include "runtime/base/os/exit_handler_list.h"
+#include "runtime/base/os/exit_order.h"
+#include "runtime/base/os/module_walk_linux.h"
+
+namespace hfb {
+namespace {
+
+// From each start to its end.
+using ModuleExtents = std::map<std::uintptr_t, std::uintptr_t>;
+
+ModuleExtents loaded_extents() {
+  struct Extent {
+    std::uintptr_t start = UINTPTR_MAX;
+    std::uintptr_t end = 0;
+  };
+  const auto measure = [](const dl_phdr_info& module, auto add) {
+    Extent extent;
+    for (const auto& header : std::span(module.dlpi_phdr, module.dlpi_phnum)) {
+      if (header.p_type != PT_LOAD) continue;
+      extent.start = std::min(extent.start, module.dlpi_addr + header.p_vaddr);
+      extent.end = std::max(extent.end, module.dlpi_addr + header.p_vaddr + header.p_memsz);
+    }
+    add(extent);
+  };
+  ModuleExtents extents;
+  for (const auto& [start, end] : collect_from_modules<Extent>(measure)) extents.emplace(start, end);
+  return extents;
+}
+
+ModuleExtents::const_iterator extent_with(const ModuleExtents& extents, const void* address) {
+  const auto after = extents.upper_bound(address_of(address));
+  return after != extents.begin() && address_of(address) < std::prev(after)->second ? std::prev(after) : extents.end();
+}
+
+struct DriverLibraries {
+  std::mutex mutex;
+  ModuleExtents extents;
+  std::set<const void*> in_programs;
+  std::optional<ExitHandler> newest_when_ordered;
+  std::atomic<bool> are_known = false;
+  void (*announce)() = nullptr;
+  std::set<const void*> announced;  // the modules that have a handler which calls `announce`
+};
+
+DriverLibraries& driver_libraries() {
+  static DriverLibraries& never_destroyed = *new DriverLibraries;
+  return never_destroyed;
+}
+
+// It stands in for a module's handle, and marks our own entry in the list.
+constinit char announcer = 0;
+
+void announce_for(const void* module) {
+  abi::__cxa_atexit([](void*) { driver_libraries().announce(); }, nullptr, const_cast<void*>(module));
+}
+
+}  // namespace
+
+DriverLoading::DriverLoading() {
+  for (const auto& [start, end] : loaded_extents()) loaded_before_.push_back(start);
+}
+
+void DriverLoading::count_new_libraries() const {
+  attempt("a look at the driver's libraries", [this] {
+    ModuleExtents added = loaded_extents();
+    for (const std::uintptr_t start : loaded_before_) added.erase(start);
+    const std::lock_guard lock(driver_libraries().mutex);
+    driver_libraries().extents.merge(added);
+  });
+}
+
+void count_as_driver(const void* address) {
+  const ModuleExtents all = loaded_extents();
+  const std::lock_guard lock(driver_libraries().mutex);
+  if (const auto found = extent_with(all, address); found != all.end()) driver_libraries().extents.insert(*found);
+}
+
+void count_as_program(const void* address) {
+  const void* segment = loaded_segment_of(address).data();  // one for all of a library's fat binaries
+  const std::lock_guard lock(driver_libraries().mutex);
+  driver_libraries().in_programs.insert(segment);
+}
+
+void before_drivers_exit(void (*announce)()) {
+  DriverLibraries& driver = driver_libraries();
+  const std::lock_guard lock(driver.mutex);
+  driver.announce = announce;
+  announce_for(&announcer);
+  driver.are_known = !driver.extents.empty();
+}
+
+void postpone_drivers_exit() {
+  DriverLibraries& driver = driver_libraries();
+  if (!driver.are_known) return;
+  const std::lock_guard lock(driver.mutex);
+  // One destructor can make a great many calls.
+  if (newest_exit_handler(&announcer) == driver.newest_when_ordered) return;
+  for (const void* address : std::exchange(driver.in_programs, {})) {
+    if (const auto found = extent_with(driver.extents, address); found != driver.extents.end())
+      driver.extents.erase(found);
+  }
+  const auto is_drivers = [&](const ExitHandler& handler) {
+    return handler.kind == ExitHandler::Kind::cxa &&
+           (handler.module == &announcer || extent_with(driver.extents, handler.module) != driver.extents.end());
+  };
+  // The loader chooses which library to finalise first, and then runs that one's handlers.
+  for (const ExitHandler* handler : pending_exit_handlers(&announcer)) {
+    if (is_drivers(*handler) && driver.announced.insert(handler->module).second) announce_for(handler->module);
+  }
+  // Another thread may add to the list meanwhile, but only behind these.
+  const std::vector<ExitHandler*> places = pending_exit_handlers(&announcer);
+  std::vector<ExitHandler> handlers;
+  handlers.reserve(places.size());
+  for (const ExitHandler* place : places) handlers.push_back(*place);
+  if (!std::ranges::is_partitioned(handlers, is_drivers)) {
+    std::ranges::stable_partition(handlers, is_drivers);
+    for (std::size_t index = 0; index < places.size(); ++index) *places[index] = handlers[index];
+  }
+  if (!handlers.empty()) driver.newest_when_ordered = handlers.back();
+}
+
+}  // namespace hfb

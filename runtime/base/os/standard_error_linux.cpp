@@ -1,0 +1,9 @@
+#include <cstdio>
+
+#include "runtime/base/os/standard_error.h"
+
+namespace hfb {
+
+void write_standard_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+}  // namespace hfb

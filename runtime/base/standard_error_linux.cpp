@@ -1,9 +1,0 @@
-#include <cstdio>
-
-#include "runtime/base/standard_error.h"
-
-namespace hfb {
-
-void write_standard_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
-
-}  // namespace hfb

@@ -1,0 +1,18 @@
+// The words that tell a user why something will not run, and what to do about it.
+#pragma once
+
+#include "runtime/choice/ranking.h"
+#include "runtime/device/device.h"
+
+namespace hfb {
+
+// "device 0 (gfx906:sramecc-:xnack-)".
+std::string describe(const Device& device);
+
+// One line for each image, with its objection. Each line starts with a newline and an indent, as do those below.
+std::string list_verdicts(std::span<const Verdict> verdicts);
+
+// What to rebuild with. It names only what this device's driver could load.
+std::string advise(std::span<const Verdict> verdicts, DeviceKind kind, const DeviceTargets& targets);
+
+}  // namespace hfb

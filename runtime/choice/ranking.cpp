@@ -1,0 +1,92 @@
+#include "runtime/choice/ranking.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "runtime/format/amdgpu/processors.h"
+
+namespace hfb {
+namespace {
+
+bool is_stated(Feature feature) { return feature == Feature::on || feature == Feature::off; }
+std::string_view on_or_off(Feature feature) { return feature == Feature::on ? "on" : "off"; }
+
+std::string feature_objection(const TargetId& image, const TargetId& device) {
+  std::vector<std::string> objections;
+  const auto compare = [&](std::string_view name, Feature needed, Feature actual) {
+    if (!is_stated(needed) || needed == actual || actual == Feature::any) return;
+    objections.push_back(concat("needs ", name, ' ', on_or_off(needed), ", and the device has ",
+                                is_stated(actual) ? concat("it ", on_or_off(actual)) : concat("no ", name)));
+  };
+  compare("sramecc", image.sramecc, device.sramecc);
+  compare("xnack", image.xnack, device.xnack);
+  return join(objections, "; ");
+}
+
+bool same_processor(const TargetId& image, const TargetId& device) {
+  return image.architecture == device.architecture && image.architecture != Architecture::unknown &&
+         (image.processor == device.processor || image.processor.empty() || device.processor.empty());
+}
+
+std::string_view family_of(const TargetId& target) {
+  const AmdProcessor* processor = find_amd_processor(target.processor);
+  return processor ? processor->family : std::string_view();
+}
+
+std::string_view processor_objection(const TargetId& image, const TargetId& device) {
+  const bool related = !family_of(image).empty() && family_of(image) == family_of(device);
+  if (image.is_generic()) {
+    return related ? "generic code, which this driver does not offer to load" : "generic code for another family";
+  }
+  return related ? "another processor (same family)" : "another processor";
+}
+
+std::string_view foreign_objection(const TargetId& image, const TargetId& device) {
+  switch (image.architecture) {
+    case Architecture::amdgcn:
+    case Architecture::intel_gpu:
+      if (image.architecture == device.architecture) return processor_objection(image, device);
+      return image.architecture == Architecture::amdgcn ? "code for an AMD GPU" : "code for an Intel GPU";
+    case Architecture::amd_spirv: return "SPIR-V that only AMD's own runtime can compile";
+    case Architecture::spirv: return "SPIR-V, which this device's driver does not take";
+    case Architecture::host: return "host code";
+    case Architecture::unknown: break;
+  }
+  return "an unknown target";
+}
+
+struct Ranked {
+  Verdict verdict;
+  std::size_t preference;  // the index of the accepted target; past the end if there is none
+  int unstated_features;
+  std::string name;
+
+  auto key() const { return std::tie(preference, unstated_features, name, verdict.image->id); }
+};
+
+Ranked judge(const Image& image, const DeviceTargets& device) {
+  const TargetId& target = image.target;
+  std::string objection(foreign_objection(target, device.accepted.front()));
+  for (std::size_t index = 0; index < device.accepted.size(); ++index) {
+    if (!same_processor(target, device.accepted[index])) continue;
+    objection = feature_objection(target, device.accepted[index]);
+    if (objection.empty()) {
+      return {{&image}, index, !is_stated(target.sramecc) + !is_stated(target.xnack), to_string(target)};
+    }
+  }
+  return {{&image, std::move(objection)}, device.accepted.size(), 0, to_string(target)};
+}
+
+}  // namespace
+
+std::vector<Verdict> rank_images(std::span<const Image> images, const DeviceTargets& device) {
+  std::vector<Ranked> ranked;
+  for (const Image& image : images) ranked.push_back(judge(image, device));
+  std::ranges::stable_sort(ranked, {}, &Ranked::key);
+  std::vector<Verdict> verdicts;
+  verdicts.reserve(ranked.size());
+  for (Ranked& entry : ranked) verdicts.push_back(std::move(entry.verdict));
+  return verdicts;
+}
+
+}  // namespace hfb

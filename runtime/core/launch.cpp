@@ -1,0 +1,110 @@
+#include "runtime/core/launch.h"
+
+#include "runtime/choice/explain.h"
+#include "runtime/registry/registry.h"
+
+namespace hfb::hip {
+namespace {
+
+std::string describe_size(const auto& size) { return concat(size[0], 'x', size[1], 'x', size[2]); }
+
+Status check_sizes(const Launch& launch, std::size_t shared_size, const KernelInfo& kernel, const DeviceInfo& device) {
+  const auto refuse = [&](Errc code, const auto&... why) { return fail(code, demangle(kernel.name), ": ", why...); };
+  std::uint64_t threads = 1;
+  for (std::size_t axis = 0; axis < launch.block.size(); ++axis) {
+    if (launch.block[axis] == 0 || launch.block[axis] > device.max_block[axis]) {
+      return refuse(launch.block[axis] ? Errc::oversized_block : Errc::empty_launch, "a block of ",
+                    describe_size(launch.block), " threads is not between 1x1x1 and ", describe_size(device.max_block));
+    }
+    if (launch.grid[axis] == 0 || launch.grid[axis] > device.max_grid[axis]) {
+      return refuse(launch.grid[axis] ? Errc::invalid_configuration : Errc::empty_launch, "a grid of ",
+                    describe_size(launch.grid), " threads is not between 1x1x1 and ", describe_size(device.max_grid));
+    }
+    threads *= launch.block[axis];
+  }
+  if (const std::uint32_t limit = max_block_size(kernel, device); threads > limit) {
+    return refuse(threads > device.max_block_size ? Errc::oversized_block : Errc::beyond_launch_bounds, "a block of ",
+                  threads, " threads is above the ", limit < device.max_block_size ? "kernel's" : "device's",
+                  " limit of ", limit);
+  }
+  if (!fits(kernel.static_shared_size, shared_size, device.shared_memory_per_block)) {
+    return refuse(Errc::invalid_argument, kernel.static_shared_size, " static and ", shared_size,
+                  " dynamic bytes of shared memory are above the device's ", device.shared_memory_per_block);
+  }
+  return {};
+}
+
+// Used only for packed arguments, so an ordinary launch allocates nothing.
+struct ArgumentStorage {
+  std::vector<const void*> addresses;
+  std::vector<std::byte> padded;
+};
+
+// rocBLAS gives some kernels a buffer that ends before their last arguments, and those are to be zero.
+std::span<const void* const> unpack_arguments(Bytes packed, const KernelInfo& kernel, ArgumentStorage& storage) {
+  std::size_t needed = 0;
+  for (const Parameter& parameter : kernel.parameters)
+    needed = std::max(needed, std::size_t{parameter.offset} + parameter.size);
+  if (packed.size() < needed) {
+    storage.padded.resize(needed);
+    std::ranges::copy(packed, storage.padded.begin());
+    packed = storage.padded;
+  }
+  storage.addresses.reserve(kernel.parameters.size());
+  for (const Parameter& parameter : kernel.parameters) storage.addresses.push_back(packed.data() + parameter.offset);
+  return storage.addresses;
+}
+
+Result<std::span<const void* const>> locate_arguments(const Arguments& arguments, const KernelInfo& kernel,
+                                                      ArgumentStorage& storage) {
+  if (const Bytes* packed = std::get_if<Bytes>(&arguments)) return unpack_arguments(*packed, kernel, storage);
+  const std::size_t count = kernel.parameters.size();
+  const void* const* pointers = std::get<void**>(arguments);
+  if (count > 0 && (!pointers || std::find(pointers, pointers + count, nullptr) != pointers + count)) {
+    return fail(Errc::invalid_argument, demangle(kernel.name), " takes ", count, " arguments, and not all were given");
+  }
+  return std::span(pointers, count);
+}
+
+Result<std::shared_ptr<EventSlot>> optional_event(Session& session, hipEvent_t handle) {
+  return handle ? session.events.find(handle) : std::shared_ptr<EventSlot>();
+}
+
+}  // namespace
+
+Result<Loaded<Kernel*>> find_kernel(Session& session, const void* kernel, Device& device) {
+  if (!kernel) return fail(Errc::null_kernel, "the kernel is null");
+  if (!is_handle(kernel)) return registry().kernel(host_symbol(kernel), device);
+  HFB_TRY(const auto function, session.functions.find(static_cast<hipFunction_t>(const_cast<void*>(kernel))));
+  if (&function->device != &device) {
+    return fail(Errc::invalid_device, demangle(function->kernel.value->info().name), " was loaded on ",
+                describe(function->device), ", and cannot be used on ", describe(device));
+  }
+  return function->kernel;
+}
+
+std::uint32_t max_block_size(const KernelInfo& kernel, const DeviceInfo& device) {
+  return kernel.max_block_size ? std::min(kernel.max_block_size, device.max_block_size) : device.max_block_size;
+}
+
+Status launch(Session& session, const void* handle, const LaunchRequest& request) {
+  HFB_TRY(const std::shared_ptr<Stream> stream, session.stream(request.stream));
+  Context& context = stream->context();
+  HFB_TRY(const Loaded<Kernel*> kernel, find_kernel(session, handle, context.device()));
+  const KernelInfo& info = kernel.value->info();
+
+  Launch launch{request.grid, {request.block.x, request.block.y, request.block.z}};
+  HFB_CHECK(check_sizes(launch, request.shared_size, info, context.device().info()));
+  launch.dynamic_shared_size = static_cast<std::uint32_t>(request.shared_size);
+  launch.stack_size = context.stack_size.load(std::memory_order_relaxed);
+  ArgumentStorage storage;
+  HFB_TRY(launch.arguments, locate_arguments(request.arguments, info, storage));
+
+  HFB_TRY(const auto start, optional_event(session, request.start));
+  HFB_TRY(const auto stop, optional_event(session, request.stop));
+  if (start) HFB_CHECK(start->record(*stream));
+  HFB_CHECK(stream->submit([&](Queue& queue) { return queue.launch(*kernel.value, launch); }));
+  return stop ? stop->record(*stream) : Status();
+}
+
+}  // namespace hfb::hip

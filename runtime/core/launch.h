@@ -1,0 +1,35 @@
+// What all the launch calls share: finding the kernel, checking the sizes, and handing it to a stream.
+#pragma once
+
+#include <variant>
+
+#include "runtime/core/session.h"
+
+namespace hfb::hip {
+
+// The address of each argument, or all of them packed as in a struct.
+using Arguments = std::variant<void**, Bytes>;
+
+struct LaunchRequest {
+  std::array<std::uint64_t, 3> grid;  // in threads
+  dim3 block;
+  std::size_t shared_size;
+  hipStream_t stream;
+  Arguments arguments;
+  hipEvent_t start = nullptr;
+  hipEvent_t stop = nullptr;
+};
+
+inline std::array<std::uint64_t, 3> in_threads(dim3 blocks, dim3 block) {
+  return {std::uint64_t{blocks.x} * block.x, std::uint64_t{blocks.y} * block.y, std::uint64_t{blocks.z} * block.z};
+}
+
+// `kernel` is a registered host address or a hipFunction_t. Either kind is taken wherever the other is.
+Result<Loaded<Kernel*>> find_kernel(Session& session, const void* kernel, Device& device);
+
+// The smaller of the kernel's and the device's limit.
+std::uint32_t max_block_size(const KernelInfo& kernel, const DeviceInfo& device);
+
+Status launch(Session& session, const void* kernel, const LaunchRequest& request);
+
+}  // namespace hfb::hip

@@ -1,0 +1,101 @@
+#include "runtime/core/session.h"
+
+#include <algorithm>
+
+#include "runtime/base/os/lifecycle.h"
+#include "runtime/core/managed_variables.h"
+#include "runtime/core/thread_state.h"
+#include "runtime/registry/registry.h"
+
+namespace hfb::hip {
+
+Session::Session(const Platform& platform) : platform(platform) {
+  for (Device* device : platform.devices) contexts_.push_back(std::make_unique<Context>(*device));
+}
+
+Result<Context*> Session::context(int ordinal) const {
+  if (ordinal < 0 || ordinal >= device_count()) {
+    return fail(Errc::invalid_device, "there is no device ", ordinal, "; the last is ", device_count() - 1);
+  }
+  return contexts_[static_cast<std::size_t>(ordinal)].get();
+}
+
+Context& Session::current() const { return *contexts_[static_cast<std::size_t>(thread_state().device)]; }
+
+Result<std::shared_ptr<Stream>> Session::stream(hipStream_t handle) {
+  if (handle == nullptr || handle == hipStreamLegacy) return current().null_stream();
+  if (handle != hipStreamPerThread) return streams.find(handle);
+  ThreadState& thread = thread_state();
+  std::shared_ptr<Stream>& own = thread.streams[thread.device];
+  if (!own) {
+    HFB_TRY(own, current().create_stream(hipStreamDefault));
+  }
+  return own;
+}
+
+Status Session::release(const Allocation& allocation) {
+  Context& owner = context_of(*allocation.device);
+  const bool may_wait = !holds_loader_lock();
+  if (may_wait) HFB_CHECK(owner.synchronize());
+  // Any other device's stream can be using it too, and the failure of that device is not this call's.
+  for (const auto& other : contexts_) {
+    if (may_wait && other.get() == &owner) continue;
+    if (may_wait && allocation.origin != Origin::device) other->unreported.note(other->synchronize());
+    // The program's own memory cannot be kept from it.
+    if (may_wait && allocation.origin == Origin::registered) continue;
+    for (const auto& stream : other->busy_streams()) {
+      if (const auto tail = stream->tail()) {
+        owner.pending_frees.add(*stream, *tail, allocation.memory);
+      } else if (tail.error().code == Errc::out_of_memory ||
+                 allocation.id <= other->last_allocation_before_loss(allocations.newest_id())) {
+        // One queue's failure does not stop the others of its device, and nothing will tell when they have ended.
+        std::ignore = new std::shared_ptr<Memory>(allocation.memory);
+        break;
+      }
+    }
+  }
+  if (!allocations.remove(allocation.bytes.data())) return fail(Errc::invalid_argument, "another thread has freed it");
+  return {};
+}
+
+bool Session::is_busy() const {
+  return std::ranges::any_of(contexts_, [](const auto& context) { return context->is_busy(); });
+}
+
+Status Session::reset(Context& context) {
+  Device& device = context.device();
+  HFB_CHECK(context.synchronize());
+  streams.remove_if([&](const Stream& stream) { return &stream.context() == &context; });
+  events.remove_if([&](const EventSlot& event) { return &event.device == &device; });
+  functions.remove_if([&](const Function& function) { return &function.device == &device; });
+  modules.remove_if([&](const ModuleSlot& module) { return &module.device == &device; });
+  registry().reset(device);
+  for (const Allocation& allocation : allocations.owned_by(device)) HFB_CHECK(release(allocation));
+  for (const auto& other : contexts_) {
+    other->remove_peer(device);
+    context.remove_peer(other->device());
+  }
+  context.tidy();
+  context.reset_settings();
+  return {};
+}
+
+namespace {
+
+constinit std::atomic<Session*> existing_session = nullptr;
+
+}  // namespace
+
+Result<Session*> open_session() {
+  HFB_TRY(const Platform* opened, platform());
+  static Session* const session = existing_session = new Session(*opened);
+  if (Registry* existing = registry_if_created; existing && existing->has_postponed_work()) [[unlikely]] {
+    move_waiting_variables(*session);
+    if (process_stage() == Stage::running && !holds_loader_lock()) existing->release_removed();
+  }
+  return session;
+}
+
+Session* session_if_open() { return existing_session; }
+
+}  // namespace hfb::hip

@@ -1,0 +1,105 @@
+// All of HIP's state that exists only once a backend is open.
+#pragma once
+
+#include "runtime/core/allocations.h"
+#include "runtime/core/context.h"
+#include "runtime/core/handle_table.h"
+#include "runtime/device/platform.h"
+#include "runtime/registry/loaded_binary.h"
+
+namespace hfb::hip {
+
+// A hipEvent_t. Each recording replaces the one before.
+class EventSlot {
+ public:
+  struct Recording {
+    std::shared_ptr<Event> event;  // null before the first
+    const Device* device = nullptr;
+  };
+
+  EventSlot(const Device& device, unsigned flags) : device(device), flags(flags) {}
+
+  Recording get() {
+    const std::lock_guard lock(mutex_);
+    return latest_;
+  }
+
+  Status record(Stream& stream) {
+    HFB_TRY(std::shared_ptr<Event> event, stream.record());
+    Recording recording{std::move(event), &stream.context().device()};
+    const std::lock_guard lock(mutex_);
+    std::swap(latest_, recording);
+    return {};
+  }
+
+  const Device& device;
+  const unsigned flags;
+
+ private:
+  std::mutex mutex_;
+  Recording latest_;
+};
+
+// A hipModule_t.
+struct ModuleSlot {
+  ModuleSlot(Device& device, LoadedImage loaded)
+      : device(device), image(std::make_shared<LoadedImage>(std::move(loaded))) {}
+
+  Device& device;
+  std::shared_ptr<LoadedImage> image;
+  std::map<std::string, MutableBytes> managed;
+
+  std::mutex mutex;  // for the image's module, and for what follows
+  std::map<std::string, hipFunction_t> functions;
+  bool unloaded = false;
+};
+
+// A hipFunction_t from a module.
+struct Function {
+  Device& device;
+  Loaded<Kernel*> kernel;
+};
+
+// Safe from any thread, and never destroyed.
+class Session {
+ public:
+  explicit Session(const Platform& platform);
+
+  int device_count() const { return static_cast<int>(contexts_.size()); }
+  Result<Context*> context(int ordinal) const;
+  Context& context_of(const Device& device) const { return *contexts_[static_cast<std::size_t>(device.ordinal())]; }
+
+  // The calling thread's.
+  Context& current() const;
+
+  // Takes the special handles too.
+  Result<std::shared_ptr<Stream>> stream(hipStream_t handle);
+
+  // Frees it once its device is idle. Host memory waits for every device; device memory waits for no other, but lives
+  // on until their present work is done. Under the Windows loader lock nothing waits, and all memory lives on so.
+  Status release(const Allocation& allocation);
+
+  // Whether any stream holds work that nobody has seen complete. It calls no driver.
+  bool is_busy() const;
+
+  // Destroys all that the program has made on a device, and unloads its images.
+  Status reset(Context& context);
+
+  const Platform& platform;
+  Allocations allocations;
+  HandleTable<hipStream_t, Stream> streams{"stream", Errc::stale_stream};
+  HandleTable<hipEvent_t, EventSlot> events{"valid event"};
+  HandleTable<hipModule_t, ModuleSlot> modules{"module"};
+  HandleTable<hipFunction_t, Function> functions{"function"};
+
+ private:
+  std::vector<std::unique_ptr<Context>> contexts_;
+};
+
+// Opens the backend if this is the first call, and finishes what the loading or unloading of a DLL had to put off.
+Result<Session*> open_session();
+
+// Null before that, and valid even when the driver is gone.
+Session* session_if_open();
+
+}  // namespace hfb::hip

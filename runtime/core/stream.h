@@ -1,0 +1,92 @@
+// A HIP stream: a backend's queue, and the bookkeeping that lets idle streams cost nothing.
+#pragma once
+
+#include <atomic>
+
+#include "hip/hip_runtime_api.h"
+#include "runtime/core/host_calls.h"
+#include "runtime/core/kept_failure.h"
+#include "runtime/core/stream_set.h"
+
+namespace hfb::hip {
+
+class Context;
+
+// Safe from any thread.
+class Stream {
+ public:
+  Stream(Context& context, std::unique_ptr<Queue> queue, unsigned flags, Priority priority)
+      : context_(context), queue_(std::move(queue)), flags_(flags), priority_(priority) {}
+
+  Context& context() const { return context_; }
+  std::uint64_t id() const { return id_; }  // never used twice in a process
+  unsigned flags() const { return flags_; }
+  Priority priority() const { return priority_; }
+
+  // Whether it and the null stream wait for each other.
+  bool is_blocking() const { return !(flags_ & hipStreamNonBlocking); }
+
+  // `command` takes the queue and returns a Status.
+  Status submit(auto&& command) {
+    HFB_CHECK(order());
+    Status status = command(*queue_);
+    count_command();
+    return status;
+  }
+
+  Result<std::shared_ptr<Event>> record();
+  Status call_on_host(std::function<void(const Status&)> function);
+
+  // For the null stream these cover the blocking streams too.
+  Status synchronize();
+  Result<bool> is_idle();
+
+  // Makes the next command here wait for all that `other` holds now. `seen` is how much of it has been waited for.
+  Status follow(Stream& other, std::atomic<std::uint64_t>& seen);
+  bool has_work_beyond(std::uint64_t seen) const { return submitted_ > std::max(seen, completed_.load()); }
+
+  // For a blocking stream: how many of its commands the null stream has waited for, and the reverse.
+  std::atomic<std::uint64_t> seen_by_null_stream = 0;
+  std::atomic<std::uint64_t> seen_of_null_stream = 0;
+
+  // Its places in the context's sets.
+  StreamSet::Seat busy_seat;
+  StreamSet::Seat unseen_seat;
+
+  // An event after all the commands so far. It is recorded only if the last one will not do.
+  Result<std::shared_ptr<Event>> tail();
+
+  // Makes the next command wait for the streams that it must follow.
+  Status order();
+
+ private:
+  // Returns the new count.
+  std::uint64_t count_command() {
+    const std::uint64_t count = ++submitted_;
+    if (!busy_seat.is_member || !unseen_seat.is_member) join_sets();
+    return count;
+  }
+  void join_sets();
+
+  static inline constinit std::atomic<std::uint64_t> last_id_ = 0;
+
+  const std::uint64_t id_ = ++last_id_;
+  Context& context_;
+  const std::unique_ptr<Queue> queue_;
+  const unsigned flags_;
+  const Priority priority_;
+
+  // A command is counted after the queue has it, so whatever is queued after reading a count covers that count.
+  std::atomic<std::uint64_t> submitted_ = 0;
+  std::atomic<std::uint64_t> completed_ = 0;
+
+  std::mutex mutex_;
+  std::shared_ptr<Event> tail_;
+  std::uint64_t tail_covers_ = 0;
+
+  std::mutex host_call_mutex_;
+  std::shared_ptr<HostCalls> host_calls_;
+  const std::shared_ptr<KeptFailure> before_host_call_ = std::make_shared<KeptFailure>();
+};
+
+}  // namespace hfb::hip

@@ -1,0 +1,92 @@
+#include "runtime/format/pack/pack_reference.h"
+
+#include <algorithm>
+
+#include "runtime/format/bundle/bundle_writer.h"
+
+namespace hfb {
+namespace {
+
+constexpr std::uint32_t kReferenceVersion = 1;
+constexpr std::size_t kMaxPathLength = 4096;
+
+Result<std::string> read_text(ByteStream& entry, std::uint16_t length, std::string_view what) {
+  std::string text(length, '\0');
+  HFB_CHECK(entry.read(std::as_writable_bytes(std::span(text)), what));
+  return text;
+}
+
+Status check_limits(const OutlinedImage& image) {
+  if (image.id.size() > kMaxEntryIdLength) {
+    return fail(Errc::damaged, "an outlined image's ID has ", image.id.size(), " bytes; the limit is ",
+                kMaxEntryIdLength);
+  }
+  if (image.pack.empty() || image.pack.size() > kMaxPathLength || image.pack.find('\0') != std::string::npos) {
+    return fail(Errc::damaged, "the pack of ", printable(image.id), " has no usable path; the limit is ",
+                kMaxPathLength, " bytes");
+  }
+  return {};
+}
+
+Status check_count(std::uint64_t count) {
+  if (count <= kMaxBundleEntries) return {};
+  return fail(Errc::damaged, "the pack reference has ", count, " images; the limit is ", kMaxBundleEntries);
+}
+
+Result<OutlinedImage> read_row(ByteStream& entry) {
+  constexpr std::string_view kRow = "a row of the pack reference";
+  OutlinedImage image;
+  HFB_TRY(image.hash, entry.read_value<ContentHash>(kRow));
+  HFB_TRY(image.size, entry.read_value<std::uint64_t>(kRow));
+  HFB_TRY(const auto id_length, entry.read_value<std::uint16_t>(kRow));
+  HFB_TRY(const auto path_length, entry.read_value<std::uint16_t>(kRow));
+  HFB_TRY(image.id, read_text(entry, id_length, "an outlined image's ID"));
+  HFB_TRY(image.pack, read_text(entry, path_length, "a pack's path"));
+  HFB_CHECK(check_limits(image));
+  return image;
+}
+
+Result<std::vector<OutlinedImage>> read_reference_entry(Bytes bytes) {
+  MemoryStream entry(bytes);
+  HFB_TRY(const auto version, entry.read_value<std::uint32_t>("the pack reference's version"));
+  if (version != kReferenceVersion) {
+    return fail(Errc::damaged, "the pack reference has version ", version, ", and this release reads ",
+                kReferenceVersion);
+  }
+  HFB_TRY(const auto count, entry.read_value<std::uint32_t>("the pack reference's image count"));
+  HFB_CHECK(check_count(count));
+  std::vector<OutlinedImage> images;
+  while (images.size() < count) {
+    HFB_TRY(OutlinedImage image, read_row(entry));
+    images.push_back(std::move(image));
+  }
+  return images;
+}
+
+}  // namespace
+
+Result<std::optional<std::vector<OutlinedImage>>> read_pack_reference(Bytes bytes) {
+  if (!starts_with(bytes, kBundleMagic)) return std::nullopt;
+  MemoryStream stream(bytes);
+  HFB_TRY(const std::vector<Image> entries, parse_bundle(stream, bytes.size()));
+  const auto entry = std::ranges::find(entries, kPackReferenceId, &Image::id);
+  if (entry == entries.end() || entry->size == 0) return std::nullopt;
+  HFB_TRY(auto images, read_reference_entry(bytes.subspan(entry->offset, entry->size)));
+  return images;
+}
+
+Result<std::vector<std::byte>> write_pack_reference(std::span<const OutlinedImage> images) {
+  HFB_CHECK(check_count(images.size()));
+  std::string entry =
+      concat(as_text(bytes_of(kReferenceVersion)), as_text(bytes_of(static_cast<std::uint32_t>(images.size()))));
+  for (const OutlinedImage& image : images) {
+    HFB_CHECK(check_limits(image));
+    entry += concat(as_text(bytes_of(image.hash)), as_text(bytes_of(image.size)),
+                    as_text(bytes_of(static_cast<std::uint16_t>(image.id.size()))),
+                    as_text(bytes_of(static_cast<std::uint16_t>(image.pack.size()))), image.id, image.pack);
+  }
+  const BundleEntry only{std::string(kPackReferenceId), as_bytes(entry)};
+  return write_bundle({&only, 1}, 1);
+}
+
+}  // namespace hfb

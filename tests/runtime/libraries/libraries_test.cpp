@@ -1,0 +1,73 @@
+// Debian's unmodified builds of today's ROCm libraries, on our libamdhip64 and the ROCr of their own release.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "tests/support/stacks.h"
+
+namespace hfb::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+class RocmLibrary : public ::testing::TestWithParam<const char*> {
+ protected:
+  // Against AMD's headers and libraries alone. These need the stack's C library, which the linker is not shown.
+  Path build(Stack stack, const Path& source, const std::string& library) const {
+    Path program = folder_ / source.stem();
+    must_run({"g++", "-std=c++20", "-D__HIP_PLATFORM_AMD__=", "-I", source_path(""), "-isystem",
+              stack_prefix(stack) / "include", "-x", "c++", source_path(source), "-x", "none",
+              stack_libraries(stack) / library, amd_hip_library(stack), "-Wl,--allow-shlib-undefined", "-o", program});
+    return program;
+  }
+
+  // The log proves whose runtime the loader picked, and the trace that the GPU did the work.
+  std::string output_on_gpu(Stack stack, const Command& command, Environment environment = {}) const {
+    const TempDir run_folder;
+    environment.insert({{"SIM_GPUS", GetParam()}, {"SIM_TRACE", run_folder / "trace"}, {"HIP_FATBIN_LOG", "info"}});
+    const Outcome outcome = run(on_stack(stack, command, {.environment = environment}));
+    EXPECT_TRUE(outcome.ok()) << outcome;
+    EXPECT_THAT(outcome.err, HasSubstr("hip-fatbin: using the hsa backend"));
+    EXPECT_THAT(read_file(run_folder / "trace"), HasSubstr("dispatch gpu=0"));
+    return outcome.out;
+  }
+
+  TempDir folder_;
+};
+
+TEST_P(RocmLibrary, Rocrand7PhiloxEqualsRandom123) {
+  REQUIRE_STACK(Stack::rocr_7_2);
+  REQUIRE_TOOL("/usr/include/Random123/philox.h");
+  const Path program = build(Stack::rocr_7_2, "tests/runtime/programs/sources/random_numbers.cpp", "librocrand.so");
+  const std::string numbers = output_on_gpu(Stack::rocr_7_2, {program, "philox"});
+  EXPECT_EQ(std::ranges::count(numbers, '\n'), 20000);
+  EXPECT_TRUE(numbers == must_run(on_stack(Stack::rocr_7_2, {program, "random123"})));
+}
+
+TEST_P(RocmLibrary, Rocrand7EnginesEqualTheirHostCode) {
+  REQUIRE_STACK(Stack::rocr_7_2);
+  const Path program = build(Stack::rocr_7_2, "tests/runtime/libraries/random_engines.hip", "librocrand.so");
+  EXPECT_EQ(output_on_gpu(Stack::rocr_7_2, {program}),
+            "philox: 4096 of 4096 agree\n"
+            "threefry: 4096 of 4096 agree\n"
+            "mtgp32: 4096 of 4096 agree\n"
+            "sobol: 4096 of 4096 agree\n"
+            "normal: 4096 of 4096 agree\n");
+}
+
+// rocFFT compiles its kernels as it runs, through the hiprtc functions of libamdhip64.so.6.
+TEST_P(RocmLibrary, Rocfft6EqualsAPlainDft) {
+  REQUIRE_STACK(Stack::rocr_6_4);
+  const Path program = build(Stack::rocr_6_4, "tests/runtime/libraries/fourier.hip", "librocfft.so");
+  // With an empty cache it has to compile, and it does so itself since its helper program would not be on the stack.
+  const Environment environment = {{"ROCFFT_RTC_CACHE_PATH", folder_ / "kernels.db"}, {"ROCFFT_RTC_PROCESS", "0"}};
+  EXPECT_EQ(output_on_gpu(Stack::rocr_6_4, {program, "16", "100"}, environment),
+            "length 16: 48 of 48 agree\n"
+            "length 100: 300 of 300 agree\n");
+}
+
+INSTANTIATE_TEST_SUITE_P(On, RocmLibrary, ::testing::Values("gfx906", "gfx90a", "gfx942"),
+                         [](const auto& test) { return std::string(test.param); });
+
+}  // namespace
+}  // namespace hfb::test

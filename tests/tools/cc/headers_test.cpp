@@ -1,0 +1,211 @@
+// That the headers compile where they should. What they compute is checked in tests/device.
+#include <regex>
+#include <set>
+
+#include "runtime/base/text.h"
+#include "tests/support/stacks.h"
+#include "tests/tools/cc/cc_support.h"
+
+namespace hfb::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+using Headers = CompilerTest;
+
+std::vector<std::string> matches(const std::string& text, const std::string& pattern) {
+  const std::regex expression(pattern);
+  return {std::sregex_token_iterator(text.begin(), text.end(), expression, 1), std::sregex_token_iterator()};
+}
+
+TEST_F(Headers, CompileCleanlyAsPlainCAndCxx) {
+  write("plain.c", "#include <hip/hip_runtime.h>\n__host__ __device__ hipError_t f(void) { return hipInit(0); }\n");
+  const Command strict = {"-I",      source_path("include"), "-Wall",  "-Wextra", "-Wconversion", "-pedantic",
+                          "-Werror", "-fsyntax-only",        "plain.c"};
+  for (const Command& compiler : {Command{"cc", "-std=c99"}, Command{"c++", "-x", "c++", "-std=c++11"}}) {
+    const Outcome outcome = run_here(compiler + strict);
+    EXPECT_TRUE(outcome.ok()) << outcome;
+  }
+}
+
+// Every word in the headers becomes a macro that cannot compile, unless it belongs to the language or to HIP itself.
+TEST_F(Headers, SurviveAMacroOfEveryNameThatIsNotTheirs) {
+  std::set<std::string> words = {"N", "T", "native_sin"};
+  std::string standard;
+  std::string ours;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path("include/hip"))) {
+    const std::string text = entry.is_directory() ? "#error" : read_file(entry.path());
+    if (text.find("#error") != text.npos) continue;
+    for (const std::string& word : matches(text, R"(\b(?!hip|HIP|defined\b)([A-Za-z]\w*))")) words.insert(word);
+    for (const std::string& line : matches(text, R"(\n(#include <.*>))")) standard += line + '\n';
+    const Path name = entry.path().lexically_relative(source_path("include"));
+    if (name.parent_path() == "hip") ours += concat("#include <", name.string(), ">\n");
+  }
+  const Command clang = {llvm_tool(19, "clang++"),
+                         "-I",
+                         source_path("include"),
+                         "-nogpuinc",
+                         "-nogpulib",
+                         "-fsyntax-only",
+                         "-ferror-limit=0",
+                         "-fno-spell-checking",
+                         "-fno-caret-diagnostics"};
+  const Command host = {"--cuda-host-only", "--offload-arch=gfx906"};
+
+  // Clang tells which words are neither keywords, global names, the standard library's nor the names of fields.
+  std::string probes = ours;
+  for (const std::string& word : words) {
+    probes += concat("namespace __probe { using ::", word, "; }\nnamespace __probe_std { using std::", word, "; }\n");
+  }
+  write("probes.hip", probes);
+  const std::string errors = run_here(clang + host + Command{"probes.hip"}).err;
+  write("fields.cpp", ours);
+  const std::string fields = run_here(clang + Command{"-Xclang", "-ast-list", "fields.cpp"}).out;
+  for (const std::string& field : matches(fields, R"(\n(?:hip|HIP_|dim3|\().*::(\w+)(?=\n))")) words.erase(field);
+  std::string macros = "#define min(a, b) @\n#define max(a, b) @\n";
+  for (const std::string& word : words) {
+    const auto is_absent_from = [&](const char* scope) {
+      return errors.find(concat("no member named '", word, "' in ", scope)) != errors.npos;
+    };
+    if (is_absent_from("the global") && is_absent_from("namespace 'std'")) macros += concat("#define ", word, " @\n");
+  }
+  for (const char* word : {" N ", " size ", " predicate ", " property "}) EXPECT_THAT(macros, HasSubstr(word));
+
+  write("macros.hip", concat("#include <hip/detail/keywords.h>\n", standard, "#undef HIP_DETAIL_KEYWORDS_H\n",
+                             "#define __glibcxx_assert_fail __declared_again\n", macros, ours, R"(
+    __global__ void __launch_bounds__(64, 2) __kernel_of_a_user(float4* __out) {
+      __shared__ __align__(16) int __tile;
+      assert(atomicExch(&__tile, __shfl_xor(threadIdx.x, 1)));
+      *__out *= __sinf(__out->x);
+    })"));
+  for (const Command& pass :
+       {host, {"--cuda-device-only", "--offload-arch=gfx906"}, {"--cuda-device-only", "--offload=spirv64"}}) {
+    const Outcome outcome = run_here(clang + pass + Command{"macros.hip"});
+    EXPECT_TRUE(outcome.ok()) << outcome;
+  }
+}
+
+TEST_F(Headers, ThinOnesServeAndThePlatformIsAmds) {
+  REQUIRE_BACKEND(TestBackend::hsa);
+  write("thin.hip", R"(
+    #if !__HIP_PLATFORM_AMD__
+    #error
+    #endif
+    #include <hip/hip_vector_types.h>
+    #include <hip/device_functions.h>
+    #include <hip/hip_ext.h>
+    __managed__ long sum;
+    __global__ void add(int2 pair, long more) { sum = pair.x + pair.y + more; }
+    int main() {
+      hipExtLaunchKernelGGL(add, 1, 1, 0, nullptr, nullptr, nullptr, 0, make_int2(INT_MAX, -7), HIP_VERSION_MAJOR);
+      return hipDeviceSynchronize() || !printf("%ld", sum);
+    })");
+  must_run_here(cc() + Command{"--offload-arch=gfx906", "thin.hip"});
+  EXPECT_EQ(output_of("a.out", TestBackend::hsa), "2147483647");
+}
+
+TEST_F(Headers, AreNeverMixedWithAmds) {
+  create_directories(path("rocm/hip"));
+  for (const char* name : {"hip_runtime_api.h", "hip_fp16.h"}) write(Path("rocm/hip") / name, "#error theirs");
+  write("rocm/library.h", "#include <hip/hip_runtime_api.h>");
+  write("whole.hip", "#include <library.h>\nhipError_t status;");
+  write("half.hip", "#include <hip/hip_fp16.h>");
+  const Command check = {"--offload-arch=gfx906", "-fsyntax-only"};
+  must_run_here(cc() + check + Command{"-Irocm", "whole.hip"});
+  EXPECT_TRUE(run_here(cc() + check + Command{"whole.hip"}, {{"CPATH", path("rocm")}}).ok());
+  EXPECT_THAT(refusal(check + Command{"-I", "rocm", "half.hip"}), HasSubstr("hip-fatbin has no <hip/hip_fp16.h>"));
+  EXPECT_THAT(refusal(check + Command{"-DHIP_INCLUDE_HIP_HIP_RUNTIME_API_H", "-Irocm", "whole.hip"}),
+              HasSubstr("AMD's HIP headers have been included"));
+}
+
+// As libstdc++ has had it since release 14.
+TEST_F(Headers, KernelsMayUseWhatChecksItsPreconditions) {
+  REQUIRE_TRANSLATOR();
+  write("checks.hip", R"(
+    namespace std {
+    inline void __glibcxx_assert_fail() {}
+    constexpr int positive(int x) { return __builtin_is_constant_evaluated() && x < 0 ? std::__glibcxx_assert_fail(), 0 : x; }
+    }
+    #include <hip/hip_runtime.h>
+    #include <array>
+    __global__ void pick(std::array<int, 4> values, int* out) { *out = values[std::positive(*out)]; })");
+  must_run_here(cc() + Command{"--offload-arch=gfx906,spirv", "-D_GLIBCXX_ASSERTIONS", "--genco", "checks.hip"});
+  EXPECT_THAT(read_file(path("checks.hipfb")), HasSubstr("__n < this->size()"));
+}
+
+using FullHeaders = CompilerTest;
+
+TEST_F(FullHeaders, HideEveryHeaderOfAmds) {
+  const Path theirs = stack_prefix(Stack::rocr_7_2, Hip::amd) / "include/hip";
+  REQUIRE_TOOL(theirs / "hip_runtime_api.h");
+  for (const auto& entry : std::filesystem::directory_iterator(theirs)) {
+    EXPECT_TRUE(exists(source_path("include/hip") / entry.path().filename())) << entry;
+  }
+}
+
+TEST_F(Headers, StandardLibraryMayComeFirstOrLast) {
+  REQUIRE_TRANSLATOR();
+  REQUIRE_BACKEND(TestBackend::hsa);
+  const std::string standard = "#include <algorithm>\n#include <cmath>\n#include <complex>\n#include <memory>\n";
+  const std::string hip = "#include <hip/hip_runtime.h>\n";
+  // The hardware's own sine would be far off at this argument.
+  const std::string program = R"(
+    using namespace std;
+    __managed__ float value = 1e6f;
+    __host__ __device__ float wave(float x) { return max(std::sin(x), -1.0f) + std::isnan(x); }
+    __global__ void apply() { value = wave(value); }
+    int main() { apply<<<1, 1>>>(); return hipDeviceSynchronize() || !printf("%.5f %.5f", value, wave(1e6f)); })";
+  for (const std::string& includes : {standard + hip, hip + standard}) {
+    write("order.hip", includes + program);
+    must_run_here(cc() + Command{"--offload-arch=gfx906,spirv", "order.hip"});
+    EXPECT_EQ(output_of("a.out", TestBackend::hsa), "-0.34999 -0.34999");
+  }
+}
+
+TEST_F(Headers, KernelWithoutMathsOrPrintfNeedsNoDeviceLibraries) {
+  write("plain.hip", R"(
+    #include <hip/hip_runtime.h>
+    __global__ void __launch_bounds__(64) kernel(int* out, float* real) {
+      __shared__ int tile[64];
+      tile[threadIdx.x] = __shfl_down(out[blockIdx.x * blockDim.x + gridDim.y], 1) + __popcll(__ballot(*out)) + warpSize;
+      __syncthreads();
+      atomicAdd(real, fminf(floorf(real[1]), tile[0]));
+    })");
+  for (const int version : {15, 19, 22}) {
+    REQUIRE_TOOL(llvm_tool(version, "clang++"));
+    const Outcome outcome =
+        run_here({llvm_tool(version, "clang++"), "-I", source_path("include"), "-nogpuinc", "-nogpulib", "-O2", "-Wall",
+                  "-Wextra", "-Werror", "--offload-arch=gfx906", "--offload-arch=gfx1030", "-c", "plain.hip"});
+    EXPECT_TRUE(outcome.ok()) << outcome;
+  }
+}
+
+TEST_F(Headers, AssertFlagExistsOnlyInModulesThatAssert) {
+  REQUIRE_TRANSLATOR();
+  write("check.hip", "#include <hip/hip_runtime.h>\n__global__ void check(int x) { assert(x); }");
+  must_run_here(cc() + Command{"--offload-device-only", "check.hip"});
+  EXPECT_THAT(read_file(path("check.hipfb")), HasSubstr("__hfb_assert_failed"));
+  must_run_here(cc() + Command{"--offload-device-only", "-DNDEBUG", "-O0", "check.hip"});
+  EXPECT_THAT(read_file(path("check.hipfb")), Not(HasSubstr("__hfb_assert_failed")));
+}
+
+TEST_F(Headers, HostCannotReadWarpSize) {
+  write("host.hip", "#include <hip/hip_runtime.h>\nint main() { return warpSize; }");
+  EXPECT_THAT(refusal({"--offload-arch=gfx906", "-fsyntax-only", "host.hip"}),
+              HasSubstr("reference to __device__ function"));
+}
+
+TEST_F(Headers, PerThreadDefaultStreamUsesTwinsThatTheLibraryExports) {
+  REQUIRE_BACKEND(TestBackend::hsa);
+  const std::vector<std::string> names =
+      matches(read_file(source_path("include/hip/detail/per_thread_stream.h")), R"(#define (hip\w+))");
+  write("twins.hip", kAnswerProgram);
+  must_run_here(cc() + Command{"--offload-arch=gfx906", "-fgpu-default-stream=per-thread", "twins.hip"});
+  EXPECT_THAT(must_run({"nm", "--undefined-only", path("a.out")}), HasSubstr("hipLaunchKernel_spt@"));
+  const std::string exports = must_run({"nm", "--dynamic", "--defined-only", build_path("lib/libhip_fatbin.so")});
+  for (const std::string& name : names) EXPECT_THAT(exports, HasSubstr(name + "_spt@"));
+  EXPECT_EQ(output_of("a.out", TestBackend::hsa), "42");
+}
+
+}  // namespace
+}  // namespace hfb::test

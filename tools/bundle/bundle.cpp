@@ -1,0 +1,24 @@
+// hip-fatbin bundle: images into one offload bundle.
+#include "runtime/format/fat_binary.h"
+#include "tools/binary_commands.h"
+#include "tools/support/input_images.h"
+#include "tools/support/output_file.h"
+
+namespace hfb::tool {
+
+Result<ExitCode> bundle(const BundleOptions& options) {
+  constexpr std::uint64_t kHugePage = std::uint64_t{2} << 20;
+  if (!std::has_single_bit(options.alignment) || options.alignment > kHugePage) {
+    return fail(Errc::invalid_argument, "--align takes a power of two up to ", kHugePage, ", not ", options.alignment);
+  }
+  HFB_TRY(const InputImages inputs, InputImages::read(options.inputs));
+  HFB_TRY(const std::vector<std::byte> bytes, inputs.to_bundle(options.alignment, options.compress));
+  HFB_TRY(const Path output, behind_links(options.output));
+  // A bundle may be added to or compressed where it is, which loses nothing.
+  const auto old = MappedFile::open(output);
+  if (old && !is_bundle((*old)->bytes())) HFB_CHECK(inputs.check_spared_by(output));
+  HFB_CHECK(replace_file(output, bytes));
+  return ExitCode::success;
+}
+
+}  // namespace hfb::tool

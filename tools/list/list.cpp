@@ -1,0 +1,240 @@
+// hip-fatbin list: what device code a file holds.
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+#include <map>
+#include <set>
+
+#include "runtime/format/image_reader.h"
+#include "runtime/format/image_symbols.h"
+#include "tools/binary_commands.h"
+#include "tools/list/json.h"
+#include "tools/support/terminal.h"
+
+namespace hfb::tool {
+namespace {
+
+constexpr std::size_t kBarWidth = 20;
+
+struct Totals {
+  std::uint64_t images = 0;
+  std::uint64_t bytes = 0;
+
+  void add(const DeviceImage& image) {
+    ++images;
+    bytes += std::min(image.entry.size, UINT64_MAX - bytes);  // compressed images can claim any size
+  }
+};
+
+struct Summary {
+  Totals all, compressed, unaligned;
+  std::map<std::string, Totals> by_target;
+  std::set<std::string> kinds, methods;
+  std::map<const std::byte*, std::uint64_t> streams;  // the size of each piece of compressed data
+  std::map<std::string, Totals> side_files, missing_packs;
+  std::uint64_t unlinked = 0, absent = 0;
+};
+
+std::string target_of(const DeviceImage& image) { return printable(to_string(image.entry.target)); }
+std::string_view method_of(const DeviceImage& image) {
+  return image.compression == Compression::zlib ? "zlib" : "zstd";
+}
+
+Summary summarise(const Inventory& inventory) {
+  Summary summary;
+  for (const FatBinary& binary : inventory.fat_binaries) {
+    for (const DeviceImage& image : binary.images) {
+      summary.all.add(image);
+      summary.by_target[target_of(image)].add(image);
+      if (image.kind != OffloadKind::unknown) summary.kinds.emplace(to_string(image.kind));
+      if (image.side_file) summary.side_files[image.side_file->path].add(image);
+      if (image.absence) {
+        summary.missing_packs[image.outlined->pack].add(image);
+        ++summary.absent;
+      } else if (image.is_compressed()) {
+        summary.compressed.add(image);
+        summary.methods.emplace(method_of(image));
+        summary.streams[image.stored.data()] = image.stored.size();
+      } else if (image.awaits_linking) {
+        ++summary.unlinked;
+      } else if (!image.page_aligned) {
+        summary.unaligned.add(image);
+      }
+    }
+  }
+  return summary;
+}
+
+std::string joined(const std::set<std::string>& words) { return join({words.begin(), words.end()}, ", "); }
+
+double ratio(std::uint64_t part, std::uint64_t whole) {
+  return static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
+}
+
+std::string percent(std::uint64_t part, std::uint64_t whole) {
+  return concat(std::lround(100 * ratio(part, whole)), '%');
+}
+
+// gfx906 comes before gfx1030.
+bool in_natural_order(const std::string& left, const std::string& right) {
+  const auto key = [](std::string_view name) {
+    const std::string_view processor = name.substr(0, name.find(':'));
+    const bool is_chip = processor.starts_with("gfx") && processor.find('-') == processor.npos;
+    return std::tuple(!is_chip, is_chip ? processor.size() : 0, name);
+  };
+  return key(left) < key(right);
+}
+
+void print_targets(const Summary& summary) {
+  std::vector<std::string> targets;
+  std::uint64_t largest = 0;
+  for (const auto& [target, totals] : summary.by_target) {
+    targets.push_back(target);
+    largest = std::max(largest, totals.bytes);
+  }
+  std::ranges::sort(targets, in_natural_order);
+  Table table("lrrrl", {"target", "images", "size", "share", ""});
+  for (const std::string& target : targets) {
+    const Totals& totals = summary.by_target.at(target);
+    const auto length = static_cast<std::size_t>(std::ceil(kBarWidth * ratio(totals.bytes, largest)));
+    table.add({target,
+               concat(totals.images),
+               byte_size(totals.bytes),
+               percent(totals.bytes, summary.all.bytes),
+               {std::string(length, '#'), Style::good}});
+  }
+  table.print();
+}
+
+void print_storage(const Summary& summary) {
+  std::uint64_t stored = 0;
+  for (const auto& [start, size] : summary.streams) stored += size;
+  std::cout << "  Compression: ";
+  if (summary.compressed.images == 0) {
+    std::cout << "none\n";
+  } else {
+    std::cout << joined(summary.methods) << " on " << counted(summary.compressed.images, "image") << ", "
+              << byte_size(summary.compressed.bytes) << " stored as " << byte_size(stored) << " ("
+              << percent(stored, summary.compressed.bytes) << ")\n";
+  }
+  if (summary.unlinked > 0)
+    std::cout << "  Unlinked: " << counted(summary.unlinked, "image") << " for the device linker\n";
+
+  const std::uint64_t in_place = summary.all.images - summary.compressed.images - summary.unlinked - summary.absent;
+  if (summary.unaligned.images > 0) {
+    const std::string count = concat(summary.unaligned.images, " of ", counted(in_place, "image"));
+    std::cout << "  Alignment: " << styled(Style::warning, count + " not 4096-aligned") << '\n';
+  } else if (in_place > 0) {
+    std::cout << "  Alignment: every " << (in_place < summary.all.images ? "other " : "") << "image is 4096-aligned\n";
+  }
+}
+
+void print_packs(const Summary& summary) {
+  for (const auto& [path, totals] : summary.side_files) {
+    std::cout << "  Pack: " << printable(path) << ", " << counted(totals.images, "image") << '\n';
+  }
+  for (const auto& [path, totals] : summary.missing_packs) {
+    std::cout << "  Pack: " << printable(path) << ", " << counted(totals.images, "image") << ", "
+              << styled(Style::warning, "missing, stale or damaged") << '\n';
+  }
+}
+
+void print_images(const Inventory& inventory) {
+  Table table("rlllrrl", {"bundle", "kind", "target", "format", "offset", "size", ""});
+  for (const FatBinary& binary : inventory.fat_binaries) {
+    for (const DeviceImage& image : binary.images) {
+      std::vector<std::string> notes;
+      const bool is_unaligned =
+          !image.is_compressed() && !image.page_aligned && !image.awaits_linking && !image.absence;
+      if (is_unaligned) notes.emplace_back("not 4096-aligned");
+      if (image.is_compressed()) notes.emplace_back(method_of(image));
+      if (!binary.label.empty()) notes.push_back("in " + printable(binary.label));
+      if (image.side_file) notes.push_back("in " + printable(image.side_file->path));
+      if (image.absence) notes.push_back(concat("needs ", printable(image.outlined->pack)));
+      table.add({concat(&binary - inventory.fat_binaries.data()),
+                 to_string(image.kind),
+                 target_of(image),
+                 to_string(image.format()),
+                 concat(inventory.offset_of(image)),
+                 concat(image.entry.size),
+                 {join(notes, ", "), is_unaligned || image.absence ? Style::warning : Style::plain}});
+    }
+  }
+  table.print();
+}
+
+std::string figure(std::optional<std::uint32_t> value) { return value ? concat(*value) : "-"; }
+
+// Returns whether every image that can be asked was sound.
+bool print_kernels(const OpenedFile& file) {
+  bool is_sound = true;
+  ImageReader reader;
+  for (const FatBinary& binary : file.inventory.fat_binaries) {
+    for (const DeviceImage& image : binary.images) {
+      const std::string name = concat(file.name_of(binary), ", ", target_of(image));
+      const Result<Bytes> code = reader.read(image);
+      const Result<std::vector<KernelSummary>> kernels = code ? read_kernels(*code) : code.error();
+      if (!kernels && kernels.error().code == Errc::damaged) {
+        print_error(concat(shown(file.path), ": ", name, " is damaged: ", kernels.error().message));
+        is_sound = false;
+        continue;
+      }
+      std::cout << "\n  " << styled(Style::bold, name) << ": "
+                << (kernels ? counted(kernels->size(), "kernel") : kernels.error().message) << '\n';
+      if (!kernels || kernels->empty()) continue;
+      Table table("rrrrrl", {"arguments", "SGPRs", "VGPRs", "LDS", "scratch", "kernel"});
+      for (const KernelSummary& kernel : *kernels) {
+        table.add({concat(kernel.argument_size), figure(kernel.scalar_registers), figure(kernel.vector_registers),
+                   figure(kernel.shared_size), figure(kernel.scratch_size), demangle(kernel.name)});
+      }
+      table.print("    ");
+    }
+  }
+  return is_sound;
+}
+
+bool print_file(const OpenedFile& file, const ListOptions& options) {
+  const Inventory& inventory = file.inventory;
+  if (inventory.fat_binaries.empty()) {
+    std::cout << file.absence() << '\n';
+    return true;
+  }
+  const Summary summary = summarise(inventory);
+  const bool all_bundles = std::ranges::all_of(
+      inventory.fat_binaries, [](const FatBinary& binary) { return binary.packaging == Packaging::bundle; });
+  const std::size_t count = inventory.fat_binaries.size();
+  std::cout << styled(Style::bold, shown(file.path)) << ": " << inventory.description << ", "
+            << (all_bundles ? counted(count, "bundle") : counted(count, "fat binary", "fat binaries")) << ", "
+            << counted(summary.all.images, "image") << (summary.kinds.empty() ? "" : " (" + joined(summary.kinds) + ")")
+            << ", " << byte_size(summary.all.bytes) << '\n';
+  if (summary.all.images == 0) return true;
+  if (options.images) {
+    print_images(inventory);
+  } else if (!options.kernels) {
+    print_targets(summary);
+    print_storage(summary);
+    print_packs(summary);
+  }
+  return !options.kernels || print_kernels(file);
+}
+
+}  // namespace
+
+Result<ExitCode> list(const ListOptions& options) {
+  bool is_sound = true;
+  JsonListing json(options.kernels);
+  for (const std::string& path : options.files) {
+    const Result<OpenedFile> file = OpenedFile::open(path);
+    if (!file) {
+      print_error(file.error().message);
+      is_sound = false;
+      continue;
+    }
+    is_sound &= options.json ? json.add(*file) : print_file(*file, options);
+    is_sound &= file->report_problems();
+  }
+  if (options.json) std::cout << json.text() << '\n';
+  return is_sound ? ExitCode::success : ExitCode::error;
+}
+
+}  // namespace hfb::tool
