@@ -58,7 +58,7 @@ add_library(hfb_binary_tools STATIC
   wrap/object.cpp
   wrap/openmp_registration.cpp)
 target_include_directories(hfb_binary_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(hfb_binary_tools PUBLIC hfb_tool_support hfb_inspect PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(hfb_binary_tools PUBLIC hfb_tool_support hfb_inspect CLI11::CLI11 PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(hfb_outline STATIC
   outline/outline.cpp
@@ -78,7 +78,6 @@ add_library(hfb_outline STATIC
 target_link_libraries(hfb_outline PUBLIC hfb_binary_tools)
 
 add_executable(hip-fatbin
-  binary_commands.cpp
   conform/conform.cpp
   devices/devices.cpp
   main.cpp

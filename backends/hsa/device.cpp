@@ -85,7 +85,7 @@ Status HsaDevice::drain(RingSet rings) {
 
 void HsaDevice::tidy_rings() {
   const std::lock_guard lock(mutex_);
-  for (const std::shared_ptr<Ring>& ring : rings_) ring->tidy();
+  for (const std::shared_ptr<Ring>& ring : rings_) ring->collect_finished();
 }
 
 Result<std::unique_ptr<Memory>> HsaDevice::allocate(const MemoryRequest& request) {

@@ -31,7 +31,7 @@ class HsaDevice final : public Device {
   hsa_agent_t agent_of(const Device* device) const;
 
   const HostRanges& host_ranges() const { return host_ranges_; }
-  Health& health() { return health_; }
+  DeviceStatus& health() { return health_; }
   SignalPool& signals() { return signals_; }
   StagingPool& staging() { return staging_; }
   DeviceHeap& heap() { return heap_; }
@@ -52,7 +52,7 @@ class HsaDevice final : public Device {
   const Gpu& gpu_;
   HostRanges& host_ranges_;
   std::function<Status()> on_first_use_;
-  Health health_;
+  DeviceStatus health_;
   SignalPool signals_;
   StagingPool staging_;
   DeviceHeap heap_;

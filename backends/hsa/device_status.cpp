@@ -9,7 +9,7 @@ constexpr std::uint64_t kHealthChecksPerSecond = 20;
 
 }  // namespace
 
-void Health::report(const Error& error) {
+void DeviceStatus::report(const Error& error) {
   auto failure =
       std::make_unique<const Error>(fail(error.code, error.message, "\n  The device is lost to this process."));
   const Error* none = nullptr;
@@ -24,19 +24,19 @@ void Health::report(const Error& error) {
   }
 }
 
-void Health::add_dependant(Health& waiter, SignalRef signal) {
+void DeviceStatus::add_dependant(DeviceStatus& waiter, SignalRef signal) {
   const std::lock_guard lock(mutex_);
   std::erase_if(dependants_, [](const auto& dependant) { return is_done(*dependant.second); });
   dependants_.emplace_back(&waiter, std::move(signal));
 }
 
-void Health::watch_copy(SignalRef done) {
+void DeviceStatus::watch_copy(SignalRef done) {
   const std::lock_guard lock(mutex_);
   while (!copies_.empty() && api().signal_load_scacquire(copies_.front()->get()) == 0) copies_.pop_front();
   copies_.push_back(std::move(done));
 }
 
-Status Health::examine() {
+Status DeviceStatus::examine() {
   const auto has_failed = [](const SignalRef& done) { return api().signal_load_scacquire(done->get()) < 0; };
   std::unique_lock lock(mutex_);
   const bool failed = std::ranges::any_of(copies_, has_failed);
@@ -45,7 +45,7 @@ Status Health::examine() {
   return status();
 }
 
-Status Health::wait(const Signal& signal) {
+Status DeviceStatus::wait(const Signal& signal) {
   for (bool is_slow = false; !is_done(signal); is_slow = true) {
     HFB_CHECK(is_slow ? examine() : status());
     api().signal_wait_scacquire(signal.get(), HSA_SIGNAL_CONDITION_LT, 1, ticks_per_second_ / kHealthChecksPerSecond,

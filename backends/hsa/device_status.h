@@ -9,15 +9,15 @@ namespace hfb::hsa {
 
 // Whether a GPU still works. The first failure stands for the life of the process, because the driver stops the
 // queues and their signals never complete. Safe from any thread.
-class Health {
+class DeviceStatus {
  public:
-  explicit Health(std::uint64_t ticks_per_second) : ticks_per_second_(ticks_per_second) {}
-  ~Health() { delete failure_.load(); }
+  explicit DeviceStatus(std::uint64_t ticks_per_second) : ticks_per_second_(ticks_per_second) {}
+  ~DeviceStatus() { delete failure_.load(); }
 
   void report(const Error& error);
 
   // Another GPU is queueing behind a signal of this one, and so is lost with it if that signal is still pending.
-  void add_dependant(Health& waiter, SignalRef signal);
+  void add_dependant(DeviceStatus& waiter, SignalRef signal);
 
   Status status() const {
     const Error* failure = failure_.load(std::memory_order_acquire);
@@ -37,7 +37,7 @@ class Health {
   std::uint64_t ticks_per_second_;
   std::atomic<const Error*> failure_ = nullptr;
   std::mutex mutex_;
-  std::vector<std::pair<Health*, SignalRef>> dependants_;
+  std::vector<std::pair<DeviceStatus*, SignalRef>> dependants_;
   std::deque<SignalRef> copies_;  // oldest first
 };
 

@@ -35,10 +35,10 @@ class HsaEvent final : public Event {
   SignalRef signal_;
 };
 
-class HsaGate final : public Gate {
+class HsaFence final : public HostFence {
  public:
-  explicit HsaGate(SignalRef signal) : signal_(std::move(signal)) {}
-  ~HsaGate() override { api().signal_store_screlease(signal_->get(), 0); }
+  explicit HsaFence(SignalRef signal) : signal_(std::move(signal)) {}
+  ~HsaFence() override { api().signal_store_screlease(signal_->get(), 0); }
 
  private:
   SignalRef signal_;
@@ -70,18 +70,18 @@ class HsaQueue final : public Queue {
 
   Status wait_for(const std::shared_ptr<Event>& event) override {
     const auto& awaited = static_cast<const HsaEvent&>(*event);
-    Health& source = awaited.device().health();
+    DeviceStatus& source = awaited.device().health();
     if (&awaited.device() != &device_) source.add_dependant(device_.health(), awaited.signal());
     HFB_CHECK(source.status());
     HFB_CHECK(ring_->barrier(awaited.signal()));
     return {};
   }
 
-  Result<std::unique_ptr<Gate>> hold() override {
+  Result<std::unique_ptr<HostFence>> hold() override {
     HFB_TRY(const SignalRef signal, device_.signals().take_pending());
-    auto gate = std::make_unique<HsaGate>(signal);
+    auto fence = std::make_unique<HsaFence>(signal);
     HFB_CHECK(ring_->barrier(signal));
-    return gate;
+    return fence;
   }
 
   Status synchronize() override { return ring_->synchronize(); }

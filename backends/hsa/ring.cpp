@@ -256,12 +256,12 @@ Result<SignalRef> Ring::tail() {
 Status Ring::synchronize() {
   HFB_TRY(const SignalRef done, tail());
   HFB_CHECK(health_.wait(*done));
-  tidy();
+  collect_finished();
   return {};
 }
 
 // Another thread may hold the lock while it waits for room. The tidying can wait then.
-void Ring::tidy() {
+void Ring::collect_finished() {
   if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) retire_barriers();
 }
 

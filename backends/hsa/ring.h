@@ -40,7 +40,7 @@ class Ring {
   Status synchronize();
 
   // Lets go of what completed barriers still hold. It does not wait.
-  void tidy();
+  void collect_finished();
 
  private:
   static constexpr std::size_t kChunkSize = std::size_t{64} << 10;
@@ -72,7 +72,7 @@ class Ring {
   void retire_barriers();
 
   HsaDevice& device_;
-  Health& health_;
+  DeviceStatus& health_;
   const RingSet id_;
   const Priority priority_;
   const bool always_acquires_from_system_;

@@ -18,7 +18,7 @@ constexpr unsigned kCodeObjectWithoutGenerics = 5;
 constexpr std::uint32_t kAdvertisedBlocksYz = 1 << 16;
 
 // Asks ROCr about agents and pools. A question that fails is answered with zero, and fails the whole survey.
-class Survey {
+class AgentQuery {
  public:
   Status status() const { return status_; }
 
@@ -91,11 +91,11 @@ Result<PoolList> pools_of(hsa_agent_t agent) {
   return collect<hsa_amd_memory_pool_t>("list memory pools", api().amd_agent_iterate_memory_pools, agent);
 }
 
-hsa_amd_segment_t segment_of(Survey& ask, hsa_amd_memory_pool_t pool) {
+hsa_amd_segment_t segment_of(AgentQuery& ask, hsa_amd_memory_pool_t pool) {
   return ask.of<hsa_amd_segment_t>(pool, HSA_AMD_MEMORY_POOL_INFO_SEGMENT);
 }
 
-std::optional<hsa_amd_memory_pool_t> find_pool(Survey& ask, const PoolList& pools, std::uint32_t wanted,
+std::optional<hsa_amd_memory_pool_t> find_pool(AgentQuery& ask, const PoolList& pools, std::uint32_t wanted,
                                                std::uint32_t unwanted = 0) {
   for (const hsa_amd_memory_pool_t pool : pools) {
     if (segment_of(ask, pool) != HSA_AMD_SEGMENT_GLOBAL) continue;
@@ -106,7 +106,7 @@ std::optional<hsa_amd_memory_pool_t> find_pool(Survey& ask, const PoolList& pool
   return std::nullopt;
 }
 
-Pools sort_pools(Survey& ask, const PoolList& pools) {
+Pools sort_pools(AgentQuery& ask, const PoolList& pools) {
   constexpr std::uint32_t kSpecial = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT | kPoolHasExtendedScope;
   return {find_pool(ask, pools, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED, kSpecial),
           find_pool(ask, pools, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED, kSpecial),
@@ -131,7 +131,7 @@ Result<DeviceTargets> targets_of(hsa_agent_t agent) {
   return targets;
 }
 
-void read_identity(Survey& ask, hsa_agent_t agent, DeviceInfo& info) {
+void read_identity(AgentQuery& ask, hsa_agent_t agent, DeviceInfo& info) {
   info.name = ask.text(agent, HSA_AMD_AGENT_INFO_PRODUCT_NAME);
   if (info.name.empty()) info.name = ask.text(agent, HSA_AGENT_INFO_NAME);
   constexpr std::string_view kUuidPrefix = "GPU-";
@@ -150,7 +150,7 @@ void read_identity(Survey& ask, hsa_agent_t agent, DeviceInfo& info) {
                     (ask.if_known<std::uint64_t>(agent, kAgentInfoMemoryProperties) >> kMemoryPropertyIsApu & 1) != 0;
 }
 
-void read_limits(Survey& ask, hsa_agent_t agent, const Chip& chip, DeviceInfo& info) {
+void read_limits(AgentQuery& ask, hsa_agent_t agent, const Chip& chip, DeviceInfo& info) {
   const auto number = [&](auto attribute) { return ask.of<std::uint32_t>(agent, attribute); };
   info.warp_size = number(HSA_AGENT_INFO_WAVEFRONT_SIZE);
   info.max_block_size = number(HSA_AGENT_INFO_WORKGROUP_MAX_SIZE);
@@ -181,7 +181,7 @@ void read_limits(Survey& ask, hsa_agent_t agent, const Chip& chip, DeviceInfo& i
 }
 
 // ROCr sums a path up in its first entry. Absent if the memory is the GPU's own, as on an old APU.
-std::optional<hsa_amd_memory_pool_link_info_t> link_to(Survey& ask, hsa_agent_t agent, hsa_amd_memory_pool_t pool) {
+std::optional<hsa_amd_memory_pool_link_info_t> link_to(AgentQuery& ask, hsa_agent_t agent, hsa_amd_memory_pool_t pool) {
   const auto count = ask.between<std::uint32_t>(agent, pool, HSA_AMD_AGENT_MEMORY_POOL_INFO_NUM_LINK_HOPS);
   if (count == 0) return std::nullopt;
   std::vector<hsa_amd_memory_pool_link_info_t> hops(count);
@@ -189,7 +189,7 @@ std::optional<hsa_amd_memory_pool_link_info_t> link_to(Survey& ask, hsa_agent_t 
   return hops.front();
 }
 
-const HostNode& nearest_node(Survey& ask, hsa_agent_t agent, const std::vector<HostNode>& nodes) {
+const HostNode& nearest_node(AgentQuery& ask, hsa_agent_t agent, const std::vector<HostNode>& nodes) {
   return *std::ranges::min_element(nodes, {}, [&](const HostNode& node) {
     const auto link = link_to(ask, agent, node.memory);
     const auto access =
@@ -198,7 +198,7 @@ const HostNode& nearest_node(Survey& ask, hsa_agent_t agent, const std::vector<H
   });
 }
 
-void read_memory(Survey& ask, const PoolList& pools, const Topology& topology, Gpu& gpu) {
+void read_memory(AgentQuery& ask, const PoolList& pools, const Topology& topology, Gpu& gpu) {
   DeviceInfo& info = gpu.info;
   gpu.pools = sort_pools(ask, pools);
   gpu.memory = gpu.pools.coarse.value_or(gpu.host.memory);
@@ -229,7 +229,7 @@ void read_memory(Survey& ask, const PoolList& pools, const Topology& topology, G
 }
 
 Result<Gpu> describe_gpu(hsa_agent_t agent, const Topology& topology, const std::vector<HostNode>& nodes) {
-  Survey ask;
+  AgentQuery ask;
   HFB_TRY(const PoolList pools, pools_of(agent));
   Gpu gpu{.agent = agent, .host = nearest_node(ask, agent, nodes), .info = {DeviceKind::amd_gpu}};
   HFB_TRY(gpu.info.targets, targets_of(agent));
@@ -242,12 +242,12 @@ Result<Gpu> describe_gpu(hsa_agent_t agent, const Topology& topology, const std:
   return gpu;
 }
 
-hsa_device_type_t type_of(Survey& ask, hsa_agent_t agent) {
+hsa_device_type_t type_of(AgentQuery& ask, hsa_agent_t agent) {
   return ask.of<hsa_device_type_t>(agent, HSA_AGENT_INFO_DEVICE);
 }
 
 // A NUMA node can have processors and no memory, so not every CPU agent will do.
-Result<std::vector<HostNode>> describe_host(Survey& ask, const std::vector<hsa_agent_t>& agents) {
+Result<std::vector<HostNode>> describe_host(AgentQuery& ask, const std::vector<hsa_agent_t>& agents) {
   std::vector<HostNode> nodes;
   for (const hsa_agent_t agent : agents) {
     if (type_of(ask, agent) != HSA_DEVICE_TYPE_CPU) continue;
@@ -278,7 +278,7 @@ bool Topology::is_gpu(hsa_agent_t agent) const {
 
 Result<Topology> discover_topology() {
   HFB_TRY(const auto agents, collect<hsa_agent_t>("list agents", api().iterate_agents));
-  Survey ask;
+  AgentQuery ask;
   HFB_TRY(const std::vector<HostNode> nodes, describe_host(ask, agents));
   Topology topology{.extension_version = ask.of_system_if_known<std::uint16_t>(kSystemInfoExtensionMinorVersion),
                     .has_svm = ask.of_system_if_known<bool>(HSA_AMD_SYSTEM_INFO_SVM_SUPPORTED)};

@@ -43,7 +43,7 @@ Result<std::optional<Place>> locate(const HsaDevice& device, Bytes range) {
 
 // The barrier behind it keeps it alive.
 struct EngineCopy {
-  Health& health;
+  DeviceStatus& health;
   std::byte* to;
   hsa_agent_t to_agent;
   const std::byte* from;

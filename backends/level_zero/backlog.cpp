@@ -5,7 +5,7 @@
 namespace hfb::level_zero {
 namespace {
 
-// Steps run in a gate's destructor, from which nothing may be thrown.
+// Steps run in a fence's destructor, from which nothing may be thrown.
 Status run_guarded(const Backlog::Step& step) try {
   const Status ran = step.run();
   if (ran) return {};
@@ -17,7 +17,7 @@ Status run_guarded(const Backlog::Step& step) try {
 
 }  // namespace
 
-class Backlog::Stop final : public Gate {
+class Backlog::Stop final : public HostFence {
  public:
   explicit Stop(std::shared_ptr<Backlog> backlog) : backlog_(std::move(backlog)) {
     const std::lock_guard lock(backlog_->mutex_);
@@ -39,7 +39,7 @@ Result<bool> Backlog::offer(Step step) {
   return true;
 }
 
-std::unique_ptr<Gate> Backlog::hold() { return std::make_unique<Stop>(shared_from_this()); }
+std::unique_ptr<HostFence> Backlog::hold() { return std::make_unique<Stop>(shared_from_this()); }
 
 Status Backlog::wait() {
   if (!is_in_use()) return {};

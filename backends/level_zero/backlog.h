@@ -15,7 +15,7 @@
 
 namespace hfb::level_zero {
 
-// Safe from any thread. Steps run on the thread that opens the gate before them, with no lock held.
+// Safe from any thread. Steps run on the thread that opens the fence before them, with no lock held.
 class Backlog : public std::enable_shared_from_this<Backlog> {
  public:
   struct Step {
@@ -34,7 +34,7 @@ class Backlog : public std::enable_shared_from_this<Backlog> {
   // every call fails.
   Result<bool> offer(Step step);
 
-  std::unique_ptr<Gate> hold();
+  std::unique_ptr<HostFence> hold();
 
   // Waits until every step so far has run.
   Status wait();

@@ -12,11 +12,11 @@ Status GpuEvent::append_to(CommandChain& chain) {
 }
 
 void GpuEvent::settle(Result<SignalPtr> outcome) {
-  std::vector<std::unique_ptr<Gate>> gates;  // opened after the lock is released
+  std::vector<std::unique_ptr<HostFence>> fences;  // opened after the lock is released
   const std::lock_guard lock(mutex_);
   signal_ = std::move(outcome);
   appended_ = std::chrono::steady_clock::now();
-  gates.swap(gates_);
+  fences.swap(fences_);
   settled_.notify_all();
 }
 
@@ -25,9 +25,9 @@ bool GpuEvent::is_settled() {
   return signal_.has_value();
 }
 
-void GpuEvent::keep_until_settled(std::unique_ptr<Gate> gate) {
+void GpuEvent::keep_until_settled(std::unique_ptr<HostFence> fence) {
   const std::lock_guard lock(mutex_);
-  if (!signal_) gates_.push_back(std::move(gate));
+  if (!signal_) fences_.push_back(std::move(fence));
 }
 
 Result<SignalPtr> GpuEvent::signal() {

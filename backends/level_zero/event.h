@@ -16,12 +16,12 @@ class GpuEvent final : public Event {
 
   const Context& context() const { return gpu_.context; }
 
-  // One of these settles it, and opens the gates that it keeps.
+  // One of these settles it, and opens the fences that it keeps.
   Status append_to(CommandChain& chain);
   void abandon(const Error& cause) { settle(cause); }
 
   bool is_settled();
-  void keep_until_settled(std::unique_ptr<Gate> gate);
+  void keep_until_settled(std::unique_ptr<HostFence> fence);
 
   // Waits until it is settled.
   Result<SignalPtr> signal();
@@ -44,7 +44,7 @@ class GpuEvent final : public Event {
   std::condition_variable settled_;
   std::optional<Result<SignalPtr>> signal_;
   DeviceClock::HostTime appended_;
-  std::vector<std::unique_ptr<Gate>> gates_;
+  std::vector<std::unique_ptr<HostFence>> fences_;
 };
 
 }  // namespace hfb::level_zero

@@ -18,9 +18,9 @@ struct CreatedKernel {
 };
 
 // The driver's module, with the storage of its variables. Safe from any thread.
-class Program final : public spirv::AssertFlag {
+class DriverModule final : public spirv::AssertFlag {
  public:
-  Program(Gpu& gpu, ModuleHandle handle) : gpu_(gpu), handle_(std::move(handle)) {}
+  DriverModule(Gpu& gpu, ModuleHandle handle) : gpu_(gpu), handle_(std::move(handle)) {}
 
   ze_module_handle_t handle() const { return handle_.get(); }
 
@@ -65,7 +65,7 @@ class Program final : public spirv::AssertFlag {
 
 class GpuModule final : public spirv::DescribedModule {
  public:
-  GpuModule(Gpu& gpu, std::shared_ptr<Program> program, spirv::Rewritten spirv, std::uint32_t max_block_size)
+  GpuModule(Gpu& gpu, std::shared_ptr<DriverModule> program, spirv::Rewritten spirv, std::uint32_t max_block_size)
       : DescribedModule(std::move(spirv.signatures), spirv.variables),
         gpu_(gpu),
         program_(std::move(program)),
@@ -107,7 +107,7 @@ class GpuModule final : public spirv::DescribedModule {
   }
 
   Gpu& gpu_;
-  std::shared_ptr<Program> program_;
+  std::shared_ptr<DriverModule> program_;
   decltype(spirv::Rewritten::traits) traits_;
   bool keeps_doubles_;
   bool asserts_;
@@ -121,13 +121,13 @@ Result<Bytes> spirv_behind(const ModuleSource& source) {
     HFB_TRY(const OclocImage image, parse_ocloc_image(source.code));
     if (!image.spirv.empty()) return image.spirv;
   }
-  if (source.portable_twin) return source.portable_twin();
+  if (source.spirv_fallback) return source.spirv_fallback();
   return fail(Errc::image_rejected, "has no SPIR-V, inside it or beside it, to describe its kernels");
 }
 
 // An image that was compiled from SPIR-V as clang left it serves as long as the rewriting made no difference that
 // matters. Otherwise it would give wrong answers.
-Status check_matches(Program& program, const spirv::Rewritten& spirv) {
+Status check_matches(DriverModule& program, const spirv::Rewritten& spirv) {
   for (const auto& [name, signature] : spirv.signatures) {
     const bool takes_block = spirv::argument_block_size(signature) > 0;
     if (!takes_block && !signature.takes_dynamic_shared() && signature.subgroup_size == 0) continue;
@@ -210,7 +210,7 @@ Result<std::unique_ptr<Module>> load_module(Gpu& gpu, const ModuleSource& source
   HFB_TRY(Built built, !source.is_hip ? load_unchanged(gpu, source)
                        : is_native    ? load_described(gpu, source)
                                       : build_portable(gpu, source.code, device));
-  auto program = std::make_shared<Program>(gpu, std::move(built.handle));
+  auto program = std::make_shared<DriverModule>(gpu, std::move(built.handle));
   if (is_native) HFB_CHECK(check_matches(*program, built.spirv));
   return std::make_unique<GpuModule>(gpu, std::move(program), std::move(built.spirv), device.max_block_size);
 }

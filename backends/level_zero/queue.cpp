@@ -35,14 +35,14 @@ struct Operand {
   }
 };
 
-// Opens the gate once the event has passed. An event of one driver means nothing to another, so a thread must watch.
-void open_after(std::shared_ptr<GpuEvent> event, std::unique_ptr<Gate> gate) {
+// Opens the fence once the event has passed. An event of one driver means nothing to another, so a thread must watch.
+void open_after(std::shared_ptr<GpuEvent> event, std::unique_ptr<HostFence> fence) {
   struct Watch {
     std::shared_ptr<GpuEvent> event;
-    std::unique_ptr<Gate> gate;
+    std::unique_ptr<HostFence> fence;
   };
-  std::thread([watch = std::make_unique<Watch>(Watch{std::move(event), std::move(gate)})]() mutable {
-    std::ignore = watch->event->wait_quietly();  // the step behind the gate asks again
+  std::thread([watch = std::make_unique<Watch>(Watch{std::move(event), std::move(fence)})]() mutable {
+    std::ignore = watch->event->wait_quietly();  // the step behind the fence asks again
     const auto delay = delay_driver_shutdown();
     if (process_stage() == Stage::driver_gone) std::ignore = watch.release();
     watch.reset();
@@ -146,7 +146,7 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
     });
   }
 
-  Result<std::unique_ptr<Gate>> hold() override { return backlog_->hold(); }
+  Result<std::unique_ptr<HostFence>> hold() override { return backlog_->hold(); }
 
   Status synchronize() override {
     const spirv::AssertWatch::Flags flags = asserts_.take();

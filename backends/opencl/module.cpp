@@ -15,9 +15,9 @@ namespace hfb::opencl {
 namespace {
 
 // A built program, with the storage of its variables. Safe from any thread.
-class Program final : public spirv::AssertFlag {
+class DriverModule final : public spirv::AssertFlag {
  public:
-  Program(Engine& engine, ProgramHandle handle, const spirv::Variables& variables)
+  DriverModule(Engine& engine, ProgramHandle handle, const spirv::Variables& variables)
       : engine_(engine), handle_(std::move(handle)) {
     for (const auto& [name, variable] : variables) variables_[name].size = variable.size;
   }
@@ -75,7 +75,7 @@ class CpuModule final : public spirv::DescribedModule {
   CpuModule(Engine& engine, ProgramHandle program, spirv::Rewritten spirv, std::uint32_t max_block_size)
       : DescribedModule(std::move(spirv.signatures), spirv.variables),
         engine_(engine),
-        program_(std::make_shared<Program>(engine, std::move(program), spirv.variables)),
+        program_(std::make_shared<DriverModule>(engine, std::move(program), spirv.variables)),
         plans_(std::move(spirv.plans)),
         asserts_(spirv.variables.contains(spirv::kAssertVariable)),
         max_block_size_(max_block_size) {}
@@ -104,7 +104,7 @@ class CpuModule final : public spirv::DescribedModule {
   Result<MutableBytes> locate(const std::string& name, std::size_t) override { return program_->variable(name); }
 
   Engine& engine_;
-  std::shared_ptr<Program> program_;
+  std::shared_ptr<DriverModule> program_;
   spirv::BlockPlans plans_;
   bool asserts_;
   std::uint32_t max_block_size_;

@@ -68,10 +68,10 @@ class CpuEvent final : public Event {
   spirv::AssertWatch asserts_;
 };
 
-class CpuGate final : public Gate {
+class CpuFence final : public HostFence {
  public:
-  explicit CpuGate(EventHandle event) : event_(std::move(event)) {}
-  ~CpuGate() override { api().clSetUserEventStatus(handle(), CL_COMPLETE); }
+  explicit CpuFence(EventHandle event) : event_(std::move(event)) {}
+  ~CpuFence() override { api().clSetUserEventStatus(handle(), CL_COMPLETE); }
 
   cl_event handle() const { return event_.get(); }
 
@@ -126,11 +126,11 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
     return engine_.health();
   }
 
-  Result<std::unique_ptr<Gate>> hold() override {
+  Result<std::unique_ptr<HostFence>> hold() override {
     HFB_TRY(EventHandle event, HFB_CL_CREATE(EventHandle, clCreateUserEvent, engine_.context.get()));
-    auto gate = std::make_unique<CpuGate>(std::move(event));
-    HFB_CHECK(enqueue_wait(gate->handle()));
-    return gate;
+    auto fence = std::make_unique<CpuFence>(std::move(event));
+    HFB_CHECK(enqueue_wait(fence->handle()));
+    return fence;
   }
 
   // clFinish would also wait for what other threads submit meanwhile.

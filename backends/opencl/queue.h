@@ -1,4 +1,4 @@
-// Queues, events and gates on a CPU engine.
+// Queues, events and fences on a CPU engine.
 #pragma once
 
 #include "backends/opencl/engine.h"

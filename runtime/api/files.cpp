@@ -116,7 +116,7 @@ hfb_status hfb_select_image(const hfb_file* file, size_t fat_binary, const char*
                   " cannot be read: ", binary.problem->message);
     }
     HFB_TRY(const TargetId id, parse_typed_target(target));
-    HFB_TRY(const Destination destination, destination_of(id));
+    HFB_TRY(const CheckTarget destination, check_target(id));
     const Forecast outcome = forecast(binary.images, destination);
     const auto chosen = std::ranges::find(file->entries, outcome.chosen, &hfb_file::Entry::image);
 

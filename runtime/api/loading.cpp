@@ -63,7 +63,7 @@ Result<LoadedImage> load_alone(const hfb_file& file, const hfb_file::Entry& entr
   ModuleSource source{.architecture = image.entry.target.architecture, .code = code.bytes, .is_hip = is_hip(image)};
   const auto twin_reader = std::make_shared<ImageReader>();
   if (const DeviceImage* twin = find_portable(file.inventory.fat_binaries[entry.fat_binary].images)) {
-    source.portable_twin = [&, twin] { return twin_reader->read(*twin); };
+    source.spirv_fallback = [&, twin] { return twin_reader->read(*twin); };
   }
   Result<std::unique_ptr<Module>> module = device.load(source);
   if (!module) return cannot_load(file, entry, module.error());

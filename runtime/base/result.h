@@ -21,17 +21,9 @@ enum class Errc {
   empty_launch,
   oversized_block,       // for the device
   beyond_launch_bounds,  // of the kernel
-  invalid_direction,     // of a copy
   already_registered,    // host memory
-  not_registered,        // host memory
   invalid_pitch,
-  invalid_context,
-  missing_configuration,  // a launch that no configuration was pushed for
-  unsupported_limit,
   no_peer_access,
-  peer_already_enabled,
-  peer_not_enabled,
-  not_ready,  // the answer to a query, and no failure
   out_of_memory,
   no_device,
   unsupported,
@@ -49,9 +41,13 @@ enum class Errc {
   shut_down,       // the process is exiting
 };
 
+// A hipError_t, for the layers that do not know HIP's header.
+enum class HipCode { none };
+
 struct Error {
   Errc code;
   std::string message;
+  HipCode hip_code = HipCode::none;  // set for a mistake that only a HIP call can make, and that needs no Errc
 };
 
 Error fail(Errc code, const auto&... message) { return {code, concat(message...)}; }

@@ -17,12 +17,12 @@ Result<LoadedImage> load_image(const ImageSet& set, const Image& image, Device& 
     return set.fetch(static_cast<std::size_t>(&wanted - set.images.data()));
   };
   HFB_TRY(ImageBytes code, fetch(image));
-  ModuleSource source{image.target.architecture, code.bytes, set.residence == Residence::file};
+  ModuleSource source{image.target.architecture, code.bytes, set.lifetime == Lifetime::file};
 
   ImageBytes twin;
   const auto is_portable = [](const Image& other) { return other.target.architecture == Architecture::spirv; };
   if (const auto portable = std::ranges::find_if(set.images, is_portable); portable != set.images.end()) {
-    source.portable_twin = [&, portable]() -> Result<Bytes> {
+    source.spirv_fallback = [&, portable]() -> Result<Bytes> {
       if (twin.bytes.empty()) {
         HFB_TRY(twin, fetch(*portable));
       }

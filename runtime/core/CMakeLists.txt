@@ -1,6 +1,7 @@
 # An object library, since the drop-ins call into it and nothing in the library does.
 add_library(hfb_core OBJECT
   allocations.cpp
+  codes.cpp
   context.cpp
   copies.cpp
   host_calls.cpp

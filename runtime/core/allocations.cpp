@@ -56,7 +56,7 @@ std::uint32_t Allocations::newest_id() {
   return last_id_;
 }
 
-void Allocations::lend(MutableBytes bytes, Origin origin, Device& device, const std::shared_ptr<const void>& owner) {
+void Allocations::track(MutableBytes bytes, Origin origin, Device& device, const std::shared_ptr<const void>& owner) {
   const std::lock_guard lock(mutex_);
   if (lent_.size() >= sweep_at_) {
     std::erase_if(lent_, [](const auto& entry) { return entry.second.owner.expired(); });

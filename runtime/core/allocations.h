@@ -35,7 +35,7 @@ class Allocations {
   Status check_vacant(Bytes bytes);
 
   // A range that belongs to something else, such as a module's variable. It is known for as long as `owner` lives.
-  void lend(MutableBytes bytes, Origin origin, Device& device, const std::shared_ptr<const void>& owner);
+  void track(MutableBytes bytes, Origin origin, Device& device, const std::shared_ptr<const void>& owner);
 
   // The one that holds `pointer`.
   std::optional<Allocation> find(const void* pointer);

@@ -26,7 +26,7 @@ Result<std::shared_ptr<Stream>> Context::null_stream() {
 }
 
 Result<std::shared_ptr<Stream>> Context::create_stream(unsigned flags, Priority priority) {
-  tidy();
+  collect_finished();
   HFB_TRY(std::unique_ptr<Queue> queue, device_.create_queue(priority));
   const auto stream = std::make_shared<Stream>(*this, std::move(queue), flags, priority);
   // Its nodes are made now, so that neither working nor letting go can fail.
@@ -94,7 +94,7 @@ Status Context::synchronize() {
     if (Status waited = stream->synchronize(); outcome) outcome = std::move(waited);
   }
   HFB_CHECK(outcome);
-  tidy();
+  collect_finished();
   return unreported.take();
 }
 
@@ -124,7 +124,7 @@ void Context::release_abandoned_streams() {
   abandoned_.splice(abandoned_.end(), still_busy);
 }
 
-void Context::tidy() {
+void Context::collect_finished() {
   release_abandoned_streams();
   pending_frees.collect();
 }

@@ -45,7 +45,7 @@ class Context {
 
   // Releases some of the abandoned streams and the freed memory whose work is done. It does not wait, and costs no more
   // than what it releases and a constant.
-  void tidy();
+  void collect_finished();
 
   // For a device that has failed. Memory that was allocated later cannot be in use there. The first caller settles it.
   std::uint32_t last_allocation_before_loss(std::uint32_t newest) {

@@ -1,8 +1,8 @@
 #include "runtime/core/copies.h"
 
-#include "runtime/core/release.h"
-
 #include "runtime/base/os/address_space.h"
+#include "runtime/core/codes.h"
+#include "runtime/core/release.h"
 
 namespace hfb::hip {
 namespace {
@@ -65,7 +65,7 @@ Status run_rows(Stream& stream, Shape shape, bool has_gaps, bool waits, auto tra
 Status copy_rows(Session& session, void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
                  Shape shape, hipMemcpyKind kind, Schedule schedule) {
   if (const int number = kind; (number < 0 || number > hipMemcpyDefault) && number != hipMemcpyDeviceToDeviceNoCU) {
-    return fail(Errc::invalid_direction, number, " is not a direction");
+    return refuse(hipErrorInvalidMemcpyDirection, number, " is not a direction");
   }
   HFB_TRY(const auto stream, session.stream(schedule.stream));
   if (shape.width == 0 || shape.height == 0) return {};

@@ -8,7 +8,7 @@ namespace hfb::hip {
 
 void HostCalls::add(HostCall call) {
   const std::lock_guard lock(mutex_);
-  // The thread comes first: if it cannot start, the call is dropped and its gate opens.
+  // The thread comes first: if it cannot start, the call is dropped and its fence opens.
   if (!running_) std::thread(&HostCalls::run, shared_from_this()).detach();
   running_ = true;
   calls_.push_back(std::move(call));
@@ -27,7 +27,7 @@ void HostCalls::run() {
     // With the driver, the function's data may be gone as well.
     if (process_stage() != Stage::driver_gone) call->function(reached);
 
-    // The moment that the gate opens, the program may exit, while this thread is still inside the driver.
+    // The moment that the fence opens, the program may exit, while this thread is still inside the driver.
     const auto delay = delay_driver_shutdown();
     if (process_stage() == Stage::driver_gone) {
       std::ignore = call.release();

@@ -11,7 +11,7 @@ namespace hfb::hip {
 
 struct HostCall {
   std::shared_ptr<Event> after;
-  std::unique_ptr<Gate> gate;                   // holds the stream until the function has returned
+  std::unique_ptr<HostFence> fence;             // holds the stream until the function has returned
   std::function<void(const Status&)> function;  // told whether the work before it succeeded
 };
 

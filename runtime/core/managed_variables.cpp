@@ -17,7 +17,7 @@ Status place_in_managed_memory(Session& session, ManagedVariable& variable, std:
   HFB_TRY(const std::shared_ptr<Memory> memory, device.allocate({MemoryKind::managed, size + variable.alignment}));
   variable.storage = {first_aligned(memory->bytes().data(), variable.alignment), size};
   variable.owner = memory;
-  session.allocations.lend(variable.storage, Origin::managed, device, memory);
+  session.allocations.track(variable.storage, Origin::managed, device, memory);
   return {};
 }
 

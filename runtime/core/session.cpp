@@ -75,7 +75,7 @@ Status Session::reset(Context& context) {
     other->remove_peer(device);
     context.remove_peer(other->device());
   }
-  context.tidy();
+  context.collect_finished();
   context.reset_settings();
   return {};
 }

@@ -42,17 +42,17 @@ Status Stream::follow(Stream& other, std::atomic<std::uint64_t>& seen) {
 }
 
 Status Stream::call_on_host(std::function<void(const Status&)> function) {
-  // Calls must join the list in the order of their gates, or the first would wait for an event behind the second.
+  // Calls must join the list in the order of their fences, or the first would wait for an event behind the second.
   const std::lock_guard lock(host_call_mutex_);
   HFB_TRY(std::shared_ptr<Event> after, record());
   return submit([&](Queue& queue) -> Status {
-    HFB_TRY(std::unique_ptr<Gate> gate, queue.hold());
+    HFB_TRY(std::unique_ptr<HostFence> fence, queue.hold());
     if (!host_calls_) host_calls_ = std::make_shared<HostCalls>();
     auto call = [kept = before_host_call_, function = std::move(function)](const Status& reached) {
       kept->note(reached);
       function(reached);
     };
-    host_calls_->add({std::move(after), std::move(gate), std::move(call)});
+    host_calls_->add({std::move(after), std::move(fence), std::move(call)});
     return {};
   });
 }

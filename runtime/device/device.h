@@ -17,7 +17,7 @@ struct ModuleSource {
 
   // Fetches the SPIR-V image of the same fat binary, for native formats that do not describe their own kernels. Empty
   // if there is none. Valid during the load, and the bytes as long as `code`.
-  std::function<Result<Bytes>()> portable_twin;
+  std::function<Result<Bytes>()> spirv_fallback;
 
   // OpenMP's and SYCL's images go to the driver unchanged, and only the module's native handles are used.
   bool is_hip = true;

@@ -40,9 +40,9 @@ class Event {
 };
 
 // Stops a queue until it is destroyed, which any thread may do.
-class Gate {
+class HostFence {
  public:
-  virtual ~Gate() = default;
+  virtual ~HostFence() = default;
 };
 
 // Commands run in the order given, each seeing the results of those before it. Safe from any thread.
@@ -69,8 +69,8 @@ class Queue {
   // Later commands wait for `event`, which may come from any device of this backend. The host does not wait.
   virtual Status wait_for(const std::shared_ptr<Event>& event) = 0;
 
-  // Later commands wait for the gate.
-  virtual Result<std::unique_ptr<Gate>> hold() = 0;
+  // Later commands wait for the fence.
+  virtual Result<std::unique_ptr<HostFence>> hold() = 0;
 
   // Waits for every command so far. Other threads can submit meanwhile.
   virtual Status synchronize() = 0;

@@ -1,7 +1,6 @@
 hfb_write_names(unsupported_calls.inc no "HFB_UNSUPPORTED(\\0)")
 
 add_library(hfb_hip OBJECT
-  codes.cpp
   compat/by_products.cpp
   compat/hip5_properties.cpp
   contexts.cpp

@@ -13,7 +13,7 @@ Result<int> device_of(Session& session, hipCtx_t handle) {
   for (const Device* device : session.platform.devices) {
     if (handle_of(session.context_of(*device)) == handle) return device->ordinal();
   }
-  return fail(Errc::invalid_context, hex(handle), " is not a context");
+  return refuse(hipErrorInvalidContext, hex(handle), " is not a context");
 }
 
 Status retain(Session& session, hipCtx_t* handle, hipDevice_t device) {
@@ -116,7 +116,7 @@ hipError_t hipCtxPushCurrent(hipCtx_t context) {
 
 hipError_t hipCtxPopCurrent(hipCtx_t* context) {
   return query_entry(__func__, [&](Session& session) -> Status {
-    if (thread_state().outer_devices.empty()) return fail(Errc::invalid_context, "no context has been pushed");
+    if (thread_state().outer_devices.empty()) return refuse(hipErrorInvalidContext, "no context has been pushed");
     if (context) *context = handle_of(session.current());
     pop();
     return {};

@@ -9,7 +9,7 @@ namespace {
 
 Error unsupported_limit(hipLimit_t limit) {
   if (limit >= hipLimitRange) return fail(Errc::invalid_argument, "there is no limit ", static_cast<int>(limit));
-  return fail(Errc::unsupported_limit, "limit ", static_cast<int>(limit), " cannot be used that way");
+  return refuse(hipErrorUnsupportedLimit, "limit ", static_cast<int>(limit), " cannot be used that way");
 }
 
 Result<Context*> peer_of(Session& session, int ordinal) {
@@ -139,7 +139,7 @@ hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
     HFB_CHECK(require(flags == 0, "the flags must be 0"));
     HFB_TRY(Context * owner, peer_of(session, peer));
     Device& user = session.current().device();
-    if (!owner->add_peer(user)) return fail(Errc::peer_already_enabled, "access is already enabled");
+    if (!owner->add_peer(user)) return refuse(hipErrorPeerAccessAlreadyEnabled, "access is already enabled");
     for (const Allocation& allocation : session.allocations.owned_by(owner->device())) {
       if (allocation.origin != Origin::device) continue;
       if (Status mapped = user.map_peer_memory(*allocation.memory); !mapped) {
@@ -155,7 +155,8 @@ hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
 hipError_t hipDeviceDisablePeerAccess(int peer) {
   return cleanup_entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(Context * owner, peer_of(session, peer));
-    if (!owner->remove_peer(session.current().device())) return fail(Errc::peer_not_enabled, "access is not enabled");
+    if (!owner->remove_peer(session.current().device()))
+      return refuse(hipErrorPeerAccessNotEnabled, "access is not enabled");
     return {};
   });
 }

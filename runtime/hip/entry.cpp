@@ -56,11 +56,11 @@ hipError_t succeeded() noexcept {
 
 hipError_t failed(const char* call, const Error& error) noexcept {
   keep_driver_for_exit();
-  const hipError_t code = to_hip_error(error.code, call);
+  const hipError_t code = to_hip_error(error, call);
   try {
     ThreadState& thread = thread_state();
     thread.last_result = code;
-    if (error.code == Errc::not_ready) return code;
+    if (code == hipErrorNotReady) return code;  // the answer to a query, and no failure
     thread.last_error = code;
     explain(call, error);
   } catch (const std::bad_alloc&) {

@@ -5,10 +5,10 @@
 #include <new>
 
 #include "runtime/base/os/lifecycle.h"
+#include "runtime/core/codes.h"
 #include "runtime/core/release.h"
 #include "runtime/core/session.h"
 #include "runtime/core/thread_state.h"
-#include "runtime/hip/codes.h"
 
 // For entry points that the public headers do not declare.
 #define HFB_EXPORT extern "C" __attribute__((visibility("default")))

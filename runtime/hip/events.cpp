@@ -13,7 +13,7 @@ namespace {
 Status require_complete(const std::shared_ptr<Event>& event) {
   if (!event) return {};
   HFB_TRY(const bool complete, event->is_complete());
-  return complete ? Status() : Error{Errc::not_ready};
+  return complete ? Status() : refuse(hipErrorNotReady, "");
 }
 
 Result<EventSlot::Recording> timed_recording(Session& session, hipEvent_t handle) {

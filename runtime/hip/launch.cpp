@@ -20,7 +20,9 @@ Status push_configuration(dim3 grid, dim3 block, std::size_t shared_size, hipStr
   return {};
 }
 
-Error no_configuration() { return fail(Errc::missing_configuration, "no launch has been configured on this thread"); }
+Error no_configuration() {
+  return refuse(hipErrorMissingConfiguration, "no launch has been configured on this thread");
+}
 
 Result<CallConfiguration> pop_configuration() {
   std::vector<CallConfiguration>& stack = thread_state().configurations;

@@ -18,7 +18,7 @@ Status allocate(Session& session, Context& context, void** pointer, const Memory
   if (request.size == 0) return {};
   // A driver rounds the size up, which would wrap around.
   if (request.size > PTRDIFF_MAX) return fail(Errc::out_of_memory, "cannot allocate ", request.size, " bytes");
-  context.tidy();
+  context.collect_finished();
   context.active = true;
   Device& device = context.device();
   auto allocated = device.allocate(request);
@@ -183,7 +183,7 @@ hipError_t hipHostRegister(void* host, size_t size, unsigned flags) {
     }
     session.allocations.add(allocation);
     if (allocation.memory && allocation.memory->bytes().data() != host) {
-      session.allocations.lend(allocation.memory->bytes(), Origin::pinned, device, allocation.memory);
+      session.allocations.track(allocation.memory->bytes(), Origin::pinned, device, allocation.memory);
     }
     return {};
   });
@@ -194,7 +194,7 @@ hipError_t hipHostUnregister(void* host) {
     HFB_CHECK(require(host, "the pointer is null"));
     const std::optional<Allocation> allocation = session.allocations.find_start(host);
     if (!allocation || allocation->origin != Origin::registered) {
-      return fail(Errc::not_registered, hex(host), " is not the start of registered memory");
+      return refuse(hipErrorHostMemoryNotRegistered, hex(host), " is not the start of registered memory");
     }
     return session.release(*allocation);
   });
@@ -204,7 +204,7 @@ hipError_t hipMemGetInfo(size_t* available, size_t* total) {
   return entry(__func__, [&](Session& session) -> Status {
     Context& context = session.current();
     Device& device = context.device();
-    context.tidy();
+    context.collect_finished();
     const std::uint64_t size = device.info().total_memory;
     if (available)
       *available = device.free_memory().value_or(size - std::min(size, session.allocations.bytes_on(device)));

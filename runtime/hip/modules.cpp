@@ -27,7 +27,7 @@ Status create_managed_variables(Session& session, ModuleSlot& slot) {
     HFB_CHECK(queue->copy(storage, first_value));
     HFB_CHECK(queue->synchronize());
     HFB_CHECK(bind_managed_variable(module, slot.device, name, storage));
-    session.allocations.lend(storage, Origin::managed, slot.device, memory);
+    session.allocations.track(storage, Origin::managed, slot.device, memory);
     slot.managed[name] = storage;
   }
   return {};
@@ -53,7 +53,7 @@ Result<std::shared_ptr<ModuleSlot>> hfb::hip::load_module(Session& session, Devi
                                                           std::string_view name, std::shared_ptr<const MappedFile> file,
                                                           const std::filesystem::path& path) {
   LoadOutcome outcome =
-      load_best_image(open_images(bytes, file ? Residence::file : Residence::transient, path), device, name);
+      load_best_image(open_images(bytes, file ? Lifetime::file : Lifetime::transient, path), device, name);
   if (const auto* failure = std::get_if<LoadFailure>(&outcome)) return failure->explain(name, "");
 
   return adopt_module(session, device, std::get<LoadedImage>(std::move(outcome)), std::move(file));
@@ -129,7 +129,7 @@ hipError_t hipModuleGetGlobal(hipDeviceptr_t* pointer, size_t* size, hipModule_t
     } else {
       const std::lock_guard lock(slot->mutex);
       HFB_TRY(variable, slot->image->module->variable(name));
-      session.allocations.lend(variable, Origin::device, slot->device, slot->image);
+      session.allocations.track(variable, Origin::device, slot->device, slot->image);
     }
     if (pointer) *pointer = variable.data();
     if (size) *size = variable.size();

@@ -53,7 +53,7 @@ hipError_t hipStreamDestroy(hipStream_t stream) {
     HFB_TRY(std::shared_ptr<Stream> removed, session.streams.remove(stream));
     Context& context = removed->context();
     removed = nullptr;
-    context.tidy();
+    context.collect_finished();
     return {};
   });
 }
@@ -80,7 +80,7 @@ HFB_EXPORT int hipGetStreamDeviceId(hipStream_t stream) {
 hipError_t hipStreamQuery(hipStream_t stream) {
   const auto query = [](Stream& found) -> Status {
     HFB_TRY(const bool idle, found.is_idle());
-    return idle ? Status() : Error{Errc::not_ready};
+    return idle ? Status() : refuse(hipErrorNotReady, "");
   };
   return waiting_entry(__func__, on_stream(stream, query));
 }
@@ -103,7 +103,7 @@ hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback
   const auto add = [&](Stream& found) -> Status {
     HFB_CHECK(require(callback && flags == 0, "the callback is null, or the flags are not 0"));
     return found.call_on_host([stream, callback, data](const Status& reached) {
-      callback(stream, reached ? hipSuccess : to_hip_error(reached.error().code), data);
+      callback(stream, reached ? hipSuccess : to_hip_error(reached.error()), data);
     });
   };
   return entry(__func__, on_stream(stream, add));

@@ -14,7 +14,7 @@ Result<std::vector<MutableBytes>> find_copies(Session& session, const void* symb
   HFB_TRY(const auto loaded, registry().copies_of_variable(host_symbol(symbol), device, which));
   std::vector<MutableBytes> copies;
   for (const Loaded<MutableBytes>& copy : loaded) {
-    session.allocations.lend(copy.value, Origin::device, device, copy.image);
+    session.allocations.track(copy.value, Origin::device, device, copy.image);
     copies.push_back(copy.value);
   }
   return copies;
@@ -54,7 +54,7 @@ Status check_copies_agree(Session& session, const std::vector<std::byte*>& parts
 hipError_t copy_to(const char* call, const void* symbol, const void* from, size_t size, size_t offset,
                    hipMemcpyKind kind, Schedule schedule) {
   return entry(call, [&](Session& session) -> Status {
-    if (kind == hipMemcpyDeviceToHost) return fail(Errc::invalid_direction, "a symbol is not on the host");
+    if (kind == hipMemcpyDeviceToHost) return refuse(hipErrorInvalidMemcpyDirection, "a symbol is not on the host");
     HFB_TRY(const auto parts, find_parts(session, symbol, offset, size, schedule.stream, Registry::Copies::all));
     for (std::byte* to : parts) HFB_CHECK(copy_bytes(session, to, from, size, kind, schedule));
     return {};
@@ -64,7 +64,7 @@ hipError_t copy_to(const char* call, const void* symbol, const void* from, size_
 hipError_t copy_from(const char* call, void* to, const void* symbol, size_t size, size_t offset, hipMemcpyKind kind,
                      Schedule schedule) {
   return entry(call, [&](Session& session) -> Status {
-    if (kind == hipMemcpyHostToDevice) return fail(Errc::invalid_direction, "a symbol is not on the host");
+    if (kind == hipMemcpyHostToDevice) return refuse(hipErrorInvalidMemcpyDirection, "a symbol is not on the host");
     HFB_TRY(const auto parts, find_parts(session, symbol, offset, size, schedule.stream, Registry::Copies::in_use));
     if (parts.size() > 1) HFB_CHECK(check_copies_agree(session, parts, size, schedule.stream));
     return copy_bytes(session, to, parts.front(), size, kind, schedule);

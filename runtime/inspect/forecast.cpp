@@ -22,12 +22,12 @@ Status ask_driver(Device& device, Architecture architecture, Bytes code, Images 
   ImageReader reader;
   const auto twin = std::ranges::find(siblings, Architecture::spirv,
                                       [](const DeviceImage& image) { return image.entry.target.architecture; });
-  if (twin != siblings.end()) source.portable_twin = [&] { return reader.read(*twin); };
+  if (twin != siblings.end()) source.spirv_fallback = [&] { return reader.read(*twin); };
   HFB_CHECK(device.load(source));
   return {};
 }
 
-Status examine_code_object(Bytes code, const Destination& destination) {
+Status examine_code_object(Bytes code, const CheckTarget& destination) {
   HFB_TRY(const CodeObjectHeader header, parse_code_object_header(code));
   if (header.version < kOldestCodeObjectVersion) return version_too_old(header);
   HFB_CHECK(check_code_object(code));
@@ -42,7 +42,7 @@ Status examine_code_object(Bytes code, const Destination& destination) {
 }
 
 // What a backend would find on being offered an image whose target suits.
-Status examine(const DeviceImage& image, Images siblings, const Destination& destination) {
+Status examine(const DeviceImage& image, Images siblings, const CheckTarget& destination) {
   if (image.awaits_linking) return {};
   ImageReader reader;
   HFB_TRY(const Bytes code, reader.read(image));
@@ -57,7 +57,7 @@ Status examine(const DeviceImage& image, Images siblings, const Destination& des
   return destination.device ? ask_driver(*destination.device, architecture, code, siblings) : Status();
 }
 
-std::string advise_for(OffloadKind model, std::span<const Verdict> verdicts, const Destination& destination) {
+std::string advise_for(OffloadKind model, std::span<const Verdict> verdicts, const CheckTarget& destination) {
   const bool is_amd = destination.kind == DeviceKind::amd_gpu;
   if (model == OffloadKind::sycl) {
     return concat("\n  Rebuild with -fsycl-targets=",
@@ -67,7 +67,7 @@ std::string advise_for(OffloadKind model, std::span<const Verdict> verdicts, con
   return advise(verdicts, destination.kind, destination.targets);
 }
 
-Forecast forecast_one_state(Images images, const Destination& destination) {
+Forecast forecast_one_state(Images images, const CheckTarget& destination) {
   std::vector<Image> entries;
   entries.reserve(images.size());
   for (const DeviceImage& image : images) entries.push_back(image.entry);
@@ -95,7 +95,7 @@ Forecast forecast_one_state(Images images, const Destination& destination) {
   return outcome;
 }
 
-Destination with_sramecc(Destination destination, Feature state) {
+CheckTarget with_sramecc(CheckTarget destination, Feature state) {
   for (TargetId& target : destination.targets.accepted) target.sramecc = state;
   destination.name = printable(to_string(destination.targets.accepted.front()));
   return destination;
@@ -115,16 +115,16 @@ DeviceTargets amd_targets(TargetId target, unsigned newest_code_object) {
 
 }  // namespace
 
-Destination destination_of(Device& device) {
+CheckTarget check_target(Device& device) {
   return {describe(device), device.info().kind, device.info().targets, &device};
 }
 
-Result<Destination> destination_of(const TargetId& target, unsigned newest_code_object) {
+Result<CheckTarget> check_target(const TargetId& target, unsigned newest_code_object) {
   const std::string name = printable(to_string(target));
   switch (target.architecture) {
-    case Architecture::amdgcn: return Destination{name, DeviceKind::amd_gpu, amd_targets(target, newest_code_object)};
-    case Architecture::intel_gpu: return Destination{name, DeviceKind::intel_gpu, {{target, {Architecture::spirv}}}};
-    case Architecture::spirv: return Destination{name, DeviceKind::cpu, {{target}}};
+    case Architecture::amdgcn: return CheckTarget{name, DeviceKind::amd_gpu, amd_targets(target, newest_code_object)};
+    case Architecture::intel_gpu: return CheckTarget{name, DeviceKind::intel_gpu, {{target, {Architecture::spirv}}}};
+    case Architecture::spirv: return CheckTarget{name, DeviceKind::cpu, {{target}}};
     case Architecture::amd_spirv:
     case Architecture::host:
     case Architecture::unknown: break;
@@ -133,7 +133,7 @@ Result<Destination> destination_of(const TargetId& target, unsigned newest_code_
               " is not a device that this runtime drives; name an AMD GPU, an Intel GPU or spirv");
 }
 
-Forecast forecast(Images images, const Destination& destination) {
+Forecast forecast(Images images, const CheckTarget& destination) {
   const auto states_sramecc = [](const DeviceImage& image) {
     return image.entry.target.sramecc == Feature::on || image.entry.target.sramecc == Feature::off;
   };

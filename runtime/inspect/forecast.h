@@ -9,19 +9,19 @@ namespace hfb {
 inline constexpr unsigned kFirstCodeObjectWithGenerics = 6;
 
 // A device of this machine, or one that is only named.
-struct Destination {
+struct CheckTarget {
   std::string name;  // printable
   DeviceKind kind;
   DeviceTargets targets;
   Device* device = nullptr;  // its driver is asked about the images that only a driver can judge
 };
 
-Destination destination_of(Device& device);
+CheckTarget check_target(Device& device);
 
 // An AMD GPU has xnack off unless the target says otherwise, as drivers start. Whether sramecc is on depends on the
 // card, so a target that leaves it out stands for both. The driver is taken to load code objects up to the given
 // version, and generic ones if that version has them.
-Result<Destination> destination_of(const TargetId& target, unsigned newest_code_object = kFirstCodeObjectWithGenerics);
+Result<CheckTarget> check_target(const TargetId& target, unsigned newest_code_object = kFirstCodeObjectWithGenerics);
 
 // It borrows the images.
 struct Forecast {
@@ -34,6 +34,6 @@ struct Forecast {
 };
 
 // It reads the images that it would offer to the driver, and no others. SPIR-V is parsed but not compiled.
-Forecast forecast(std::span<const DeviceImage> images, const Destination& destination);
+Forecast forecast(std::span<const DeviceImage> images, const CheckTarget& destination);
 
 }  // namespace hfb

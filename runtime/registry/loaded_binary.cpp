@@ -39,18 +39,18 @@ std::set<std::string> inline_variables_in(const Result<ImageSet>& set, const Dev
 
 }  // namespace
 
-Result<Loaded<Kernel*>> Program::kernel(Device& device, const std::string& name, const ManagedVariables& managed) {
+Result<Loaded<Kernel*>> LoadedBinary::kernel(Device& device, const std::string& name, const ManagedVariables& managed) {
   return find(device, name, managed, &Module::kernel, Errc::unknown_kernel);
 }
 
-Result<Loaded<MutableBytes>> Program::variable(Device& device, const std::string& name,
-                                               const ManagedVariables& managed) {
+Result<Loaded<MutableBytes>> LoadedBinary::variable(Device& device, const std::string& name,
+                                                    const ManagedVariables& managed) {
   return find(device, name, managed, &Module::variable, Errc::unknown_variable);
 }
 
 template <class Use>
-auto Program::with_image(Device& device, const std::string& name, const ManagedVariables& managed, Errc if_absent,
-                         Use use) -> std::invoke_result_t<Use, Slot&> {
+auto LoadedBinary::with_image(Device& device, const std::string& name, const ManagedVariables& managed, Errc if_absent,
+                              Use use) -> std::invoke_result_t<Use, Slot&> {
   const auto subject = [&] { return name.empty() ? "the fat binary" : demangle(name); };
   if (holder_ == std::this_thread::get_id()) {
     return fail(Errc::driver, subject(), " was asked for from inside the driver call that is loading it");
@@ -71,14 +71,14 @@ auto Program::with_image(Device& device, const std::string& name, const ManagedV
   return use(slot);
 }
 
-Result<std::shared_ptr<const LoadedImage>> Program::image(Device& device, const ManagedVariables& managed) {
+Result<std::shared_ptr<const LoadedImage>> LoadedBinary::image(Device& device, const ManagedVariables& managed) {
   return with_image(device, "", managed, Errc::invalid_handle,
                     [](Slot& slot) -> Result<std::shared_ptr<const LoadedImage>> { return slot.image; });
 }
 
 template <class T>
-Result<Loaded<T>> Program::find(Device& device, const std::string& name, const ManagedVariables& managed,
-                                Result<T> (Module::*lookup)(const std::string&), Errc if_absent) {
+Result<Loaded<T>> LoadedBinary::find(Device& device, const std::string& name, const ManagedVariables& managed,
+                                     Result<T> (Module::*lookup)(const std::string&), Errc if_absent) {
   return with_image(device, name, managed, if_absent, [&](Slot& slot) -> Result<Loaded<T>> {
     const Result<T> found = (*slot.image->module.*lookup)(name);
     slot.has_given_kernels |= found && std::is_same_v<T, Kernel*>;
@@ -92,7 +92,8 @@ Result<Loaded<T>> Program::find(Device& device, const std::string& name, const M
   });
 }
 
-Status Program::prepare(Slot& slot, Device& device, const std::string& needed_by, const ManagedVariables& managed) {
+Status LoadedBinary::prepare(Slot& slot, Device& device, const std::string& needed_by,
+                             const ManagedVariables& managed) {
   if (slot.failure) return slot.failure->explain(describe_owner(address_), needed_by);
   if (slot.image) {
     // Under -fgpu-rdc, more files can register after a constructor has already launched something.
@@ -120,7 +121,7 @@ Status Program::prepare(Slot& slot, Device& device, const std::string& needed_by
   return {};
 }
 
-bool Program::has_inline_variable(const Device& device, const std::string& name) {
+bool LoadedBinary::has_inline_variable(const Device& device, const std::string& name) {
   const std::lock_guard lock(mutex_);
   if (closed_) return false;
   const auto [known, is_new] = inline_variables_.try_emplace(&device);
@@ -128,19 +129,19 @@ bool Program::has_inline_variable(const Device& device, const std::string& name)
   return known->second.contains(name);
 }
 
-bool Program::has_given_kernels(const Device& device) {
+bool LoadedBinary::has_given_kernels(const Device& device) {
   const std::lock_guard lock(mutex_);
   const auto slot = slots_.find(&device);
   return slot != slots_.end() && slot->second.has_given_kernels;
 }
 
-Result<ImageSet> Program::open(const Device& device) const {
+Result<ImageSet> LoadedBinary::open(const Device& device) const {
   if (wrapper_.magic == kKpackWrapperMagic) return open_kpack_images(wrapper_, device.info().targets.accepted);
   if (wrapper_.magic != HFB_WRAPPER_MAGIC) return fail(Errc::damaged, "its wrapper is of an unknown kind");
-  return open_images(readable_from(wrapper_.binary), Residence::lasting);
+  return open_images(readable_from(wrapper_.binary), Lifetime::lasting);
 }
 
-LoadOutcome Program::load(Device& device) const {
+LoadOutcome LoadedBinary::load(Device& device) const {
   if ((wrapper_.magic != HFB_WRAPPER_MAGIC && wrapper_.magic != kKpackWrapperMagic) ||
       wrapper_.version != HFB_WRAPPER_VERSION) {
     return LoadFailure{Errc::damaged, "has a fat binary of an unknown kind",
@@ -152,13 +153,13 @@ LoadOutcome Program::load(Device& device) const {
 
 // In both of these the modules go after the lock is released, since destroying one waits for the device.
 
-void Program::unload(Device& device) {
+void LoadedBinary::unload(Device& device) {
   decltype(slots_)::node_type dropped;
   const std::lock_guard lock(mutex_);
   dropped = slots_.extract(&device);
 }
 
-void Program::close() {
+void LoadedBinary::close() {
   decltype(slots_) dropped;
   const std::lock_guard lock(mutex_);
   dropped.swap(slots_);

@@ -33,9 +33,9 @@ struct Loaded {
 };
 
 // Safe from any thread. Each device's image loads once, however many threads ask.
-class Program {
+class LoadedBinary {
  public:
-  Program(const hfb_wrapper* address, const hfb_wrapper& wrapper) : address_(address), wrapper_(wrapper) {}
+  LoadedBinary(const hfb_wrapper* address, const hfb_wrapper& wrapper) : address_(address), wrapper_(wrapper) {}
 
   // Both load the image if need be, and bind those of `managed` that it has not seen yet.
   Result<Loaded<Kernel*>> kernel(Device& device, const std::string& name, const ManagedVariables& managed);
@@ -56,7 +56,7 @@ class Program {
   // Waits for a load in progress and drops every image. After that the fat binary's bytes are never read again.
   void close();
 
-  // Refuses every later use. It neither waits nor calls the driver, so the images stay until the Program goes.
+  // Refuses every later use. It neither waits nor calls the driver, so the images stay until the LoadedBinary goes.
   void seal() { closed_ = true; }
 
  private:

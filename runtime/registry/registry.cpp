@@ -149,7 +149,7 @@ void Registry::move_variable(const std::shared_ptr<const ManagedVariable>& from,
 
 Registry::Owner Registry::as_owner(FatBinaries::value_type& entry, std::string name) {
   auto& [address, binary] = entry;
-  if (!binary.program) binary.program = std::make_shared<Program>(address, binary.wrapper);
+  if (!binary.program) binary.program = std::make_shared<LoadedBinary>(address, binary.wrapper);
   return {address, binary.sequence, binary.program, std::move(name), binary.managed};
 }
 
@@ -288,8 +288,8 @@ Result<std::shared_ptr<const LoadedImage>> Registry::preload(const hfb_wrapper* 
   std::unique_lock lock(mutex_);
   FatBinary* binary = find(wrapper);
   if (!binary) return unknown_wrapper(wrapper);
-  if (!binary->program) binary->program = std::make_shared<Program>(wrapper, binary->wrapper);
-  const std::shared_ptr<Program> program = binary->program;
+  if (!binary->program) binary->program = std::make_shared<LoadedBinary>(wrapper, binary->wrapper);
+  const std::shared_ptr<LoadedBinary> program = binary->program;
   const ManagedVariables managed = binary->managed;
   lock.unlock();
   return program->image(device, managed);
@@ -306,7 +306,7 @@ std::shared_ptr<const ManagedVariable> Registry::managed_variable(HostSymbol sym
 }
 
 void Registry::reset(Device& device) {
-  std::vector<std::shared_ptr<Program>> programs;
+  std::vector<std::shared_ptr<LoadedBinary>> programs;
   decltype(known_kernels_) forgotten;
   {
     const std::lock_guard lock(mutex_);

@@ -92,7 +92,7 @@ class Registry {
     SymbolLog kernels;
     SymbolLog variables;
     ManagedVariables managed;
-    std::shared_ptr<Program> program;  // null until one of its symbols is asked for
+    std::shared_ptr<LoadedBinary> program;  // null until one of its symbols is asked for
   };
   using FatBinaries = std::unordered_map<const hfb_wrapper*, FatBinary>;
 
@@ -106,7 +106,7 @@ class Registry {
   struct Owner {
     const hfb_wrapper* address;
     std::uint64_t sequence;
-    std::shared_ptr<Program> program;
+    std::shared_ptr<LoadedBinary> program;
     std::string name;
     ManagedVariables managed;
   };

@@ -45,9 +45,9 @@ Result<std::optional<ImageBytes>> share_inflated(const StoredImage& image) {
 
 }  // namespace
 
-Result<ImageBytes> fetch_image(const StoredImage& image, Residence residence) {
+Result<ImageBytes> fetch_image(const StoredImage& image, Lifetime lifetime) {
   if (image.compression != Compression::none) HFB_CHECK(check_inflated_size(image.size));
-  if (residence == Residence::transient) return copy_out(image);
+  if (lifetime == Lifetime::transient) return copy_out(image);
   if (image.compression != Compression::none) {
     HFB_TRY(std::optional<ImageBytes> shared, share_inflated(image));
     if (shared) return *std::move(shared);

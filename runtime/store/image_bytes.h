@@ -17,7 +17,7 @@ struct ImageBytes {
 };
 
 // How long a container's own bytes stay valid.
-enum class Residence {
+enum class Lifetime {
   lasting,    // for as long as anything loaded from them: embedded in a program or library
   file,       // as long, but in a mapped file that can be rewritten meanwhile
   transient,  // for this call only: the caller's buffer
@@ -25,6 +25,6 @@ enum class Residence {
 
 // It counts the image's bytes as mapped or as copied. A compressed image is inflated into the user's cache, where
 // every process maps the same pages, or into private memory if it is transient or there is no cache to be had.
-Result<ImageBytes> fetch_image(const StoredImage& image, Residence residence);
+Result<ImageBytes> fetch_image(const StoredImage& image, Lifetime lifetime);
 
 }  // namespace hfb

@@ -15,12 +15,12 @@ struct ImageSet {
   // By index in `images`. It fails with Errc::file if the image is in a file that is not there.
   std::function<Result<ImageBytes>(std::size_t)> fetch;
 
-  Residence residence = Residence::lasting;  // of the images once they are fetched
-  bool is_embedded = true;                   // if not, files that come and go decide what can be fetched
+  Lifetime lifetime = Lifetime::lasting;  // of the images once they are fetched
+  bool is_embedded = true;                // if not, files that come and go decide what can be fetched
 };
 
 // `container` may go on past its end. `file` names it if it is a whole mapped file.
-Result<ImageSet> open_images(Bytes container, Residence residence, const std::filesystem::path& file = {});
+Result<ImageSet> open_images(Bytes container, Lifetime lifetime, const std::filesystem::path& file = {});
 
 // What a wrapper of AMD's kpack tools leads to, for a device that accepts `targets`.
 Result<ImageSet> open_kpack_images(const hfb_wrapper& wrapper, std::span<const TargetId> targets);

@@ -28,7 +28,7 @@ Result<ImageBytes> fetch_from(const fs::path& path, const OutlinedImage& image) 
   HFB_TRY(const auto whole, MappedFile::open(path));
   HFB_TRY(const PackedImage packed, find_in_pack(whole->bytes(), image));
   HFB_TRY(const auto part, MappedFile::open(path, FileRange{packed.offset, packed.stored.size()}));
-  HFB_TRY(ImageBytes code, fetch_image({part->bytes(), packed.compression, 0, packed.size}, Residence::lasting));
+  HFB_TRY(ImageBytes code, fetch_image({part->bytes(), packed.compression, 0, packed.size}, Lifetime::lasting));
   if (!code.owner) code = {code.bytes, part, std::nullopt, true};
   if ((code.hash ? *code.hash : hash_of(code.bytes)) != image.hash) return hash_mismatch();
   return code;

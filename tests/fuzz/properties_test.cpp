@@ -59,7 +59,7 @@ TEST_F(Properties, RankingDoesNotDependOnTheOrderOfEntries) {
   for (int round = 0; round < 500; ++round) {
     std::vector<Image> images;
     for (const BundleEntry& entry : random_entries()) images.push_back({entry.id, parse_entry_id(entry.id), 0, 1});
-    const DeviceTargets device = destination_of(parse_entry_id(kAmdEntry + devices[below(devices.size())]))->targets;
+    const DeviceTargets device = check_target(parse_entry_id(kAmdEntry + devices[below(devices.size())]))->targets;
     const auto ranking = [&] {
       Strings lines;
       for (const Verdict& verdict : rank_images(images, device)) lines.push_back(verdict.image->id + verdict.objection);

@@ -50,7 +50,7 @@ bool is_small(const Image& image) { return fits(image.offset, image.size, kLarge
 void any_file(Bytes file) {
   const Result<Inventory> inventory = take_inventory(file);
   if (!inventory) return;
-  static const Destination destination = *destination_of(*parse_typed_target("gfx906"));
+  static const Destination destination = *check_target(*parse_typed_target("gfx906"));
   ImageReader reader;
   for (const FatBinary& binary : inventory->fat_binaries) {
     require(is_within(binary.bytes, file));
@@ -95,7 +95,7 @@ void packs(Bytes file) {
 // Programs, libraries, objects and archives, which `outline` also rewrites.
 void host_binary(Bytes file) {
   any_file(file);
-  Result<tool::Subject> subject = tool::Subject::read(file);
+  Result<tool::InputFile> subject = tool::InputFile::read(file);
   if (!subject) return;
   const std::vector<std::byte> reference = *write_pack_reference({});
   for (tool::Payload* payload : subject->payloads()) {

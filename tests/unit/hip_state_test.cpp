@@ -44,7 +44,7 @@ class ScriptedQueue final : public Queue {
   Status copy(MutableBytes, Bytes) override { return {}; }
   Status fill(MutableBytes, Bytes) override { return {}; }
   Status wait_for(const std::shared_ptr<Event>&) override { return {}; }
-  Result<std::unique_ptr<Gate>> hold() override { return std::make_unique<Gate>(); }
+  Result<std::unique_ptr<HostFence>> hold() override { return std::make_unique<HostFence>(); }
 
   Result<std::shared_ptr<Event>> record() override {
     if (progress_.is_lost) return fail(Errc::kernel_aborted, "lost");
@@ -119,7 +119,7 @@ TEST_F(HipState, HostMemoryIsFreedOnlyAfterTheStreamsBehindOneThatFailedAnAssert
   second.queues[0].has_failed_assert = true;
   EXPECT_TRUE(free(0));
   EXPECT_TRUE(second.queues[1].is_done);
-  session.context_of(first).tidy();
+  session.context_of(first).collect_finished();
   EXPECT_TRUE(memory.expired());
   EXPECT_FALSE(session.context_of(second).synchronize());
 }
@@ -152,8 +152,8 @@ TEST_F(HipState, TidyingAsksAboutAFewOfManyAndStillReachesThemAll) {
   };
   EXPECT_LE(questions(), 8 * kStreams);
   for (Progress& queue : first.queues) queue.is_done = &queue != &first.queues[50];
-  context.tidy();
-  context.tidy();
+  context.collect_finished();
+  context.collect_finished();
   EXPECT_EQ(std::ranges::count(memories, false, &std::weak_ptr<Memory>::expired), 1);
   EXPECT_EQ(context.busy_streams().size(), 1U);
 }

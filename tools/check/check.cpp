@@ -7,20 +7,29 @@
 #include "runtime/format/pack/kpack.h"
 #include "runtime/format/pack/pack.h"
 #include "runtime/format/target_spelling.h"
-#include "tools/binary_commands.h"
 #include "tools/check/coverage.h"
 #include "tools/check/hip_imports.h"
 #include "tools/check/libraries.h"
+#include "tools/commands.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {
 namespace {
 
-Result<std::vector<Destination>> find_destinations(const CheckOptions& options) {
-  std::vector<Destination> destinations;
+struct CheckOptions {
+  std::vector<std::string> paths;
+  std::vector<std::string> targets;
+  unsigned newest_code_object = kFirstCodeObjectWithGenerics;
+  bool skip_libraries = false;
+  bool strict = false;
+  bool verbose = false;
+};
+
+Result<std::vector<CheckTarget>> find_destinations(const CheckOptions& options) {
+  std::vector<CheckTarget> destinations;
   for (const std::string& typed : options.targets) {
     HFB_TRY(const TargetId target, parse_typed_target(typed));
-    HFB_TRY(destinations.emplace_back(), destination_of(target, options.newest_code_object));
+    HFB_TRY(destinations.emplace_back(), check_target(target, options.newest_code_object));
   }
   if (!destinations.empty()) return destinations;
   const Result<const Platform*> here = platform();
@@ -28,7 +37,7 @@ Result<std::vector<Destination>> find_destinations(const CheckOptions& options) 
     return fail(Errc::no_device, "there is no device here to check for; name one, as in --target gfx906\n",
                 "`hip-fatbin devices` shows what each backend found.");
   }
-  for (Device* device : (*here)->devices) destinations.push_back(destination_of(*device));
+  for (Device* device : (*here)->devices) destinations.push_back(check_target(*device));
   return destinations;
 }
 
@@ -46,7 +55,7 @@ bool is_pack_or_kpack(const OpenedFile& file) {
 
 class Checker {
  public:
-  Checker(const CheckOptions& options, std::vector<Destination> destinations)
+  Checker(const CheckOptions& options, std::vector<CheckTarget> destinations)
       : options_(options), destinations_(std::move(destinations)) {}
 
   ExitCode status() const { return status_; }
@@ -75,7 +84,7 @@ class Checker {
   void check_folder(const Path& folder) {
     const std::vector<Path> paths = files_in(folder);
     std::vector<std::string> headings = {"file"};
-    for (const Destination& destination : destinations_) headings.push_back(destination.name);
+    for (const CheckTarget& destination : destinations_) headings.push_back(destination.name);
     Table table(std::string(headings.size(), 'l'), headings);
     std::set<std::string> advice;
     std::string calls;
@@ -120,7 +129,7 @@ class Checker {
     raise(ExitCode::error);
   }
 
-  Coverage cover(const OpenedFile& file, const Destination& destination) {
+  Coverage cover(const OpenedFile& file, const CheckTarget& destination) {
     Coverage coverage = find_coverage(file, destination);
     if (coverage.uncovered > 0) raise(coverage.is_damaged() ? ExitCode::error : ExitCode::negative);
     return coverage;
@@ -131,7 +140,7 @@ class Checker {
     std::error_code ignored;
     if (checked_.insert(canonical(file.path, ignored)).second) {
       if (!file.report_problems()) raise(ExitCode::error);
-      for (const Destination& destination : destinations_)
+      for (const CheckTarget& destination : destinations_)
         print_coverage(file, cover(file, destination), options_.verbose);
       std::cout << describe_calls(file);
     }
@@ -142,7 +151,7 @@ class Checker {
     const bool is_readable = file.report_problems();
     if (!is_readable) raise(ExitCode::error);
     std::vector<Table::Cell> row = {std::move(name)};
-    for (const Destination& destination : destinations_) {
+    for (const CheckTarget& destination : destinations_) {
       const Coverage coverage = cover(file, destination);
       if (options_.verbose) print_coverage(file, coverage, true);
       row.push_back(is_readable ? cell_for(coverage) : Table::Cell("unreadable", Style::bad));
@@ -195,15 +204,13 @@ class Checker {
   }
 
   const CheckOptions& options_;
-  std::vector<Destination> destinations_;
+  std::vector<CheckTarget> destinations_;
   std::set<Path> checked_;  // programs share libraries
   ExitCode status_ = ExitCode::success;
 };
 
-}  // namespace
-
 Result<ExitCode> check(const CheckOptions& options) {
-  HFB_TRY(std::vector<Destination> destinations, find_destinations(options));
+  HFB_TRY(std::vector<CheckTarget> destinations, find_destinations(options));
   Checker checker(options, std::move(destinations));
   for (const std::string& path : options.paths) {
     std::error_code absent;
@@ -214,6 +221,26 @@ Result<ExitCode> check(const CheckOptions& options) {
     }
   }
   return checker.status();
+}
+
+}  // namespace
+
+Action define_check(CLI::App& command) {
+  const auto options = std::make_shared<CheckOptions>();
+  command.add_option("PATH", options->paths, "Files, or folders to search")->required();
+  CLI::Option* targets =
+      add_targets(command, options->targets, "A device to check for, in place of this machine's; may be repeated");
+  command
+      .add_option("--max-code-object-version", options->newest_code_object,
+                  "The newest that the targets' driver loads; below 6 it has no generic targets")
+      ->check(CLI::Range(kOldestCodeObjectVersion, 99U).description(""))
+      ->type_name("N")
+      ->capture_default_str()
+      ->needs(targets);
+  command.add_flag("--no-libraries", options->skip_libraries, "Do not follow the libraries that a file needs");
+  command.add_flag("--strict", options->strict, "Count an unsupported HIP call as not covered");
+  command.add_flag("-v,--verbose", options->verbose, "Give the verdict on every image");
+  return [options] { return check(*options); };
 }
 
 }  // namespace hfb::tool

@@ -53,7 +53,7 @@ bool Coverage::is_damaged() const {
                              [](const Outcome& outcome) { return outcome.is_damaged && outcome.image.empty(); });
 }
 
-Coverage find_coverage(const OpenedFile& file, const Destination& destination) {
+Coverage find_coverage(const OpenedFile& file, const CheckTarget& destination) {
   // DPC++ registers each target's images apart, and its runtime chooses among them all.
   struct Choice {
     std::string member;

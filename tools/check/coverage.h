@@ -23,7 +23,7 @@ struct Coverage {
 };
 
 // Fat binaries that cannot be read are left out.
-Coverage find_coverage(const OpenedFile& file, const Destination& destination);
+Coverage find_coverage(const OpenedFile& file, const CheckTarget& destination);
 
 // In the words of the runtime's own message. `with_verdicts` adds those of the fat binaries that are covered.
 void print_coverage(const OpenedFile& file, const Coverage& coverage, bool with_verdicts);

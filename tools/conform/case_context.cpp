@@ -52,12 +52,12 @@ std::string image_file(const TargetId& target, std::string_view flavour) {
                                                      : "portable.spv";
 }
 
-Trial::Trial(const Subject& subject, Scratch& scratch)
+CaseContext::CaseContext(const RuntimeUnderTest& subject, Scratch& scratch)
     : images_(subject.images), first_device_(subject.devices.front()), scratch_(scratch) {
   for (const std::string& device : subject.devices) devices_.push_back(target_of(device));
 }
 
-TargetId Trial::device_with_features() const {
+TargetId CaseContext::device_with_features() const {
   TargetId target = parse_target("amdgcn-amd-amdhsa--" + first_device_);
   if (target.xnack == Feature::any && target.sramecc == Feature::any) {
     conclude(Verdict::not_applicable, "the device has neither xnack nor sramecc");
@@ -65,21 +65,21 @@ TargetId Trial::device_with_features() const {
   return target;
 }
 
-void Trial::need_amd() const {
+void CaseContext::need_amd() const {
   if (!is_amd()) conclude(Verdict::not_applicable, "it needs an AMD GPU");
 }
 
-void Trial::need_two_devices() const {
+void CaseContext::need_two_devices() const {
   if (devices_.size() < 2) conclude(Verdict::not_applicable, "it needs two devices");
 }
 
-Blob Trial::read_image(const std::string& name) const {
+Blob CaseContext::read_image(const std::string& name) const {
   Result<Blob> image = read_file(images_ / name);
   if (!image) conclude(Verdict::not_applicable, image.error().message);
   return *std::move(image);
 }
 
-Entry Trial::entry_for(const TargetId& target, int mark, std::string_view flavour) const {
+Entry CaseContext::entry_for(const TargetId& target, int mark, std::string_view flavour) const {
   const std::string name = image_file(target, flavour);
   Blob image = read_image(name);
   const std::size_t place = image.find(kUnsetMark);
@@ -88,14 +88,14 @@ Entry Trial::entry_for(const TargetId& target, int mark, std::string_view flavou
   return {entry_id(target), overwritten(image, place, mark)};
 }
 
-Entry Trial::generic_entry(int mark) const {
+Entry CaseContext::generic_entry(int mark) const {
   need_amd();
   const AmdProcessor* processor = find_amd_processor(device().processor);
   if (!processor || processor->family.empty()) conclude(Verdict::not_applicable, "the device has no generic target");
   return entry_for({Architecture::amdgcn, std::string(processor->family)}, mark, "v6");
 }
 
-Entries Trial::foreign_entries() const {
+Entries CaseContext::foreign_entries() const {
   Entries entries;
   for (const AmdProcessor& processor : amd_processors()) {
     const TargetId target = {Architecture::amdgcn, std::string(processor.name)};
@@ -107,7 +107,7 @@ Entries Trial::foreign_entries() const {
   return entries;
 }
 
-Entries Trial::for_every_device(Entries entries) const {
+Entries CaseContext::for_every_device(Entries entries) const {
   for (const TargetId& other : devices_) {
     if (other != device() && std::ranges::count(entries, entry_id(other), &Entry::id) == 0) {
       entries.push_back(entry_for(other, kOtherDeviceMark));
@@ -116,18 +116,18 @@ Entries Trial::for_every_device(Entries entries) const {
   return entries;
 }
 
-Blob Trial::bundle(Entries entries) const {
+Blob CaseContext::bundle(Entries entries) const {
   entries.insert(entries.begin(), host_entry());
   return pack(for_every_device(std::move(entries)));
 }
 
-Path Trial::save(std::string_view name, const Blob& content) {
+Path CaseContext::save(std::string_view name, const Blob& content) {
   Path path = scratch_.file(name);
   if (const Status written = write_file(path, as_bytes(content)); !written) insist(false, written.error().message);
   return path;
 }
 
-std::span<const char> Trial::map(const Blob& bytes, std::size_t skew, std::span<const char> over) {
+std::span<const char> CaseContext::map(const Blob& bytes, std::size_t skew, std::span<const char> over) {
   const std::size_t size = align_up(skew + bytes.size(), page_size());
   void* place = const_cast<char*>(over.data());
   if (!place) place = mmap(nullptr, size + page_size(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -138,15 +138,15 @@ std::span<const char> Trial::map(const Blob& bytes, std::size_t skew, std::span<
   return {static_cast<const char*>(place) + skew, bytes.size()};
 }
 
-void Trial::hide(std::span<const char> mapped) { protect(mapped, PROT_NONE); }
-void Trial::reveal(std::span<const char> mapped) { protect(mapped, PROT_READ); }
+void CaseContext::hide(std::span<const char> mapped) { protect(mapped, PROT_NONE); }
+void CaseContext::reveal(std::span<const char> mapped) { protect(mapped, PROT_READ); }
 
-hfb_wrapper* Trial::wrap(std::span<const char> mapped) {
+hfb_wrapper* CaseContext::wrap(std::span<const char> mapped) {
   static auto& wrappers = *new std::deque<hfb_wrapper>;
   return &wrappers.emplace_back(HFB_WRAPPER_MAGIC, HFB_WRAPPER_VERSION, mapped.data(), nullptr);
 }
 
-Path Trial::library(const Blob& bundle) {
+Path CaseContext::library(const Blob& bundle) {
   Blob library = read_image("library.so");
   const std::size_t start = library.find(kPlaceholder);
   insist(start != Blob::npos && library.rfind(kPlaceholder) - start >= bundle.size(),

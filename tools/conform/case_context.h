@@ -1,4 +1,4 @@
-// What a case builds its fat binaries from. Each case has one Trial, in its own process, for use by one thread.
+// What a case builds its fat binaries from. Each case has one CaseContext, in its own process, for use by one thread.
 #pragma once
 
 #include <span>
@@ -15,9 +15,9 @@ namespace hfb::tool::conform {
 TargetId target_of(const std::string& device);
 std::string image_file(const TargetId& target, std::string_view flavour = "v4");
 
-class Trial {
+class CaseContext {
  public:
-  Trial(const Subject& subject, Scratch& scratch);
+  CaseContext(const RuntimeUnderTest& subject, Scratch& scratch);
 
   // Its processor alone.
   const TargetId& device(std::size_t index = 0) const { return devices_.at(index); }

@@ -8,12 +8,12 @@
 
 namespace hfb::tool::conform {
 
-class Trial;
+class CaseContext;
 
 struct Case {
   std::string name;  // "topic/behaviour"
   std::string rule;  // its ID in docs/reference/abi.md
-  std::function<void(Trial&)> body;
+  std::function<void(CaseContext&)> body;
 
   // Whether compiled code relies on the rule. The others are recommendations.
   bool is_required() const { return rule.starts_with('C'); }

@@ -30,7 +30,7 @@ Result<ExitCode> test_runtime(const Options& options) {
   HFB_TRY(const Layout layout, own_layout());
   const std::chrono::seconds limit(options.time_limit);
   const Path runtime = options.runtime.empty() ? layout.libraries / "libhip_fatbin.so" : Path(options.runtime);
-  HFB_TRY(const Subject subject, examine(runtime, layout.libraries / "hip_fatbin/conform", limit));
+  HFB_TRY(const RuntimeUnderTest subject, examine(runtime, layout.libraries / "hip_fatbin/conform", limit));
 
   const bool as_table = options.format == "table";
   if (as_table) std::cout << table_heading(subject) << std::flush;

@@ -88,7 +88,7 @@ void expect_refusal(Symbol kernel, std::string_view what) {
   expect(Cell().launch(kernel) != hipSuccess, "hipLaunchKernel accepted ", what);
 }
 
-void expect_to_fail_alone(Trial& trial, const hfb_wrapper* wrapper) {
+void expect_to_fail_alone(CaseContext& trial, const hfb_wrapper* wrapper) {
   const Module before(trial.embed(10));
   Symbol earlier = before.kernel("read_mark");
   const Module bad(wrapper);

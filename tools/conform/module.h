@@ -64,7 +64,7 @@ void expect_mark(Symbol read_mark, int mark);
 void expect_refusal(Symbol kernel, std::string_view what);
 
 // Expects launches from this wrapper to fail, and fat binaries that are registered before and after it to work.
-void expect_to_fail_alone(Trial& trial, const hfb_wrapper* wrapper);
+void expect_to_fail_alone(CaseContext& trial, const hfb_wrapper* wrapper);
 
 // Runs `body` on several threads, which start together, and waits for them. It is given the number of its thread.
 inline constexpr int kThreads = 8;

@@ -75,7 +75,7 @@ std::string junit_case(const Finding& finding) {
 
 }  // namespace
 
-std::string table_heading(const Subject& subject) {
+std::string table_heading(const RuntimeUnderTest& subject) {
   return concat(printable(subject.runtime), " on ", printable(join(subject.devices, ", ")), "\n\n");
 }
 
@@ -108,7 +108,7 @@ std::string table_summary(Findings findings) {
   return out;
 }
 
-std::string to_json(const Subject& subject, Findings findings) {
+std::string to_json(const RuntimeUnderTest& subject, Findings findings) {
   Json cases = Json::array();
   for (const auto& [which, ending] : findings) {
     cases.emplace_back(describe(which))
@@ -120,7 +120,7 @@ std::string to_json(const Subject& subject, Findings findings) {
   return dump({{"runtime", subject.runtime}, {"devices", subject.devices}, {"cases", cases}});
 }
 
-std::string to_junit(const Subject& subject, Findings findings) {
+std::string to_junit(const RuntimeUnderTest& subject, Findings findings) {
   std::string out = concat("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite", attribute("name", subject.runtime),
                            attribute("tests", findings.size()), attribute("failures", count(findings, Verdict::wrong)),
                            attribute("errors", count(findings, Verdict::crash) + count(findings, Verdict::hang)),

@@ -8,7 +8,7 @@
 namespace hfb::tool::conform {
 
 // What is under test, as found before any case runs.
-struct Subject {
+struct RuntimeUnderTest {
   std::string runtime;
   std::vector<std::string> devices;  // their targets
   Path images;                       // the folder that the build filled

@@ -43,7 +43,7 @@ Result<Cases> select_cases(const std::vector<std::string>& patterns) {
   return cases;
 }
 
-Result<Subject> examine(const std::string& runtime, const Path& images, std::chrono::seconds limit) {
+Result<RuntimeUnderTest> examine(const std::string& runtime, const Path& images, std::chrono::seconds limit) {
   if (!exists(images / "library.so")) {
     return fail(Errc::file, "the conformance images are missing from ", shown(images),
                 ".\n  They are built only if clang 19 or later and its lld are found when hip-fatbin is configured.");
@@ -61,17 +61,17 @@ Result<Subject> examine(const std::string& runtime, const Path& images, std::chr
     return fail(Errc::no_device, message);
   }
 
-  Subject subject = {runtime, {}, images};
+  RuntimeUnderTest subject = {runtime, {}, images};
   for (const std::string_view device : split(probe.message, '\n')) {
     HFB_CHECK(check_image(images, subject.devices.emplace_back(device)));
   }
   return subject;
 }
 
-Result<Ending> run_case(const Case& which, const Subject& subject, std::chrono::seconds limit) {
+Result<Ending> run_case(const Case& which, const RuntimeUnderTest& subject, std::chrono::seconds limit) {
   return isolate(limit, [&](Scratch& scratch) {
     must_open(subject.runtime);
-    Trial trial(subject, scratch);
+    CaseContext trial(subject, scratch);
     which.body(trial);
   });
 }

@@ -11,8 +11,8 @@ namespace hfb::tool::conform {
 Result<Cases> select_cases(const std::vector<std::string>& patterns);
 
 // Finds the runtime's devices. It fails, with the reason, if no case could run.
-Result<Subject> examine(const std::string& runtime, const Path& images, std::chrono::seconds limit);
+Result<RuntimeUnderTest> examine(const std::string& runtime, const Path& images, std::chrono::seconds limit);
 
-Result<Ending> run_case(const Case& which, const Subject& subject, std::chrono::seconds limit);
+Result<Ending> run_case(const Case& which, const RuntimeUnderTest& subject, std::chrono::seconds limit);
 
 }  // namespace hfb::tool::conform

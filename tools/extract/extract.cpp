@@ -7,13 +7,19 @@
 
 #include "runtime/format/image_reader.h"
 #include "runtime/format/target_spelling.h"
-#include "tools/binary_commands.h"
+#include "tools/commands.h"
 #include "tools/support/opened_file.h"
 #include "tools/support/output_file.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {
 namespace {
+
+struct ExtractOptions {
+  std::string file;
+  std::string folder;
+  std::vector<std::string> targets;
+};
 
 // Two parts of this length, with the numbers and the extension, stay within any file system's limit.
 constexpr std::size_t kMaxNamePart = 96;
@@ -125,8 +131,6 @@ Result<bool> write_images(const OpenedFile& file, const std::vector<Job>& jobs, 
   return is_sound;
 }
 
-}  // namespace
-
 Result<ExitCode> extract(const ExtractOptions& options) {
   HFB_TRY(const OpenedFile file, OpenedFile::open(options.file));
   std::vector<Job> all;
@@ -159,6 +163,16 @@ Result<ExitCode> extract(const ExtractOptions& options) {
   HFB_TRY(const bool is_sound, jobs.empty() ? true : write_images(file, jobs, options.folder));
   if (!is_readable || !is_sound) return ExitCode::error;
   return lacking.empty() ? ExitCode::success : ExitCode::negative;
+}
+
+}  // namespace
+
+Action define_extract(CLI::App& command) {
+  const auto options = std::make_shared<ExtractOptions>();
+  command.add_option("FILE", options->file, "Any file that list reads")->required();
+  add_output(command, options->folder, "DIR", "The folder to write to");
+  add_targets(command, options->targets, "Only the images for this target; may be repeated");
+  return [options] { return extract(*options); };
 }
 
 }  // namespace hfb::tool

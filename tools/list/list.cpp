@@ -7,12 +7,19 @@
 
 #include "runtime/format/image_reader.h"
 #include "runtime/format/image_symbols.h"
-#include "tools/binary_commands.h"
+#include "tools/commands.h"
 #include "tools/list/json.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {
 namespace {
+
+struct ListOptions {
+  std::vector<std::string> files;
+  bool images = false;
+  bool kernels = false;
+  bool json = false;
+};
 
 constexpr std::size_t kBarWidth = 20;
 
@@ -218,8 +225,6 @@ bool print_file(const OpenedFile& file, const ListOptions& options) {
   return !options.kernels || print_kernels(file);
 }
 
-}  // namespace
-
 Result<ExitCode> list(const ListOptions& options) {
   bool is_sound = true;
   JsonListing json(options.kernels);
@@ -235,6 +240,17 @@ Result<ExitCode> list(const ListOptions& options) {
   }
   if (options.json) std::cout << json.text() << '\n';
   return is_sound ? ExitCode::success : ExitCode::error;
+}
+
+}  // namespace
+
+Action define_list(CLI::App& command) {
+  const auto options = std::make_shared<ListOptions>();
+  command.add_option("FILE", options->files, "Programs, libraries, objects, archives, bundles or images")->required();
+  command.add_flag("--images", options->images, "One line for each image");
+  command.add_flag("--kernels", options->kernels, "Each image's kernels, with their resources");
+  command.add_flag("--json", options->json, "Every image, as JSON");
+  return [options] { return list(*options); };
 }
 
 }  // namespace hfb::tool

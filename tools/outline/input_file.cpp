@@ -24,14 +24,14 @@ Status check_other_file(Bytes bytes, bool is_member) {
 
 }  // namespace
 
-Result<Subject> Subject::read(Bytes file) {
-  Subject subject(file);
+Result<InputFile> InputFile::read(Bytes file) {
+  InputFile subject(file);
   subject.is_archive_ = starts_with(file, kArchiveMagic);
   HFB_CHECK(subject.is_archive_ ? subject.add_members() : subject.add_part("", file));
   return subject;
 }
 
-Status Subject::add_members() {
+Status InputFile::add_members() {
   const Bytes first_name = file_.subspan(kArchiveMagic.size());
   if (starts_with(first_name, "#1/") || starts_with(first_name, "__.SYMDEF")) {
     return fail(Errc::unsupported, "it is an archive in BSD's format; make it with `ar --format=gnu`");
@@ -44,7 +44,7 @@ Status Subject::add_members() {
   return {};
 }
 
-Status Subject::add_part(std::string member, Bytes bytes) {
+Status InputFile::add_part(std::string member, Bytes bytes) {
   if (!is_host_file(bytes)) return check_other_file(bytes, is_archive_);
   Part part{std::move(member), bytes};
   HFB_TRY(part.host, is_coff(bytes) ? read_host_coff(bytes) : read_host_elf(bytes));
@@ -64,7 +64,7 @@ Status Subject::add_part(std::string member, Bytes bytes) {
   return {};
 }
 
-std::vector<Payload*> Subject::payloads() {
+std::vector<Payload*> InputFile::payloads() {
   std::vector<Payload*> all;
   for (Part& part : parts_) {
     for (Payload& payload : part.payloads.list) all.push_back(&payload);
@@ -72,7 +72,7 @@ std::vector<Payload*> Subject::payloads() {
   return all;
 }
 
-std::vector<std::string> Subject::warnings() const {
+std::vector<std::string> InputFile::warnings() const {
   if (parts_.empty()) return {"it has no device code, and is copied as it is"};
   std::size_t unlinked = 0;
   std::size_t unregistered = 0;
@@ -92,7 +92,7 @@ std::vector<std::string> Subject::warnings() const {
   return warnings;
 }
 
-Result<Rewrite> Subject::rewrite_part(const Part& part) {
+Result<Rewrite> InputFile::rewrite_part(const Part& part) {
   Rewrite rewrite(part.bytes);
   if (part.payloads.list.empty()) return rewrite;
   HFB_CHECK(!part.elf                           ? rewrite_coff_object(part.host, part.payloads, rewrite)
@@ -101,7 +101,7 @@ Result<Rewrite> Subject::rewrite_part(const Part& part) {
   return rewrite;
 }
 
-Result<Rewrite> Subject::rewrite() const {
+Result<Rewrite> InputFile::rewrite() const {
   if (!is_archive_ && !parts_.empty()) return rewrite_part(parts_.front());
   std::vector<Rewrite> members;
   for (const Part& part : parts_) {

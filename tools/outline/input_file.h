@@ -10,10 +10,10 @@
 namespace hfb::tool {
 
 // It borrows the file's bytes.
-class Subject {
+class InputFile {
  public:
   // Fails for any other kind of file, and for device code that is damaged or out of reach.
-  static Result<Subject> read(Bytes file);
+  static Result<InputFile> read(Bytes file);
 
   bool is_linked() const { return is_linked_; }
   std::vector<Payload*> payloads();
@@ -34,7 +34,7 @@ class Subject {
     Payloads payloads;
   };
 
-  explicit Subject(Bytes file) : file_(file) {}
+  explicit InputFile(Bytes file) : file_(file) {}
 
   Status add_members();
   Status add_part(std::string member, Bytes bytes);

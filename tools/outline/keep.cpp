@@ -10,7 +10,7 @@ namespace hfb::tool {
 namespace {
 
 // The indexes of the entries that suit the device, best first.
-std::vector<std::size_t> suitable(std::span<const Image> entries, const Destination& device) {
+std::vector<std::size_t> suitable(std::span<const Image> entries, const CheckTarget& device) {
   std::vector<std::size_t> indexes;
   for (const Verdict& verdict : rank_images(entries, device.targets)) {
     if (verdict.suits()) indexes.push_back(static_cast<std::size_t>(verdict.image - entries.data()));
@@ -18,7 +18,7 @@ std::vector<std::size_t> suitable(std::span<const Image> entries, const Destinat
   return indexes;
 }
 
-std::vector<std::size_t> used_by(const Payload& payload, std::span<const Image> entries, const Destination& device) {
+std::vector<std::size_t> used_by(const Payload& payload, std::span<const Image> entries, const CheckTarget& device) {
   std::vector<std::size_t> used = suitable(entries, device);
   // Only its driver can judge a native Intel image, which also needs the SPIR-V beside it.
   if (device.kind != DeviceKind::amd_gpu) return used;
@@ -43,13 +43,13 @@ Result<Keep> Keep::parse(const std::vector<std::string>& targets) {
   Keep keep;
   for (const std::string& typed : targets) {
     HFB_TRY(TargetId target, parse_typed_target(typed));
-    HFB_TRY(const Destination whole, destination_of(target));
+    HFB_TRY(const CheckTarget whole, check_target(target));
     Named& device = keep.devices_.emplace_back(Named{whole.name, {whole}});
     if (whole.kind != DeviceKind::amd_gpu || whole.targets.accepted.front().sramecc != Feature::any) continue;
     device.states.clear();
     for (const Feature state : {Feature::off, Feature::on}) {
       target.sramecc = state;
-      HFB_TRY(device.states.emplace_back(), destination_of(target));
+      HFB_TRY(device.states.emplace_back(), check_target(target));
     }
   }
   return keep;
@@ -68,7 +68,7 @@ void Keep::filter(Payload& payload) {
     stays[index] = entries[index].target.architecture == Architecture::unknown;
   }
   for (Named& device : devices_) {
-    for (const Destination& state : device.states) {
+    for (const CheckTarget& state : device.states) {
       for (const std::size_t index : used_by(payload, entries, state)) stays[index] = device.has_code = true;
     }
   }

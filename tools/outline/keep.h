@@ -20,7 +20,7 @@ class Keep {
  private:
   struct Named {
     std::string name;
-    std::vector<Destination> states;  // two if the card decides whether sramecc is on
+    std::vector<CheckTarget> states;  // two if the card decides whether sramecc is on
     bool has_code = false;
   };
 

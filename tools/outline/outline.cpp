@@ -4,7 +4,7 @@
 
 #include "runtime/base/os/mapped_file.h"
 #include "runtime/store/follow_references.h"
-#include "tools/binary_commands.h"
+#include "tools/commands.h"
 #include "tools/outline/input_file.h"
 #include "tools/outline/keep.h"
 #include "tools/outline/pack_set.h"
@@ -13,6 +13,14 @@
 
 namespace hfb::tool {
 namespace {
+
+struct OutlineOptions {
+  std::string input;
+  std::string output;
+  std::string pack_folder;
+  std::vector<std::string> keep;
+  bool compress = false;
+};
 
 namespace fs = std::filesystem;
 
@@ -117,7 +125,7 @@ Status commit(OutputFile& output, PackSet& packs, const Inputs& inputs, fs::perm
   return {};
 }
 
-std::vector<std::string> warnings_about(const Subject& subject, const Rewrite& rewrite) {
+std::vector<std::string> warnings_about(const InputFile& subject, const Rewrite& rewrite) {
   constexpr std::uint64_t kWorthTelling = std::uint64_t{1} << 20;
   if (!subject.is_linked() || rewrite.zeros() < kWorthTelling) return {};
   return {concat(byte_size(rewrite.zeros()), " could not be cut out of it and became zeros; outlining its objects ",
@@ -133,8 +141,6 @@ void report(const OutputFile& output, std::uint64_t input_size, PackSet& packs) 
   table.print("");
 }
 
-}  // namespace
-
 Result<ExitCode> outline(const OutlineOptions& options) {
   const Path input = options.input;
   HFB_TRY(Keep keep, Keep::parse(options.keep));
@@ -145,7 +151,7 @@ Result<ExitCode> outline(const OutlineOptions& options) {
   HFB_CHECK(inputs.check_spared_by(output_path));
 
   HFB_TRY(const auto mapping, MappedFile::open(input));
-  Result<Subject> subject = Subject::read(mapping->bytes());
+  Result<InputFile> subject = InputFile::read(mapping->bytes());
   if (!subject) return about(shown(input), subject.error());
   const PayloadList payloads = subject->payloads();
   find_outlined_images(payloads, input, inputs);
@@ -169,6 +175,20 @@ Result<ExitCode> outline(const OutlineOptions& options) {
   }
   report(output, mapping->bytes().size(), packs);
   return ExitCode::success;
+}
+
+}  // namespace
+
+Action define_outline(CLI::App& command) {
+  const auto options = std::make_shared<OutlineOptions>();
+  command.add_option("INPUT", options->input, "An ELF or COFF object, an archive, or an ELF program or library")
+      ->required();
+  add_output(command, options->output, "FILE", "The file to write");
+  add_targets(command, options->keep, "Drop the images that this device would not use; may be repeated", "--keep");
+  command.add_flag("--compress", options->compress, "Compress each image with zstd");
+  command.add_option("--pack-dir", options->pack_folder, "The folder for the packs, relative to the output's")
+      ->type_name("DIR");
+  return [options] { return outline(*options); };
 }
 
 }  // namespace hfb::tool

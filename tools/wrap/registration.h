@@ -5,11 +5,21 @@
 // a compiler's does. Every symbol is hidden, so each shared library that links the object registers its own.
 #pragma once
 
-#include "tools/binary_commands.h"
 #include "tools/support/input_images.h"
 #include "tools/wrap/object.h"
 
 namespace hfb::tool {
+
+struct WrapOptions {
+  std::vector<std::string> inputs;
+  std::string output;
+  std::string kind = "hip";
+  std::string format = "elf";
+  std::string name;
+  std::string prefix;
+  std::string entries_section = "llvm_offload_entries";
+  bool compress = false;
+};
 
 Status wrap_for_hip(Object& object, const InputImages& inputs, const WrapOptions& options);
 

@@ -53,18 +53,18 @@ hipError_t launch(Kernel* kernel, dim3 grid, hipStream_t stream, Arguments... ar
 void nap() { std::this_thread::sleep_for(std::chrono::microseconds(200)); }
 
 // Holds a stream until it is opened.
-class Gate {
+class HostFence {
  public:
-  explicit Gate(hipStream_t stream) {
+  explicit HostFence(hipStream_t stream) {
     const auto hold = [](hipStream_t, hipError_t status, void* gate) {
       if (status != hipSuccess) report(status, "a callback");
-      static_cast<Gate*>(gate)->thread_ = gettid();
-      while (!static_cast<Gate*>(gate)->open_) nap();
+      static_cast<HostFence*>(gate)->thread_ = gettid();
+      while (!static_cast<HostFence*>(gate)->open_) nap();
     };
     TRY(hipStreamAddCallback(stream, hold, this, 0));
   }
   // Until the callback's thread has ended it holds pooled signals, which would make their count a matter of luck.
-  ~Gate() {
+  ~HostFence() {
     while (thread_ == 0 || tgkill(getpid(), thread_, 0) == 0) nap();
   }
 
@@ -135,7 +135,7 @@ void settle() {
       TRY(hipStreamSynchronize(stream));
     }
   }
-  Gate gate(streams[0]);
+  HostFence gate(streams[0]);
   for (int block = 0; block < 6; ++block) {
     TRY(hipMemcpyAsync(memory, source.data(), kBlock * sizeof(int), hipMemcpyHostToDevice, streams[0]));
   }
@@ -188,7 +188,7 @@ void streams() {
   TRY(hipStreamCreateWithPriority(&second, hipStreamDefault, -1));
   for (hipEvent_t* event : {&start, &stop}) TRY(hipEventCreate(event));
   TRY(hipEventRecord(start, first));
-  Gate gate(first);
+  HostFence gate(first);
   TRY(hipMemsetD32Async(value, 3, 1, first));
   TRY(hipEventRecord(stop, first));
   TRY(hipStreamWaitEvent(second, stop));
@@ -278,7 +278,7 @@ void registered_memory() {
   std::vector<int> host(2000, 1);
   int* value = device_ints(1);
   TRY(hipHostRegister(host.data(), host.size() * sizeof(int), 0));
-  Gate gate(nullptr);
+  HostFence gate(nullptr);
   TRY(hipMemcpyAsync(value, &host[0], sizeof(int), hipMemcpyHostToDevice));
   TRY(hipMemcpyAsync(&host[1], value, sizeof(int), hipMemcpyDeviceToHost));
   TRY(hipMemsetD32Async(&host[3], 6, 1997));
@@ -305,7 +305,7 @@ void full_memory() {
   void *first = nullptr, *second = nullptr;
   TRY(hipMallocAsync(&first, kHalf, nullptr));
   EXPECT(hipErrorOutOfMemory, hipMalloc(&second, kHalf));
-  Gate gate(nullptr);
+  HostFence gate(nullptr);
   TRY(hipFreeAsync(first, nullptr));
   std::thread opener([&] {
     std::this_thread::sleep_for(std::chrono::milliseconds(50));

@@ -9,48 +9,48 @@ namespace {
 constexpr std::uint64_t kHuge = std::uint64_t{1} << 40;
 
 // Without its host entry, so that the first entry is the one that would be chosen.
-Blob own_entry_first(const Trial& trial) { return pack(trial.for_every_device({trial.entry(1)})); }
+Blob own_entry_first(const CaseContext& trial) { return pack(trial.for_every_device({trial.entry(1)})); }
 
-void host_entry_spellings(Trial& trial) {
+void host_entry_spellings(CaseContext& trial) {
   for (const char* id :
        {"host-x86_64-unknown-linux", "host-x86_64-unknown-linux--", "host-x86_64-unknown-linux-gnu-"}) {
     expect_mark(trial.embed(pack(trial.for_every_device({{id, ""}, trial.entry(1)}))), 1);
   }
 }
 
-void host_entry_last(Trial& trial) {
+void host_entry_last(CaseContext& trial) {
   Entries entries = trial.for_every_device({trial.entry(1)});
   entries.push_back(host_entry());
   expect_mark(trial.embed(pack(entries)), 1);
 }
 
-void images_out_of_order(Trial& trial) {
+void images_out_of_order(CaseContext& trial) {
   const Entries entries = trial.for_every_device({host_entry(), trial.entry(1), trial.foreign_entries().front()});
   expect_mark(trial.embed(pack(entries, {.images_reversed = true})), 1);
 }
 
 // As the linker leaves the bundles of several files in one section.
-void expect_neighbours(Trial& trial, Blob first, const Blob& second) {
+void expect_neighbours(CaseContext& trial, Blob first, const Blob& second) {
   first.resize(align_up(first.size() + 1, kImageAlignment));
   const auto section = trial.map(first + second);
-  expect_mark(Trial::wrap(section), 1);
-  expect_mark(Trial::wrap(section.subspan(first.size())), 2);
+  expect_mark(CaseContext::wrap(section), 1);
+  expect_mark(CaseContext::wrap(section.subspan(first.size())), 2);
 }
 
-void neighbours(Trial& trial) { expect_neighbours(trial, trial.bundle(1), trial.bundle(2)); }
+void neighbours(CaseContext& trial) { expect_neighbours(trial, trial.bundle(1), trial.bundle(2)); }
 
-void compressed_neighbours(Trial& trial) {
+void compressed_neighbours(CaseContext& trial) {
   expect_neighbours(trial, compress(trial.bundle(1), 2, Method::zstd), compress(trial.bundle(2), 2, Method::zstd));
 }
 
 auto amd_id(const char* prefix) {
-  return [=](Trial& trial) {
+  return [=](CaseContext& trial) {
     trial.need_amd();
     expect_mark(trial.embed(trial.bundle({{prefix + trial.device().processor, trial.entry(1).image}})), 1);
   };
 }
 
-void spirv_ids(Trial& trial) {
+void spirv_ids(CaseContext& trial) {
   if (trial.is_amd()) conclude(Verdict::not_applicable, "it needs a device that takes portable SPIR-V");
   for (const char* id : {"hip-spirv64----generic", "hip-spirv64-unknown-unknown-unknown-generic"}) {
     expect_mark(trial.embed(trial.bundle({{id, trial.entry(1).image}})), 1);
@@ -58,13 +58,13 @@ void spirv_ids(Trial& trial) {
 }
 
 auto compressed(std::uint16_t version, Method method) {
-  return [=](Trial& trial) { expect_mark(trial.embed(compress(trial.bundle(1), version, method)), 1); };
+  return [=](CaseContext& trial) { expect_mark(trial.embed(compress(trial.bundle(1), version, method)), 1); };
 }
 
-void bundle_aligned_to_16(Trial& trial) { expect_mark(Trial::wrap(trial.map(trial.bundle(1), 16)), 1); }
+void bundle_aligned_to_16(CaseContext& trial) { expect_mark(CaseContext::wrap(trial.map(trial.bundle(1), 16)), 1); }
 
 // Two host IDs of different lengths, so that the image starts at an odd offset in at least one.
-void images_unaligned(Trial& trial) {
+void images_unaligned(CaseContext& trial) {
   for (const Entry& host : {host_entry(), Entry{"host-x86_64-unknown-linux-gnu-", ""}}) {
     expect_mark(trial.embed(pack(trial.for_every_device({host, trial.entry(1)}), {.alignment = 1})), 1);
   }
@@ -73,7 +73,7 @@ void images_unaligned(Trial& trial) {
 enum class Refusal { is_wrong, is_allowed };
 
 auto code_object(const char* version, Refusal refusal) {
-  return [=](Trial& trial) {
+  return [=](CaseContext& trial) {
     trial.need_amd();
     const Module module(trial.embed(trial.bundle({trial.entry(1, version)})));
     Symbol kernel = module.kernel("block_width");
@@ -85,39 +85,39 @@ auto code_object(const char* version, Refusal refusal) {
   };
 }
 
-void bare_image(Trial& trial) { expect_mark(trial.embed(trial.entry(1).image), 1); }
+void bare_image(CaseContext& trial) { expect_mark(trial.embed(trial.entry(1).image), 1); }
 
 auto bad_field(std::size_t offset) {
-  return [=](Trial& trial) {
+  return [=](CaseContext& trial) {
     expect_to_fail_alone(trial, trial.embed(overwritten(own_entry_first(trial), offset, kHuge)));
   };
 }
 
 // No entry suits the device, so that a runtime that stops at the first match has to read on too.
-void bad_entry_count(Trial& trial) {
+void bad_entry_count(CaseContext& trial) {
   expect_to_fail_alone(trial,
                        trial.embed(overwritten(trial.bundle(trial.foreign_entries()), kEntryCountOffset, kHuge)));
 }
 
-void bad_magic(Trial& trial) { expect_to_fail_alone(trial, trial.embed(overwritten(trial.bundle(1), 0, 'x'))); }
+void bad_magic(CaseContext& trial) { expect_to_fail_alone(trial, trial.embed(overwritten(trial.bundle(1), 0, 'x'))); }
 
 // The pages that should hold the image are not there.
-void truncated(Trial& trial) {
+void truncated(CaseContext& trial) {
   expect_to_fail_alone(trial, trial.embed(own_entry_first(trial).substr(0, kImageAlignment)));
 }
 
-void bad_image(Trial& trial) {
+void bad_image(CaseContext& trial) {
   expect_to_fail_alone(trial, trial.embed(trial.bundle({{trial.entry(1).id, Blob(kImageAlignment, 'x')}})));
 }
 
-void bad_payload(Trial& trial) {
+void bad_payload(CaseContext& trial) {
   constexpr std::size_t kPayloadOffset = 24;
   Blob bundle = compress(trial.bundle(1), 2, Method::zstd);
   std::fill(bundle.begin() + kPayloadOffset, bundle.end(), 'x');
   expect_to_fail_alone(trial, trial.embed(bundle));
 }
 
-void unknown_compressed_version(Trial& trial) {
+void unknown_compressed_version(CaseContext& trial) {
   expect_to_fail_alone(trial, trial.embed(compress(trial.bundle(1), 99, Method::zstd)));
 }
 

@@ -7,7 +7,7 @@ namespace hfb::tool::conform {
 namespace {
 
 // Without -fgpu-rdc each file has a bundle, and so a copy of every variable.
-void file_by_file(Trial& trial) {
+void file_by_file(CaseContext& trial) {
   Module first(trial.embed(1));
   Symbol first_count = first.kernel("count");
   first.variable("counter");
@@ -24,7 +24,7 @@ void file_by_file(Trial& trial) {
 }
 
 // With -fgpu-rdc the files share a handle, and others' constructors may run between theirs.
-void shared_handle(Trial& trial) {
+void shared_handle(CaseContext& trial) {
   Module shared(trial.embed(1));
   Symbol count = shared.kernel("count");
   const Module between(trial.embed(2));
@@ -39,7 +39,7 @@ void shared_handle(Trial& trial) {
   expect_equal(read_variable(counter), 101, "the counter, as the second file reads it,");
 }
 
-void more_files_after_a_launch(Trial& trial) {
+void more_files_after_a_launch(CaseContext& trial) {
   const Module shared(trial.embed(1));
   expect_equal(result_of(shared.kernel("count")), 101, "the counter");
   expect_mark(shared.kernel("read_mark"), 1);
@@ -47,8 +47,8 @@ void more_files_after_a_launch(Trial& trial) {
 }
 
 // The new driver walks one table, in which kernels and variables are mixed, and aligns its bundle to only 16.
-void entry_table(Trial& trial) {
-  Module module(Trial::wrap(trial.map(trial.bundle(1), 16)));
+void entry_table(CaseContext& trial) {
+  Module module(CaseContext::wrap(trial.map(trial.bundle(1), 16)));
   Symbol counter = module.variable("counter");
   Symbol count = module.kernel("count");
   module.constant("table", 4 * sizeof(int));
@@ -60,13 +60,13 @@ void entry_table(Trial& trial) {
   expect_equal(result_of(sum), 10, "the sum of the table");
 }
 
-void kernel_twice_on_one_handle(Trial& trial) {
+void kernel_twice_on_one_handle(CaseContext& trial) {
   const Module module(trial.embed(1));
   expect_mark(module.kernel("read_mark", module.kernel("read_mark")), 1);
 }
 
 // Either may run, since the language makes them the same.
-void kernel_in_two_fat_binaries(Trial& trial) {
+void kernel_in_two_fat_binaries(CaseContext& trial) {
   const Module first(trial.embed(1));
   Symbol kernel = first.kernel("add");
   const Module second(trial.embed(2));
@@ -74,7 +74,7 @@ void kernel_in_two_fat_binaries(Trial& trial) {
   expect_equal(result_of(kernel, {1, 2}), 3, "1 + 2");
 }
 
-void variable_in_two_fat_binaries(Trial& trial) {
+void variable_in_two_fat_binaries(CaseContext& trial) {
   const Module first(trial.embed(1));
   Symbol counter = first.variable("counter");
   const Module second(trial.embed(2));
@@ -82,7 +82,7 @@ void variable_in_two_fat_binaries(Trial& trial) {
   expect_equal(read_variable(counter), 100, "the counter");
 }
 
-void one_name_for_two_kernels(Trial& trial) {
+void one_name_for_two_kernels(CaseContext& trial) {
   const Module first(trial.embed(1));
   Symbol first_kernel = first.kernel("read_mark");
   const Module second(trial.embed(2));
@@ -90,37 +90,37 @@ void one_name_for_two_kernels(Trial& trial) {
   expect_mark(first_kernel, 1);
 }
 
-void two_wrappers_for_one_bundle(Trial& trial) {
+void two_wrappers_for_one_bundle(CaseContext& trial) {
   const auto bundle = trial.map(trial.bundle(1));
-  Module first(Trial::wrap(bundle));
+  Module first(CaseContext::wrap(bundle));
   Symbol first_kernel = first.kernel("read_mark");
-  const Module second(Trial::wrap(bundle));
+  const Module second(CaseContext::wrap(bundle));
   Symbol second_kernel = second.kernel("add");
   expect_mark(first_kernel, 1);
   first.unregister();
   expect_equal(result_of(second_kernel, {1, 2}), 3, "1 + 2");
 }
 
-void duplicate_outlives_the_first(Trial& trial) {
+void duplicate_outlives_the_first(CaseContext& trial) {
   const auto bundle = trial.map(trial.bundle(1));
-  Module first(Trial::wrap(bundle));
+  Module first(CaseContext::wrap(bundle));
   Symbol kernel = first.kernel("read_mark");
   expect_mark(kernel, 1);
   const Module second(trial.embed(2));
   second.kernel("read_mark", kernel);
   first.unregister();
-  Trial::hide(bundle);
+  CaseContext::hide(bundle);
   expect_mark(kernel, 2);
 }
 
-void first_outlives_the_duplicate(Trial& trial) {
+void first_outlives_the_duplicate(CaseContext& trial) {
   const Module first(trial.embed(1));
   Symbol kernel = first.kernel("read_mark");
   Module(trial.embed(2)).kernel("read_mark", kernel);
   expect_mark(kernel, 1);
 }
 
-void duplicate_has_the_only_code(Trial& trial) {
+void duplicate_has_the_only_code(CaseContext& trial) {
   const Module first(trial.embed(trial.bundle(trial.foreign_entries())));
   Symbol kernel = first.kernel("read_mark");
   const Module second(trial.embed(2));

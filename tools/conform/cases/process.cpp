@@ -8,16 +8,16 @@ namespace hfb::tool::conform {
 namespace {
 
 // The library's exit handler is older than any that the runtime registers on first use, so it runs after them.
-void exit_with_a_used_library(Trial& trial) {
+void exit_with_a_used_library(CaseContext& trial) {
   expect_equal(Library(trial.library(trial.bundle(1))).read_mark(), 1, "the mark of the image that ran");
 }
 
-void exit_with_a_late_library(Trial& trial) {
+void exit_with_a_late_library(CaseContext& trial) {
   expect_mark(trial.embed(2), 2);
   exit_with_a_used_library(trial);
 }
 
-void exit_without_any_use(Trial& trial) {
+void exit_without_any_use(CaseContext& trial) {
   Module module(trial.embed(1));
   expect(module.handle() != nullptr, "__hipRegisterFatBinary returned null");
   module.kernel("read_mark");
@@ -25,7 +25,7 @@ void exit_without_any_use(Trial& trial) {
   module.unregister_at_exit();
 }
 
-void exit_with_launches_in_flight(Trial& trial) {
+void exit_with_launches_in_flight(CaseContext& trial) {
   Module module(trial.embed(1));
   Symbol churn = module.kernel("churn");
   module.unregister_at_exit();
@@ -34,7 +34,7 @@ void exit_with_launches_in_flight(Trial& trial) {
 }
 
 // As from the destructor of a global that was constructed before the runtime started. The calls may fail.
-void calls_from_an_exit_handler(Trial& trial) {
+void calls_from_an_exit_handler(CaseContext& trial) {
   Symbol kernel = new_symbol();
   static const Cell* cell = nullptr;
   at_exit([kernel] {
@@ -49,7 +49,7 @@ void calls_from_an_exit_handler(Trial& trial) {
   expect_mark(kernel, 1);
 }
 
-void fork_before_first_use(Trial& trial) {
+void fork_before_first_use(CaseContext& trial) {
   Module module(trial.embed(1));
   Symbol count = module.kernel("count");
   module.unregister_at_exit();
@@ -57,7 +57,7 @@ void fork_before_first_use(Trial& trial) {
   expect_equal(result_of(count), 101, "the parent's counter");
 }
 
-void fork_after_first_use(Trial& trial, const std::function<void(Symbol, const Cell&)>& in_child) {
+void fork_after_first_use(CaseContext& trial, const std::function<void(Symbol, const Cell&)>& in_child) {
   Module module(trial.embed(1));
   Symbol add = module.kernel("add");
   module.unregister_at_exit();
@@ -67,18 +67,18 @@ void fork_after_first_use(Trial& trial, const std::function<void(Symbol, const C
   expect_equal(result_of(add, {3, 4}), 7, "3 + 4, in the parent,");
 }
 
-void child_only_exits(Trial& trial) {
+void child_only_exits(CaseContext& trial) {
   fork_after_first_use(trial, [](Symbol, const Cell&) {});
 }
 
-void child_launches(Trial& trial) {
+void child_launches(CaseContext& trial) {
   fork_after_first_use(trial, [](Symbol add, const Cell& cell) {
     if (cell.launch(add, {5, 6}) == hipSuccess) expect_equal(cell.read(), 11, "5 + 6, in the child,");
   });
 }
 
 // A second load of the image would show as a counter that starts again.
-void race_for_first_launch(Trial& trial) {
+void race_for_first_launch(CaseContext& trial) {
   const Module module(trial.embed(1));
   Symbol count = module.kernel("count");
   std::vector<int> counts(kThreads);
@@ -88,7 +88,7 @@ void race_for_first_launch(Trial& trial) {
   for (const int found : counts) expect_equal(found, ++expected, "one thread's count");
 }
 
-void register_launch_and_unload(Trial& trial) {
+void register_launch_and_unload(CaseContext& trial) {
   std::vector<const hfb_wrapper*> wrappers(kThreads);
   int mark = 0;
   for (const hfb_wrapper*& wrapper : wrappers) wrapper = trial.embed(++mark);
@@ -97,7 +97,7 @@ void register_launch_and_unload(Trial& trial) {
   });
 }
 
-void libraries_come_and_go(Trial& trial) {
+void libraries_come_and_go(CaseContext& trial) {
   const Module module(trial.embed(1));
   Symbol add = module.kernel("add");
   const Path path = trial.library(trial.bundle(2));

@@ -12,7 +12,7 @@ Feature opposite(Feature state) {
 }
 
 // An entry for each way of disagreeing with the device in one feature.
-Entries with_a_wrong_feature(const Trial& trial) {
+Entries with_a_wrong_feature(const CaseContext& trial) {
   const TargetId device = trial.device_with_features();
   Entries entries;
   for (Feature TargetId::* feature : {&TargetId::xnack, &TargetId::sramecc}) {
@@ -23,7 +23,7 @@ Entries with_a_wrong_feature(const Trial& trial) {
   return entries;
 }
 
-void expect_winner_anywhere(Trial& trial, const Entry& winner, const Entries& losers) {
+void expect_winner_anywhere(CaseContext& trial, const Entry& winner, const Entries& losers) {
   for (const std::ptrdiff_t position : {std::ptrdiff_t{0}, std::ssize(losers) / 2, std::ssize(losers)}) {
     Entries entries = losers;
     entries.insert(entries.begin() + position, winner);
@@ -31,19 +31,21 @@ void expect_winner_anywhere(Trial& trial, const Entry& winner, const Entries& lo
   }
 }
 
-void among_other_processors(Trial& trial) { expect_winner_anywhere(trial, trial.entry(1), trial.foreign_entries()); }
+void among_other_processors(CaseContext& trial) {
+  expect_winner_anywhere(trial, trial.entry(1), trial.foreign_entries());
+}
 
-void among_unknown_targets(Trial& trial) {
+void among_unknown_targets(CaseContext& trial) {
   const Blob unknown(100, 'x');
   expect_winner_anywhere(trial, trial.entry(1),
                          {{"hipv4-amdgcn-amd-amdhsa--gfx9999", unknown}, {"hip-nvptx64-nvidia-cuda--sm_90", unknown}});
 }
 
-void matching_features(Trial& trial) {
+void matching_features(CaseContext& trial) {
   expect_winner_anywhere(trial, trial.entry_for(trial.device_with_features(), 1), with_a_wrong_feature(trial));
 }
 
-void each_device_its_own_image(Trial& trial) {
+void each_device_its_own_image(CaseContext& trial) {
   trial.need_two_devices();
   const bool alike = trial.device(0) == trial.device(1);
   Entries entries = {host_entry(), trial.entry(1)};
@@ -56,30 +58,32 @@ void each_device_its_own_image(Trial& trial) {
   expect_mark(kernel, 1);
 }
 
-void stated_features_win(Trial& trial) {
+void stated_features_win(CaseContext& trial) {
   expect_winner_anywhere(trial, trial.entry_for(trial.device_with_features(), 1), {trial.entry(2)});
 }
 
-void exact_beats_generic(Trial& trial) { expect_winner_anywhere(trial, trial.entry(1), {trial.generic_entry(2)}); }
+void exact_beats_generic(CaseContext& trial) {
+  expect_winner_anywhere(trial, trial.entry(1), {trial.generic_entry(2)});
+}
 
-void generic_runs_or_is_refused(Trial& trial) {
+void generic_runs_or_is_refused(CaseContext& trial) {
   const Module module(trial.embed(trial.bundle({trial.generic_entry(1)})));
   Symbol kernel = module.kernel("read_mark");
   if (Cell().launch(kernel) == hipSuccess) expect_mark(kernel, 1);
   expect_mark(trial.embed(2), 2);
 }
 
-void no_matching_processor(Trial& trial) {
+void no_matching_processor(CaseContext& trial) {
   expect_to_fail_alone(trial, trial.embed(trial.bundle(trial.foreign_entries())));
 }
 
-void no_matching_features(Trial& trial) {
+void no_matching_features(CaseContext& trial) {
   expect_to_fail_alone(trial, trial.embed(trial.bundle(with_a_wrong_feature(trial))));
 }
 
-void no_image_at_all(Trial& trial) { expect_to_fail_alone(trial, trial.embed(pack({host_entry()}))); }
+void no_image_at_all(CaseContext& trial) { expect_to_fail_alone(trial, trial.embed(pack({host_entry()}))); }
 
-void other_device_without_code(Trial& trial) {
+void other_device_without_code(CaseContext& trial) {
   trial.need_two_devices();
   if (trial.device(0) == trial.device(1)) conclude(Verdict::not_applicable, "it needs two different processors");
   const Module module(trial.embed(pack({host_entry(), trial.entry(1)})));

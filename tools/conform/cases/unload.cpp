@@ -6,7 +6,7 @@
 namespace hfb::tool::conform {
 namespace {
 
-void reopened_library_starts_afresh(Trial& trial) {
+void reopened_library_starts_afresh(CaseContext& trial) {
   const Path path = trial.library(trial.bundle(1));
   for (int round = 0; round < 3; ++round) {
     Library library(path);
@@ -17,7 +17,7 @@ void reopened_library_starts_afresh(Trial& trial) {
 }
 
 // The loader tends to put the next library where the last one was.
-void another_library_takes_its_place(Trial& trial) {
+void another_library_takes_its_place(CaseContext& trial) {
   for (const int mark : {1, 2, 3}) {
     Library library(trial.library(trial.bundle(mark)));
     expect_equal(library.read_mark(), mark, "the mark of the image that ran");
@@ -25,7 +25,7 @@ void another_library_takes_its_place(Trial& trial) {
   }
 }
 
-void other_libraries_keep_their_state(Trial& trial) {
+void other_libraries_keep_their_state(CaseContext& trial) {
   Library first(trial.library(trial.bundle(1)));
   const Library second(trial.library(trial.bundle(2)));
   expect_equal(second.count(), 101, "the counter");
@@ -34,7 +34,7 @@ void other_libraries_keep_their_state(Trial& trial) {
   expect_equal(second.count(), 102, "the counter, after another library was closed,");
 }
 
-void closed_before_first_use(Trial& trial) {
+void closed_before_first_use(CaseContext& trial) {
   const Path other = trial.library(trial.bundle(2));
   Library unused(trial.library(trial.bundle(1)));
   const Library used(other);
@@ -42,16 +42,16 @@ void closed_before_first_use(Trial& trial) {
   expect_equal(used.read_mark(), 2, "the mark of the image that ran");
 }
 
-void new_bundle_at_the_same_addresses(Trial& trial) {
+void new_bundle_at_the_same_addresses(CaseContext& trial) {
   const auto bundle = trial.map(trial.bundle(1));
-  const hfb_wrapper* wrapper = Trial::wrap(bundle);
+  const hfb_wrapper* wrapper = CaseContext::wrap(bundle);
   Symbol kernel = new_symbol();
   expect_mark(Module(wrapper).kernel("read_mark", kernel), 1);
   trial.map(trial.bundle(2), 0, bundle);
   expect_mark(Module(wrapper).kernel("read_mark", kernel), 2);
 }
 
-void new_names_at_the_same_addresses(Trial& trial) {
+void new_names_at_the_same_addresses(CaseContext& trial) {
   Symbol kernel = new_symbol();
   Symbol variable = new_symbol();
   Module first(trial.embed(1));
@@ -64,7 +64,7 @@ void new_names_at_the_same_addresses(Trial& trial) {
   expect_equal(read_variable(second.variable("mark", sizeof(int), variable)), 2, "the variable now at that address");
 }
 
-void launch_after_unload(Trial& trial) {
+void launch_after_unload(CaseContext& trial) {
   Module module(trial.embed(1));
   Symbol kernel = module.kernel("read_mark");
   Symbol variable = module.variable("counter");
@@ -75,28 +75,28 @@ void launch_after_unload(Trial& trial) {
   expect(hip::get_symbol_address(&address, variable) != hipSuccess, "an unregistered variable still has an address");
 }
 
-void launches_in_flight(Trial& trial) {
+void launches_in_flight(CaseContext& trial) {
   constexpr int kLaunches = 8;
   constexpr int kRounds = 20000;
   const auto bundle = trial.map(trial.bundle(1));
-  Module module(Trial::wrap(bundle));
+  Module module(CaseContext::wrap(bundle));
   Symbol churn = module.kernel("churn");
   const Cell cell(1);
   for (int i = 0; i < kLaunches; ++i) expect_success(cell.launch(churn, {kRounds}), "hipLaunchKernel");
   module.unregister();
-  Trial::hide(bundle);
+  CaseContext::hide(bundle);
 
   unsigned state = 1;
   for (int i = 0; i < kLaunches * kRounds; ++i) state = (state ^ state >> 15) * 1664525 + 1013904223;
   expect_equal(cell.read(), static_cast<int>(state), "the result of the launches");
 }
 
-void null_handle(Trial& trial) {
+void null_handle(CaseContext& trial) {
   hip::unregister_fat_binary(nullptr);
   expect_mark(trial.embed(1), 1);
 }
 
-void unregistered_twice(Trial& trial) {
+void unregistered_twice(CaseContext& trial) {
   const Module other(trial.embed(2));
   Symbol other_kernel = other.kernel("read_mark");
   const Module module(trial.embed(1));

@@ -10,64 +10,64 @@
 namespace hfb::tool::conform {
 namespace {
 
-void gives_a_handle(Trial& trial) {
+void gives_a_handle(CaseContext& trial) {
   const Module module(trial.embed(1));
   expect(module.handle() != nullptr, "__hipRegisterFatBinary returned null");
   expect_equal(result_of(module.kernel("add"), {40, 2}), 42, "40 + 2");
 }
 
-void read_only_wrapper(Trial& trial) {
+void read_only_wrapper(CaseContext& trial) {
   const auto mapped = trial.map(Blob(as_text(bytes_of(*trial.embed(1)))));
   expect_mark(reinterpret_cast<const hfb_wrapper*>(mapped.data()), 1);
 }
 
-void after_first_use(Trial& trial) {
+void after_first_use(CaseContext& trial) {
   const Module early(trial.embed(1));
   expect_mark(early.kernel("read_mark"), 1);
   expect_mark(trial.embed(2), 2);
 }
 
-void many_wrappers(Trial& trial) {
+void many_wrappers(CaseContext& trial) {
   std::list<Module> modules;
   std::map<int, Symbol> kernels;
   for (int mark = 1; mark <= 200; ++mark) kernels[mark] = modules.emplace_back(trial.embed(mark)).kernel("read_mark");
   for (const int mark : {200, 1, 100}) expect_mark(kernels[mark], mark);
 }
 
-void register_while_hidden(Trial& trial) {
+void register_while_hidden(CaseContext& trial) {
   const auto mapped = trial.map(trial.bundle(2));
-  Trial::hide(mapped);
-  const Module module(Trial::wrap(mapped));
+  CaseContext::hide(mapped);
+  const Module module(CaseContext::wrap(mapped));
   Symbol kernel = module.kernel("read_mark");
   module.variable("counter");
-  Trial::reveal(mapped);
+  CaseContext::reveal(mapped);
   expect_mark(kernel, 2);
 }
 
-void register_while_hidden_after_first_use(Trial& trial) {
+void register_while_hidden_after_first_use(CaseContext& trial) {
   const Module early(trial.embed(1));
   expect_mark(early.kernel("read_mark"), 1);
   register_while_hidden(trial);
 }
 
-void unused_bundle_stays_unread(Trial& trial) {
+void unused_bundle_stays_unread(CaseContext& trial) {
   const auto mapped = trial.map(trial.bundle(1));
-  const Module unused(Trial::wrap(mapped));
+  const Module unused(CaseContext::wrap(mapped));
   unused.kernel("read_mark");
-  Trial::hide(mapped);
+  CaseContext::hide(mapped);
   expect_mark(trial.embed(2), 2);
 }
 
 template <class Field>
 auto bad_wrapper(Field hfb_wrapper::* field, std::type_identity_t<Field> value) {
-  return [=](Trial& trial) {
+  return [=](CaseContext& trial) {
     hfb_wrapper* wrapper = trial.embed(1);
     wrapper->*field = value;
     expect_to_fail_alone(trial, wrapper);
   };
 }
 
-void same_wrapper_same_handle(Trial& trial) {
+void same_wrapper_same_handle(CaseContext& trial) {
   const hfb_wrapper* wrapper = trial.embed(1);
   const Module first(wrapper);
   const Module second(wrapper);
@@ -76,7 +76,7 @@ void same_wrapper_same_handle(Trial& trial) {
   expect_equal(result_of(second.kernel("count")), 102, "the counter, through the second registration,");
 }
 
-void counts_references(Trial& trial) {
+void counts_references(CaseContext& trial) {
   const hfb_wrapper* wrapper = trial.embed(1);
   Module first(wrapper);
   Module second(wrapper);
@@ -88,7 +88,7 @@ void counts_references(Trial& trial) {
   expect_equal(result_of(Module(wrapper).kernel("count")), 101, "the counter, after the last reference went,");
 }
 
-void race_for_one_wrapper(Trial& trial) {
+void race_for_one_wrapper(CaseContext& trial) {
   const hfb_wrapper* wrapper = trial.embed(1);
   std::array<std::optional<Module>, kThreads> modules;
   on_threads([&](int thread) { modules.at(static_cast<std::size_t>(thread)).emplace(wrapper); });
@@ -111,14 +111,14 @@ void expect_configuration(unsigned seed) {
 }
 
 // The arguments of a launch are evaluated after its push, and may launch too.
-void configurations_nest(Trial&) {
+void configurations_nest(CaseContext&) {
   push_configuration(7);
   push_configuration(8);
   expect_configuration(8);
   expect_configuration(7);
 }
 
-void configurations_per_thread(Trial&) {
+void configurations_per_thread(CaseContext&) {
   std::latch all_pushed(kThreads);
   on_threads([&](int thread) {
     push_configuration(static_cast<unsigned>(thread) + 1);
@@ -128,20 +128,20 @@ void configurations_per_thread(Trial&) {
 }
 
 // Newer compilers pass the address of a data word, and older ones that of the stub.
-void any_address_is_a_kernel_handle(Trial& trial) {
+void any_address_is_a_kernel_handle(CaseContext& trial) {
   const Module module(trial.embed(1));
   expect_mark(module.kernel("read_mark"), 1);
   expect_equal(result_of(module.kernel("add", reinterpret_cast<Symbol>(&push_configuration)), {1, 2}), 3, "1 + 2");
 }
 
-void launch_before_registration(Trial& trial) {
+void launch_before_registration(CaseContext& trial) {
   Symbol kernel = new_symbol();
   expect_refusal(kernel, "a kernel that is not registered");
   const Module module(trial.embed(1));
   expect_mark(module.kernel("read_mark", kernel), 1);
 }
 
-void name_not_in_image(Trial& trial) {
+void name_not_in_image(CaseContext& trial) {
   const Module module(trial.embed(1));
   Symbol present = module.kernel("read_mark");
   expect_refusal(module.kernel("absent"), "a kernel that the image lacks");

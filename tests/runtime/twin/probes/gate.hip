@@ -15,7 +15,7 @@ constexpr int kTurns = 16;
 constexpr int kAttempts = 2;
 constexpr useconds_t kPause = 150;
 
-struct Gate {
+struct HostFence {
   std::atomic<bool> called = false;
   std::atomic<bool> returned = false;
   std::atomic<bool> open = false;
@@ -48,7 +48,7 @@ void give_every_thread_a_turn() {
 }
 
 void hold(void* data) {
-  Gate& gate = *static_cast<Gate*>(data);
+  HostFence& gate = *static_cast<HostFence*>(data);
   gate.called.wait(false);
   for (int turn = 0; turn < kTurns && !gate.returned; ++turn) give_every_thread_a_turn();
   gate.open = true;
@@ -66,7 +66,7 @@ void probe_blocking(const std::string& name, const std::string& what, hipStream_
   // A return is proof. Only the other answer is worth a second look.
   bool blocks = true;
   for (int attempt = 0; attempt < kAttempts && blocks; ++attempt) {
-    Gate gate;
+    HostFence gate;
     prepare();
     must(hipLaunchHostFunc(held, hold, &gate));
     gate.called = true;

@@ -1,4 +1,4 @@
-#include "runtime/hip/codes.h"
+#include "runtime/core/codes.h"
 
 #include "runtime/core/release.h"
 
@@ -16,16 +16,8 @@ hipError_t usual_code(Errc code) {
     case Errc::empty_launch:
     case Errc::oversized_block:
     case Errc::invalid_configuration: return hipErrorInvalidConfiguration;
-    case Errc::invalid_direction: return hipErrorInvalidMemcpyDirection;
     case Errc::already_registered: return hipErrorHostMemoryAlreadyRegistered;
-    case Errc::not_registered: return hipErrorHostMemoryNotRegistered;
     case Errc::invalid_pitch: return hipErrorInvalidPitchValue;
-    case Errc::invalid_context: return hipErrorInvalidContext;
-    case Errc::missing_configuration: return hipErrorMissingConfiguration;
-    case Errc::unsupported_limit: return hipErrorUnsupportedLimit;
-    case Errc::peer_already_enabled: return hipErrorPeerAccessAlreadyEnabled;
-    case Errc::peer_not_enabled: return hipErrorPeerAccessNotEnabled;
-    case Errc::not_ready: return hipErrorNotReady;
     case Errc::out_of_memory: return hipErrorOutOfMemory;
     case Errc::no_device: return hipErrorNoDevice;
     case Errc::unsupported: return hipErrorNotSupported;
@@ -86,13 +78,14 @@ constexpr SpecialCode kSpecialCodes[] = {
 
 }  // namespace
 
-hipError_t to_hip_error(Errc code, std::string_view call) {
+hipError_t to_hip_error(const Error& error, std::string_view call) {
+  if (error.hip_code != HipCode::none) return static_cast<hipError_t>(error.hip_code);
   const Release followed = is_before_7() ? release() : Release::v7;
   for (const SpecialCode& special : kSpecialCodes) {
-    const bool applies = special.failure == code && special.first <= followed && followed <= special.last;
+    const bool applies = special.failure == error.code && special.first <= followed && followed <= special.last;
     if (applies && call.find(special.calls) != std::string_view::npos) return special.code;
   }
-  return usual_code(code);
+  return usual_code(error.code);
 }
 
 }  // namespace hfb::hip
