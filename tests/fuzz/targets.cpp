@@ -50,7 +50,7 @@ bool is_small(const Image& image) { return fits(image.offset, image.size, kLarge
 void any_file(Bytes file) {
   const Result<Inventory> inventory = take_inventory(file);
   if (!inventory) return;
-  static const Destination destination = *check_target(*parse_typed_target("gfx906"));
+  static const CheckTarget destination = *check_target(*parse_typed_target("gfx906"));
   ImageReader reader;
   for (const FatBinary& binary : inventory->fat_binaries) {
     require(is_within(binary.bytes, file));
