@@ -330,7 +330,7 @@ TEST_F(OutlineInputs, DamagedFilesAreRefusedOrRewrittenWithinTheirBytes) {
       for (int change = 0; change < 3; ++change) {
         damaged[(places[random() % places.size()] + random() % 4) % damaged.size()] = static_cast<char>(random());
       }
-      Result<tool::Subject> subject = tool::Subject::read(as_bytes(damaged));
+      Result<tool::InputFile> subject = tool::InputFile::read(as_bytes(damaged));
       if (!subject) continue;
       for (tool::Payload* payload : subject->payloads()) payload->reference.assign(200, 'r');
       const Result<tool::Rewrite> rewrite = subject->rewrite();
