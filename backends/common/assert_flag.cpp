@@ -4,14 +4,14 @@
 
 namespace hfb::spirv {
 
+AssertWatch::AssertWatch(const AssertWatch& other) : failures_(other.failures_), queue_(other.queue_) {
+  const std::lock_guard lock(other.mutex_);
+  flags_ = other.flags_;
+}
+
 void AssertWatch::add(std::shared_ptr<AssertFlag> flag) {
   const std::lock_guard lock(mutex_);
   if (std::ranges::find(flags_, flag) == flags_.end()) flags_.push_back(std::move(flag));
-}
-
-AssertWatch::Flags AssertWatch::copy() const {
-  const std::lock_guard lock(mutex_);
-  return flags_;
 }
 
 AssertWatch::Flags AssertWatch::take() {
@@ -20,17 +20,15 @@ AssertWatch::Flags AssertWatch::take() {
 }
 
 Status AssertWatch::conclude(const Flags& flags, Status waited) {
-  bool failed = false;
   for (const auto& flag : flags) {
     const Result<bool> set = waited ? flag->take_assert_flag() : Result<bool>(waited.error());
-    if (set) {
-      failed |= *set;
-    } else {
+    if (!set) {
       waited = set.error();
       add(flag);
+    } else if (*set) {
+      failures_.post(queue_, fail(Errc::kernel_aborted, flag->failure()));
     }
   }
-  if (failed) return fail(Errc::kernel_aborted, "an assertion failed in a kernel");
   return waited;
 }
 

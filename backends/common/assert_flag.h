@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "runtime/base/result.h"
+#include "runtime/device/failed_asserts.h"
 
 namespace hfb::spirv {
 
@@ -19,24 +19,30 @@ class AssertFlag {
 
   // Reads and clears it, so that one failure is reported once.
   virtual Result<bool> take_assert_flag() = 0;
+
+  virtual const char* failure() const { return "an assertion failed in a kernel"; }
 };
 
-// The flags that some launches may have set. Safe from any thread.
+// The flags that some launches of one queue may have set. Safe from any thread.
 class AssertWatch {
  public:
   using Flags = std::vector<std::shared_ptr<AssertFlag>>;
 
-  explicit AssertWatch(Flags flags = {}) : flags_(std::move(flags)) {}
+  AssertWatch(FailedAsserts& failures, QueueId queue) : failures_(failures), queue_(queue) {}
+
+  // For an event, which watches the launches before it.
+  AssertWatch(const AssertWatch& other);
 
   void add(std::shared_ptr<AssertFlag> flag);
-  Flags copy() const;
   Flags take();
 
-  // For flags that were taken, once the wait for their launches has ended. Errc::kernel_aborted if one is set. Those
-  // that a failure leaves unread are watched again.
+  // For flags that were taken, once the wait for their launches has ended. Those that are set are posted to the
+  // device, and those that a failure leaves unread are watched again.
   Status conclude(const Flags& flags, Status waited = {});
 
  private:
+  FailedAsserts& failures_;
+  QueueId queue_;
   mutable std::mutex mutex_;
   Flags flags_;
 };

@@ -41,21 +41,15 @@ Status GpuEvent::wait_quietly() {
   return awaited->wait();
 }
 
-Result<bool> GpuEvent::has_passed() {
+Result<bool> GpuEvent::is_complete() {
   if (!is_settled()) return false;
   HFB_TRY(const SignalPtr awaited, signal());
   return awaited->is_set();
 }
 
-Result<bool> GpuEvent::is_complete() {
-  HFB_TRY(const bool passed, has_passed());
-  if (passed) HFB_CHECK(conclude());
-  return passed;
-}
-
 Status GpuEvent::wait() {
   HFB_CHECK(wait_quietly());
-  return conclude();
+  return asserts_.conclude(asserts_.take(), gpu_.context.output.flush());
 }
 
 Result<std::chrono::nanoseconds> GpuEvent::timestamp() {

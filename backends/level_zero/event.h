@@ -12,7 +12,7 @@ namespace hfb::level_zero {
 // It exists before its command does, if that is in a backlog.
 class GpuEvent final : public Event {
  public:
-  GpuEvent(Gpu& gpu, spirv::AssertWatch::Flags flags) : gpu_(gpu), asserts_(std::move(flags)) {}
+  GpuEvent(Gpu& gpu, const spirv::AssertWatch& asserts) : gpu_(gpu), asserts_(asserts) {}
 
   const Context& context() const { return gpu_.context; }
 
@@ -26,17 +26,15 @@ class GpuEvent final : public Event {
   // Waits until it is settled.
   Result<SignalPtr> signal();
 
-  // Leaves a failed assertion for the program's own wait.
+  // It leaves the printf output and the assert flags alone.
   Status wait_quietly();
 
   Result<bool> is_complete() override;
-  Result<bool> has_passed() override;
   Status wait() override;
   Result<std::chrono::nanoseconds> timestamp() override;
 
  private:
   void settle(Result<SignalPtr> outcome);
-  Status conclude() { return asserts_.conclude(asserts_.take(), gpu_.context.output.flush()); }
 
   Gpu& gpu_;
   spirv::AssertWatch asserts_;

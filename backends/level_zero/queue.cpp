@@ -51,7 +51,7 @@ void open_after(std::shared_ptr<GpuEvent> event, std::unique_ptr<HostFence> fenc
 
 class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
  public:
-  GpuQueue(const Device& device, Gpu& gpu, std::unique_ptr<CommandChain> chain) : device_(device), gpu_(gpu) {
+  GpuQueue(Device& device, Gpu& gpu, std::unique_ptr<CommandChain> chain) : device_(device), gpu_(gpu), asserts_(device.failed_asserts(), id()) {
     lane_->chain = std::move(chain);
     gpu_.context.deferred.add(*this);
   }
@@ -122,7 +122,7 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
   }
 
   Result<std::shared_ptr<Event>> record() override {
-    auto event = std::make_shared<GpuEvent>(gpu_, asserts_.copy());
+    auto event = std::make_shared<GpuEvent>(gpu_, asserts_);
     HFB_CHECK(submit([event](Lane& lane) { return event->append_to(*lane.chain); },
                      [event](const Status& status) {
                        if (!status) event->abandon(status.error());
@@ -133,7 +133,7 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
   Status wait_for(const std::shared_ptr<Event>& event) override {
     const auto awaited = std::static_pointer_cast<GpuEvent>(event);
     if (&awaited->context() != &gpu_.context) {
-      HFB_TRY(const bool passed, awaited->has_passed());
+      HFB_TRY(const bool passed, awaited->is_complete());
       if (passed) return {};
       open_after(awaited, backlog_->hold());
       return submit([awaited](Lane&) { return awaited->wait_quietly(); });
@@ -253,7 +253,7 @@ ze_command_queue_priority_t to_driver(Priority priority) {
 
 }  // namespace
 
-Result<std::unique_ptr<Queue>> create_queue(const Device& device, Gpu& gpu, Priority priority) {
+Result<std::unique_ptr<Queue>> create_queue(Device& device, Gpu& gpu, Priority priority) {
   HFB_TRY(auto chain, gpu.create_chain(to_driver(priority)));
   return std::make_unique<GpuQueue>(device, gpu, std::move(chain));
 }

@@ -7,6 +7,6 @@
 namespace hfb::level_zero {
 
 // `device` is the one that `gpu` belongs to.
-Result<std::unique_ptr<Queue>> create_queue(const Device& device, Gpu& gpu, Priority priority);
+Result<std::unique_ptr<Queue>> create_queue(Device& device, Gpu& gpu, Priority priority);
 
 }  // namespace hfb::level_zero

@@ -76,7 +76,7 @@ class CpuDevice final : public Device {
     return load_module(engine_, source.code, info().max_block_size);
   }
 
-  Result<std::unique_ptr<Queue>> create_queue(Priority) override { return opencl::create_queue(engine_); }
+  Result<std::unique_ptr<Queue>> create_queue(Priority) override { return opencl::create_queue(*this, engine_); }
 
   Result<std::unique_ptr<Memory>> allocate(const MemoryRequest& request) override {
     if (request.contiguous) return fail(Errc::unsupported, "the CPU device has no physically contiguous memory");

@@ -38,18 +38,12 @@ void CL_CALLBACK run_transfer(void* argument) {
 
 class CpuEvent final : public Event {
  public:
-  CpuEvent(Engine& engine, EventHandle marker, spirv::AssertWatch::Flags flags)
-      : engine_(engine), marker_(std::move(marker)), asserts_(std::move(flags)) {}
+  CpuEvent(Engine& engine, EventHandle marker, const spirv::AssertWatch& asserts)
+      : engine_(engine), marker_(std::move(marker)), asserts_(asserts) {}
 
   cl_event handle() const { return marker_.get(); }
 
-  Result<bool> is_complete() override {
-    if (!has_ended(handle())) return false;
-    HFB_CHECK(wait());
-    return true;
-  }
-
-  Result<bool> has_passed() override { return has_ended(handle()); }
+  Result<bool> is_complete() override { return has_ended(handle()); }
 
   Status wait() override {
     HFB_CHECK(engine_.wait(handle()));
@@ -82,7 +76,7 @@ class CpuFence final : public HostFence {
 // OpenCL's queues are ordered and thread-safe already. Each command is flushed, since HIP work starts unasked.
 class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
  public:
-  CpuQueue(Engine& engine, QueueHandle queue) : engine_(engine), queue_(std::move(queue)) {
+  CpuQueue(Device& device, Engine& engine, QueueHandle queue) : engine_(engine), queue_(std::move(queue)), asserts_(device.failed_asserts(), id()) {
     engine_.deferred.add(*this);
   }
   ~CpuQueue() override { engine_.deferred.remove(*this); }
@@ -112,11 +106,10 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
   Status fill(MutableBytes to, Bytes pattern) override { return enqueue_transfer(to, nullptr, pattern); }
 
   Result<std::shared_ptr<Event>> record() override {
-    spirv::AssertWatch::Flags flags = asserts_.copy();
     HFB_TRY(EventHandle marker, mark());
     HFB_CHECK(log_.add(retain(marker.get())));
     HFB_CHECK(log_.review());  // the marker knows nothing of what failed before it was queued
-    return std::make_shared<CpuEvent>(engine_, std::move(marker), std::move(flags));
+    return std::make_shared<CpuEvent>(engine_, std::move(marker), asserts_);
   }
 
   Status wait_for(const std::shared_ptr<Event>& event) override {
@@ -199,9 +192,9 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
 
 }  // namespace
 
-Result<std::unique_ptr<Queue>> create_queue(Engine& engine) {
+Result<std::unique_ptr<Queue>> create_queue(Device& device, Engine& engine) {
   HFB_TRY(QueueHandle queue, engine.create_queue());
-  return std::make_unique<CpuQueue>(engine, std::move(queue));
+  return std::make_unique<CpuQueue>(device, engine, std::move(queue));
 }
 
 }  // namespace hfb::opencl

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "backends/opencl/engine.h"
-#include "runtime/device/queue.h"
+#include "runtime/device/device.h"
 
 namespace hfb::opencl {
 
-Result<std::unique_ptr<Queue>> create_queue(Engine& engine);
+Result<std::unique_ptr<Queue>> create_queue(Device& device, Engine& engine);
 
 }  // namespace hfb::opencl

@@ -67,10 +67,4 @@ Status Workspace::reserve(std::uint64_t size) {
   return {};
 }
 
-Result<bool> Workspace::take_assert_flag() {
-  if (std::atomic_ref(workers_.stack_overflowed).exchange(0) == 0) return false;
-  return fail(Errc::kernel_aborted,
-              "a thread of a recursive kernel ran out of stack; raise hipLimitStackSize with hipDeviceSetLimit");
-}
-
 }  // namespace hfb::opencl

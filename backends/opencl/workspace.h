@@ -23,8 +23,11 @@ class Workspace final : public spirv::AssertFlag {
   // Fails if there is no room for even one block.
   Result<Lease> lease(const spirv::BlockPlan& plan, const Launch& launch);
 
-  // It never says true, but fails once after a thread has run out of stack.
-  Result<bool> take_assert_flag() override;
+  // It is set once a thread has run out of stack.
+  Result<bool> take_assert_flag() override { return std::atomic_ref(workers_.stack_overflowed).exchange(0) != 0; }
+  const char* failure() const override {
+    return "a thread of a recursive kernel ran out of stack; raise hipLimitStackSize with hipDeviceSetLimit";
+  }
 
  private:
   Status reserve(std::uint64_t size);

@@ -4,7 +4,6 @@ add_library(hfb_core OBJECT
   codes.cpp
   context.cpp
   copies.cpp
-  host_calls.cpp
   launch.cpp
   managed_variables.cpp
   pending_frees.cpp

@@ -69,7 +69,7 @@ Result<bool> Context::blocking_streams_are_idle() {
     const auto first = busy_blocking_.members(&Stream::busy_seat, is_busy_stream, 1);
     lock.unlock();
     if (first.empty()) return true;
-    HFB_TRY(const bool idle, first.front()->is_idle());
+    HFB_TRY(const bool idle, first.front()->query());
     if (!idle) return false;
   }
 }
@@ -89,13 +89,17 @@ bool Context::is_busy() {
 }
 
 Status Context::synchronize() {
+  HFB_CHECK(wait());
+  return device_.failed_asserts().collect_all();
+}
+
+Status Context::wait() {
   Status outcome;
   for (const auto& stream : busy_streams()) {
-    if (Status waited = stream->synchronize(); outcome) outcome = std::move(waited);
+    if (Status waited = stream->wait(); outcome) outcome = std::move(waited);
   }
-  HFB_CHECK(outcome);
-  collect_finished();
-  return unreported.take();
+  if (outcome) collect_finished();
+  return outcome;
 }
 
 // The one that was abandoned last comes first, and one that is still busy goes to the back.
@@ -111,7 +115,6 @@ void Context::release_abandoned_streams() {
     lock.unlock();
     // On a lost device nothing is ever done, and so nothing is released.
     const Result<bool> idle = stream.is_idle();
-    unreported.note(idle);
     if (!idle || !*idle) {
       still_busy.splice(still_busy.end(), taken);
       continue;

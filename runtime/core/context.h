@@ -28,14 +28,15 @@ class Context {
   // For a stream that has just been given a command, and is missing from the sets that it now belongs in.
   void note_work(Stream& stream);
 
-  // Whether every blocking stream is idle.
+  // Stream::query() for every blocking stream.
   Result<bool> blocking_streams_are_idle();
 
   // Before a command: the null stream waits for every blocking stream, and a blocking stream for the null stream.
   Status order(Stream& stream);
 
-  // It waits for every stream, even after one has failed.
+  // Both wait for every stream, even after one has failed. As with a Stream, only the first reports a failed assert.
   Status synchronize();
+  Status wait();
 
   // Those that hold work which nobody has seen complete, the null stream included. It calls no driver.
   std::vector<std::shared_ptr<Stream>> busy_streams();
@@ -69,7 +70,6 @@ class Context {
   std::atomic<std::size_t> heap_size = kDefaultHeapSize;  // only to be read back: the heap grows as it is used
   std::atomic<bool> active = false;                       // whether the device has been used
   PendingFrees pending_frees;                             // of this device's memory
-  KeptFailure unreported;                                 // the next synchronize() returns it
 
  private:
   StreamSet& busy_set(const Stream& stream) { return stream.is_blocking() ? busy_blocking_ : busy_; }

@@ -19,7 +19,7 @@ void PendingFrees::collect_until(std::size_t misses) {
     Event& first = *lane.entries.front().after;
     lock.unlock();
     // On a lost device nothing ever passes, and so nothing is released.
-    const Result<bool> passed = first.has_passed();
+    const Result<bool> passed = first.is_complete();
     lock.lock();
     if (!passed || !*passed) {
       lanes_.splice(lanes_.end(), lanes_, lanes_.begin());

@@ -23,7 +23,7 @@ Result<Context*> Session::context(int ordinal) const {
 Context& Session::current() const { return *contexts_[static_cast<std::size_t>(thread_state().device)]; }
 
 Result<std::shared_ptr<Stream>> Session::stream(hipStream_t handle) {
-  if (handle == nullptr || handle == hipStreamLegacy) return current().null_stream();
+  if (names_null_stream(handle)) return current().null_stream();
   if (handle != hipStreamPerThread) return streams.find(handle);
   ThreadState& thread = thread_state();
   std::shared_ptr<Stream>& own = thread.streams[thread.device];
@@ -40,7 +40,7 @@ Status Session::release(const Allocation& allocation) {
   // Any other device's stream can be using it too, and the failure of that device is not this call's.
   for (const auto& other : contexts_) {
     if (may_wait && other.get() == &owner) continue;
-    if (may_wait && allocation.origin != Origin::device) other->unreported.note(other->synchronize());
+    if (may_wait && allocation.origin != Origin::device) std::ignore = other->wait();
     // The program's own memory cannot be kept from it.
     if (may_wait && allocation.origin == Origin::registered) continue;
     for (const auto& stream : other->busy_streams()) {

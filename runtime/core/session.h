@@ -3,42 +3,12 @@
 
 #include "runtime/core/allocations.h"
 #include "runtime/core/context.h"
+#include "runtime/core/event.h"
 #include "runtime/core/handle_table.h"
 #include "runtime/device/platform.h"
 #include "runtime/registry/loaded_binary.h"
 
 namespace hfb::hip {
-
-// A hipEvent_t. Each recording replaces the one before.
-class EventSlot {
- public:
-  struct Recording {
-    std::shared_ptr<Event> event;  // null before the first
-    const Device* device = nullptr;
-  };
-
-  EventSlot(const Device& device, unsigned flags) : device(device), flags(flags) {}
-
-  Recording get() {
-    const std::lock_guard lock(mutex_);
-    return latest_;
-  }
-
-  Status record(Stream& stream) {
-    HFB_TRY(std::shared_ptr<Event> event, stream.record());
-    Recording recording{std::move(event), &stream.context().device()};
-    const std::lock_guard lock(mutex_);
-    std::swap(latest_, recording);
-    return {};
-  }
-
-  const Device& device;
-  const unsigned flags;
-
- private:
-  std::mutex mutex_;
-  Recording latest_;
-};
 
 // A hipModule_t.
 struct ModuleSlot {

@@ -2,15 +2,23 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
+#include <mutex>
 
 #include "hip/hip_runtime_api.h"
-#include "runtime/core/host_calls.h"
-#include "runtime/core/kept_failure.h"
 #include "runtime/core/stream_set.h"
+#include "runtime/device/queue.h"
 
 namespace hfb::hip {
 
 class Context;
+class HostCalls;
+
+// Whether a handle names the current device's null stream.
+inline bool names_null_stream(hipStream_t handle) { return handle == nullptr || handle == hipStreamLegacy; }
+
+// Whether the event is complete. If so, all that its wait() does has been done.
+Result<bool> poll(Event& event);
 
 // Safe from any thread.
 class Stream {
@@ -19,7 +27,7 @@ class Stream {
       : context_(context), queue_(std::move(queue)), flags_(flags), priority_(priority) {}
 
   Context& context() const { return context_; }
-  std::uint64_t id() const { return id_; }  // never used twice in a process
+  QueueId id() const { return queue_->id(); }
   unsigned flags() const { return flags_; }
   Priority priority() const { return priority_; }
 
@@ -35,10 +43,17 @@ class Stream {
   }
 
   Result<std::shared_ptr<Event>> record();
-  Status call_on_host(std::function<void(const Status&)> function);
 
-  // For the null stream these cover the blocking streams too.
+  // Later commands wait until `function` has returned. It is told whether the work before it succeeded.
+  using HostFunction = std::function<void(const Status&)>;
+  Status call_on_host(HostFunction function);
+
+  // For the program. They report a failed assert, and for the null stream they cover the blocking streams too.
   Status synchronize();
+  Result<bool> query();
+
+  // For the runtime's own ends. They cover this stream's commands alone, and leave a failed assert with the device.
+  Status wait();
   Result<bool> is_idle();
 
   // Makes the next command here wait for all that `other` holds now. `seen` is how much of it has been waited for.
@@ -68,9 +83,6 @@ class Stream {
   }
   void join_sets();
 
-  static inline constinit std::atomic<std::uint64_t> last_id_ = 0;
-
-  const std::uint64_t id_ = ++last_id_;
   Context& context_;
   const std::unique_ptr<Queue> queue_;
   const unsigned flags_;
@@ -86,7 +98,6 @@ class Stream {
 
   std::mutex host_call_mutex_;
   std::shared_ptr<HostCalls> host_calls_;
-  const std::shared_ptr<KeptFailure> before_host_call_ = std::make_shared<KeptFailure>();
 };
 
 }  // namespace hfb::hip

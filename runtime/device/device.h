@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "runtime/device/device_info.h"
+#include "runtime/device/failed_asserts.h"
 #include "runtime/device/memory.h"
 #include "runtime/device/queue.h"
 
@@ -34,6 +35,8 @@ class Device {
   // The number by which the program knows it. Set once, before the device is handed out.
   int ordinal() const { return ordinal_; }
   void set_ordinal(int ordinal) { ordinal_ = ordinal; }
+
+  FailedAsserts& failed_asserts() { return failed_asserts_; }
 
   // Errc::image_rejected and Errc::damaged let the next image be tried. Their message is shown beside the image's
   // target as the reason that it lost, so it reads like "code object v3, which is too old".
@@ -68,6 +71,7 @@ class Device {
  private:
   DeviceInfo info_;
   int ordinal_ = 0;
+  FailedAsserts failed_asserts_;
 };
 
 }  // namespace hfb

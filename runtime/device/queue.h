@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <memory>
 
@@ -13,6 +14,9 @@ class Device;
 
 // A queue is never held up by one of another priority. The numbers are HIP's.
 enum class Priority { high = -1, normal = 0, low = 1 };
+
+// Never used twice in a process.
+enum class QueueId : std::uint64_t {};
 
 // The sizes have been checked against the kernel and the device.
 struct Launch {
@@ -29,11 +33,11 @@ class Event {
  public:
   virtual ~Event() = default;
 
+  // It only looks, and never waits.
   virtual Result<bool> is_complete() = 0;
-  virtual Status wait() = 0;
 
-  // For the runtime's own polling. A failure that is told only once is left for the program's next wait.
-  virtual Result<bool> has_passed() { return is_complete(); }
+  // On return, that work's printf output has been written and its failed asserts are posted to the device.
+  virtual Status wait() = 0;
 
   // When it completed, on a clock that all events of its device share. Only once it is complete.
   virtual Result<std::chrono::nanoseconds> timestamp() = 0;
@@ -50,6 +54,8 @@ class HostFence {
 class Queue {
  public:
   virtual ~Queue() = default;
+
+  QueueId id() const { return id_; }
 
   // `kernel` belongs to this queue's device.
   virtual Status launch(Kernel& kernel, const Launch& launch) = 0;
@@ -72,8 +78,12 @@ class Queue {
   // Later commands wait for the fence.
   virtual Result<std::unique_ptr<HostFence>> hold() = 0;
 
-  // Waits for every command so far. Other threads can submit meanwhile.
+  // Waits for every command so far, as Event::wait does. Other threads can submit meanwhile.
   virtual Status synchronize() = 0;
+
+ private:
+  static inline constinit std::atomic<std::uint64_t> last_id_ = 0;
+  const QueueId id_{++last_id_};
 };
 
 }  // namespace hfb

@@ -69,6 +69,12 @@ inline Status require_outputs(const auto*... pointers) {
   return require((... && pointers), "a pointer for a result is null");
 }
 
+// The outcome of a call that asks whether some work is done.
+inline Status require_done(const Result<bool>& is_done) {
+  HFB_CHECK(is_done);
+  return *is_done ? Status() : refuse(hipErrorNotReady, "");
+}
+
 // Writes a call's one result.
 template <class T>
 Status store(T* output, const std::type_identity_t<T>& value) {

@@ -9,13 +9,6 @@ using namespace hfb::hip;
 
 namespace {
 
-// An event that was never recorded counts as complete.
-Status require_complete(const std::shared_ptr<Event>& event) {
-  if (!event) return {};
-  HFB_TRY(const bool complete, event->is_complete());
-  return complete ? Status() : refuse(hipErrorNotReady, "");
-}
-
 Result<EventSlot::Recording> timed_recording(Session& session, hipEvent_t handle) {
   HFB_TRY(const auto slot, session.events.find(handle));
   if (slot->flags & hipEventDisableTiming) return fail(Errc::invalid_handle, "an event was created without timing");
@@ -69,15 +62,14 @@ hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigne
 hipError_t hipEventQuery(hipEvent_t event) {
   return waiting_entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const auto slot, session.events.find(event));
-    return require_complete(slot->get().event);
+    return require_done(slot->get().query());
   });
 }
 
 hipError_t hipEventSynchronize(hipEvent_t event) {
   return waiting_entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const auto slot, session.events.find(event));
-    const std::shared_ptr<Event> recorded = slot->get().event;
-    return recorded ? recorded->wait() : Status();
+    return slot->get().synchronize();
   });
 }
 
@@ -87,8 +79,8 @@ hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t
     HFB_TRY(const auto first, timed_recording(session, start));
     HFB_TRY(const auto second, timed_recording(session, stop));
     if (first.device != second.device) return fail(Errc::invalid_handle, "the events were recorded on two devices");
-    HFB_CHECK(require_complete(first.event));
-    HFB_CHECK(require_complete(second.event));
+    HFB_CHECK(require_done(first.query()));
+    HFB_CHECK(require_done(second.query()));
     HFB_TRY(const auto from, first.event->timestamp());
     HFB_TRY(const auto to, second.event->timestamp());
     return store(milliseconds, std::chrono::duration<float, std::milli>(to - from).count());

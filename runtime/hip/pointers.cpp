@@ -64,8 +64,8 @@ Result<Advice> advice_for(hipMemoryAdvise advice) {
 Status prefetch_range(Session& session, const void* pointer, std::size_t size, int device, hipStream_t stream) {
   HFB_TRY(const Device* to, device_or_host(session, device));
   // The null stream is here that of the destination.
-  const bool is_null = stream == nullptr || stream == hipStreamLegacy;
-  HFB_TRY(const auto target, is_null&& to ? session.context_of(*to).null_stream() : session.stream(stream));
+  const bool uses_destination = to && names_null_stream(stream);
+  HFB_TRY(const auto target, uses_destination ? session.context_of(*to).null_stream() : session.stream(stream));
   HFB_TRY(const Bytes range, movable_range(session, pointer, size));
   if (range.empty() && to) HFB_CHECK(known(session, pointer, Errc::unsupported));
   return range.empty() ? Status() : target->submit([&](Queue& queue) { return queue.prefetch(range, to); });

@@ -63,7 +63,7 @@ hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags) {
 }
 
 hipError_t hipStreamGetId(hipStream_t stream, unsigned long long* id) {
-  return entry(__func__, on_stream(stream, [&](Stream& found) { return store(id, found.id()); }));
+  return entry(__func__, on_stream(stream, [&](Stream& found) { return store(id, static_cast<std::uint64_t>(found.id())); }));
 }
 
 hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t* device) {
@@ -78,11 +78,7 @@ HFB_EXPORT int hipGetStreamDeviceId(hipStream_t stream) {
 }
 
 hipError_t hipStreamQuery(hipStream_t stream) {
-  const auto query = [](Stream& found) -> Status {
-    HFB_TRY(const bool idle, found.is_idle());
-    return idle ? Status() : refuse(hipErrorNotReady, "");
-  };
-  return waiting_entry(__func__, on_stream(stream, query));
+  return waiting_entry(__func__, on_stream(stream, [](Stream& found) { return require_done(found.query()); }));
 }
 
 hipError_t hipStreamSynchronize(hipStream_t stream) {

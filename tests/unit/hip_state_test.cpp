@@ -1,80 +1,17 @@
 // HIP's bookkeeping of memory and streams, over devices that do as a test tells them.
 #include <gtest/gtest.h>
 
-#include <deque>
 #include <future>
 #include <latch>
 
 #include "runtime/core/session.h"
+#include "tests/unit/fake_device.h"
 
 namespace hfb::hip {
 namespace {
 
-// One stream's work, as a test lets it end.
-struct Progress {
-  bool is_done = false;
-  bool has_failed_assert = false;  // told once, as on the SPIR-V backends
-  bool is_lost = false;
-  int questions = 0;
-};
-
-class ScriptedEvent final : public Event {
- public:
-  explicit ScriptedEvent(Progress& progress) : progress_(progress) {}
-
-  Result<bool> is_complete() override {
-    ++progress_.questions;
-    return progress_.is_done;
-  }
-  Status wait() override {
-    progress_.is_done = true;
-    return {};
-  }
-  Result<std::chrono::nanoseconds> timestamp() override { return std::chrono::nanoseconds(); }
-
- private:
-  Progress& progress_;
-};
-
-class ScriptedQueue final : public Queue {
- public:
-  explicit ScriptedQueue(Progress& progress) : progress_(progress) {}
-
-  Status launch(Kernel&, const Launch&) override { return {}; }
-  Status copy(MutableBytes, Bytes) override { return {}; }
-  Status fill(MutableBytes, Bytes) override { return {}; }
-  Status wait_for(const std::shared_ptr<Event>&) override { return {}; }
-  Result<std::unique_ptr<HostFence>> hold() override { return std::make_unique<HostFence>(); }
-
-  Result<std::shared_ptr<Event>> record() override {
-    if (progress_.is_lost) return fail(Errc::kernel_aborted, "lost");
-    return std::make_shared<ScriptedEvent>(progress_);
-  }
-
-  Status synchronize() override {
-    if (progress_.is_lost) return fail(Errc::kernel_aborted, "lost");
-    progress_.is_done = true;
-    return std::exchange(progress_.has_failed_assert, false) ? fail(Errc::kernel_aborted, "assert") : Status();
-  }
-
- private:
-  Progress& progress_;
-};
-
-class ScriptedDevice final : public Device {
- public:
-  explicit ScriptedDevice(int ordinal) : Device({DeviceKind::cpu}) { set_ordinal(ordinal); }
-
-  Result<std::unique_ptr<Queue>> create_queue(Priority) override {
-    return std::make_unique<ScriptedQueue>(queues.emplace_back());
-  }
-  Result<std::unique_ptr<Module>> load(const ModuleSource&) override { return fail(Errc::unsupported); }
-  Result<std::unique_ptr<Memory>> allocate(const MemoryRequest&) override { return fail(Errc::unsupported); }
-  Result<std::unique_ptr<Memory>> pin(MutableBytes, Coherence) override { return fail(Errc::unsupported); }
-  Status write_now(MutableBytes, Bytes) override { return {}; }
-
-  std::deque<Progress> queues;
-};
+using test::FakeDevice;
+using Progress = FakeDevice::Progress;
 
 class HipState : public testing::Test {
  protected:
@@ -93,8 +30,8 @@ class HipState : public testing::Test {
   Status free(std::size_t offset) { return session.release(*session.allocations.find(&space[offset])); }
 
   std::vector<std::byte> space = std::vector<std::byte>(1000);
-  ScriptedDevice first{0};
-  ScriptedDevice second{1};
+  FakeDevice first{"gfx906", 0};
+  FakeDevice second{"gfx906", 1};
   Platform platform{.devices = {&first, &second}};
   Session session{platform};
 };

@@ -127,7 +127,8 @@ ze_result_t append_timestamp(ze_command_list_handle_t list, std::uint64_t* to, z
 }
 
 void finish_launch(Queue& queue, ze_module_handle_t module) {
-  const Status finished = queue.synchronize();
+  Status finished = queue.synchronize();
+  if (finished) finished = driver().cpu->failed_asserts().collect(queue.id());
   require(!host_atomic_was_tried(), "a kernel used an atomic on host memory, which the chip does not allow");
   if (finished) return;
   // The engine has taken the flag of a failed assertion, which a GPU would leave for its caller to find.
