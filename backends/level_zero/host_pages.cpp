@@ -56,25 +56,25 @@ Result<std::vector<HostPages::Lease>> HostPages::map(MutableBytes range) {
 }
 
 Result<HostPages::Lease> HostPages::lease(MutableBytes pages) {
-  const std::uintptr_t start = address_of(pages.data());
   std::unique_lock lock(mutex_);
-  auto run = runs_.lower_bound(start + pages.size());
-  if (run == runs_.begin() || std::prev(run)->first + std::prev(run)->second.size <= start) {
+  if (runs_.overlapping(pages).empty()) {
     HFB_TRY(Run mapped, map_run(pages));
-    run = runs_.emplace_hint(run, start, std::move(mapped));
-  } else if (--run; run->first != start || run->second.size != pages.size()) {
-    return fail(Errc::already_registered, "the memory at ", hex(start), " overlaps some that is registered");
+    runs_.insert(pages, std::move(mapped));
   }
-  ++run->second.leases;
+  const auto* run = runs_.find(pages.data());
+  if (!run || run->range.data() != pages.data() || run->range.size() != pages.size()) {
+    return fail(Errc::already_registered, "the memory at ", hex(pages.data()), " overlaps some that is registered");
+  }
+  ++run->value.leases;
   lock.unlock();
   return Lease(pages.data(), [this, run](const void*) {
     const std::lock_guard relock(mutex_);
-    if (--run->second.leases == 0) runs_.erase(run);
+    if (--run->value.leases == 0) runs_.erase(*run);
   });
 }
 
 Result<HostPages::Run> HostPages::map_run(MutableBytes pages) const {
-  Run run{pages.size()};
+  Run run;
   for (const Gpu* gpu : gpus_) {
     ze_context_handle_t context = gpu->context.handle.get();
     if (run.mappings.empty() || run.mappings.back().get_deleter().context != context) {

@@ -5,11 +5,10 @@
 // more of its neighbour's memory mapped than that page.
 #pragma once
 
-#include <map>
 #include <mutex>
 
 #include "backends/level_zero/api.h"
-#include "runtime/base/bytes.h"
+#include "runtime/base/address_map.h"
 
 namespace hfb::level_zero {
 
@@ -33,9 +32,8 @@ class HostPages {
 
  private:
   struct Run {
-    std::size_t size;
     std::vector<MemoryHandle> mappings;  // one for each driver
-    unsigned leases = 0;
+    mutable unsigned leases = 0;
   };
 
   Result<Lease> lease(MutableBytes pages);
@@ -43,7 +41,7 @@ class HostPages {
 
   const std::vector<Gpu*>& gpus_;
   std::mutex mutex_;
-  std::map<std::uintptr_t, Run> runs_;
+  AddressMap<Run> runs_;
 };
 
 }  // namespace hfb::level_zero

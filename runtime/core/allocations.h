@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "runtime/base/address_map.h"
 #include "runtime/device/device.h"
 
 namespace hfb::hip {
@@ -19,19 +20,19 @@ struct Allocation {
   Origin origin;
   Device* device;
   unsigned flags = 0;
-  std::shared_ptr<Memory> memory;  // null for a lent range, and for registered memory that the driver cannot map
-  std::uint32_t id = 0;            // given when it is added or lent
+  std::shared_ptr<Memory> memory;  // null for a tracked range, and for registered memory that the driver cannot map
+  std::uint32_t id = 0;            // given when it is added or tracked
 
   // Where devices see `pointer`, which lies in this range. Null if they do not.
   std::byte* device_address(const void* pointer) const;
 };
 
-// Safe from any thread. Memory is never freed under its lock.
+// Safe from any thread. Memory is never freed under its lock. A new range displaces those that it overlaps.
 class Allocations {
  public:
   void add(Allocation allocation);
 
-  // Fails if the range overlaps one that was added.
+  // Fails if the range overlaps one that is known.
   Status check_vacant(Bytes bytes);
 
   // A range that belongs to something else, such as a module's variable. It is known for as long as `owner` lives.
@@ -40,11 +41,11 @@ class Allocations {
   // The one that holds `pointer`.
   std::optional<Allocation> find(const void* pointer);
 
-  // The one that starts at `pointer`, if it is not lent.
+  // The one that starts at `pointer`, if it is not tracked.
   std::optional<Allocation> find_start(const void* pointer);
   std::optional<Allocation> remove(const void* pointer);
 
-  // Lent ranges are left out.
+  // Tracked ranges are left out.
   std::vector<Allocation> owned_by(const Device& device);
 
   // The sum of its allocations of device memory.
@@ -53,20 +54,21 @@ class Allocations {
   std::uint32_t newest_id();
 
  private:
-  struct Lent {
+  struct Entry {
     Allocation allocation;
-    std::weak_ptr<const void> owner;
+    std::optional<std::weak_ptr<const void>> owner;  // only for a tracked range
+
+    bool has_expired() const { return owner && owner->expired(); }
+    std::size_t device_bytes() const { return !owner && allocation.origin == Origin::device ? allocation.bytes.size() : 0; }
   };
 
-  using Owned = std::map<std::uintptr_t, Allocation>;
-
-  // Needs the lock held.
-  Owned::node_type extract(Owned::const_iterator entry);
+  // These need the lock held. The first returns what it displaces.
+  std::vector<Entry> insert(Entry entry);
+  const AddressMap<Entry>::Entry* added_at(const void* pointer) const;
 
   std::mutex mutex_;
-  Owned owned_;
+  AddressMap<Entry> ranges_;
   std::map<const Device*, std::uint64_t> bytes_on_;
-  std::map<std::uintptr_t, Lent> lent_;
   std::size_t sweep_at_ = 0;
   std::uint32_t last_id_ = 0;
 };

@@ -1,14 +1,13 @@
 // The memory that a backend has handed out, which tells it from ordinary host memory.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <shared_mutex>
 #include <variant>
 
-#include "runtime/base/bytes.h"
+#include "runtime/base/address_map.h"
 
 namespace hfb {
 
@@ -29,33 +28,28 @@ class AddressRanges {
   // A range is listed for as long as this lives, which must not be longer than the list.
   using Listing = std::unique_ptr<const Range, Remover>;
 
-  // A program can free memory that it forgot to unregister, so whatever starts inside the new range is dropped.
   [[nodiscard]] Listing add(Bytes bytes, Note note = {}) {
     Listing listing(new Range{bytes, note}, {this});
-    const std::uintptr_t start = address_of(bytes.data());
     const std::lock_guard lock(mutex_);
-    ranges_.erase(ranges_.lower_bound(start), ranges_.lower_bound(start + bytes.size()));
-    ranges_[start] = listing.get();
+    ranges_.insert(bytes, listing.get());
     return listing;
   }
 
   std::optional<Range> find(const void* address) const {
     const std::shared_lock lock(mutex_);
-    const auto after = ranges_.upper_bound(address_of(address));
-    if (after == ranges_.begin()) return std::nullopt;
-    const Range& range = *std::prev(after)->second;
-    return contains(range.bytes, address) ? std::optional(range) : std::nullopt;
+    const auto* found = ranges_.find(address);
+    return found ? std::optional(*found->value) : std::nullopt;
   }
 
  private:
   void remove(const Range& range) {
     const std::lock_guard lock(mutex_);
-    const auto found = ranges_.find(address_of(range.bytes.data()));
-    if (found != ranges_.end() && found->second == &range) ranges_.erase(found);
+    const auto* found = ranges_.find(range.bytes.data());
+    if (found && found->value == &range) ranges_.erase(*found);  // unless it has been displaced
   }
 
   mutable std::shared_mutex mutex_;
-  std::map<std::uintptr_t, const Range*> ranges_;
+  AddressMap<const Range*> ranges_;
 };
 
 }  // namespace hfb

@@ -49,6 +49,22 @@ TEST_F(HipState, NewAllocationDisplacesForgottenRegistrationsThatItOverlaps) {
   EXPECT_EQ(session.allocations.bytes_on(first), 0U);
 }
 
+TEST_F(HipState, VariableDisplacesAForgottenRegistrationAndGoesWithItsModule) {
+  const auto registered = add(0, 150, Origin::registered);
+  auto module = std::make_shared<int>();
+  const MutableBytes variable = MutableBytes(space).subspan(100, 8);
+  session.allocations.track(variable, Origin::device, first, module);
+  session.allocations.track(variable.first(0), Origin::managed, first, module);
+  EXPECT_TRUE(registered.expired());
+  EXPECT_EQ(session.allocations.find(&space[107])->origin, Origin::device);
+  EXPECT_FALSE(session.allocations.find_start(&space[100]));
+  EXPECT_EQ(session.allocations.bytes_on(first), 0U);
+  EXPECT_FALSE(session.allocations.check_vacant(space));
+  module = nullptr;
+  EXPECT_FALSE(session.allocations.find(&space[100]));
+  EXPECT_TRUE(session.allocations.check_vacant(space));
+}
+
 TEST_F(HipState, HostMemoryIsFreedOnlyAfterTheStreamsBehindOneThatFailedAnAssert) {
   const auto memory = add(0, 8, Origin::pinned);
   const auto failing = busy_stream(second);

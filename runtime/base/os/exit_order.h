@@ -6,8 +6,7 @@
 // where they would have been had it been linked: behind all others, to run as the loader finalises its libraries.
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include <set>
 
 namespace hfb {
 
@@ -20,7 +19,7 @@ class DriverLoading {
   void count_new_libraries() const;
 
  private:
-  std::vector<std::uintptr_t> loaded_before_;
+  std::set<const void*> loaded_before_;
 };
 
 // For a driver that is a single library, which the program may have loaded before we did. `address` lies in it.

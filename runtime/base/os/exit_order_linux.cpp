@@ -3,13 +3,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
 
+#include "runtime/base/address_map.h"
 #include "runtime/base/attempt.h"
-#include "runtime/base/bytes.h"
 #include "runtime/base/os/address_space.h"
 #include "runtime/base/os/exit_handler_list.h"
 #include "runtime/base/os/exit_order.h"
@@ -18,36 +17,23 @@
 namespace hfb {
 namespace {
 
-// From each start to its end.
-using ModuleExtents = std::map<std::uintptr_t, std::uintptr_t>;
-
-ModuleExtents loaded_extents() {
-  struct Extent {
+// Each from the start of its first segment to the end of its last.
+std::vector<Bytes> loaded_extents() {
+  return collect_from_modules<Bytes>([](const dl_phdr_info& module, auto add) {
     std::uintptr_t start = UINTPTR_MAX;
     std::uintptr_t end = 0;
-  };
-  const auto measure = [](const dl_phdr_info& module, auto add) {
-    Extent extent;
     for (const auto& header : std::span(module.dlpi_phdr, module.dlpi_phnum)) {
       if (header.p_type != PT_LOAD) continue;
-      extent.start = std::min(extent.start, module.dlpi_addr + header.p_vaddr);
-      extent.end = std::max(extent.end, module.dlpi_addr + header.p_vaddr + header.p_memsz);
+      start = std::min(start, module.dlpi_addr + header.p_vaddr);
+      end = std::max(end, module.dlpi_addr + header.p_vaddr + header.p_memsz);
     }
-    add(extent);
-  };
-  ModuleExtents extents;
-  for (const auto& [start, end] : collect_from_modules<Extent>(measure)) extents.emplace(start, end);
-  return extents;
-}
-
-ModuleExtents::const_iterator extent_with(const ModuleExtents& extents, const void* address) {
-  const auto after = extents.upper_bound(address_of(address));
-  return after != extents.begin() && address_of(address) < std::prev(after)->second ? std::prev(after) : extents.end();
+    if (start < end) add(Bytes(reinterpret_cast<const std::byte*>(start), end - start));
+  });
 }
 
 struct DriverLibraries {
   std::mutex mutex;
-  ModuleExtents extents;
+  AddressMap<std::monostate> extents;
   std::set<const void*> in_programs;
   std::optional<ExitHandler> newest_when_ordered;
   std::atomic<bool> are_known = false;
@@ -70,22 +56,25 @@ void announce_for(const void* module) {
 }  // namespace
 
 DriverLoading::DriverLoading() {
-  for (const auto& [start, end] : loaded_extents()) loaded_before_.push_back(start);
+  for (const Bytes extent : loaded_extents()) loaded_before_.insert(extent.data());
 }
 
 void DriverLoading::count_new_libraries() const {
   attempt("a look at the driver's libraries", [this] {
-    ModuleExtents added = loaded_extents();
-    for (const std::uintptr_t start : loaded_before_) added.erase(start);
+    const std::vector<Bytes> all = loaded_extents();
     const std::lock_guard lock(driver_libraries().mutex);
-    driver_libraries().extents.merge(added);
+    for (const Bytes extent : all) {
+      if (!loaded_before_.contains(extent.data())) driver_libraries().extents.insert(extent, {});
+    }
   });
 }
 
 void count_as_driver(const void* address) {
-  const ModuleExtents all = loaded_extents();
+  const std::vector<Bytes> all = loaded_extents();
   const std::lock_guard lock(driver_libraries().mutex);
-  if (const auto found = extent_with(all, address); found != all.end()) driver_libraries().extents.insert(*found);
+  for (const Bytes extent : all) {
+    if (contains(extent, address)) driver_libraries().extents.insert(extent, {});
+  }
 }
 
 void count_as_program(const void* address) {
@@ -99,7 +88,7 @@ void before_drivers_exit(void (*announce)()) {
   const std::lock_guard lock(driver.mutex);
   driver.announce = announce;
   announce_for(&announcer);
-  driver.are_known = !driver.extents.empty();
+  driver.are_known = driver.extents.size() > 0;
 }
 
 void postpone_drivers_exit() {
@@ -109,12 +98,11 @@ void postpone_drivers_exit() {
   // One destructor can make a great many calls.
   if (newest_exit_handler(&announcer) == driver.newest_when_ordered) return;
   for (const void* address : std::exchange(driver.in_programs, {})) {
-    if (const auto found = extent_with(driver.extents, address); found != driver.extents.end())
-      driver.extents.erase(found);
+    if (const auto* found = driver.extents.find(address)) driver.extents.erase(*found);
   }
   const auto is_drivers = [&](const ExitHandler& handler) {
     return handler.kind == ExitHandler::Kind::cxa &&
-           (handler.module == &announcer || extent_with(driver.extents, handler.module) != driver.extents.end());
+           (handler.module == &announcer || driver.extents.find(handler.module));
   };
   // The loader chooses which library to finalise first, and then runs that one's handlers.
   for (const ExitHandler* handler : pending_exit_handlers(&announcer)) {
