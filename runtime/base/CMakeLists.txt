@@ -11,6 +11,7 @@ add_library(hfb_base STATIC
   os/settings_${HFB_OS}.cpp
   os/shared_library_${HFB_OS}.cpp
   os/standard_error_${HFB_OS}.cpp
+  postponed_work.cpp
   settings.cpp
   spin_mutex.cpp
   text.cpp)

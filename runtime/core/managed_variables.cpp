@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "runtime/base/os/lifecycle.h"
-#include "runtime/registry/registry.h"
+#include "runtime/base/postponed_work.h"
+#include "runtime/core/session.h"
 
 namespace hfb::hip {
 namespace {
@@ -33,8 +34,6 @@ Error out_of_reach(const ManagedVariable& variable, const Error& cause) {
               " is in memory that no device can see, because ", cause.message);
 }
 
-}  // namespace
-
 std::shared_ptr<const ManagedVariable> create_managed_variable(HostSymbol pointer, Bytes first_value, std::string name,
                                                                std::size_t alignment) {
   auto variable = std::make_shared<ManagedVariable>(
@@ -49,16 +48,26 @@ std::shared_ptr<const ManagedVariable> create_managed_variable(HostSymbol pointe
   return variable;
 }
 
-void move_waiting_variables(Session& session) {
-  for (const auto& waiting : registry().waiting_variables()) {
-    ManagedVariable moved = *waiting;
-    moved.awaits_backend = false;
-    const Status placed = place_in_managed_memory(session, moved, waiting->storage.size());
-    moved.device_access = placed ? Status() : out_of_reach(moved, placed.error());
-    // An address that the program took earlier goes stale, but must not dangle.
-    moved.owner = std::make_shared<std::array<std::shared_ptr<const void>, 2>>(std::array{moved.owner, waiting->owner});
-    registry().move_variable(waiting, std::make_shared<const ManagedVariable>(std::move(moved)));
-  }
+void move_to_managed_memory(const std::shared_ptr<const ManagedVariable>& waiting) {
+  ManagedVariable moved = *waiting;
+  moved.awaits_backend = false;
+  const Status placed = place_in_managed_memory(*session_if_open(), moved, waiting->storage.size());
+  moved.device_access = placed ? Status() : out_of_reach(moved, placed.error());
+  // An address that the program took earlier goes stale, but must not dangle.
+  moved.owner = std::make_shared<std::array<std::shared_ptr<const void>, 2>>(std::array{moved.owner, waiting->owner});
+  registry().move_variable(waiting, std::make_shared<const ManagedVariable>(std::move(moved)));
+}
+
+}  // namespace
+
+void register_managed_variable(const hfb_wrapper* wrapper, void** pointer, Bytes first_value, const char* name,
+                               std::size_t alignment) {
+  // An inline variable comes once from each file that defines it.
+  auto variable = *pointer ? registry().managed_variable(host_symbol(pointer)) : nullptr;
+  if (!variable) variable = create_managed_variable(host_symbol(pointer), first_value, name, alignment);
+  *pointer = variable->storage.data();
+  registry().add_managed_variable(wrapper, variable);
+  if (variable->awaits_backend) postpone(Until::backend_is_open, [variable] { move_to_managed_memory(variable); });
 }
 
 }  // namespace hfb::hip

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/os/lifecycle.h"
-#include "runtime/core/managed_variables.h"
+#include "runtime/base/postponed_work.h"
 #include "runtime/core/thread_state.h"
 #include "runtime/registry/registry.h"
 
@@ -89,10 +89,7 @@ constinit std::atomic<Session*> existing_session = nullptr;
 Result<Session*> open_session() {
   HFB_TRY(const Platform* opened, platform());
   static Session* const session = existing_session = new Session(*opened);
-  if (Registry* existing = registry_if_created; existing && existing->has_postponed_work()) [[unlikely]] {
-    move_waiting_variables(*session);
-    if (process_stage() == Stage::running && !holds_loader_lock()) existing->release_removed();
-  }
+  if (has_postponed_work) [[unlikely]] run_postponed_work();
   return session;
 }
 

@@ -64,14 +64,7 @@ HFB_EXPORT void __hipRegisterManagedVar(void** handle, void** pointer, const voi
                                         size_t size, unsigned alignment) {
   if (!pointer || !name) return;
   attempt(__func__, [&] {
-    // An inline variable comes once from each file that defines it.
-    auto variable = *pointer ? registry().managed_variable(host_symbol(pointer)) : nullptr;
-    if (!variable) {
-      variable = create_managed_variable(host_symbol(pointer), {static_cast<const std::byte*>(first_value), size}, name,
-                                         std::max(alignment, 1U));
-    }
-    *pointer = variable->storage.data();
-    registry().add_managed_variable(wrapper_of(handle), std::move(variable));
+    register_managed_variable(wrapper_of(handle), pointer, {static_cast<const std::byte*>(first_value), size}, name, std::max(alignment, 1U));
   });
 }
 

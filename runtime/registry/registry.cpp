@@ -5,6 +5,7 @@
 #include "runtime/base/counters.h"
 #include "runtime/base/os/address_space.h"
 #include "runtime/base/os/lifecycle.h"
+#include "runtime/base/postponed_work.h"
 
 namespace hfb {
 namespace {
@@ -90,11 +91,7 @@ void Registry::add_variable(const hfb_wrapper* wrapper, HostSymbol symbol, const
 
 void Registry::add_managed_variable(const hfb_wrapper* wrapper, std::shared_ptr<const ManagedVariable> variable) {
   const std::lock_guard lock(mutex_);
-  FatBinary* binary = find(wrapper);
-  if (!binary) return;
-  if (variable->awaits_backend) waiting_.push_back(variable);
-  binary->managed.push_back(std::move(variable));
-  note_postponed_work();
+  if (FatBinary* binary = find(wrapper)) binary->managed.push_back(std::move(variable));
 }
 
 void Registry::remove_fat_binary(const hfb_wrapper* wrapper) {
@@ -112,25 +109,11 @@ void Registry::remove_fat_binary(const hfb_wrapper* wrapper) {
     if (process_stage() == Stage::exiting && unloading_may_wait()) return;
     if (process_stage() != Stage::running) return abandon(wrapper);
     removed = fat_binaries_.extract(wrapper);
-    if (!unloading_may_wait()) {
-      if (binary->program) binary->program->seal();
-      removed_.push_back(std::move(removed));
-      return note_postponed_work();
-    }
   }
-  if (removed.mapped().program) removed.mapped().program->close();
-}
-
-void Registry::release_removed() {
-  decltype(removed_) removed;  // destroyed after the lock is released
-  const std::lock_guard lock(mutex_);
-  removed.swap(removed_);
-  note_postponed_work();
-}
-
-ManagedVariables Registry::waiting_variables() {
-  const std::lock_guard lock(mutex_);
-  return waiting_;
+  if (const auto& program = removed.mapped().program) unloading_may_wait() ? program->close() : program->seal();
+  if (unloading_may_wait()) return;
+  // Destroying it frees its modules and its managed variables.
+  postpone(Until::waiting_is_safe, [kept = std::make_shared<FatBinaries::node_type>(std::move(removed))] {});
 }
 
 // The lock keeps the host's word mapped, since its module unregisters before it goes.
@@ -143,8 +126,6 @@ void Registry::move_variable(const std::shared_ptr<const ManagedVariable>& from,
     *reinterpret_cast<std::byte**>(to->pointer) = to->storage.data();
     std::ranges::replace(binary.managed, from, to);
   }
-  std::erase(waiting_, from);
-  note_postponed_work();
 }
 
 Registry::Owner Registry::as_owner(FatBinaries::value_type& entry, std::string name) {
@@ -153,17 +134,22 @@ Registry::Owner Registry::as_owner(FatBinaries::value_type& entry, std::string n
   return {address, binary.sequence, binary.program, std::move(name), binary.managed};
 }
 
-std::vector<Registry::Owner> Registry::owners_of(HostSymbol symbol, SymbolLog FatBinary::* log) {
+std::vector<Registry::Owner> Registry::select_owners(auto name_in) {
   std::vector<Owner> owners;
   const std::lock_guard lock(mutex_);
   for (auto& entry : fat_binaries_) {
-    FatBinary& binary = entry.second;
-    const char* name = (binary.*log).find(symbol);
-    if (name && (binary.references > 0 || is_still_mapped(entry.first, binary.wrapper)))
-      owners.push_back(as_owner(entry, name));
+    if (const char* name = name_in(entry)) owners.push_back(as_owner(entry, name));
   }
   std::ranges::sort(owners, {}, &Owner::sequence);
   return owners;
+}
+
+std::vector<Registry::Owner> Registry::owners_of(HostSymbol symbol, SymbolLog FatBinary::* log) {
+  return select_owners([&](FatBinaries::value_type& entry) {
+    auto& [address, binary] = entry;
+    const char* name = (binary.*log).find(symbol);
+    return name && (binary.references > 0 || is_still_mapped(address, binary.wrapper)) ? name : nullptr;
+  });
 }
 
 const Loaded<Kernel*>* Registry::known_kernel(HostSymbol symbol, const Device& device) const {
@@ -209,17 +195,13 @@ Result<Loaded<MutableBytes>> Registry::variable(HostSymbol symbol, Device& devic
   return first_error ? *first_error : not_registered(Errc::unknown_variable, "device variable", symbol);
 }
 
-// The other fat binaries of the same program or library, in the order of their registration.
+// The other fat binaries of the same program or library.
 std::vector<Registry::Owner> Registry::neighbours_of(const hfb_wrapper* wrapper, const std::string& name) {
   // Wrappers lie together in one section, and so in one segment.
   const Bytes segment = loaded_segment_of(wrapper);
-  std::vector<Owner> neighbours;
-  const std::lock_guard lock(mutex_);
-  for (auto& entry : fat_binaries_) {
-    if (entry.first != wrapper && contains(segment, entry.first)) neighbours.push_back(as_owner(entry, name));
-  }
-  std::ranges::sort(neighbours, {}, &Owner::sequence);
-  return neighbours;
+  return select_owners([&](const FatBinaries::value_type& entry) {
+    return entry.first != wrapper && contains(segment, entry.first) ? name.c_str() : nullptr;
+  });
 }
 
 Result<std::vector<Loaded<MutableBytes>>> Registry::copies_of_variable(HostSymbol symbol, Device& device,
@@ -286,13 +268,10 @@ Result<hfb_wrapper> Registry::recorded(const hfb_wrapper* wrapper) {
 
 Result<std::shared_ptr<const LoadedImage>> Registry::preload(const hfb_wrapper* wrapper, Device& device) {
   std::unique_lock lock(mutex_);
-  FatBinary* binary = find(wrapper);
-  if (!binary) return unknown_wrapper(wrapper);
-  if (!binary->program) binary->program = std::make_shared<LoadedBinary>(wrapper, binary->wrapper);
-  const std::shared_ptr<LoadedBinary> program = binary->program;
-  const ManagedVariables managed = binary->managed;
+  if (!find(wrapper)) return unknown_wrapper(wrapper);
+  const Owner owner = as_owner(*latest_, "");
   lock.unlock();
-  return program->image(device, managed);
+  return owner.program->image(device, owner.managed);
 }
 
 std::shared_ptr<const ManagedVariable> Registry::managed_variable(HostSymbol symbol) {

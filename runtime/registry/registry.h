@@ -34,17 +34,9 @@ class Registry {
   // Adds the guard's wrapper unless the guard is already set, and sets it to `handle`, as one step.
   void add_guarded(hfb_guard& guard, void** handle);
 
-  // Drops a reference. The last one unloads the fat binary from every device or, where unloading may not wait, leaves
-  // that to release_removed(). At exit it stays in use for static destructors, for as long as its module is mapped.
+  // Drops a reference. The last one unloads the fat binary from every device or, where unloading may not wait,
+  // postpones that. At exit it stays in use for static destructors, for as long as its module is mapped.
   void remove_fat_binary(const hfb_wrapper* wrapper);
-
-  // Whether there is something for the next three to do. It costs one load.
-  bool has_postponed_work() const { return has_postponed_work_.load(std::memory_order_acquire); }
-
-  void release_removed();
-
-  // Those that await the backend.
-  ManagedVariables waiting_variables();
 
   // Carries the value over and points the host at it, unless another thread has done so or the variable is gone.
   void move_variable(const std::shared_ptr<const ManagedVariable>& from,
@@ -121,9 +113,10 @@ class Registry {
   FatBinary* find(const hfb_wrapper* wrapper);
   void abandon(const hfb_wrapper* wrapper);
   static Owner as_owner(FatBinaries::value_type& entry, std::string name);
-  void note_postponed_work() { has_postponed_work_ = !removed_.empty() || !waiting_.empty(); }
   const Loaded<Kernel*>* known_kernel(HostSymbol symbol, const Device& device) const;
 
+  // Those for which `name_in(entry)` is not null, in the order of their registration.
+  std::vector<Owner> select_owners(auto name_in);
   std::vector<Owner> owners_of(HostSymbol symbol, SymbolLog FatBinary::* log);
   std::vector<Owner> neighbours_of(const hfb_wrapper* wrapper, const std::string& name);
   Result<Loaded<Kernel*>> resolve_kernel(HostSymbol symbol, Device& device);
@@ -135,9 +128,6 @@ class Registry {
   std::unordered_map<const void*, Descriptor> descriptors_;
   std::unordered_map<HostSymbol, std::vector<KnownKernel>> known_kernels_;
   std::vector<FatBinaries::node_type> abandoned_;  // gone at exit or in a forked child, and never destroyed
-  std::vector<FatBinaries::node_type> removed_;    // unregistered, and yet to be destroyed
-  ManagedVariables waiting_;
-  std::atomic<bool> has_postponed_work_ = false;
 };
 
 // The one that the entry points use. It is never destroyed, since static destructors still call in, and a

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "runtime/base/os/lifecycle.h"
+#include "runtime/base/postponed_work.h"
 #include "tests/support/bundles.h"
 #include "tests/unit/fake_device.h"
 
@@ -33,7 +34,7 @@ class RegistryTest : public ::testing::Test {
 
   void remove(const hfb_wrapper* wrapper) {
     registry.remove_fat_binary(wrapper);
-    if (!unloading_may_wait()) registry.release_removed();
+    if (!unloading_may_wait()) run_postponed_work();
   }
 
   // The kernel's name, or the error.
