@@ -1,16 +1,15 @@
 add_library(hfb_base STATIC
   attempt.cpp
-  counters.cpp
   log.cpp
   os/address_space.cpp
   os/address_space_${HFB_OS}.cpp
   os/exit_order_${HFB_OS}.cpp
   os/lifecycle_${HFB_OS}.cpp
+  os/log_${HFB_OS}.cpp
   os/mapped_file_${HFB_OS}.cpp
   os/paths_${HFB_OS}.cpp
   os/settings_${HFB_OS}.cpp
   os/shared_library_${HFB_OS}.cpp
-  os/standard_error_${HFB_OS}.cpp
   postponed_work.cpp
   settings.cpp
   spin_mutex.cpp

@@ -17,6 +17,9 @@ struct Counters {
   Counter bytes_copied;
 };
 
-Counters& counters();
+inline Counters& counters() {
+  static constinit Counters totals;
+  return totals;
+}
 
 }  // namespace hfb

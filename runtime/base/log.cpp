@@ -1,6 +1,5 @@
 #include "runtime/base/log.h"
 
-#include "runtime/base/os/standard_error.h"
 #include "runtime/base/settings.h"
 
 namespace hfb {

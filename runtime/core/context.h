@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "runtime/core/pending_frees.h"
+#include "runtime/core/memory.h"
 #include "runtime/core/stream.h"
 #include "runtime/device/device.h"
 

@@ -1,7 +1,7 @@
 #include "runtime/core/copies.h"
 
 #include "runtime/base/os/address_space.h"
-#include "runtime/core/codes.h"
+#include "runtime/core/errors.h"
 #include "runtime/core/release.h"
 
 namespace hfb::hip {

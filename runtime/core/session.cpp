@@ -8,6 +8,16 @@
 #include "runtime/registry/registry.h"
 
 namespace hfb::hip {
+namespace {
+
+constinit std::atomic<Session*> existing_session = nullptr;
+
+Origin origin_of(MemoryKind kind) {
+  if (kind == MemoryKind::device) return Origin::device;
+  return kind == MemoryKind::pinned ? Origin::pinned : Origin::managed;
+}
+
+}  // namespace
 
 Session::Session(const Platform& platform) : platform(platform) {
   for (Device* device : platform.devices) contexts_.push_back(std::make_unique<Context>(*device));
@@ -33,6 +43,35 @@ Result<std::shared_ptr<Stream>> Session::stream(hipStream_t handle) {
   return own;
 }
 
+Result<void*> Session::allocate(Context& context, const MemoryRequest& request, unsigned flags) {
+  // A driver rounds the size up, which would wrap around.
+  if (request.size > PTRDIFF_MAX) return fail(Errc::out_of_memory, "cannot allocate ", request.size, " bytes");
+  context.collect_finished();
+  context.active = true;
+  Device& device = context.device();
+  auto allocated = device.allocate(request);
+  if (!allocated && allocated.error().code == Errc::out_of_memory) {
+    // A loop of hipMallocAsync and hipFreeAsync can run far ahead of the device.
+    HFB_CHECK(context.pending_frees.finish());
+    allocated = device.allocate(request);
+  }
+  HFB_TRY(const std::shared_ptr<Memory> memory, std::move(allocated));
+  const MutableBytes bytes = memory->bytes().first(request.size);
+  if (request.kind == MemoryKind::device) {
+    for (Device* peer : context.peers()) HFB_CHECK(peer->map_peer_memory(*memory));
+  }
+  allocations.add({bytes, origin_of(request.kind), &device, flags, memory});
+  return bytes.data();
+}
+
+Status Session::release_in_order(const Allocation& allocation, Stream& stream) {
+  HFB_CHECK(stream.order());
+  HFB_TRY(std::shared_ptr<Event> event, stream.tail());
+  context_of(*allocation.device).pending_frees.add(stream.id(), std::move(event), allocation.memory);
+  allocations.remove(allocation.bytes.data());
+  return {};
+}
+
 Status Session::release(const Allocation& allocation) {
   Context& owner = context_of(*allocation.device);
   const bool may_wait = !holds_loader_lock();
@@ -45,7 +84,7 @@ Status Session::release(const Allocation& allocation) {
     if (may_wait && allocation.origin == Origin::registered) continue;
     for (const auto& stream : other->busy_streams()) {
       if (const auto tail = stream->tail()) {
-        owner.pending_frees.add(*stream, *tail, allocation.memory);
+        owner.pending_frees.add(stream->id(), *tail, allocation.memory);
       } else if (tail.error().code == Errc::out_of_memory ||
                  allocation.id <= other->last_allocation_before_loss(allocations.newest_id())) {
         // One queue's failure does not stop the others of its device, and nothing will tell when they have ended.
@@ -79,12 +118,6 @@ Status Session::reset(Context& context) {
   context.reset_settings();
   return {};
 }
-
-namespace {
-
-constinit std::atomic<Session*> existing_session = nullptr;
-
-}  // namespace
 
 Result<Session*> open_session() {
   HFB_TRY(const Platform* opened, platform());

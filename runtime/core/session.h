@@ -1,7 +1,6 @@
 // All of HIP's state that exists only once a backend is open.
 #pragma once
 
-#include "runtime/core/allocations.h"
 #include "runtime/core/context.h"
 #include "runtime/core/event.h"
 #include "runtime/core/handle_table.h"
@@ -44,6 +43,12 @@ class Session {
 
   // Takes the special handles too.
   Result<std::shared_ptr<Stream>> stream(hipStream_t handle);
+
+  // The request's size is above 0. `flags` are kept for the program to read back.
+  Result<void*> allocate(Context& context, const MemoryRequest& request, unsigned flags);
+
+  // Forgets it at once, and frees it when the stream's present work is done.
+  Status release_in_order(const Allocation& allocation, Stream& stream);
 
   // Frees it once its device is idle. Host memory waits for every device; device memory waits for no other, but lives
   // on until their present work is done. Under the Windows loader lock nothing waits, and all memory lives on so.

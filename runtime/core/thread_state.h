@@ -29,12 +29,7 @@ struct ThreadState {
   std::vector<CallConfiguration> configurations;   // a stack, since evaluating one launch's arguments can make another
   std::vector<int> outer_devices;                  // from hipCtxPushCurrent
   std::map<int, std::shared_ptr<Stream>> streams;  // hipStreamPerThread, by device
-
-  // True unless `message` is among the last few that it was true for.
-  bool is_news(const std::string& message);
-
- private:
-  std::vector<std::size_t> recent_hashes_;
+  std::vector<std::size_t> logged;  // hashes of the last few explanations that were logged
 };
 
 // Valid even in a static destructor, which runs after the thread's own objects are gone.

@@ -3,13 +3,12 @@ hfb_write_names(unsupported_calls.inc no "HFB_UNSUPPORTED(\\0)")
 add_library(hfb_hip OBJECT
   compat/by_products.cpp
   compat/hip5_properties.cpp
-  contexts.cpp
+  context.cpp
   copies.cpp
-  device_version.cpp
   devices.cpp
   entry.cpp
   errors.cpp
-  events.cpp
+  event.cpp
   kernel_queries.cpp
   launch.cpp
   lookup.cpp
@@ -19,7 +18,7 @@ add_library(hfb_hip OBJECT
   pointers.cpp
   properties.cpp
   registration.cpp
-  streams.cpp
+  stream.cpp
   symbols.cpp
   unsupported.cpp)
 target_include_directories(hfb_hip PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,6 +1,7 @@
 // The copy and fill calls.
 
 #include "runtime/core/copies.h"
+#include "runtime/hip/entry.h"
 
 using namespace hfb;
 using namespace hfb::hip;

@@ -1,5 +1,7 @@
 #include "runtime/hip/entry.h"
 
+#include <algorithm>
+
 #include "runtime/base/log.h"
 
 namespace hfb::hip {
@@ -33,13 +35,22 @@ bool stands_alone(Errc code) {
          code == Errc::kernel_aborted || code == Errc::forked;
 }
 
+// Launches that fail in a loop are told once each.
+void log_once(ThreadState& thread) {
+  constexpr std::size_t kRemembered = 32;
+  const std::size_t hash = std::hash<std::string>()(thread.explanation);
+  if (std::ranges::count(thread.logged, hash) > 0) return;
+  if (thread.logged.size() == kRemembered) thread.logged.erase(thread.logged.begin());
+  thread.logged.push_back(hash);
+  write_log(thread.explanation);
+}
+
 }  // namespace
 
 void explain(const char* call, const Error& error) {
   ThreadState& thread = thread_state();
   thread.explanation = stands_alone(error.code) ? error.message : concat(call, ": ", error.message);
-  // Launches that fail in a loop are told once each.
-  if (log_enabled(level_for(call, error.code)) && thread.is_news(thread.explanation)) write_log(thread.explanation);
+  if (log_enabled(level_for(call, error.code))) log_once(thread);
 }
 
 hipError_t succeeded() noexcept {

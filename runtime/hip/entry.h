@@ -5,7 +5,7 @@
 #include <new>
 
 #include "runtime/base/os/lifecycle.h"
-#include "runtime/core/codes.h"
+#include "runtime/core/errors.h"
 #include "runtime/core/release.h"
 #include "runtime/core/session.h"
 #include "runtime/core/thread_state.h"

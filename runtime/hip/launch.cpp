@@ -2,6 +2,7 @@
 
 #include "runtime/core/launch.h"
 #include "runtime/base/postponed_work.h"
+#include "runtime/hip/entry.h"
 
 using namespace hfb;
 using namespace hfb::hip;

@@ -7,33 +7,11 @@ using namespace hfb::hip;
 
 namespace {
 
-Origin origin_of(MemoryKind kind) {
-  if (kind == MemoryKind::device) return Origin::device;
-  return kind == MemoryKind::pinned ? Origin::pinned : Origin::managed;
-}
-
-// `flags` are kept for the program to read back.
 Status allocate(Session& session, Context& context, void** pointer, const MemoryRequest& request, unsigned flags = 0) {
   HFB_CHECK(store(pointer, nullptr));
   if (request.size == 0) return {};
-  // A driver rounds the size up, which would wrap around.
-  if (request.size > PTRDIFF_MAX) return fail(Errc::out_of_memory, "cannot allocate ", request.size, " bytes");
-  context.collect_finished();
-  context.active = true;
-  Device& device = context.device();
-  auto allocated = device.allocate(request);
-  if (!allocated && allocated.error().code == Errc::out_of_memory) {
-    // A loop of hipMallocAsync and hipFreeAsync can run far ahead of the device.
-    HFB_CHECK(context.pending_frees.finish());
-    allocated = device.allocate(request);
-  }
-  HFB_TRY(const std::shared_ptr<Memory> memory, std::move(allocated));
-  const MutableBytes bytes = memory->bytes().first(request.size);
-  if (request.kind == MemoryKind::device) {
-    for (Device* peer : context.peers()) HFB_CHECK(peer->map_peer_memory(*memory));
-  }
-  session.allocations.add({bytes, origin_of(request.kind), &device, flags, memory});
-  return store(pointer, bytes.data());
+  HFB_TRY(*pointer, session.allocate(context, request, flags));
+  return {};
 }
 
 Result<MemoryRequest> request_with_flags(std::size_t size, unsigned flags) {
@@ -150,11 +128,7 @@ hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
     HFB_TRY(const auto target, session.stream(stream));
     if (!pointer) return {};
     HFB_TRY(const Allocation allocation, find_freeable(session, pointer));
-    HFB_CHECK(target->order());
-    HFB_TRY(std::shared_ptr<Event> event, target->tail());
-    session.context_of(*allocation.device).pending_frees.add(*target, std::move(event), allocation.memory);
-    session.allocations.remove(pointer);
-    return {};
+    return session.release_in_order(allocation, *target);
   });
 }
 

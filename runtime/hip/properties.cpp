@@ -1,9 +1,11 @@
 // What a program can ask about a device.
 
+#include "runtime/hip/properties.h"
+
+#include <charconv>
 #include <climits>
 #include <cstdio>
 
-#include "runtime/hip/device_version.h"
 #include "runtime/hip/entry.h"
 
 using namespace hfb;
@@ -14,6 +16,12 @@ namespace {
 int to_int(std::uint64_t value) { return static_cast<int>(std::min<std::uint64_t>(value, INT_MAX)); }
 
 void copy_text(std::span<char> field, std::string_view text) { field[text.copy(field.data(), field.size() - 1)] = 0; }
+
+// The first that has a name. A Level Zero device leaves the naming of its native target to the driver.
+const TargetId& main_target(const DeviceInfo& info) {
+  const TargetId& first = info.targets.accepted.front();
+  return first.processor.empty() ? info.targets.accepted.back() : first;
+}
 
 hipDeviceArch_t features_of(const DeviceInfo& info) {
   hipDeviceArch_t arch{};
@@ -206,6 +214,19 @@ Status choose_device(Session& session, int* chosen, const hipDeviceProp_t* wante
 }
 
 }  // namespace
+
+// The last two characters are hexadecimal digits.
+std::array<int, 3> hfb::hip::version_of(const DeviceInfo& info) {
+  const TargetId& target = main_target(info);
+  std::array<int, 3> version{};
+  const std::string& name = target.processor;
+  if (target.architecture != Architecture::amdgcn || name.size() < std::size("gfx90")) return version;
+  const char* last_two = name.data() + name.size() - 2;
+  std::from_chars(name.data() + 3, last_two, version[0]);
+  std::from_chars(last_two, last_two + 1, version[1], 16);
+  std::from_chars(last_two + 1, last_two + 2, version[2], 16);
+  return version;
+}
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
   return query_entry("hipGetDeviceProperties", [&](Session& session) -> Status {

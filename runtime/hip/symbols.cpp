@@ -2,6 +2,7 @@
 
 #include "runtime/core/copies.h"
 #include "runtime/registry/registry.h"
+#include "runtime/hip/entry.h"
 
 using namespace hfb;
 using namespace hfb::hip;

@@ -95,7 +95,7 @@ TEST_F(HipState, TidyingAsksAboutAFewOfManyAndStillReachesThemAll) {
   for (int i = 0; i < kStreams; ++i) {
     const auto stream = busy_stream(first);
     const auto memory = std::make_shared<Memory>(MutableBytes());
-    context.pending_frees.add(*stream, *stream->tail(), memory);
+    context.pending_frees.add(stream->id(), *stream->tail(), memory);
     memories.push_back(memory);
   }
   const auto questions = [&] {
@@ -125,7 +125,7 @@ TEST_F(HipState, FinishingWaitsForTheThreadThatIsGivingMemoryBack) {
   };
   const auto stream = busy_stream(first);
   first.queues[0].is_done = true;
-  frees.add(*stream, *stream->tail(), std::shared_ptr<Memory>(new Memory({}), slowly));
+  frees.add(stream->id(), *stream->tail(), std::shared_ptr<Memory>(new Memory({}), slowly));
   const std::jthread collector([&] { frees.collect(); });
   freeing.wait();
   auto finished = std::async(std::launch::async, [&] { return frees.finish() && is_freed; });

@@ -1,10 +1,10 @@
 // The device properties in HIP 5's layout, which every release still offers under the plain names.
 
 #include <algorithm>
-#include <charconv>
 
 #include "hip/hip_deprecated.h"
 #include "runtime/hip/entry.h"
+#include "runtime/hip/properties.h"
 
 namespace {
 
@@ -70,13 +70,9 @@ To in_other_layout(const From& from) {
 }
 
 // 906 for gfx906, 910 for gfx90a, and 0 for a device that is not AMD's.
-int gcn_arch_of(const hipDeviceProp_t& device) {
-  const std::string_view target = device.gcnArchName;
-  if (!target.starts_with("gfx")) return 0;
-  const char* last_digit = &target.substr(0, target.find(':')).back();
-  int stepping = 0;
-  std::from_chars(last_digit, last_digit + 1, stepping, 16);
-  return device.major * 100 + device.minor * 10 + stepping;
+int gcn_arch_of(int device) {
+  const auto version = hfb::hip::version_of(hfb::hip::session_if_open()->platform.devices[static_cast<std::size_t>(device)]->info());
+  return version[0] * 100 + version[1] * 10 + version[2];
 }
 
 }  // namespace
@@ -85,7 +81,7 @@ hipError_t hipGetDevicePropertiesR0000(hipDeviceProp_tR0000* properties, int dev
   hipDeviceProp_t current{};
   if (const hipError_t error = hipGetDeviceProperties(properties ? &current : nullptr, device)) return error;
   *properties = in_other_layout<hipDeviceProp_tR0000>(current);
-  properties->gcnArch = gcn_arch_of(current);
+  properties->gcnArch = gcn_arch_of(device);
   return hipSuccess;
 }
 

@@ -1,9 +1,12 @@
-// Every range of memory that the program got from us or gave to us.
+// Every range of memory that the program got from us or gave to us, until the devices are done with it.
 #pragma once
 
+#include <deque>
+#include <list>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <unordered_map>
 
 #include "runtime/base/address_map.h"
 #include "runtime/device/device.h"
@@ -71,6 +74,39 @@ class Allocations {
   std::map<const Device*, std::uint64_t> bytes_on_;
   std::size_t sweep_at_ = 0;
   std::uint32_t last_id_ = 0;
+};
+
+// Memory that the program has freed, and that queued work may still use. Safe from any thread.
+class PendingFrees {
+ public:
+  // Keeps the memory until `event`, a point in `queue`, has passed. It calls no driver.
+  void add(QueueId queue, std::shared_ptr<Event> event, std::shared_ptr<Memory> memory);
+
+  // Frees some of what is due. It does not wait, and costs no more than what it frees and a constant.
+  void collect();
+
+  // Waits for all that is kept. On return its memory is the driver's again, whichever thread gave it back.
+  Status finish();
+
+ private:
+  struct Entry {
+    std::shared_ptr<Event> after;
+    std::shared_ptr<Memory> memory;
+  };
+
+  // A queue's events pass in order, so only the first of its entries need be asked.
+  struct Lane {
+    QueueId queue;
+    std::deque<Entry> entries;
+  };
+
+  // Needs freeing_mutex_ held. Takes the lanes in turn, until it has met this many that must go on waiting.
+  void collect_until(std::size_t misses);
+
+  std::mutex freeing_mutex_;  // taken first, and held across calls to the driver
+  std::mutex mutex_;
+  std::list<Lane> lanes_;
+  std::unordered_map<QueueId, std::list<Lane>::iterator> by_queue_;
 };
 
 }  // namespace hfb::hip

@@ -1,6 +1,6 @@
 #include <cstdio>
 
-#include "runtime/base/os/standard_error.h"
+#include "runtime/base/log.h"
 
 namespace hfb {
 

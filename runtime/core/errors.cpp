@@ -1,4 +1,4 @@
-#include "runtime/core/codes.h"
+#include "runtime/core/errors.h"
 
 #include "runtime/core/release.h"
 

@@ -1,4 +1,4 @@
-#include "runtime/base/os/standard_error.h"
+#include "runtime/base/log.h"
 #include "runtime/base/os/system_windows.h"
 
 namespace hfb {
