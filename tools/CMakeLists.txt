@@ -37,7 +37,6 @@ hfb_write_names(supported_names.inc yes "\"\\0\",")
 hfb_write_names(refused_names.inc no "\"\\0\",")
 
 add_library(hfb_binary_tools STATIC
-  support/archive_header.cpp
   support/input_images.cpp
   support/opened_file.cpp
   support/relocatable_object.cpp
@@ -65,8 +64,6 @@ add_library(hfb_outline STATIC
   outline/archive.cpp
   outline/coff_object.cpp
   outline/elf_object.cpp
-  outline/elf_tables.cpp
-  outline/header_room.cpp
   outline/keep.cpp
   outline/linked_elf.cpp
   outline/linked_plan.cpp

@@ -4,9 +4,8 @@
 #include <unordered_set>
 
 #include "runtime/base/log.h"
-#include "runtime/format/amdgpu/code_object_check.h"
-#include "runtime/format/amdgpu/code_object_constructors.h"
-#include "runtime/format/amdgpu/code_object_refusals.h"
+#include "runtime/format/amdgpu/code_object.h"
+#include "runtime/format/amdgpu/code_object_symbols.h"
 
 namespace hfb::hsa {
 namespace {

@@ -6,10 +6,9 @@ include(${PROJECT_SOURCE_DIR}/cmake/SpirvGrammar.cmake)
 hfb_write_spirv_shapes(${SPIRV_INCLUDE_DIR}/spirv/unified1/spirv.core.grammar.json spirv_core_shapes.inc)
 hfb_write_spirv_shapes(${SPIRV_INCLUDE_DIR}/spirv/unified1/extinst.opencl.std.100.grammar.json spirv_opencl_shapes.inc)
 
-# What needs no libelf, which includes all that lies between registration and a choice of image.
+# What needs neither libelf nor <elf.h>, which includes all that lies between registration and a choice of image.
 add_library(hfb_format STATIC
   amdgpu/code_object.cpp
-  amdgpu/code_object_refusals.cpp
   amdgpu/processors.cpp
   bundle/bundle.cpp
   bundle/bundle_writer.cpp
@@ -23,6 +22,7 @@ add_library(hfb_format STATIC
   codec/inflater.cpp
   fat_binary.cpp
   host/coff_file.cpp
+  host/elf_file.cpp
   host/host_binary.cpp
   host/host_coff.cpp
   image_kind.cpp
@@ -58,11 +58,9 @@ endif()
 
 add_library(hfb_format_elf STATIC
   amdgpu/code_object_check.cpp
-  amdgpu/code_object_constructors.cpp
   amdgpu/code_object_metadata.cpp
   amdgpu/code_object_symbols.cpp
   host/archive.cpp
-  host/elf_file.cpp
   host/host_elf.cpp
   image_symbols.cpp)
 target_include_directories(hfb_format_elf SYSTEM PRIVATE ${MSGPACK_INCLUDE_DIR})

@@ -2,7 +2,7 @@
 
 #include "runtime/format/amdgpu/code_object.h"
 #include "runtime/format/host/archive.h"
-#include "runtime/format/host/elf_layout.h"
+#include "runtime/format/host/elf_file.h"
 #include "runtime/format/spirv/image.h"
 #include "runtime/format/spirv/ocloc_image.h"
 
@@ -51,11 +51,10 @@ ImageFormat detect_format(Bytes image) {
 }
 
 bool is_linker_input(Bytes image) {
-  constexpr std::uint16_t kRelocatable = 1;
   const ImageFormat format = detect_format(image);
   if (format != ImageFormat::code_object && format != ImageFormat::elf) return format == ImageFormat::bitcode;
-  const auto header = read_at<ElfHeader>(image, 0, "the ELF header");
-  return header && header->type == kRelocatable;
+  const auto header = read_elf_header(image);
+  return header && header->is_relocatable();
 }
 
 }  // namespace hfb

@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "runtime/choice/explain.h"
-#include "runtime/format/amdgpu/code_object_check.h"
-#include "runtime/format/amdgpu/code_object_refusals.h"
+#include "runtime/format/amdgpu/code_object.h"
 #include "runtime/format/amdgpu/processors.h"
 #include "runtime/format/image_reader.h"
 #include "runtime/format/spirv/module.h"

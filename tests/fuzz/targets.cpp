@@ -8,9 +8,9 @@
 #include "backends/spirv/printf_format.h"
 #include "backends/spirv/rewrite.h"
 #include "runtime/format/amdgpu/code_object.h"
-#include "runtime/format/amdgpu/code_object_check.h"
-#include "runtime/format/amdgpu/code_object_constructors.h"
+#include "runtime/format/amdgpu/code_object_symbols.h"
 #include "runtime/format/bundle/container.h"
+#include "runtime/format/host/archive.h"
 #include "runtime/format/image_reader.h"
 #include "runtime/format/image_symbols.h"
 #include "runtime/format/pack/kpack.h"
@@ -27,7 +27,6 @@
 #include "tools/cc/response_files.h"
 #include "tools/check/loader.h"
 #include "tools/outline/input_file.h"
-#include "tools/support/archive_header.h"
 #include "tools/support/relocatable_object.h"
 
 namespace hfb::fuzz {
@@ -95,15 +94,15 @@ void packs(Bytes file) {
 // Programs, libraries, objects and archives, which `outline` also rewrites.
 void host_binary(Bytes file) {
   any_file(file);
-  Result<tool::InputFile> subject = tool::InputFile::read(file);
-  if (!subject) return;
+  Result<tool::InputFile> input = tool::InputFile::read(file);
+  if (!input) return;
   const std::vector<std::byte> reference = *write_pack_reference({});
-  for (tool::Payload* payload : subject->payloads()) {
+  for (tool::Payload* payload : input->payloads()) {
     require(is_within(payload->bytes, file));
     payload->reference = as_text(reference);
   }
-  if (const Result<tool::Rewrite> rewrite = subject->rewrite()) std::ignore = rewrite->edited(file);
-  std::ignore = subject->warnings();
+  if (const Result<tool::Rewrite> rewrite = input->rewrite()) std::ignore = rewrite->edited(file);
+  std::ignore = input->warnings();
 }
 
 void symbols_of(Bytes image) {
@@ -172,7 +171,7 @@ void linking(Bytes file) {
       for (const auto& [target, bitcode] : object.bitcode) require(is_within(bitcode, file));
     }
   }
-  std::ignore = tool::read_thin_archive(file);
+  std::ignore = read_thin_archive(file);
   std::ignore = tool::look_up_in_loader_cache(file, "libc.so.6");
   const std::string_view run_path = as_text(file).substr(0, as_text(file).find('\0'));
   require(tool::expand_tokens(run_path, [](std::string_view) { return std::nullopt; }).native() == run_path);

@@ -5,7 +5,6 @@
 #include "runtime/format/bundle/bundle.h"
 #include "runtime/format/bundle/bundle_writer.h"
 #include "runtime/format/host/archive.h"
-#include "tools/support/archive_header.h"
 
 namespace hfb::tool::cc {
 namespace {
@@ -78,9 +77,9 @@ Result<UnlinkedCode> find_unlinked_code(std::vector<Path> files) {
     if (!is_regular_file(path) || !seen.insert(canonical(path)).second) continue;
     HFB_TRY(const auto mapping, MappedFile::open(path));
     if (starts_with(mapping->bytes(), kThinArchiveMagic)) {
-      const Result<std::vector<Path>> members = read_thin_archive(mapping->bytes());
+      const Result<std::vector<std::string_view>> members = read_thin_archive(mapping->bytes());
       if (!members) return about(shown(path), members.error());
-      for (const Path& member : *members) files.push_back(path.parent_path() / member);
+      for (const std::string_view member : *members) files.push_back(path.parent_path() / member);
       continue;
     }
     HFB_TRY(std::vector<RelocatableObject> objects, read_relocatable_objects(mapping->bytes(), shown(path)));

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "runtime/base/settings.h"
-#include "runtime/format/host/elf_layout.h"
+#include "runtime/format/host/elf_file.h"
 #include "tools/check/loader.h"
 
 namespace hfb::tool {
@@ -28,10 +28,9 @@ Folders expand(std::string_view list, const Path& origin) {
 // The loader passes over a file for another machine.
 bool is_library_for(const Path& path, std::uint16_t machine) {
   const auto file = MappedFile::open(path);
-  if (!file || !starts_with((*file)->bytes(), kElfMagic)) return false;
-  const auto header = read_at<ElfHeader>((*file)->bytes(), 0, "the ELF header");
-  constexpr std::uint8_t kClass64 = 2;
-  return header && header->machine == machine && header->word_size == kClass64;
+  if (!file) return false;
+  const Result<ElfHeader> header = read_elf_header((*file)->bytes());
+  return header && header->e_machine == machine && header->is_64_bit_little_endian();
 }
 
 bool is_hip_runtime(std::string_view name) {

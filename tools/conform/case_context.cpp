@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "runtime/format/amdgpu/code_object.h"
 #include "runtime/format/amdgpu/processors.h"
 #include "runtime/format/bundle/bundle_writer.h"
 
@@ -20,9 +21,7 @@ constexpr std::string_view kPlaceholder = "<bundle>";
 constexpr int kForeignMark = -1;
 constexpr int kOtherDeviceMark = -2;
 
-constexpr std::size_t kElfFlagsOffset = 48;
-constexpr unsigned kXnackShift = 8;
-constexpr unsigned kSrameccShift = 10;
+constexpr std::size_t kElfFlagsOffset = offsetof(ElfHeader, e_flags);
 
 std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 

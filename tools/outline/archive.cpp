@@ -5,8 +5,8 @@
 //   a second "/"     Microsoft's: little-endian u32 count, then the offset of each member's header
 #include <algorithm>
 
+#include "runtime/format/host/archive.h"
 #include "tools/outline/rewriters.h"
-#include "tools/support/archive_header.h"
 
 namespace hfb::tool {
 namespace {

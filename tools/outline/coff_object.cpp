@@ -1,7 +1,4 @@
 // Outlining in a COFF object: sections shrink, and the symbols and relocations that point into them follow.
-#include <algorithm>
-#include <charconv>
-
 #include "runtime/format/host/coff_file.h"
 #include "tools/outline/rewriters.h"
 #include "tools/outline/section_splice.h"
@@ -9,23 +6,8 @@
 namespace hfb::tool {
 namespace {
 
-// The start of the extra row of a section's own symbol.
-struct SectionDefinition {
-  std::uint32_t size;
-  std::uint16_t relocation_count, line_count;
-  std::uint32_t checksum;  // 0 stands for none
-};
-
 // Nothing grows enough to need more bits than it had.
 std::uint32_t narrow(std::uint64_t value) { return static_cast<std::uint32_t>(value); }
-
-// A long name is "/" and a decimal offset.
-void shift_name(CoffSectionHeader& header, std::uint32_t shift) {
-  std::uint32_t offset = 0;
-  std::from_chars(header.name.data() + 1, header.name.data() + header.name.size(), offset);
-  header.name = {};
-  concat('/', offset + shift).copy(header.name.data(), header.name.size());
-}
 
 class CoffRewriter {
  public:
@@ -34,7 +16,7 @@ class CoffRewriter {
   Status run(const HostBinary& host, const Payloads& payloads) && {
     for (std::size_t index = 0; index < coff_.sections.size(); ++index) {
       const CoffSection& section = coff_.sections[index];
-      if (section.bytes.empty() || (section.header.flags & CoffSectionHeader::kIsCode) != 0) continue;
+      if (section.bytes.empty() || section.header.is_code()) continue;
       HFB_TRY(const SectionCuts cuts, cut_section(section.name, section.bytes, payloads));
       constexpr std::uint64_t kDefaultAlignment = 16;
       const std::uint64_t alignment = section.header.alignment() ? section.header.alignment() : kDefaultAlignment;
@@ -58,9 +40,9 @@ class CoffRewriter {
       const SectionSplice* splice = splice_of(splices_, symbol.section);
       if (!splice) continue;
       if (symbol.is_external) HFB_CHECK(splice->check_survives(symbol.value, "a global symbol"));
-      rewrite_.put(symbol.record.data() + CoffSymbol::kValueField, narrow(splice->moved(symbol.value)));
+      rewrite_.put(symbol.record.data() + offsetof(coff::SymbolRecord<>, value), narrow(splice->moved(symbol.value)));
       if (!symbol.defines_section) continue;
-      HFB_TRY(auto definition, read_at<SectionDefinition>(symbol.extra_rows, 0, "a section's symbol"));
+      HFB_TRY(auto definition, read_at<coff::SectionDefinition>(symbol.extra_rows, 0, "a section's symbol"));
       definition.size = narrow(splice->size());
       definition.checksum = 0;
       rewrite_.put(symbol.extra_rows.data(), definition);
@@ -68,12 +50,12 @@ class CoffRewriter {
     return {};
   }
 
-  Status move_relocations(const CoffSection& section, const SectionSplice* subject) {
+  Status move_relocations(const CoffSection& section, const SectionSplice* home) {
     HFB_TRY(const std::vector<CoffRelocation> relocations, coff_.relocations_of(section));
     for (const CoffRelocation& relocation : relocations) {
-      if (subject) {
-        HFB_TRY(const std::uint64_t offset, subject->moved_field(relocation.offset));
-        rewrite_.put(relocation.record.data(), narrow(offset));
+      if (home) {
+        HFB_TRY(const std::uint64_t offset, home->moved_field(relocation.offset));
+        rewrite_.put(relocation.record.data() + offsetof(coff::RelocationRecord, offset), narrow(offset));
       }
       HFB_TRY(const CoffSymbol symbol, coff_.symbol(relocation.symbol));
       const SectionSplice* target = splice_of(splices_, symbol.section);
@@ -99,15 +81,14 @@ class CoffRewriter {
   }
 
   void move_section(const CoffSection& section, const SectionSplice* splice) {
-    CoffSectionHeader header = section.header;
+    coff::SectionRecord header = section.header;
     for (std::uint32_t* offset : {&header.offset, &header.relocations, &header.lines}) {
       *offset = narrow(rewrite_.moved(*offset));
     }
     if (splice) {
       header.size = narrow(splice->size());
-      header.flags &= ~CoffSectionHeader::kAlignmentMask;
-      header.flags |= narrow(std::bit_width(splice->alignment())) << CoffSectionHeader::kAlignmentShift;
-      if (splice->name_shift() > 0) shift_name(header, splice->name_shift());
+      header.set_alignment(splice->alignment());
+      if (splice->name_shift() > 0) header.set_name_offset(header.name_offset().value_or(0) + splice->name_shift());
     }
     rewrite_.put(section.record.data(), header);
   }

@@ -1,4 +1,6 @@
 // Outlining in an ELF object: sections shrink, and the symbols and relocations that point into them follow.
+#include <elf.h>
+
 #include "tools/outline/rewriters.h"
 #include "tools/outline/section_splice.h"
 
@@ -10,7 +12,7 @@ constexpr Elf64_Word kOffloadBinaries = 0x6fff4c0b;     // SHT_LLVM_OFFLOADING
 
 class ObjectRewriter {
  public:
-  ObjectRewriter(const ElfTables& elf, Rewrite& rewrite) : elf_(elf), rewrite_(rewrite) {}
+  ObjectRewriter(const ElfFile& elf, Rewrite& rewrite) : elf_(elf), rewrite_(rewrite) {}
 
   Status run(const HostBinary& host, const Payloads& payloads) && {
     for (std::size_t index = 0; index < elf_.sections.size(); ++index) HFB_CHECK(survey(index, payloads));
@@ -26,13 +28,13 @@ class ObjectRewriter {
  private:
   Status survey(std::size_t index, const Payloads& payloads) {
     const ElfSection& section = elf_.sections[index];
-    const Elf64_Shdr& header = section.header;
+    const SectionHeader& header = section.header;
     if (header.sh_type == SHT_REL || header.sh_type == kCompactRelocations) {
       // A call graph's profile has such a table, only to name its symbols.
       if (header.sh_info < elf_.sections.size() && !elf_.sections[header.sh_info].is_loaded()) return {};
       return fail(Errc::unsupported, "its relocations are in the REL or CREL form; build it without --crel");
     }
-    if (header.sh_type == SHT_SYMTAB) symbols_ = rows_of<Elf64_Sym>(section.bytes);
+    if (header.sh_type == SHT_SYMTAB) symbols_ = rows_of<ElfSymbol>(section.bytes);
     if (header.sh_type == SHT_SYMTAB_SHNDX) large_numbers_ = section.bytes;
     if (section.bytes.empty() || (header.sh_flags & (SHF_EXECINSTR | SHF_MERGE)) != 0) return {};
     HFB_TRY(const SectionCuts cuts, cut_section(section.name, section.bytes, payloads));
@@ -52,7 +54,7 @@ class ObjectRewriter {
     for (std::size_t index = 0; index < symbols_.size(); ++index) {
       HFB_TRY(const SectionSplice* splice, splice_of_symbol(index));
       if (!splice) continue;
-      Elf64_Sym symbol = symbols_[index];
+      ElfSymbol symbol = symbols_[index];
       if (ELF64_ST_BIND(symbol.st_info) != STB_LOCAL) {
         HFB_CHECK(splice->check_survives(symbol.st_value, "a global symbol"));
       }
@@ -64,25 +66,25 @@ class ObjectRewriter {
   }
 
   Status move_relocations(const ElfSection& table) {
-    const SectionSplice* subject = splice_of(splices_, table.header.sh_info);
+    const SectionSplice* home = splice_of(splices_, table.header.sh_info);
     for (Located<Elf64_Rela>& row : rows_of<Elf64_Rela>(table.bytes)) {
       HFB_TRY(const SectionSplice* target, splice_of_symbol(ELF64_R_SYM(row.r_info)));
-      if (subject) {
-        HFB_TRY(row.r_offset, subject->moved_field(row.r_offset));
+      if (home) {
+        HFB_TRY(row.r_offset, home->moved_field(row.r_offset));
       }
       if (target) {
-        const Elf64_Sym& symbol = symbols_[ELF64_R_SYM(row.r_info)];
+        const ElfSymbol& symbol = symbols_[ELF64_R_SYM(row.r_info)];
         HFB_TRY(row.r_addend,
                 target->moved_addend(symbol.st_value, row.r_addend, ELF64_ST_TYPE(symbol.st_info) == STT_SECTION));
       }
-      if (subject || target) rewrite_.put(row.place, row.value());
+      if (home || target) rewrite_.put(row.place, row.value());
     }
     return {};
   }
 
   void move_sections() {
     for (std::size_t index = 1; index < elf_.sections.size(); ++index) {
-      Located<Elf64_Shdr> header = elf_.sections[index].header;
+      Located<SectionHeader> header = elf_.sections[index].header;
       header.sh_offset = rewrite_.moved(header.sh_offset);
       if (const SectionSplice* splice = splice_of(splices_, index)) {
         header.sh_name += splice->name_shift();
@@ -92,19 +94,19 @@ class ObjectRewriter {
       }
       rewrite_.put(header.place, header.value());
     }
-    rewrite_.put(rewrite_.input().data() + offsetof(Elf64_Ehdr, e_shoff), rewrite_.moved(elf_.header.e_shoff));
+    rewrite_.put(rewrite_.input().data() + offsetof(ElfHeader, e_shoff), rewrite_.moved(elf_.header.e_shoff));
   }
 
-  const ElfTables& elf_;
+  const ElfFile& elf_;
   Rewrite& rewrite_;
   SectionSplices splices_;
-  std::vector<Located<Elf64_Sym>> symbols_;
+  std::vector<Located<ElfSymbol>> symbols_;
   Bytes large_numbers_;  // of the symbols' sections
 };
 
 }  // namespace
 
-Status rewrite_elf_object(const ElfTables& elf, const HostBinary& host, const Payloads& payloads, Rewrite& rewrite) {
+Status rewrite_elf_object(const ElfFile& elf, const HostBinary& host, const Payloads& payloads, Rewrite& rewrite) {
   return ObjectRewriter(elf, rewrite).run(host, payloads);
 }
 

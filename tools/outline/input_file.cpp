@@ -1,8 +1,8 @@
 #include "tools/outline/input_file.h"
 
 #include "runtime/format/host/archive.h"
-#include "runtime/format/host/host_coff.h"
-#include "runtime/format/host/host_elf.h"
+#include "runtime/format/host/coff_file.h"
+#include "runtime/format/host/host_binary.h"
 #include "runtime/inspect/inventory.h"
 #include "tools/outline/rewriters.h"
 #include "tools/support/terminal.h"
@@ -25,10 +25,10 @@ Status check_other_file(Bytes bytes, bool is_member) {
 }  // namespace
 
 Result<InputFile> InputFile::read(Bytes file) {
-  InputFile subject(file);
-  subject.is_archive_ = starts_with(file, kArchiveMagic);
-  HFB_CHECK(subject.is_archive_ ? subject.add_members() : subject.add_part("", file));
-  return subject;
+  InputFile input(file);
+  input.is_archive_ = starts_with(file, kArchiveMagic);
+  HFB_CHECK(input.is_archive_ ? input.add_members() : input.add_part("", file));
+  return input;
 }
 
 Status InputFile::add_members() {
@@ -56,8 +56,8 @@ Status InputFile::add_part(std::string member, Bytes bytes) {
       return fail(Errc::unsupported, "a linked PE file cannot be outlined; outline its objects before the link");
     }
   } else {
-    HFB_TRY(part.elf, ElfTables::read(bytes));
-    is_linked_ = part.elf->header.e_type != ET_REL;
+    HFB_TRY(part.elf, ElfFile::read(bytes));
+    is_linked_ = !part.elf->header.is_relocatable();
     if (is_linked_ && is_archive_) return fail(Errc::unsupported, "it is linked already; outline it by itself");
   }
   parts_.push_back(std::move(part));
@@ -96,7 +96,7 @@ Result<Rewrite> InputFile::rewrite_part(const Part& part) {
   Rewrite rewrite(part.bytes);
   if (part.payloads.list.empty()) return rewrite;
   HFB_CHECK(!part.elf                           ? rewrite_coff_object(part.host, part.payloads, rewrite)
-            : part.elf->header.e_type == ET_REL ? rewrite_elf_object(*part.elf, part.host, part.payloads, rewrite)
+            : part.elf->header.is_relocatable() ? rewrite_elf_object(*part.elf, part.host, part.payloads, rewrite)
                                                 : rewrite_linked_elf(*part.elf, part.host, part.payloads, rewrite));
   return rewrite;
 }

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "tools/outline/elf_tables.h"
+#include "runtime/format/host/elf_file.h"
 #include "tools/outline/payloads.h"
 #include "tools/outline/rewrite.h"
 
@@ -30,7 +30,7 @@ class InputFile {
     std::string member;
     Bytes bytes;
     HostBinary host;
-    std::optional<ElfTables> elf;  // absent for COFF
+    std::optional<ElfFile> elf;  // absent for COFF
     Payloads payloads;
   };
 

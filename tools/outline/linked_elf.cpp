@@ -27,7 +27,7 @@ struct Move {
 
 class LinkedRewriter {
  public:
-  LinkedRewriter(const ElfTables& elf, const HostBinary& host, const LinkedPlan& plan, Rewrite& rewrite)
+  LinkedRewriter(const ElfFile& elf, const HostBinary& host, const LinkedPlan& plan, Rewrite& rewrite)
       : elf_(elf), host_(host), plan_(plan), rewrite_(rewrite), file_(rewrite.input()) {}
 
   Status run(const Payloads& payloads) && {
@@ -47,7 +47,7 @@ class LinkedRewriter {
 
   // Of something that stays.
   Position position_of(std::uint64_t offset) const {
-    const Elf64_Phdr& segment = *segment_at(elf_, offset);
+    const SegmentHeader& segment = *segment_at(elf_, offset);
     return {rewrite_.moved(offset), segment.p_vaddr + (offset - segment.p_offset)};
   }
   Position position_of(const Payload& payload) const { return position_of(rewrite_.offset_of(payload.bytes.data())); }
@@ -74,9 +74,9 @@ class LinkedRewriter {
 
   void lay_out_segments() {
     std::uint64_t end_of_memory = 0;
-    for (const Elf64_Phdr& old : elf_.segments) {
+    for (const SegmentHeader& old : elf_.segments) {
       end_of_loaded_ = std::max(end_of_loaded_, old.p_filesz > 0 ? span_of(old).end : 0);
-      for (Elf64_Phdr segment : old.p_type == PT_LOAD ? split_segment(old, plan_.holes) : std::vector{old}) {
+      for (SegmentHeader segment : old.p_type == PT_LOAD ? split_segment(old, plan_.holes) : std::vector{old}) {
         segment.p_offset = rewrite_.moved(segment.p_offset);
         segments_.push_back(segment);
         if (segment.p_type != PT_LOAD) continue;
@@ -110,7 +110,7 @@ class LinkedRewriter {
         add_move(*payload, to);
       }
     }
-    for (Elf64_Phdr& segment : segments_) {
+    for (SegmentHeader& segment : segments_) {
       if (segment.p_type == PT_LOAD || segment.p_filesz == 0) continue;
       if (const auto to = displaced_position(segment.p_vaddr)) place(segment, *to);
     }
@@ -125,18 +125,18 @@ class LinkedRewriter {
   }
   const Move& move_of(const Payload& payload) const { return moves_.at(position_of(payload).address); }
 
-  static void place(Elf64_Phdr& segment, Position at) {
+  static void place(SegmentHeader& segment, Position at) {
     segment.p_offset = at.offset;
     segment.p_vaddr = segment.p_paddr = at.address;
   }
-  static void place(Elf64_Shdr& section, Position at) {
+  static void place(SectionHeader& section, Position at) {
     section.sh_offset = at.offset;
     section.sh_addr = at.address;
   }
 
   void lay_out_sections() {
     for (const ElfSection& old : elf_.sections) {
-      Elf64_Shdr& section = sections_.emplace_back(old.header);
+      SectionHeader& section = sections_.emplace_back(old.header);
       if (!old.is_loaded()) continue;
       const auto to = old.bytes.empty() ? std::nullopt : displaced_position(section.sh_addr);
       place(section, to.value_or(Position{rewrite_.moved(section.sh_offset), section.sh_addr}));
@@ -148,7 +148,7 @@ class LinkedRewriter {
 
   // Strip keeps only what a section describes, so each part gets one. The first has the old section's number.
   void split_section(const Area& area) {
-    Elf64_Shdr model = elf_.sections[area.section].header;
+    SectionHeader model = elf_.sections[area.section].header;
     model.sh_name += area.cuts.name_shift;
     model.sh_type = SHT_PROGBITS;
     const Span whole = span_of(model);
@@ -161,7 +161,7 @@ class LinkedRewriter {
     std::vector<std::size_t>& parts = parts_[area.section];
     const auto add = [&](Position at, std::uint64_t size) {
       parts.push_back(parts.empty() ? area.section : sections_.size());
-      Elf64_Shdr& part = parts.size() == 1 ? (sections_[area.section] = model) : sections_.emplace_back(model);
+      SectionHeader& part = parts.size() == 1 ? (sections_[area.section] = model) : sections_.emplace_back(model);
       place(part, at);
       part.sh_size = size;
       part.sh_addralign = std::min(model.sh_addralign, at.address & -at.address);
@@ -175,7 +175,7 @@ class LinkedRewriter {
     add(first, last.to.offset + *last.new_size - first.offset);
   }
 
-  Elf64_Sym moved_symbol(Elf64_Sym symbol) const {
+  ElfSymbol moved_symbol(ElfSymbol symbol) const {
     const bool is_address =
         symbol.st_shndx != SHN_UNDEF && symbol.st_shndx < SHN_LORESERVE && ELF64_ST_TYPE(symbol.st_info) != STT_TLS;
     if (!is_address) return symbol;
@@ -204,8 +204,8 @@ class LinkedRewriter {
   }
 
   // Returns its new value.
-  std::uint64_t move_symbol(const Located<Elf64_Sym>& symbol) {
-    const Elf64_Sym moved = moved_symbol(symbol);
+  std::uint64_t move_symbol(const Located<ElfSymbol>& symbol) {
+    const ElfSymbol moved = moved_symbol(symbol);
     if (!std::ranges::equal(bytes_of(moved), bytes_of(symbol.value()))) rewrite_.put(symbol.place, moved);
     return moved.st_value;
   }
@@ -213,12 +213,12 @@ class LinkedRewriter {
   void move_symbols() {
     for (const ElfSection& section : elf_.sections) {
       if (section.header.sh_type != SHT_SYMTAB && section.header.sh_type != SHT_DYNSYM) continue;
-      for (const Located<Elf64_Sym>& symbol : rows_of<Elf64_Sym>(section.bytes)) move_symbol(symbol);
+      for (const Located<ElfSymbol>& symbol : rows_of<ElfSymbol>(section.bytes)) move_symbol(symbol);
     }
   }
 
   void move_dynamic_tables() {
-    const auto dynamic = std::ranges::find(elf_.segments, Elf64_Word{PT_DYNAMIC}, &Elf64_Phdr::p_type);
+    const auto dynamic = std::ranges::find(elf_.segments, Elf64_Word{PT_DYNAMIC}, &SegmentHeader::p_type);
     if (dynamic == elf_.segments.end() || dynamic->p_filesz == 0) return;
     for (const Located<Elf64_Dyn>& entry : rows_of<Elf64_Dyn>(bytes_in(span_of(*dynamic)))) {
       if (entry.d_tag == DT_NULL) break;
@@ -253,8 +253,8 @@ class LinkedRewriter {
       if (target == targets.end()) continue;
       std::uint64_t base = 0;
       if (const std::uint64_t index = ELF64_R_SYM(row.r_info); index != STN_UNDEF) {
-        HFB_TRY(const Bytes symbol, slice(symbols, index * sizeof(Elf64_Sym), sizeof(Elf64_Sym), "a symbol"));
-        base = move_symbol(rows_of<Elf64_Sym>(symbol).front());
+        HFB_TRY(const Bytes symbol, slice(symbols, index * sizeof(ElfSymbol), sizeof(ElfSymbol), "a symbol"));
+        base = move_symbol(rows_of<ElfSymbol>(symbol).front());
       }
       rewrite_.put(row.place + offsetof(Elf64_Rela, r_addend), target->second - base);
     }
@@ -263,8 +263,8 @@ class LinkedRewriter {
 
   // The segment headers, and what they displace, which has had its own changes by now.
   void write_segment_table() {
-    const std::uint64_t size = segments_.size() * sizeof(Elf64_Phdr);
-    for (Elf64_Phdr& segment : segments_) {
+    const std::uint64_t size = segments_.size() * sizeof(SegmentHeader);
+    for (SegmentHeader& segment : segments_) {
       if (segment.p_type != PT_PHDR) continue;
       if (plan_.table_offset != elf_.header.e_phoff) place(segment, position_of(plan_.table_offset));
       segment.p_filesz = segment.p_memsz = size;
@@ -286,7 +286,7 @@ class LinkedRewriter {
 
   Status write_headers_and_annex() {
     write_segment_table();
-    Elf64_Ehdr header = elf_.header;
+    ElfHeader header = elf_.header;
     header.e_phoff = rewrite_.moved(plan_.table_offset);
     header.e_phnum = static_cast<Elf64_Half>(segments_.size());
 
@@ -304,27 +304,27 @@ class LinkedRewriter {
   // Returns its offset.
   Result<std::uint64_t> write_section_table() {
     // It can grow in place unless something follows it.
-    const Bytes old = file_.subspan(elf_.header.e_shoff, elf_.sections.size() * sizeof(Elf64_Shdr));
+    const Bytes old = file_.subspan(elf_.header.e_shoff, elf_.sections.size() * sizeof(SectionHeader));
     const bool is_last = end_of(old) == end_of(file_) && elf_.header.e_shoff >= end_of_loaded_;
     for (std::size_t index = 1; index < elf_.sections.size(); ++index) {
       if (!elf_.sections[index].is_loaded()) sections_[index].sh_offset = rewrite_.moved(sections_[index].sh_offset);
     }
     const Bytes replaced = is_last ? old : file_.last(0);
     const std::uint64_t start = rewrite_.moved(rewrite_.offset_of(replaced.data()));
-    const std::uint64_t offset = align_up(start, alignof(Elf64_Shdr));
+    const std::uint64_t offset = align_up(start, alignof(SectionHeader));
     HFB_CHECK(rewrite_.replace(
         replaced, concat(std::string(offset - start, '\0'), as_text(std::as_bytes(std::span(sections_))))));
     return offset;
   }
 
-  const ElfTables& elf_;
+  const ElfFile& elf_;
   const HostBinary& host_;
   const LinkedPlan& plan_;
   Rewrite& rewrite_;
   Bytes file_;
 
-  std::vector<Elf64_Phdr> segments_;
-  std::vector<Elf64_Shdr> sections_;
+  std::vector<SegmentHeader> segments_;
+  std::vector<SectionHeader> sections_;
   std::map<std::size_t, std::vector<std::size_t>> parts_;  // of each section that held payloads
   std::map<std::uint64_t, Move> moves_;                    // by their old addresses
   std::map<Elf64_Sxword, std::uint64_t> tags_;
@@ -337,7 +337,7 @@ class LinkedRewriter {
 
 }  // namespace
 
-Status rewrite_linked_elf(const ElfTables& elf, const HostBinary& host, const Payloads& payloads, Rewrite& rewrite) {
+Status rewrite_linked_elf(const ElfFile& elf, const HostBinary& host, const Payloads& payloads, Rewrite& rewrite) {
   HFB_TRY(const LinkedPlan plan, plan_linked_elf(rewrite.input(), elf, host, payloads));
   return LinkedRewriter(elf, host, plan, rewrite).run(payloads);
 }

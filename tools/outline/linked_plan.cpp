@@ -9,16 +9,72 @@ namespace hfb::tool {
 namespace {
 
 // Older kernels refuse a program whose segment headers take more than a page.
-constexpr std::size_t kMaxSegments = kImageAlignment / sizeof(Elf64_Phdr);
+constexpr std::size_t kMaxSegments = kImageAlignment / sizeof(SegmentHeader);
+
+enum class Mobility { slides, evictable, fixed };
+
+struct Obstacle {
+  Span span;
+  std::uint64_t alignment;
+  Mobility mobility;
+};
+
+bool is_evictable(const ElfSection& section) {
+  constexpr Elf64_Word kTypes[] = {SHT_HASH,       SHT_GNU_HASH,    SHT_DYNSYM,    SHT_STRTAB,
+                                   SHT_GNU_versym, SHT_GNU_verneed, SHT_GNU_verdef};
+  return std::ranges::count(kTypes, section.header.sh_type) > 0;
+}
+
+// The sections of one PT_NOTE have to stay together.
+std::vector<Obstacle> obstacles_of(const ElfFile& elf) {
+  constexpr std::uint64_t kWidest = 8;
+  std::vector<Obstacle> obstacles;
+  for (const SegmentHeader& segment : elf.segments) {
+    if ((segment.p_type != PT_INTERP && segment.p_type != PT_NOTE) || segment.p_filesz == 0) continue;
+    obstacles.push_back({span_of(segment), std::clamp<std::uint64_t>(segment.p_align, 1, kWidest), Mobility::slides});
+  }
+  const std::vector<Obstacle> sliding = obstacles;
+  for (const ElfSection& section : elf.sections) {
+    const Span span = span_of(section.header);
+    if (section.bytes.empty() || std::ranges::any_of(sliding, [&](auto& each) { return each.span.covers(span); })) {
+      continue;
+    }
+    obstacles.push_back(
+        {span, kWidest, section.is_loaded() && is_evictable(section) ? Mobility::evictable : Mobility::fixed});
+  }
+  std::ranges::sort(obstacles, {}, [](const Obstacle& each) { return each.span.begin; });
+  return obstacles;
+}
+
+// In the order of the file. Absent if something that cannot move is in the way of `count` headers.
+std::optional<std::vector<Displaced>> make_header_room(const ElfFile& elf, std::size_t count) {
+  std::vector<Displaced> displaced;
+  if (count <= elf.segments.size()) return displaced;
+  if (elf.sections.empty()) return std::nullopt;
+  Span used{elf.header.e_phoff, elf.header.e_phoff + count * sizeof(SegmentHeader)};
+  std::uint64_t reach = 0;
+  for (const Obstacle& obstacle : obstacles_of(elf)) {
+    if (!used.overlaps(obstacle.span)) continue;
+    if (obstacle.mobility == Mobility::fixed || obstacle.span.begin < used.begin) return std::nullopt;
+    displaced.push_back({obstacle.span});
+    reach = std::max(reach, obstacle.span.end);
+    if (obstacle.mobility != Mobility::slides) continue;
+    displaced.back().new_offset = align_up(used.end, obstacle.alignment);
+    used.end = *displaced.back().new_offset + obstacle.span.size();
+  }
+  used.end = std::max(used.end, reach);
+  const auto loads_it = [&](const SegmentHeader& each) { return each.p_type == PT_LOAD && span_of(each).covers(used); };
+  return std::ranges::any_of(elf.segments, loads_it) ? std::optional(displaced) : std::nullopt;
+}
 
 class Planner {
  public:
-  Planner(Bytes file, const ElfTables& elf, const HostBinary& host, const Payloads& payloads)
+  Planner(Bytes file, const ElfFile& elf, const HostBinary& host, const Payloads& payloads)
       : file_(file), elf_(elf), host_(host), payloads_(payloads) {}
 
   Result<LinkedPlan> run() && {
     plan_.granule = kImageAlignment;
-    for (const Elf64_Phdr& segment : elf_.segments) {
+    for (const SegmentHeader& segment : elf_.segments) {
       if (segment.p_type == PT_LOAD) plan_.granule = std::max(plan_.granule, segment.p_align);
     }
     HFB_CHECK(find_other_pointers());
@@ -78,7 +134,7 @@ class Planner {
   Status add_area(std::size_t section, std::string_view name, Bytes bytes) {
     Area area{section};
     HFB_TRY(area.cuts, cut_section(name, bytes, payloads_));
-    const Elf64_Phdr* segment = segment_at(elf_, span_in_file(bytes).begin);
+    const SegmentHeader* segment = segment_at(elf_, span_in_file(bytes).begin);
     if (area.cuts.cuts.empty() || !segment || !span_of(*segment).covers(span_in_file(bytes))) return {};
 
     // Code may name a bundle that was embedded by hand. Pinning the only one in a section costs nothing.
@@ -137,11 +193,11 @@ class Planner {
   // Nothing will strip a file that has no sections, so its headers can move to where device code was. Old kernels find
   // them only if that lies as far from the ELF header in memory as in the file.
   bool move_table_to_freed_space() {
-    const Elf64_Phdr* first = segment_at(elf_, 0);
+    const SegmentHeader* first = segment_at(elf_, 0);
     const std::uint64_t size = std::min(kMaxSegments, elf_.segments.size() + plan_.freed.size() + 1) * sizeof(*first);
     for (Span& span : plan_.freed) {
-      const Elf64_Phdr* segment = segment_at(elf_, span.begin);
-      const std::uint64_t offset = align_up(span.begin, alignof(Elf64_Phdr));
+      const SegmentHeader* segment = segment_at(elf_, span.begin);
+      const std::uint64_t offset = align_up(span.begin, alignof(SegmentHeader));
       if (offset + size >= span.end) continue;
       if (!first || segment->p_vaddr - segment->p_offset != first->p_vaddr) return false;
       plan_.table_offset = offset;
@@ -153,7 +209,7 @@ class Planner {
 
   // The loader protects the whole of a RELRO segment, for one, and would fail on a hole in it.
   bool may_be_unmapped(const Span& span) const {
-    return std::ranges::none_of(elf_.segments, [&](const Elf64_Phdr& other) {
+    return std::ranges::none_of(elf_.segments, [&](const SegmentHeader& other) {
       return other.p_type != PT_LOAD && span_of(other).overlaps(span);
     });
   }
@@ -190,7 +246,7 @@ class Planner {
   }
 
   Bytes file_;
-  const ElfTables& elf_;
+  const ElfFile& elf_;
   const HostBinary& host_;
   const Payloads& payloads_;
   std::set<const Payload*> known_elsewhere_;
@@ -199,24 +255,25 @@ class Planner {
 
 }  // namespace
 
-Result<LinkedPlan> plan_linked_elf(Bytes file, const ElfTables& elf, const HostBinary& host, const Payloads& payloads) {
+Result<LinkedPlan> plan_linked_elf(Bytes file, const ElfFile& elf, const HostBinary& host, const Payloads& payloads) {
+  HFB_CHECK(elf.check_segments());
   return Planner(file, elf, host, payloads).run();
 }
 
-const Elf64_Phdr* segment_at(const ElfTables& elf, std::uint64_t offset) {
+const SegmentHeader* segment_at(const ElfFile& elf, std::uint64_t offset) {
   const auto found = std::ranges::find_if(
-      elf.segments, [&](const Elf64_Phdr& each) { return each.p_type == PT_LOAD && span_of(each).holds(offset); });
+      elf.segments, [&](const SegmentHeader& each) { return each.p_type == PT_LOAD && span_of(each).holds(offset); });
   return found == elf.segments.end() ? nullptr : &*found;
 }
 
-std::vector<Elf64_Phdr> split_segment(const Elf64_Phdr& segment, std::span<const Span> holes) {
+std::vector<SegmentHeader> split_segment(const SegmentHeader& segment, std::span<const Span> holes) {
   const Span whole = span_of(segment);
   std::vector<Span> spans = subtract(whole, holes);
   const std::uint64_t zero_filled = segment.p_memsz - segment.p_filesz;
   if (zero_filled > 0 && (spans.empty() || spans.back().end < whole.end)) spans.push_back({whole.end, whole.end});
-  std::vector<Elf64_Phdr> parts;
+  std::vector<SegmentHeader> parts;
   for (const Span& span : spans) {
-    Elf64_Phdr& part = parts.emplace_back(segment);
+    SegmentHeader& part = parts.emplace_back(segment);
     part.p_offset = span.begin;
     part.p_vaddr += span.begin - whole.begin;
     part.p_paddr += span.begin - whole.begin;
@@ -224,6 +281,11 @@ std::vector<Elf64_Phdr> split_segment(const Elf64_Phdr& segment, std::span<const
     part.p_memsz = span.size() + (span.end == whole.end ? zero_filled : 0);
   }
   return parts;
+}
+
+bool points_at_evictable_table(Elf64_Sxword tag) {
+  constexpr Elf64_Sxword kTags[] = {DT_HASH, DT_GNU_HASH, DT_SYMTAB, DT_STRTAB, DT_VERSYM, DT_VERNEED, DT_VERDEF};
+  return std::ranges::count(kTags, tag) > 0;
 }
 
 }  // namespace hfb::tool

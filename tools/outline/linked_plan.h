@@ -6,10 +6,53 @@
 // payload's address instead wherever something else may know that address.
 #pragma once
 
-#include "tools/outline/header_room.h"
+#include <elf.h>
+
+#include "runtime/format/host/elf_file.h"
 #include "tools/outline/payloads.h"
 
 namespace hfb::tool {
+
+// A stretch of a file, by its offsets.
+struct Span {
+  std::uint64_t begin, end;
+
+  std::uint64_t size() const { return end - begin; }
+  bool holds(std::uint64_t offset) const { return begin <= offset && offset < end; }
+  bool covers(const Span& other) const { return begin <= other.begin && other.end <= end; }
+  bool overlaps(const Span& other) const { return begin < other.end && other.begin < end; }
+};
+
+inline Span span_of(const SegmentHeader& segment) { return {segment.p_offset, segment.p_offset + segment.p_filesz}; }
+inline Span span_of(const SectionHeader& section) {
+  return {section.sh_offset, section.sh_offset + section.size_in_file()};
+}
+
+// What is left of `whole` without the others, which are in order of their starts.
+inline std::vector<Span> subtract(Span whole, std::span<const Span> others) {
+  std::vector<Span> left;
+  for (const Span& other : others) {
+    if (!whole.overlaps(other)) continue;
+    if (whole.begin < other.begin) left.push_back({whole.begin, other.begin});
+    whole.begin = std::min(other.end, whole.end);
+  }
+  if (whole.size() > 0) left.push_back(whole);
+  return left;
+}
+
+// What has to give way to more segment headers.
+//
+// GNU strip breaks a file unless their table follows the ELF header, so it has to grow where it is. Behind it, linkers
+// put the interpreter's name, the notes and the dynamic linker's tables, which only headers and dynamic tags point at.
+// The first two slide along, because core dumps and profilers look for the build ID in the first page. A table that is
+// in the way is evicted.
+struct Displaced {
+  Span span;
+  std::optional<std::uint64_t> new_offset;  // absent if it is evicted
+};
+
+// Whether a dynamic tag holds the address of a table that may be evicted.
+bool points_at_evictable_table(Elf64_Sxword tag);
 
 // A section that holds payloads or, in a file without sections, such a segment.
 struct Area {
@@ -29,12 +72,12 @@ struct LinkedPlan {
   std::vector<Displaced> displaced;
 };
 
-Result<LinkedPlan> plan_linked_elf(Bytes file, const ElfTables& elf, const HostBinary& host, const Payloads& payloads);
+Result<LinkedPlan> plan_linked_elf(Bytes file, const ElfFile& elf, const HostBinary& host, const Payloads& payloads);
 
 // The loaded segment that holds the offset. There is one for every payload, and for all that is displaced.
-const Elf64_Phdr* segment_at(const ElfTables& elf, std::uint64_t offset);
+const SegmentHeader* segment_at(const ElfFile& elf, std::uint64_t offset);
 
 // A loaded segment's parts around the holes.
-std::vector<Elf64_Phdr> split_segment(const Elf64_Phdr& segment, std::span<const Span> holes);
+std::vector<SegmentHeader> split_segment(const SegmentHeader& segment, std::span<const Span> holes);
 
 }  // namespace hfb::tool

@@ -125,9 +125,9 @@ Status commit(OutputFile& output, PackSet& packs, const Inputs& inputs, fs::perm
   return {};
 }
 
-std::vector<std::string> warnings_about(const InputFile& subject, const Rewrite& rewrite) {
+std::vector<std::string> warnings_about(const InputFile& file, const Rewrite& rewrite) {
   constexpr std::uint64_t kWorthTelling = std::uint64_t{1} << 20;
-  if (!subject.is_linked() || rewrite.zeros() < kWorthTelling) return {};
+  if (!file.is_linked() || rewrite.zeros() < kWorthTelling) return {};
   return {concat(byte_size(rewrite.zeros()), " could not be cut out of it and became zeros; outlining its objects ",
                  "before the link would save that too")};
 }
@@ -151,9 +151,9 @@ Result<ExitCode> outline(const OutlineOptions& options) {
   HFB_CHECK(inputs.check_spared_by(output_path));
 
   HFB_TRY(const auto mapping, MappedFile::open(input));
-  Result<InputFile> subject = InputFile::read(mapping->bytes());
-  if (!subject) return about(shown(input), subject.error());
-  const PayloadList payloads = subject->payloads();
+  Result<InputFile> file = InputFile::read(mapping->bytes());
+  if (!file) return about(shown(input), file.error());
+  const PayloadList payloads = file->payloads();
   find_outlined_images(payloads, input, inputs);
   for (Payload* payload : payloads) keep.filter(*payload);
 
@@ -161,16 +161,16 @@ Result<ExitCode> outline(const OutlineOptions& options) {
   HFB_CHECK(inputs.check_spared_by(output_path));
   std::optional<SignalsHeld> held;  // it outlasts the files, so that they can still clean up
   HFB_TRY(OutputFile output, OutputFile::create(output_path));
-  PackSet packs({output_path, std::move(pack_folder), !subject->is_linked(), options.compress});
+  PackSet packs({output_path, std::move(pack_folder), !file->is_linked(), options.compress});
   if (const Status packed = pack_images(payloads, packs); !packed) return about(shown(input), packed.error());
-  const Result<Rewrite> rewrite = subject->rewrite();
+  const Result<Rewrite> rewrite = file->rewrite();
   if (!rewrite) return about(shown(input), rewrite.error());
   HFB_CHECK(rewrite->write(output));
   held.emplace();  // so that an interrupt cannot part an output from its packs
   HFB_CHECK(commit(output, packs, inputs, mode_for_copy_of(input)));
   held.reset();
 
-  for (const auto& warnings : {subject->warnings(), keep.warnings(), warnings_about(*subject, *rewrite)}) {
+  for (const auto& warnings : {file->warnings(), keep.warnings(), warnings_about(*file, *rewrite)}) {
     for (const std::string& warning : warnings) print_error(concat("warning: ", shown(input), ": ", warning));
   }
   report(output, mapping->bytes().size(), packs);

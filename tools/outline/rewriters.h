@@ -1,17 +1,17 @@
 // Puts the references in place of the payloads, in each kind of file. Each refuses what it cannot rewrite faithfully.
 #pragma once
 
-#include "tools/outline/elf_tables.h"
+#include "runtime/format/host/elf_file.h"
 #include "tools/outline/payloads.h"
 #include "tools/outline/rewrite.h"
 
 namespace hfb::tool {
 
 // Every section and symbol keeps its number, so groups and tables of significant addresses stay true.
-Status rewrite_elf_object(const ElfTables& elf, const HostBinary& host, const Payloads& payloads, Rewrite& rewrite);
+Status rewrite_elf_object(const ElfFile& elf, const HostBinary& host, const Payloads& payloads, Rewrite& rewrite);
 Status rewrite_coff_object(const HostBinary& host, const Payloads& payloads, Rewrite& rewrite);
 
-Status rewrite_linked_elf(const ElfTables& elf, const HostBinary& host, const Payloads& payloads, Rewrite& rewrite);
+Status rewrite_linked_elf(const ElfFile& elf, const HostBinary& host, const Payloads& payloads, Rewrite& rewrite);
 
 // Takes the edits of members, in the archive's order, and corrects their headers and the symbol index.
 Status rewrite_archive(std::vector<Rewrite> members, Rewrite& rewrite);

@@ -2,7 +2,6 @@
 // signature, and is reached only through external symbols. A linker takes the first of each, and so all from one copy.
 
 #include <algorithm>
-#include <array>
 #include <limits>
 
 #include "runtime/format/host/coff_file.h"
@@ -12,57 +11,13 @@
 namespace hfb::tool {
 namespace {
 
-struct FileHeader {
-  std::uint16_t machine = 0x8664;
-  std::uint16_t section_count;
-  std::uint32_t time = 0;
-  std::uint32_t symbol_table;
-  std::uint32_t symbol_count;
-  std::uint32_t unused = 0;
-};
-
-struct [[gnu::packed]] SymbolRecord {
-  std::uint32_t zero = 0;
-  std::uint32_t name;  // in the string table
-  std::uint32_t value = 0;
-  std::uint16_t section = 0;  // from 1; 0 if the symbol is undefined
-  std::uint16_t type = 0;
-  std::uint8_t storage;
-  std::uint8_t auxiliary_count = 0;
-};
-
-// It follows a section's own symbol, and counts as a symbol.
-struct [[gnu::packed]] SectionDefinition {
-  std::uint32_t size;
-  std::uint16_t relocation_count;
-  std::array<std::uint8_t, 6> unused{};
-  std::uint16_t associate;
-  std::uint8_t selection;
-  std::array<std::uint8_t, 3> padding{};
-};
-
-struct [[gnu::packed]] RelocationRecord {
-  std::uint32_t offset;
-  std::uint32_t symbol;
-  std::uint16_t type;
-};
-
-static_assert(sizeof(FileHeader) == 20 && sizeof(RelocationRecord) == 10);
-static_assert(sizeof(SymbolRecord) == 18 && sizeof(SectionDefinition) == 18);
-
 constexpr std::uint32_t kCode = 0x60000020;
 constexpr std::uint32_t kConstant = 0x40000040;
 constexpr std::uint32_t kData = 0xc0000040;
 constexpr std::uint32_t kComdat = 0x1000;
-constexpr std::uint32_t kManyRelocations = 0x01000000;  // the count is in the first of them
 constexpr std::uint16_t kFunctionType = 0x20;
-constexpr std::uint8_t kExternal = 2;
-constexpr std::uint8_t kStatic = 3;
 constexpr std::uint8_t kSelectAny = 2;
 constexpr std::uint8_t kSelectAssociative = 5;
-constexpr std::uint16_t kAbsolute64 = 1;
-constexpr std::uint16_t kFromImageBase = 3;
-constexpr std::uint16_t kRelative32 = 4;
 
 // The writer checks at the end that the file, and so every offset in it, is small enough.
 std::uint32_t narrow(std::uint64_t value) { return static_cast<std::uint32_t>(value); }
@@ -80,14 +35,15 @@ class CoffWriter {
   }
 
   std::vector<std::byte> write() {
-    std::vector<std::byte> file(sizeof(FileHeader) + object_.sections.size() * sizeof(CoffSectionHeader));
+    std::vector<std::byte> file(sizeof(coff::FileHeader) + object_.sections.size() * sizeof(coff::SectionRecord));
     std::vector<std::byte> sections;
     for (const ObjectSection& section : object_.sections) append(sections, bytes_of(write_section(section, file)));
 
     std::vector<std::byte> head;
-    append(head, bytes_of(FileHeader{.section_count = static_cast<std::uint16_t>(object_.sections.size()),
-                                     .symbol_table = narrow(file.size()),
-                                     .symbol_count = symbol_count()}));
+    append(head, bytes_of(coff::FileHeader{.machine = coff::kMachineAmd64,
+                                           .section_count = static_cast<std::uint16_t>(object_.sections.size()),
+                                           .symbol_table = narrow(file.size()),
+                                           .symbol_count = symbol_count()}));
     append(head, sections);
     std::ranges::copy(head, file.begin());
     append(file, symbols_);
@@ -107,7 +63,7 @@ class CoffWriter {
     return static_cast<std::uint16_t>(std::min<std::size_t>(section.relocations.size(), UINT16_MAX));
   }
 
-  std::uint32_t symbol_count() const { return narrow(symbols_.size() / sizeof(SymbolRecord)); }
+  std::uint32_t symbol_count() const { return narrow(symbols_.size() / sizeof(coff::SymbolRecord<>)); }
 
   std::uint32_t add_string(std::string_view text) {
     const std::uint32_t offset = narrow(sizeof(std::uint32_t) + strings_.size());
@@ -115,7 +71,7 @@ class CoffWriter {
     return offset;
   }
 
-  std::uint32_t add_symbol(const SymbolRecord& symbol) {
+  std::uint32_t add_symbol(const coff::SymbolRecord<>& symbol) {
     append(symbols_, bytes_of(symbol));
     return symbol_count() - 1;
   }
@@ -125,25 +81,25 @@ class CoffWriter {
                        .value = narrow(place.offset),
                        .section = sections_.at(place.section).number,
                        .type = type,
-                       .storage = kExternal});
+                       .storage_class = coff::kExternalClass});
   }
 
   void declare(const ObjectSection& section) {
     Declared& declared = sections_[&section];
     declared.number = static_cast<std::uint16_t>(sections_.size());
     declared.name = add_string(section.name);
-    declared.symbol =
-        add_symbol({.name = declared.name, .section = declared.number, .storage = kStatic, .auxiliary_count = 1});
+    declared.symbol = add_symbol(
+        {.name = declared.name, .section = declared.number, .storage_class = coff::kStaticClass, .extra_rows = 1});
     // Nothing refers to a function table, so it stays or goes with the code that it describes.
     const bool follows_code = section.kind == SectionKind::function_table;
     const ObjectSection* code = follows_code ? section.relocations.front().target.section : nullptr;
     append(symbols_,
-           bytes_of(SectionDefinition{.size = narrow(section.bytes.size()),
-                                      .relocation_count = short_count(section),
-                                      .associate = follows_code ? sections_.at(code).number : std::uint16_t{0},
-                                      .selection = follows_code           ? kSelectAssociative
-                                                   : section.is_once_only ? kSelectAny
-                                                                          : std::uint8_t{0}}));
+           bytes_of(coff::SectionDefinition{.size = narrow(section.bytes.size()),
+                                            .relocation_count = short_count(section),
+                                            .associate = follows_code ? sections_.at(code).number : std::uint16_t{0},
+                                            .selection = follows_code           ? kSelectAssociative
+                                                         : section.is_once_only ? kSelectAny
+                                                                                : std::uint8_t{0}}));
     if (section.is_once_only && !follows_code) declared.symbol = define(object_.signature + section.name, {&section});
   }
 
@@ -152,7 +108,8 @@ class CoffWriter {
     if (!place.section) {
       const auto [entry, is_new] = imports_.try_emplace(place.symbol);
       if (is_new) {
-        entry->second = add_symbol({.name = add_string(place.symbol), .type = kFunctionType, .storage = kExternal});
+        entry->second = add_symbol(
+            {.name = add_string(place.symbol), .type = kFunctionType, .storage_class = coff::kExternalClass});
       }
       return {entry->second, place.offset};
     }
@@ -161,31 +118,30 @@ class CoffWriter {
     return {sections_.at(place.section).symbol, place.offset};
   }
 
-  CoffSectionHeader write_section(const ObjectSection& section, std::vector<std::byte>& file) {
-    CoffSectionHeader record{.size = narrow(section.bytes.size()), .offset = narrow(file.size())};
-    const std::string name =
-        section.name.size() > record.name.size() ? concat('/', sections_.at(&section).name) : section.name;
-    std::ranges::copy(name, record.name.begin());
+  coff::SectionRecord write_section(const ObjectSection& section, std::vector<std::byte>& file) {
+    coff::SectionRecord record{.size = narrow(section.bytes.size()), .offset = narrow(file.size())};
+    section.name.copy(record.name.data(), record.name.size());
+    if (section.name.size() > record.name.size()) record.set_name_offset(sections_.at(&section).name);
     record.flags = section.kind == SectionKind::code ? kCode : section.kind == SectionKind::data ? kData : kConstant;
-    record.flags |= narrow(std::bit_width(section.alignment)) << CoffSectionHeader::kAlignmentShift |
-                    (section.is_once_only ? kComdat : 0);
+    if (section.is_once_only) record.flags |= kComdat;
+    record.set_alignment(section.alignment);
     const std::size_t start = file.size();
     append(file, section.bytes);
 
     record.relocation_count = short_count(section);
     record.relocations = section.relocations.empty() ? 0 : narrow(file.size());
     if (record.relocation_count == UINT16_MAX) {
-      record.flags |= kManyRelocations;
-      append(file, bytes_of(RelocationRecord{narrow(section.relocations.size() + 1)}));
+      record.flags |= coff::SectionRecord::kHasManyRelocations;
+      append(file, bytes_of(coff::RelocationRecord{narrow(section.relocations.size() + 1)}));
     }
     for (const auto& [offset, kind, target] : section.relocations) {
       const auto [symbol, distance] = locate(target);
-      const std::uint16_t type = kind == RelocationKind::absolute     ? kAbsolute64
-                                 : kind == RelocationKind::from_image ? kFromImageBase
-                                                                      : kRelative32;
+      const std::uint16_t type = kind == RelocationKind::absolute     ? coff::kAddr64
+                                 : kind == RelocationKind::from_image ? coff::kAddr32Nb
+                                                                      : coff::kRel32;
       // The addend is in the field, whose upper half is zero already if it has one.
       std::ranges::copy(bytes_of(narrow(distance)), &file[start + offset]);
-      append(file, bytes_of(RelocationRecord{narrow(offset), symbol, type}));
+      append(file, bytes_of(coff::RelocationRecord{narrow(offset), symbol, type}));
     }
     return record;
   }

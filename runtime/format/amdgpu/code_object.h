@@ -1,7 +1,7 @@
-// What the ELF header of an AMD code object says. This much needs no libelf.
+// What the ELF header of an AMD code object says, and why one cannot be loaded.
 #pragma once
 
-#include "runtime/base/bytes.h"
+#include "runtime/format/host/elf_file.h"
 #include "runtime/format/target_id.h"
 
 namespace hfb {
@@ -12,6 +12,10 @@ inline constexpr std::string_view kBitcodeMagic = "BC\xc0\xde";
 // Versions 2 and 3 describe kernels and features in other ways.
 inline constexpr unsigned kOldestCodeObjectVersion = 4;
 
+// Each feature has two bits of the header's flags: unsupported, any, off or on.
+inline constexpr unsigned kXnackShift = 8;
+inline constexpr unsigned kSrameccShift = 10;
+
 struct CodeObjectHeader {
   unsigned version;
   TargetId target;
@@ -20,7 +24,21 @@ struct CodeObjectHeader {
 
 bool is_code_object(Bytes bytes);
 
+inline Result<ElfFile> read_code_object(Bytes bytes) { return ElfFile::read_image(bytes, "the code object"); }
+
 // `bytes` may go on past the object. Success means that all its sections and segments lie within them.
 Result<CodeObjectHeader> parse_code_object_header(Bytes bytes);
+
+// Checks everything in the ELF tables that a loader follows. ROCr trusts those tables: a wrong name, link or address
+// ends the process in an assertion or a wild access. The instructions and the kernel descriptors are not looked at.
+Status check_code_object_tables(Bytes code_object);
+
+// The tables and then the metadata: all that the HSA backend would find fault with.
+Status check_code_object(Bytes code_object);
+
+// The HSA backend and `hip-fatbin check` both give these reasons. All are Errc::image_rejected.
+Error version_too_old(const CodeObjectHeader& header);
+Error version_too_new(const CodeObjectHeader& header);
+Error target_differs(const CodeObjectHeader& header);  // from the one that its bundle entry names
 
 }  // namespace hfb

@@ -4,7 +4,7 @@
 #include <msgpack/null_visitor.hpp>
 #include <msgpack/unpack.hpp>
 
-#include "runtime/format/host/elf_file.h"
+#include "runtime/format/amdgpu/code_object.h"
 
 namespace hfb {
 namespace {
@@ -132,9 +132,9 @@ Status check(const KernelMetadata& kernel) {
 }  // namespace
 
 Result<CodeObjectMetadata> parse_code_object_metadata(Bytes code_object) {
-  HFB_TRY(const ElfFile elf, ElfFile::open(code_object));
+  HFB_TRY(const ElfFile elf, read_code_object(code_object));
   // Link-time optimisation can split the code into partitions, and each brings a note with its own kernels.
-  const std::vector<Bytes> notes = elf.find_notes("AMDGPU", kMetadataNoteType);
+  const std::vector<Bytes> notes = elf.notes("AMDGPU", kMetadataNoteType);
   if (notes.empty()) return fail(Errc::damaged, "the code object has no metadata note");
 
   MetadataReader reader;

@@ -8,7 +8,7 @@
 #include "runtime/format/bundle/descriptor_layout.h"
 #include "runtime/format/bundle/offload_binary.h"
 #include "runtime/format/bundle/openmp_container.h"
-#include "runtime/format/host/elf_layout.h"
+#include "runtime/format/host/elf_file.h"
 #include "runtime/format/pack/kpack.h"
 
 namespace hfb {

@@ -8,14 +8,27 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "runtime/base/bytes.h"
 
 namespace hfb {
 
-struct CoffSectionHeader {
+// The records as they lie in the file, for the reader and for the tools that write or change one.
+namespace coff {
+
+inline constexpr std::uint16_t kMachineAmd64 = 0x8664;
+
+struct FileHeader {
+  std::uint16_t machine, section_count;
+  std::uint32_t time, symbol_table, symbol_count;
+  std::uint16_t optional_size, flags;
+};
+
+struct SectionRecord {
   static constexpr std::uint32_t kIsCode = 0x20000000;
+  static constexpr std::uint32_t kHasManyRelocations = 0x01000000;  // the first one's offset is then their count
   static constexpr unsigned kAlignmentShift = 20;
   static constexpr std::uint32_t kAlignmentMask = 15U << kAlignmentShift;
 
@@ -24,32 +37,75 @@ struct CoffSectionHeader {
   std::uint16_t relocation_count, line_count;
   std::uint32_t flags;
 
+  bool is_code() const { return (flags & kIsCode) != 0; }
+
   // Only objects state it.
   std::uint64_t alignment() const { return std::uint64_t{1} << ((flags & kAlignmentMask) >> kAlignmentShift) >> 1; }
+  void set_alignment(std::uint64_t bytes) {
+    flags = (flags & ~kAlignmentMask) | static_cast<std::uint32_t>(std::bit_width(bytes)) << kAlignmentShift;
+  }
+
+  // Of a long name, in the string table.
+  std::optional<std::uint32_t> name_offset() const;
+  void set_name_offset(std::uint32_t number);
 };
 
+inline constexpr std::uint8_t kExternalClass = 2;
+inline constexpr std::uint8_t kStaticClass = 3;
+
+// Types of relocation on x86-64.
+inline constexpr std::uint16_t kAddr64 = 1, kAddr32 = 2, kAddr32Nb = 3, kRel32 = 4, kLastRel32 = 9, kSecRel = 11;
+
+#pragma pack(push, 2)
+// /bigobj numbers sections with 32 bits.
+template <class SectionNumber = std::uint16_t>
+struct SymbolRecord {
+  std::uint32_t zero, name;  // its offset in the string table, or else both hold a short name
+  std::uint32_t value;
+  SectionNumber section;
+  std::uint16_t type;
+  std::uint8_t storage_class, extra_rows;
+};
+
+// The extra row of a section's own symbol.
+struct SectionDefinition {
+  std::uint32_t size;
+  std::uint16_t relocation_count, line_count;
+  std::uint32_t checksum;  // 0 stands for none
+  std::uint16_t associate;
+  std::uint8_t selection;
+  std::array<std::uint8_t, 3> rest;
+};
+
+struct RelocationRecord {
+  std::uint32_t offset, symbol;
+  std::uint16_t type;
+};
+#pragma pack(pop)
+
+static_assert(sizeof(SymbolRecord<>) == 18 && sizeof(SectionDefinition) == 18 && sizeof(RelocationRecord) == 10);
+
+}  // namespace coff
+
 struct CoffSection {
-  CoffSectionHeader header;
+  coff::SectionRecord header;
   Bytes record;  // the header, where it lies
   std::string_view name;
   Bytes bytes;
 };
 
-// 0 name, 8 u32 value, 12 section (2 bytes, or 4 with /bigobj), then u16 type, u8 class, u8 count of extra rows.
 struct CoffSymbol {
-  static constexpr std::uint64_t kValueField = 8;
-
   Bytes record;
   Bytes extra_rows;
   std::uint32_t value;
   std::uint32_t section;  // counted from 1; 0 if undefined, and past the last section for other meanings
   bool is_external;
-  bool defines_section;  // its extra row then starts with the section's size
+  bool defines_section;  // its extra row is then a SectionDefinition
 };
 
 // Its addend is in the field that it fills.
 struct CoffRelocation {
-  Bytes record;  // it starts with the u32 offset
+  Bytes record;
   std::uint32_t offset;
   std::uint32_t symbol;
   unsigned addend_size;  // 8 for a pointer, 4 for a distance, 0 if the addend is not a plain number

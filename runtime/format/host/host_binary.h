@@ -65,6 +65,12 @@ struct HostBinary {
   bool imports(std::string_view symbol) const;
 };
 
+// A linked ELF file needs no section headers. Nothing is read but headers, symbols and relocations.
+Result<HostBinary> read_host_elf(Bytes file);
+
+// A COFF object, or a PE program or DLL.
+Result<HostBinary> read_host_coff(Bytes file);
+
 // The address to give the next section of an object. `end` is where the one before it ends.
 std::uint64_t place_section(std::uint64_t end, std::uint64_t alignment);
 

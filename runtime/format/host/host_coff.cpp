@@ -1,4 +1,6 @@
-#include "runtime/format/host/host_coff.h"
+// COFF objects, and PE programs and DLLs, as the search for device code sees them.
+#include "runtime/format/host/coff_file.h"
+#include "runtime/format/host/host_binary.h"
 
 namespace hfb {
 namespace {
@@ -11,8 +13,6 @@ constexpr std::uint64_t kImportTableField = 120;
 struct ImportedLibrary {
   std::uint32_t lookup_table, time, forwarder, name, address_table;
 };
-
-bool is_data(const CoffSection& section) { return (section.header.flags & CoffSectionHeader::kIsCode) == 0; }
 
 Status read_undefined_symbols(HostBinary& host, const CoffFile& coff) {
   HFB_TRY(const std::vector<CoffSymbol> symbols, coff.all_symbols());
@@ -36,7 +36,7 @@ Status read_object(HostBinary& host, const CoffFile& coff) {
     const CoffSection& section = coff.sections[index];
     if (section.bytes.empty()) continue;
     host.sections.push_back({section.name, ranges[index]});
-    if (!is_data(section)) continue;
+    if (section.header.is_code()) continue;
     const std::size_t known = host.pointers.size();
     HFB_TRY(const std::vector<CoffRelocation> relocations, coff.relocations_of(section));
     for (const CoffRelocation& relocation : relocations) {
@@ -80,7 +80,7 @@ Status read_linked(HostBinary& host, const CoffFile& coff) {
     if (section.bytes.empty()) continue;
     const HostRange range{base + section.header.address, section.bytes};
     host.sections.push_back({section.name, range});
-    host.segments.push_back({range, is_data(section)});
+    host.segments.push_back({range, !section.header.is_code()});
   }
   host.sort();
   return imports == 0 ? Status() : read_import_table(host, base, imports, coff.file.size());

@@ -1,8 +1,10 @@
-#include "runtime/format/host/host_elf.h"
+// ELF programs, shared libraries and objects, as the search for device code sees them.
+#include <elf.h>
 
 #include <map>
 
 #include "runtime/format/host/elf_file.h"
+#include "runtime/format/host/host_binary.h"
 
 namespace hfb {
 namespace {
@@ -26,112 +28,66 @@ PointerKind pointer_kind(std::uint16_t machine, std::uint64_t type) {
   return PointerKind::other;
 }
 
-Error libelf_error(std::string_view what) { return fail(Errc::damaged, what, " cannot be read: ", elf_errmsg(-1)); }
-
 class Reader {
  public:
-  Reader(Bytes file, Elf* elf, const GElf_Ehdr& header) : file_(file), elf_(elf), header_(header) {}
+  Reader(Bytes file, const ElfFile& elf) : file_(file), elf_(elf) {}
 
   Result<HostBinary> read() && {
-    host_.linkage.machine = header_.e_machine;
-    HFB_CHECK(read_sections());
+    host_.linkage.machine = elf_.header.e_machine;
+    place_sections();
     HFB_CHECK(is_object() ? read_object() : read_linked());
     host_.sort();
     return std::move(host_);
   }
 
  private:
-  struct Section {
-    GElf_Shdr header;
-    HostRange range;
-  };
   using DynamicTags = std::multimap<std::int64_t, std::uint64_t>;
 
-  bool is_object() const { return header_.e_type == ET_REL; }
+  bool is_object() const { return elf_.header.is_relocatable(); }
 
-  Status read_sections() {
-    std::size_t count = 0;
-    std::size_t names = 0;
-    if (elf_getshdrnum(elf_, &count) != 0) return libelf_error("the section table");
-    // libelf takes a table that is cut off for no table.
-    if (count == 0 && header_.e_shnum != 0) {
-      return out_of_bounds("the section table", header_.e_shoff, header_.e_shnum * sizeof(GElf_Shdr), file_.size());
-    }
-    if (count > 0 && elf_getshdrstrndx(elf_, &names) != 0) return libelf_error("the section table");
-
+  void place_sections() {
     std::uint64_t end = 0;
-    sections_.resize(count);
-    for (std::size_t index = 1; index < count; ++index) {
-      auto& [header, range] = sections_[index];
-      if (!gelf_getshdr(elf_getscn(elf_, index), &header)) return libelf_error("a section header");
+    for (const auto& [header, name, bytes] : elf_.sections) {
+      HostRange& range = ranges_.emplace_back();
       if (header.sh_type == SHT_NOBITS || header.sh_type == SHT_NULL) continue;
-      HFB_TRY(range.bytes, slice(file_, header.sh_offset, header.sh_size, "a section"));
-      range.address = is_object() ? place_section(end, header.sh_addralign) : header.sh_addr;
-      end = range.address + range.bytes.size();
+      range = {is_object() ? place_section(end, header.sh_addralign) : header.sh_addr, bytes};
+      end = range.address + bytes.size();
+      if (!bytes.empty()) host_.sections.push_back({name, range});
     }
-    if (names == SHN_UNDEF || names >= count) return {};
-    for (const Section& section : sections_) {
-      if (section.range.bytes.empty()) continue;
-      HFB_TRY(const auto name, read_string(sections_[names].range.bytes, section.header.sh_name, "a section's name"));
-      host_.sections.push_back({name, section.range});
-    }
-    return {};
   }
 
-  static bool is_data(const Section& section) {
-    return (section.header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC;
-  }
-
-  Result<const Section*> section_at(std::uint64_t index) const {
-    if (index >= sections_.size()) return fail(Errc::damaged, "there is no section ", index);
-    return &sections_[index];
+  bool is_data(std::size_t section) const {
+    return (elf_.sections[section].header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC;
   }
 
   Status read_object() {
     host_.description = "ELF object";
-    std::vector<bool> is_relocated(sections_.size());
-    for (const Section& section : sections_) {
-      if (section.header.sh_type == SHT_SYMTAB) HFB_CHECK(read_undefined_symbols(section));
-      if (section.header.sh_type != SHT_RELA) continue;
-      HFB_TRY(const Section* subject, section_at(section.header.sh_info));
-      HFB_TRY(const Section* symbols, section_at(section.header.sh_link));
-      if (!is_data(*subject)) continue;
-      is_relocated[section.header.sh_info] = true;
-      HFB_CHECK(read_relocations(section.range.bytes, subject->range.address, symbols->range.bytes, {}));
+    HFB_TRY(const std::vector<NamedSymbol> symbols, elf_.symbols(SHT_SYMTAB));
+    for (const NamedSymbol& symbol : symbols) {
+      if (symbol.st_shndx == SHN_UNDEF) host_.linkage.imports.push_back(symbol.name);
     }
-    for (std::size_t index = 0; index < sections_.size(); ++index) {
-      const Section& section = sections_[index];
-      if (is_data(section) && !section.range.bytes.empty()) {
-        host_.segments.push_back({section.range, is_relocated[index]});
+    std::vector<bool> is_relocated(ranges_.size());
+    for (const auto& [header, name, rows] : elf_.sections) {
+      if (header.sh_type != SHT_RELA) continue;
+      if (const std::uint32_t last = std::max(header.sh_info, header.sh_link); last >= ranges_.size()) {
+        return fail(Errc::damaged, "there is no section ", last);
       }
+      if (!is_data(header.sh_info)) continue;
+      is_relocated[header.sh_info] = true;
+      HFB_CHECK(read_relocations(rows, ranges_[header.sh_info].address, ranges_[header.sh_link].bytes, {}));
     }
-    return {};
-  }
-
-  Status read_undefined_symbols(const Section& table) {
-    HFB_TRY(const Section* names, section_at(table.header.sh_link));
-    for (std::size_t at = sizeof(Elf64_Sym); at < table.range.bytes.size(); at += sizeof(Elf64_Sym)) {
-      HFB_TRY(const auto symbol, read_at<Elf64_Sym>(table.range.bytes, at, "a symbol"));
-      if (symbol.st_shndx == SHN_UNDEF) HFB_CHECK(add_import(symbol, names->range.bytes));
+    for (std::size_t index = 0; index < ranges_.size(); ++index) {
+      if (is_data(index) && !ranges_[index].bytes.empty())
+        host_.segments.push_back({ranges_[index], is_relocated[index]});
     }
-    return {};
-  }
-
-  Status add_import(const Elf64_Sym& symbol, Bytes names) {
-    HFB_TRY(const std::string_view name, read_string(names, symbol.st_name, "a symbol's name"));
-    host_.linkage.imports.push_back(name);
     return {};
   }
 
   Status read_linked() {
-    const bool is_fixed = header_.e_type == ET_EXEC;
+    const bool is_fixed = elf_.header.e_type == ET_EXEC;
     host_.description = is_fixed ? "ELF program" : "ELF shared library";
-    std::size_t count = 0;
-    if (elf_getphdrnum(elf_, &count) != 0) return libelf_error("the segment table");
     Bytes dynamic;
-    for (std::size_t index = 0; index < count; ++index) {
-      GElf_Phdr header;
-      if (!gelf_getphdr(elf_, static_cast<int>(index), &header)) return libelf_error("a segment header");
+    for (const SegmentHeader& header : elf_.segments) {
       if (header.p_type == PT_INTERP) host_.description = "ELF program";
       if ((header.p_type != PT_LOAD && header.p_type != PT_DYNAMIC) || header.p_filesz == 0) continue;
       HFB_TRY(const Bytes bytes, slice(file_, header.p_offset, header.p_filesz, "a segment"));
@@ -184,17 +140,18 @@ class Reader {
   Status read_relocations(Bytes rows, std::uint64_t base, Bytes symbols, Bytes names) {
     for (std::size_t at = 0; at < rows.size(); at += sizeof(Elf64_Rela)) {
       HFB_TRY(const auto row, read_at<Elf64_Rela>(rows, at, "a relocation"));
-      const PointerKind kind = pointer_kind(header_.e_machine, ELF64_R_TYPE(row.r_info));
+      const PointerKind kind = pointer_kind(elf_.header.e_machine, ELF64_R_TYPE(row.r_info));
       const auto addend = static_cast<std::uint64_t>(row.r_addend);
       if (kind == PointerKind::relative) host_.pointers.push_back({base + row.r_offset, addend});
       if (ELF64_R_SYM(row.r_info) == STN_UNDEF) continue;
 
-      HFB_TRY(const auto symbol, read_at<Elf64_Sym>(symbols, ELF64_R_SYM(row.r_info) * sizeof(Elf64_Sym), "a symbol"));
+      HFB_TRY(const auto symbol, read_at<ElfSymbol>(symbols, ELF64_R_SYM(row.r_info) * sizeof(ElfSymbol), "a symbol"));
       if (symbol.st_shndx == SHN_UNDEF) {
-        if (!names.empty()) HFB_CHECK(add_import(symbol, names));
+        if (names.empty()) continue;
+        HFB_TRY(host_.linkage.imports.emplace_back(), read_string(names, symbol.st_name, "a symbol's name"));
       } else if (kind == PointerKind::absolute && symbol.st_shndx < SHN_LORESERVE) {
-        const bool is_placed = is_object() && symbol.st_shndx < sections_.size();
-        const std::uint64_t origin = is_placed ? sections_[symbol.st_shndx].range.address : 0;
+        const bool is_placed = is_object() && symbol.st_shndx < ranges_.size();
+        const std::uint64_t origin = is_placed ? ranges_[symbol.st_shndx].address : 0;
         host_.pointers.push_back({base + row.r_offset, origin + symbol.st_value + addend});
       }
     }
@@ -202,23 +159,19 @@ class Reader {
   }
 
   Bytes file_;
-  Elf* elf_;
-  GElf_Ehdr header_;
-  std::vector<Section> sections_;
+  const ElfFile& elf_;
+  std::vector<HostRange> ranges_;  // of each section
   HostBinary host_;
 };
 
 }  // namespace
 
 Result<HostBinary> read_host_elf(Bytes file) {
-  HFB_TRY(const ElfFile elf, ElfFile::open(file));
-  GElf_Ehdr header;
-  if (!gelf_getehdr(elf.handle(), &header)) return libelf_error("the ELF header");
-  if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB) {
-    return HostBinary{"32-bit or big-endian ELF file, which is not searched"};
-  }
+  HFB_TRY(const ElfHeader header, read_elf_header(file));
+  if (!header.is_64_bit_little_endian()) return HostBinary{"32-bit or big-endian ELF file, which is not searched"};
   if (header.e_type != ET_REL && header.e_type != ET_EXEC && header.e_type != ET_DYN) return HostBinary{"ELF file"};
-  return Reader(file, elf.handle(), header).read();
+  HFB_TRY(const ElfFile elf, ElfFile::read(file));
+  return Reader(file, elf).read();
 }
 
 }  // namespace hfb

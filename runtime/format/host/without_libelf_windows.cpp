@@ -1,9 +1,9 @@
-// What stands in for the readers that need libelf, in a build that has none.
+// What stands in for the readers that need libelf or <elf.h>, in a build that has neither.
 
-#include "runtime/format/amdgpu/code_object_check.h"
+#include "runtime/format/amdgpu/code_object.h"
 #include "runtime/format/amdgpu/code_object_symbols.h"
 #include "runtime/format/host/archive.h"
-#include "runtime/format/host/host_elf.h"
+#include "runtime/format/host/host_binary.h"
 
 namespace hfb {
 namespace {

@@ -2,11 +2,11 @@
 #include <fstream>
 
 #include "runtime/base/os/mapped_file.h"
+#include "runtime/format/host/elf_file.h"
 #include "runtime/format/image_reader.h"
 #include "runtime/inspect/inventory.h"
 #include "runtime/store/follow_references.h"
 #include "tests/tools/outline/fixture.h"
-#include "tools/outline/elf_tables.h"
 
 namespace hfb::test {
 namespace {
@@ -20,8 +20,8 @@ class FullOutline : public OutlineTest {
   std::string make_huge(const std::string& unit) {
     const std::string code = extracted(unit, {"-t", "gfx906"}).at(0);
     const std::string object = read(unit);
-    const Result<tool::ElfTables> elf = tool::ElfTables::read(as_bytes(object));
-    auto section = std::ranges::find(elf->sections, ".hip_fatbin", &tool::ElfSection::name)->header;
+    const Result<ElfFile> elf = ElfFile::read(as_bytes(object));
+    auto section = std::ranges::find(elf->sections, ".hip_fatbin", &ElfSection::name)->header;
     section.sh_offset = align_up(object.size(), kImageAlignment);
     section.sh_size = kImageAlignment + kFillerSize + code.size();
     const auto entry = [](std::uint64_t offset, std::uint64_t size, const std::string& id) {

@@ -1,8 +1,9 @@
 // What `outline` keeps, what it names its files, and what it leaves when it cannot finish. Then the linker script.
 #include <regex>
 
+#include <elf.h>
+#include "runtime/format/host/elf_file.h"
 #include "tests/tools/outline/fixture.h"
-#include "tools/outline/elf_tables.h"
 
 namespace hfb::test {
 namespace {
@@ -182,14 +183,14 @@ class Placement : public OutlineTest {
 
   void expect_read_only(const std::string& file, const std::string& section) {
     const std::string content = read(file);
-    const Result<tool::ElfTables> elf = tool::ElfTables::read(as_bytes(content));
-    const auto found = std::ranges::find(elf->sections, section, &tool::ElfSection::name);
+    const Result<ElfFile> elf = ElfFile::read(as_bytes(content));
+    const auto found = std::ranges::find(elf->sections, section, &ElfSection::name);
     ASSERT_NE(found, elf->sections.end());
-    const auto header = *read_at<Elf64_Ehdr>(as_bytes(content), 0, "the header");
+    const auto header = *read_at<ElfHeader>(as_bytes(content), 0, "the header");
     std::vector<Elf64_Word> flags;
     for (std::size_t index = 0; index < header.e_phnum; ++index) {
       const auto segment =
-          *read_at<Elf64_Phdr>(as_bytes(content), header.e_phoff + index * header.e_phentsize, "a row");
+          *read_at<SegmentHeader>(as_bytes(content), header.e_phoff + index * header.e_phentsize, "a row");
       const bool holds_it = found->header.sh_addr - segment.p_vaddr < segment.p_memsz;
       if (segment.p_type == PT_LOAD && holds_it) flags.push_back(segment.p_flags);
     }
