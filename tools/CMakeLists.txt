@@ -9,12 +9,9 @@ set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
   "HFB_BIN_TO_INCLUDE=\"${bin_to_include}\";HFB_BIN_TO_LIB=\"${bin_to_lib}\";HFB_VERSION=\"${PROJECT_VERSION}\"")
 
 add_library(hfb_cc STATIC
-  cc/amd_code.cpp
   cc/build.cpp
-  cc/checks.cpp
   cc/clang_flags.cpp
   cc/compile.cpp
-  cc/dependencies.cpp
   cc/device_code.cpp
   cc/driver.cpp
   cc/llvm_ir.cpp
@@ -25,7 +22,6 @@ add_library(hfb_cc STATIC
   cc/outputs.cpp
   cc/relocatable.cpp
   cc/response_files.cpp
-  cc/spirv_code.cpp
   cc/toolchain.cpp)
 target_link_libraries(hfb_cc PUBLIC hfb_binary_tools PRIVATE hfb_spirv_rewrite nlohmann_json::nlohmann_json)
 
@@ -39,7 +35,6 @@ hfb_write_names(refused_names.inc no "\"\\0\",")
 add_library(hfb_binary_tools STATIC
   support/input_images.cpp
   support/opened_file.cpp
-  support/relocatable_object.cpp
   bundle/bundle.cpp
   check/check.cpp
   check/coverage.cpp
@@ -53,9 +48,8 @@ add_library(hfb_binary_tools STATIC
   wrap/coff_writer.cpp
   wrap/elf_writer.cpp
   wrap/guarded_function.cpp
-  wrap/hip_registration.cpp
   wrap/object.cpp
-  wrap/openmp_registration.cpp)
+  wrap/registration.cpp)
 target_include_directories(hfb_binary_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hfb_binary_tools PUBLIC hfb_tool_support hfb_inspect CLI11::CLI11 PRIVATE nlohmann_json::nlohmann_json)
 

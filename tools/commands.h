@@ -6,9 +6,15 @@
 #include <functional>
 
 #include "runtime/base/result.h"
-#include "tools/support/exit_code.h"
 
 namespace hfb::tool {
+
+// How a subcommand ends. Where several apply, the largest counts.
+enum class ExitCode {
+  success = 0,
+  negative = 1,  // it worked, and the answer is no
+  error = 2,
+};
 
 // What a subcommand does once its options are parsed. An error is printed, and gives ExitCode::error.
 using Action = std::function<Result<ExitCode>()>;

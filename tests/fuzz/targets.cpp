@@ -20,14 +20,12 @@
 #include "runtime/format/target_spelling.h"
 #include "runtime/inspect/forecast.h"
 #include "runtime/inspect/inventory.h"
-#include "tools/cc/llvm_operations.h"
-#include "tools/cc/llvm_text.h"
-#include "tools/cc/llvm_widths.h"
+#include "tools/cc/llvm_passes.h"
 #include "tools/cc/options.h"
+#include "tools/cc/relocatable.h"
 #include "tools/cc/response_files.h"
 #include "tools/check/loader.h"
 #include "tools/outline/input_file.h"
-#include "tools/support/relocatable_object.h"
 
 namespace hfb::fuzz {
 namespace {
@@ -166,8 +164,8 @@ void text(Bytes bytes) {
 
 // What is read to link or to follow libraries: -fgpu-rdc objects, thin archives, the loader's cache and run paths.
 void linking(Bytes file) {
-  if (const auto objects = tool::read_relocatable_objects(file, "input")) {
-    for (const tool::RelocatableObject& object : *objects) {
+  if (const auto objects = tool::cc::read_relocatable_objects(file, "input")) {
+    for (const tool::cc::RelocatableObject& object : *objects) {
       for (const auto& [target, bitcode] : object.bitcode) require(is_within(bitcode, file));
     }
   }

@@ -1,22 +1,20 @@
-// Bundles written byte by byte from their layouts, independently of the product's own writer.
+// Bundles from the conformance suite's writer, which is independent of the product's own.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
+#include "tools/conform/bundles.h"
 
 namespace hfb::test {
 
-struct BundleEntry {
-  std::string id;
-  std::string image;
-};
+using BundleEntry = tool::conform::Entry;
+using tool::conform::Method;
 
-enum class Method : std::uint16_t { zlib = 0, zstd = 1 };
-
-std::string make_bundle(const std::vector<BundleEntry>& entries, std::size_t alignment = 4096);
+inline std::string make_bundle(const std::vector<BundleEntry>& entries, std::size_t alignment = kImageAlignment) {
+  return tool::conform::pack(entries, {alignment});
+}
 
 // The hash field is left at zero.
-std::string compress_bundle(const std::string& bundle, int version, Method method);
+inline std::string compress_bundle(const std::string& bundle, int version, Method method) {
+  return *tool::conform::compress(bundle, static_cast<std::uint16_t>(version), method, {});
+}
 
 }  // namespace hfb::test

@@ -5,7 +5,6 @@
 
 #include "runtime/format/bundle/bundle.h"
 #include "runtime/format/bundle/bundle_writer.h"
-#include "tools/cc/dependencies.h"
 #include "tools/cc/relocatable.h"
 
 namespace hfb::tool::cc {
@@ -41,6 +40,50 @@ Result<Arguments> side_file_names(const Build& build, const Input& source) {
   }
   return flags;
 }
+
+// The make rules of -M, -MD and their kin. Each pass over a source can include headers that the others do not, so each
+// writes a rule and the rules are joined.
+class Dependencies {
+ public:
+  // The defaults are clang's.
+  Dependencies(const Build& build, const Input& source) : build_(build) {
+    const Options& options = build.options;
+    const bool is_the_output = options.lists_dependencies();
+    rule_target_ = options.output.empty() || is_the_output ? source.renamed(".o") : options.output;
+    if (!is_the_output && !options.dependencies.wants_file) return;
+    if (!options.dependencies.file.empty()) {
+      destination_ = options.dependencies.file;
+    } else if (is_the_output) {
+      destination_ = options.output.empty() ? "-" : options.output;
+    } else {
+      destination_ = Path(rule_target_).replace_extension(".d");
+    }
+  }
+
+  Arguments flags_for_next_pass() {
+    if (destination_.empty()) return {};
+    const DependencyRequest& request = build_.options.dependencies;
+    parts_.push_back(build_.scratch.file("pass.d"));
+    const Arguments targets = request.targets.empty() ? Arguments{"-MQ", rule_target_} : request.targets;
+    return request.flags + targets + Arguments{"-MF", parts_.back()};
+  }
+
+  Status write(SharedOutputs& outputs) const {
+    std::string rules;
+    for (const Path& part : parts_) {
+      if (!exists(part)) continue;  // plain assembly has no dependencies
+      HFB_TRY(const std::string rule, read_file(part));
+      rules += rule;
+    }
+    return rules.empty() ? Status() : outputs.append(destination_, rules);
+  }
+
+ private:
+  const Build& build_;
+  Path rule_target_;
+  Path destination_;  // empty if no rules are wanted
+  std::vector<Path> parts_;
+};
 
 class Compilation {
  public:

@@ -26,4 +26,7 @@ Result<DeviceFile> link_device_code(const Build& build, const TargetId& target, 
 // Adds the images of the build's Intel targets, and writes the bundle.
 Status write_fat_binary(const Build& build, std::vector<DeviceFile> images, const Path& output);
 
+// A processor that we do not know may be newer than this release, so it is questioned only after a failure.
+Error with_unknown_processors(const Build& build, Error error);
+
 }  // namespace hfb::tool::cc

@@ -1,4 +1,4 @@
-#include "tools/cc/llvm_operations.h"
+#include "tools/cc/llvm_passes.h"
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include "tools/cc/llvm_text.h"
+#include "tools/cc/llvm_passes.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // An odd integer is carried in the next wider one or, beyond 64 bits, in a vector of 64-bit words. The spare bits hold
 // anything, so most instructions need only their types respelt. The others first extend the bits that count.
-#include "tools/cc/llvm_widths.h"
+#include "tools/cc/llvm_passes.h"
 
 #include <algorithm>
 #include <bit>

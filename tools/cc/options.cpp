@@ -7,6 +7,7 @@
 #include "runtime/format/amdgpu/processors.h"
 #include "runtime/format/target_spelling.h"
 #include "tools/cc/clang_flags.h"
+#include "tools/cc/llvm_ir.h"
 
 namespace hfb::tool::cc {
 
@@ -40,12 +41,10 @@ Example:
 
 namespace {
 
-using Names = std::initializer_list<std::string_view>;
+using ir::is_one_of;
 
 // With it, any chip that the installed ocloc knows can be named.
 constexpr std::string_view kIntelPrefix = "intel_gpu_";
-
-bool is_one_of(std::string_view word, Names names) { return std::ranges::count(names, word) != 0; }
 
 class Parser {
  public:

@@ -1,10 +1,14 @@
 #include "tools/cc/relocatable.h"
 
+#include <elf.h>
+
 #include <algorithm>
 
-#include "runtime/format/bundle/bundle.h"
 #include "runtime/format/bundle/bundle_writer.h"
 #include "runtime/format/host/archive.h"
+#include "runtime/format/host/coff_file.h"
+#include "runtime/format/host/elf_file.h"
+#include "runtime/format/host/host_binary.h"
 
 namespace hfb::tool::cc {
 namespace {
@@ -37,6 +41,42 @@ std::string holder_assembly(const std::vector<RelocatableObject>& objects, const
                 labels(kHandleSymbol), ".zero 8\n", is_coff ? "" : ".section .note.GNU-stack,\"\",@progbits\n");
 }
 
+// The names end up in assembly text, so they must be plain.
+bool is_registration_symbol(std::string_view name) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
+  return is_device_link_symbol(name) && std::ranges::all_of(name, is_plain);
+}
+
+void add_if_bundled(RelocatableObject& object, std::string_view title, Bytes content) {
+  if (!title.starts_with(kBundleMagic)) return;
+  const TargetId target = parse_entry_id(title.substr(kBundleMagic.size()));
+  if (target.architecture != Architecture::host) object.bitcode[to_string(target)] = content;
+  object.sources += count_sources(title, content);
+}
+
+// Every input of a link comes here, so unlike read_host_elf it leaves the relocations unread.
+Status fill_from_elf(RelocatableObject& object) {
+  const Result<ElfHeader> header = read_elf_header(object.bytes);
+  if (!header || !header->is_64_bit_little_endian() || !header->is_relocatable()) return {};
+  HFB_TRY(const ElfFile elf, ElfFile::read(object.bytes));
+  HFB_TRY(const std::vector<NamedSymbol> symbols, elf.symbols(SHT_SYMTAB));
+  for (const NamedSymbol& symbol : symbols) {
+    if (ELF64_ST_BIND(symbol.st_info) == STB_LOCAL || !is_registration_symbol(symbol.name)) continue;
+    (symbol.st_shndx == SHN_UNDEF ? object.needs : object.supplies).emplace(symbol.name);
+  }
+  for (const ElfSection& section : elf.sections) add_if_bundled(object, section.name, section.bytes);
+  return {};
+}
+
+Status fill_from_coff(RelocatableObject& object) {
+  HFB_TRY(const HostBinary host, read_host_coff(object.bytes));
+  for (const std::string_view symbol : host.linkage.imports) {
+    if (is_registration_symbol(symbol)) object.needs.emplace(symbol);
+  }
+  for (const HostSection& section : host.sections) add_if_bundled(object, section.name, section.range.bytes);
+  return {};
+}
+
 }  // namespace
 
 Status forget_source_path(const Build& build, const Path& bitcode) {
@@ -67,6 +107,26 @@ Status embed_bitcode(const Build& build, std::vector<DeviceFile> bitcode, const 
   return build.run(command + Arguments{absolute(object)}, concat("adding device code to ", shown(object)));
 }
 
+Result<std::vector<RelocatableObject>> read_relocatable_objects(Bytes file, const std::string& name) {
+  std::vector<RelocatableObject> objects;
+  const auto add = [&](Bytes bytes, std::string title) -> Status {
+    RelocatableObject object{std::move(title), bytes, is_coff(bytes)};
+    const Status filled = object.is_coff ? fill_from_coff(object) : fill_from_elf(object);
+    if (!filled) return about(object.name, filled.error());
+    if (!object.bitcode.empty() || !object.supplies.empty()) objects.push_back(std::move(object));
+    return {};
+  };
+  if (!starts_with(file, kArchiveMagic)) {
+    HFB_CHECK(add(file, name));
+    return objects;
+  }
+  const Result<std::vector<ArchiveMember>> members = read_archive(file);
+  if (!members) return about(name, members.error());
+  for (const ArchiveMember& member : *members)
+    HFB_CHECK(add(member.bytes, concat(name, '(', printable(member.name), ')')));
+  return objects;
+}
+
 Result<UnlinkedCode> find_unlinked_code(std::vector<Path> files) {
   UnlinkedCode code;
   std::set<Path> seen;
@@ -95,7 +155,7 @@ Result<UnlinkedCode> find_unlinked_code(std::vector<Path> files) {
   });
   if (std::ranges::all_of(code.objects, [](const auto& object) { return object.needs.empty(); })) return UnlinkedCode();
   for (const RelocatableObject& object : code.objects) {
-    if (object.sources > 1) return about(object.name, object.joined_error());
+    if (object.sources > 1) return about(object.name, joined_sources_error(object.sources));
   }
   return code;
 }

@@ -1,7 +1,8 @@
+add_library(hfb_conform_bundles STATIC bundles.cpp)
+target_link_libraries(hfb_conform_bundles PUBLIC hfb_base PRIVATE hfb_compression)
+
 add_library(hfb_conform STATIC
-  bundles.cpp
   case_context.cpp
-  cases.cpp
   cases/bundles.cpp
   cases/linking.cpp
   cases/process.cpp
@@ -16,7 +17,7 @@ add_library(hfb_conform STATIC
   suite.cpp)
 target_link_libraries(hfb_conform
   PUBLIC hfb_tool_support
-  PRIVATE hfb_format nlohmann_json::nlohmann_json hfb_compression ${CMAKE_DL_LIBS})
+  PRIVATE hfb_conform_bundles hfb_format nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 # The time goes in the runtime under test, so optimising this would only slow the build.
 target_compile_options(hfb_conform PRIVATE -Og)
 

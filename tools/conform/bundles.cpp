@@ -5,33 +5,23 @@
 
 #include <algorithm>
 
-#include "runtime/format/codec/bundle_hash.h"
-#include "tools/conform/isolation.h"
-
 namespace hfb::tool::conform {
 namespace {
 
 void put(Blob& out, std::unsigned_integral auto number) { out += as_text(bytes_of(number)); }
 
-const std::uint8_t* octets(const Blob& blob) { return reinterpret_cast<const std::uint8_t*>(blob.data()); }
-
-Blob hash_of(const Blob& bundle) {
-  const Result<BundleHash> hash = hash_of_bundle(as_bytes(bundle));
-  insist(static_cast<bool>(hash), "there is no MD5");
-  return Blob(as_text(*hash));
-}
-
-Blob payload_of(const Blob& bundle, Method method) {
-  std::size_t size = std::max(compressBound(bundle.size()), ZSTD_compressBound(bundle.size()));
-  Blob payload(size, '\0');
-  if (method == Method::zlib) {
-    const int status = ::compress(reinterpret_cast<Bytef*>(payload.data()), &size, octets(bundle), bundle.size());
-    insist(status == Z_OK, "zlib cannot compress");
+Result<Blob> payload_of(const Blob& bundle, Method method) {
+  const auto size = static_cast<uLong>(bundle.size());
+  Blob payload(std::max<std::size_t>(compressBound(size), ZSTD_compressBound(size)), '\0');
+  if (method == Method::zstd) {
+    const std::size_t used = ZSTD_compress(payload.data(), payload.size(), bundle.data(), size, ZSTD_CLEVEL_DEFAULT);
+    if (!ZSTD_isError(used)) return payload.substr(0, used);
   } else {
-    size = ZSTD_compress(payload.data(), size, bundle.data(), bundle.size(), ZSTD_CLEVEL_DEFAULT);
-    insist(!ZSTD_isError(size), "zstd cannot compress");
+    auto used = static_cast<uLongf>(payload.size());
+    const auto* in = reinterpret_cast<const Bytef*>(bundle.data());
+    if (::compress(reinterpret_cast<Bytef*>(payload.data()), &used, in, size) == Z_OK) return payload.substr(0, used);
   }
-  return payload.substr(0, size);
+  return fail(Errc::out_of_memory, "cannot compress a bundle");
 }
 
 }  // namespace
@@ -60,8 +50,9 @@ Blob pack(const Entries& entries, Packing packing) {
   return bundle.replace(0, table.size(), table);
 }
 
-Blob compress(const Blob& bundle, std::uint16_t version, Method method) {
-  const Blob tail = hash_of(bundle) + payload_of(bundle, method);
+Result<Blob> compress(const Blob& bundle, std::uint16_t version, Method method, const BundleHash& hash) {
+  HFB_TRY(const Blob payload, payload_of(bundle, method));
+  const Blob tail = concat(as_text(hash), payload);
   Blob out = "CCOB";
   put(out, version);
   put(out, static_cast<std::uint16_t>(method));

@@ -1,11 +1,13 @@
 // Writes bundles in every layout that docs/reference/abi.md allows, where the product's own writer knows only the best
-// one.
+// one. The two share no code, so the tests use this one too.
 #pragma once
 
 #include <cstdint>
 #include <cstring>
 #include <string>
 #include <vector>
+
+#include "runtime/format/codec/bundle_hash.h"
 
 namespace hfb::tool::conform {
 
@@ -35,7 +37,7 @@ inline constexpr std::size_t kIdLengthOffset = 48;
 Blob pack(const Entries& entries, Packing packing = {});
 
 enum class Method : std::uint16_t { zlib = 0, zstd = 1 };
-Blob compress(const Blob& bundle, std::uint16_t version, Method method);
+Result<Blob> compress(const Blob& bundle, std::uint16_t version, Method method, const BundleHash& hash);
 
 template <class T>
 Blob overwritten(Blob blob, std::size_t offset, T value) {

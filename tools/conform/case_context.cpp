@@ -51,9 +51,9 @@ std::string image_file(const TargetId& target, std::string_view flavour) {
                                                      : "portable.spv";
 }
 
-CaseContext::CaseContext(const RuntimeUnderTest& subject, Scratch& scratch)
-    : images_(subject.images), first_device_(subject.devices.front()), scratch_(scratch) {
-  for (const std::string& device : subject.devices) devices_.push_back(target_of(device));
+CaseContext::CaseContext(const RuntimeUnderTest& runtime, Scratch& scratch)
+    : images_(runtime.images), first_device_(runtime.devices.front()), scratch_(scratch) {
+  for (const std::string& device : runtime.devices) devices_.push_back(target_of(device));
 }
 
 TargetId CaseContext::device_with_features() const {

@@ -5,9 +5,9 @@
 
 #include "runtime/format/target_id.h"
 #include "tools/conform/bundles.h"
+#include "tools/conform/cases.h"
 #include "tools/conform/isolation.h"
 #include "tools/conform/runtime.h"
-#include "tools/conform/runtime_under_test.h"
 
 namespace hfb::tool::conform {
 
@@ -17,7 +17,7 @@ std::string image_file(const TargetId& target, std::string_view flavour = "v4");
 
 class CaseContext {
  public:
-  CaseContext(const RuntimeUnderTest& subject, Scratch& scratch);
+  CaseContext(const RuntimeUnderTest& runtime, Scratch& scratch);
 
   // Its processor alone.
   const TargetId& device(std::size_t index = 0) const { return devices_.at(index); }

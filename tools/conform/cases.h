@@ -6,7 +6,16 @@
 #include <string>
 #include <vector>
 
+#include "tools/support/files.h"
+
 namespace hfb::tool::conform {
+
+// What is under test, as found before any case runs.
+struct RuntimeUnderTest {
+  std::string library;
+  std::vector<std::string> devices;  // their targets
+  Path images;                       // the folder that the build filled
+};
 
 class CaseContext;
 
@@ -19,8 +28,6 @@ struct Case {
   bool is_required() const { return rule.starts_with('C'); }
 };
 using Cases = std::vector<Case>;
-
-Cases all_cases();
 
 // One for each file in cases/.
 Cases wrapper_cases();

@@ -29,15 +29,15 @@ Result<ExitCode> test_runtime(const Options& options) {
 
   HFB_TRY(const Layout layout, own_layout());
   const std::chrono::seconds limit(options.time_limit);
-  const Path runtime = options.runtime.empty() ? layout.libraries / "libhip_fatbin.so" : Path(options.runtime);
-  HFB_TRY(const RuntimeUnderTest subject, examine(runtime, layout.libraries / "hip_fatbin/conform", limit));
+  const Path library = options.runtime.empty() ? layout.libraries / "libhip_fatbin.so" : Path(options.runtime);
+  HFB_TRY(const RuntimeUnderTest runtime, examine(library, layout.libraries / "hip_fatbin/conform", limit));
 
   const bool as_table = options.format == "table";
-  if (as_table) std::cout << table_heading(subject) << std::flush;
+  if (as_table) std::cout << table_heading(runtime) << std::flush;
   std::vector<Finding> findings;
   bool failed = false;
   for (const Case& which : cases) {
-    HFB_TRY(const Ending ending, run_case(which, subject, limit));
+    HFB_TRY(const Ending ending, run_case(which, runtime, limit));
     findings.push_back({which, ending});
     failed |= is_failure(ending.verdict);
     if (as_table) std::cout << table_row(findings.back()) << std::flush;
@@ -45,7 +45,7 @@ Result<ExitCode> test_runtime(const Options& options) {
   if (as_table) {
     std::cout << table_summary(findings);
   } else {
-    std::cout << (options.format == "json" ? to_json : to_junit)(subject, findings);
+    std::cout << (options.format == "json" ? to_json : to_junit)(runtime, findings);
   }
   return failed ? ExitCode::negative : ExitCode::success;
 }

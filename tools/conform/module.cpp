@@ -88,15 +88,15 @@ void expect_refusal(Symbol kernel, std::string_view what) {
   expect(Cell().launch(kernel) != hipSuccess, "hipLaunchKernel accepted ", what);
 }
 
-void expect_to_fail_alone(CaseContext& trial, const hfb_wrapper* wrapper) {
-  const Module before(trial.embed(10));
+void expect_to_fail_alone(CaseContext& context, const hfb_wrapper* wrapper) {
+  const Module before(context.embed(10));
   Symbol earlier = before.kernel("read_mark");
   const Module bad(wrapper);
   Symbol refused = bad.kernel("read_mark");
   expect_mark(earlier, 10);
   expect_refusal(refused, "a kernel that has no usable code");
   expect_mark(earlier, 10);
-  expect_mark(trial.embed(11), 11);
+  expect_mark(context.embed(11), 11);
 }
 
 void on_threads(const std::function<void(int)>& body) {

@@ -1,6 +1,8 @@
 // Makes the calls that generated code makes, with the arguments that it passes. A call that fails ends the case.
 #pragma once
 
+#include <dlfcn.h>
+
 #include "tools/conform/case_context.h"
 
 namespace hfb::tool::conform {
@@ -64,10 +66,32 @@ void expect_mark(Symbol read_mark, int mark);
 void expect_refusal(Symbol kernel, std::string_view what);
 
 // Expects launches from this wrapper to fail, and fat binaries that are registered before and after it to work.
-void expect_to_fail_alone(CaseContext& trial, const hfb_wrapper* wrapper);
+void expect_to_fail_alone(CaseContext& context, const hfb_wrapper* wrapper);
 
 // Runs `body` on several threads, which start together, and waits for them. It is given the number of its thread.
 inline constexpr int kThreads = 8;
 void on_threads(const std::function<void(int)>& body);
+
+// The library that clang built from kernels.hip, opened and closed for real. It stays open until `close`, or else until
+// the process ends.
+class Library {
+ public:
+  explicit Library(const Path& path) : handle_(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+    if (!handle_) conclude(Verdict::wrong, dlerror());
+  }
+
+  int read_mark() const { return call("launch_read_mark"); }
+  int count() const { return call("launch_count"); }
+  void close() { dlclose(handle_); }
+
+ private:
+  int call(const char* launcher) const {
+    const Cell cell;
+    reinterpret_cast<void (*)(int*)>(dlsym(handle_, launcher))(cell.address());
+    return cell.read();
+  }
+
+  void* handle_;
+};
 
 }  // namespace hfb::tool::conform

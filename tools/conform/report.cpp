@@ -75,8 +75,8 @@ std::string junit_case(const Finding& finding) {
 
 }  // namespace
 
-std::string table_heading(const RuntimeUnderTest& subject) {
-  return concat(printable(subject.runtime), " on ", printable(join(subject.devices, ", ")), "\n\n");
+std::string table_heading(const RuntimeUnderTest& runtime) {
+  return concat(printable(runtime.library), " on ", printable(join(runtime.devices, ", ")), "\n\n");
 }
 
 std::string table_row(const Finding& finding) {
@@ -108,7 +108,7 @@ std::string table_summary(Findings findings) {
   return out;
 }
 
-std::string to_json(const RuntimeUnderTest& subject, Findings findings) {
+std::string to_json(const RuntimeUnderTest& runtime, Findings findings) {
   Json cases = Json::array();
   for (const auto& [which, ending] : findings) {
     cases.emplace_back(describe(which))
@@ -117,11 +117,11 @@ std::string to_json(const RuntimeUnderTest& subject, Findings findings) {
                  {"output", ending.output},
                  {"seconds", ending.duration.count()}});
   }
-  return dump({{"runtime", subject.runtime}, {"devices", subject.devices}, {"cases", cases}});
+  return dump({{"runtime", runtime.library}, {"devices", runtime.devices}, {"cases", cases}});
 }
 
-std::string to_junit(const RuntimeUnderTest& subject, Findings findings) {
-  std::string out = concat("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite", attribute("name", subject.runtime),
+std::string to_junit(const RuntimeUnderTest& runtime, Findings findings) {
+  std::string out = concat("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite", attribute("name", runtime.library),
                            attribute("tests", findings.size()), attribute("failures", count(findings, Verdict::wrong)),
                            attribute("errors", count(findings, Verdict::crash) + count(findings, Verdict::hang)),
                            attribute("skipped", count(findings, Verdict::not_applicable)), ">\n");

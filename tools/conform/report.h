@@ -14,12 +14,12 @@ struct Finding {
 using Findings = std::span<const Finding>;
 
 // The table comes in pieces, so that each row can be shown as its case ends.
-std::string table_heading(const RuntimeUnderTest& subject);
+std::string table_heading(const RuntimeUnderTest& runtime);
 std::string table_row(const Finding& finding);
 std::string table_summary(Findings findings);
 
-std::string to_json(const RuntimeUnderTest& subject, Findings findings);
-std::string to_junit(const RuntimeUnderTest& subject, Findings findings);
+std::string to_json(const RuntimeUnderTest& runtime, Findings findings);
+std::string to_junit(const RuntimeUnderTest& runtime, Findings findings);
 
 std::string list_as_table(const Cases& cases);
 std::string list_as_json(const Cases& cases);

@@ -9,18 +9,18 @@
 namespace hfb::tool::conform {
 namespace {
 
-constinit void* runtime = nullptr;
+constinit void* runtime_handle = nullptr;
 
 }  // namespace
 
 Status open_runtime(const std::string& library) {
-  runtime = dlopen(library.c_str(), RTLD_LAZY | RTLD_GLOBAL);
-  if (!runtime) return fail(Errc::file, dlerror());
+  runtime_handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_GLOBAL);
+  if (!runtime_handle) return fail(Errc::file, dlerror());
   return {};
 }
 
 void* find_function(const char* name) {
-  void* function = dlsym(runtime, name);
+  void* function = dlsym(runtime_handle, name);
   expect(function != nullptr, "the runtime lacks ", name);
   return function;
 }

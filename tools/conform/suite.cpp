@@ -9,12 +9,21 @@
 namespace hfb::tool::conform {
 namespace {
 
+Cases all_cases() {
+  Cases all;
+  for (const Cases& topic : {wrapper_cases(), bundle_cases(), selection_cases(), linking_cases(), variable_cases(),
+                             unload_cases(), process_cases()}) {
+    all.insert(all.end(), topic.begin(), topic.end());
+  }
+  return all;
+}
+
 bool matches(const Case& which, const std::string& pattern) {
   return fnmatch(pattern.c_str(), which.name.c_str(), 0) == 0 || fnmatch(pattern.c_str(), which.rule.c_str(), 0) == 0;
 }
 
-void must_open(const std::string& runtime) {
-  if (const Status opened = open_runtime(runtime); !opened) conclude(Verdict::wrong, opened.error().message);
+void must_open(const std::string& library) {
+  if (const Status opened = open_runtime(library); !opened) conclude(Verdict::wrong, opened.error().message);
 }
 
 Status check_image(const Path& images, const std::string& device) {
@@ -43,36 +52,36 @@ Result<Cases> select_cases(const std::vector<std::string>& patterns) {
   return cases;
 }
 
-Result<RuntimeUnderTest> examine(const std::string& runtime, const Path& images, std::chrono::seconds limit) {
+Result<RuntimeUnderTest> examine(const std::string& library, const Path& images, std::chrono::seconds limit) {
   if (!exists(images / "library.so")) {
     return fail(Errc::file, "the conformance images are missing from ", shown(images),
                 ".\n  They are built only if clang 19 or later and its lld are found when hip-fatbin is configured.");
   }
   HFB_TRY(const Ending probe, isolate(limit, [&](Scratch&) {
-            must_open(runtime);
+            must_open(library);
             find_function("__hipRegisterFatBinary");
             conclude(Verdict::pass, join(device_targets(), "\n"));
           }));
   if (probe.verdict != Verdict::pass) {
-    std::string message = concat("cannot test ", printable(runtime), ": ", printable(probe.message));
+    std::string message = concat("cannot test ", printable(library), ": ", printable(probe.message));
     for (const std::string_view line : split(probe.output, '\n')) {
       if (!line.empty()) message += "\n  " + printable(line);
     }
     return fail(Errc::no_device, message);
   }
 
-  RuntimeUnderTest subject = {runtime, {}, images};
+  RuntimeUnderTest runtime = {library, {}, images};
   for (const std::string_view device : split(probe.message, '\n')) {
-    HFB_CHECK(check_image(images, subject.devices.emplace_back(device)));
+    HFB_CHECK(check_image(images, runtime.devices.emplace_back(device)));
   }
-  return subject;
+  return runtime;
 }
 
-Result<Ending> run_case(const Case& which, const RuntimeUnderTest& subject, std::chrono::seconds limit) {
+Result<Ending> run_case(const Case& which, const RuntimeUnderTest& runtime, std::chrono::seconds limit) {
   return isolate(limit, [&](Scratch& scratch) {
-    must_open(subject.runtime);
-    CaseContext trial(subject, scratch);
-    which.body(trial);
+    must_open(runtime.library);
+    CaseContext context(runtime, scratch);
+    which.body(context);
   });
 }
 

@@ -3,7 +3,6 @@
 
 #include "tools/conform/cases.h"
 #include "tools/conform/isolation.h"
-#include "tools/conform/runtime_under_test.h"
 
 namespace hfb::tool::conform {
 
@@ -11,8 +10,8 @@ namespace hfb::tool::conform {
 Result<Cases> select_cases(const std::vector<std::string>& patterns);
 
 // Finds the runtime's devices. It fails, with the reason, if no case could run.
-Result<RuntimeUnderTest> examine(const std::string& runtime, const Path& images, std::chrono::seconds limit);
+Result<RuntimeUnderTest> examine(const std::string& library, const Path& images, std::chrono::seconds limit);
 
-Result<Ending> run_case(const Case& which, const RuntimeUnderTest& subject, std::chrono::seconds limit);
+Result<Ending> run_case(const Case& which, const RuntimeUnderTest& runtime, std::chrono::seconds limit);
 
 }  // namespace hfb::tool::conform

@@ -8,7 +8,7 @@
 #include "tools/outline/input_file.h"
 #include "tools/outline/keep.h"
 #include "tools/outline/pack_set.h"
-#include "tools/support/signals.h"
+#include "tools/support/process.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {

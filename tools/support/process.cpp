@@ -10,7 +10,6 @@
 #include <fstream>
 
 #include "runtime/base/settings.h"
-#include "tools/support/signals.h"
 
 namespace hfb::tool {
 namespace {

@@ -1,6 +1,7 @@
-// Running other programs. No shell is involved.
+// Running other programs, with no shell, and putting off signals meanwhile.
 #pragma once
 
+#include <csignal>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,35 @@
 #include "tools/support/files.h"
 
 namespace hfb::tool {
+
+// The signals that cut a command short, less those that it was told to ignore, as by nohup.
+inline sigset_t interrupts() {
+  sigset_t set;
+  sigemptyset(&set);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ}) {
+    struct sigaction action{};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler != SIG_IGN) sigaddset(&set, number);
+  }
+  return set;
+}
+
+// While one exists, signals wait. One that came meanwhile takes effect in the destructor.
+class SignalsHeld {
+ public:
+  SignalsHeld() {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before_);
+  }
+  explicit SignalsHeld(const sigset_t& only) { sigprocmask(SIG_BLOCK, &only, &before_); }
+  SignalsHeld(const SignalsHeld&) = delete;
+  SignalsHeld& operator=(const SignalsHeld&) = delete;
+  ~SignalsHeld() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
 
 // A program and its arguments, or a part of that.
 using Arguments = std::vector<std::string>;

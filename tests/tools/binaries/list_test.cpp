@@ -108,6 +108,21 @@ TEST_F(List, ColourAndProgressAppearOnlyOnATerminal) {
   EXPECT_THAT(tool({"extract", "-o", "out", "two"}), Prints("out/two.0.gfx906.bin\nout/two.0.gfx1030.bin\n"));
 }
 
+// The options, other than the help, that head the entries of a page or of a help text. `mark` starts an entry.
+std::set<std::string> options_after(std::string_view mark, const std::string& text) {
+  std::set<std::string> options;
+  for (std::size_t at = 0; (at = text.find(mark, at)) != text.npos;) {
+    at += mark.size();
+    std::string head = text.substr(at, std::min(text.find('\n', at), text.find("  ", at)) - at);
+    std::ranges::replace(head, ',', ' ');
+    for (const std::string_view word : split(head, ' ')) {
+      if (word.starts_with("hip-fatbin")) break;  // an example
+      if (word.starts_with('-') && word != "-h" && word != "--help") options.emplace(word);
+    }
+  }
+  return options;
+}
+
 TEST_F(List, ManPageCoversEverySubcommandAndOption) {
   std::string page = read_file(source_path("tools/hip-fatbin.1"));
   std::erase(page, '\\');
@@ -121,11 +136,9 @@ TEST_F(List, ManPageCoversEverySubcommandAndOption) {
     const std::string help = must({name, "--help"});
     EXPECT_THAT(help, HasSubstr("\n  hip-fatbin " + name));
     if (name == "cc") continue;  // it takes all of clang's
-    for (const std::string_view row : split(help, '\n')) {
-      const std::size_t start = row.find("--");
-      if (!row.starts_with("  -") || start == row.npos) continue;
-      EXPECT_THAT(page, HasSubstr(std::string(row.substr(start, row.find(' ', start) - start)))) << name;
-    }
+    const std::size_t start = page.find(".SS " + name + "\n");
+    const std::string part = page.substr(start, page.find("\n.S", start) - start);
+    EXPECT_EQ(options_after("\n.TP\n", part), options_after("\n  ", help)) << name;
   }
   EXPECT_GE(subcommands, 7U);
 }

@@ -330,10 +330,10 @@ TEST_F(OutlineInputs, DamagedFilesAreRefusedOrRewrittenWithinTheirBytes) {
       for (int change = 0; change < 3; ++change) {
         damaged[(places[random() % places.size()] + random() % 4) % damaged.size()] = static_cast<char>(random());
       }
-      Result<tool::InputFile> subject = tool::InputFile::read(as_bytes(damaged));
-      if (!subject) continue;
-      for (tool::Payload* payload : subject->payloads()) payload->reference.assign(200, 'r');
-      const Result<tool::Rewrite> rewrite = subject->rewrite();
+      Result<tool::InputFile> input = tool::InputFile::read(as_bytes(damaged));
+      if (!input) continue;
+      for (tool::Payload* payload : input->payloads()) payload->reference.assign(200, 'r');
+      const Result<tool::Rewrite> rewrite = input->rewrite();
       if (!rewrite) continue;
       ASSERT_LT(rewrite->size(), 100 * damaged.size()) << round;
       ++rewritten;

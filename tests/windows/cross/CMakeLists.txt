@@ -19,8 +19,8 @@ target_compile_options(hfb_googletest PRIVATE -w)
 set(tests ${PROJECT_SOURCE_DIR}/tests)
 add_executable(unit_tests
   system_test.cpp
+  ${PROJECT_SOURCE_DIR}/tools/conform/bundles.cpp
   ${tests}/runtime/packs/format_test.cpp
-  ${tests}/support/bundles.cpp
   ${tests}/support/kpacks.cpp
   ${tests}/unit/bundle_test.cpp
   ${tests}/unit/registry_test.cpp

@@ -7,12 +7,12 @@ namespace hfb::tool::conform {
 namespace {
 
 // Without -fgpu-rdc each file has a bundle, and so a copy of every variable.
-void file_by_file(CaseContext& trial) {
-  Module first(trial.embed(1));
+void file_by_file(CaseContext& context) {
+  Module first(context.embed(1));
   Symbol first_count = first.kernel("count");
   first.variable("counter");
   first.unregister_at_exit();
-  Module second(trial.embed(2));
+  Module second(context.embed(2));
   Symbol second_count = second.kernel("count");
   Symbol second_counter = second.variable("counter");
   second.unregister_at_exit();
@@ -24,10 +24,10 @@ void file_by_file(CaseContext& trial) {
 }
 
 // With -fgpu-rdc the files share a handle, and others' constructors may run between theirs.
-void shared_handle(CaseContext& trial) {
-  Module shared(trial.embed(1));
+void shared_handle(CaseContext& context) {
+  Module shared(context.embed(1));
   Symbol count = shared.kernel("count");
-  const Module between(trial.embed(2));
+  const Module between(context.embed(2));
   Symbol between_mark = between.kernel("read_mark");
   Symbol shared_mark = shared.kernel("read_mark");
   Symbol counter = shared.variable("counter");
@@ -39,16 +39,16 @@ void shared_handle(CaseContext& trial) {
   expect_equal(read_variable(counter), 101, "the counter, as the second file reads it,");
 }
 
-void more_files_after_a_launch(CaseContext& trial) {
-  const Module shared(trial.embed(1));
+void more_files_after_a_launch(CaseContext& context) {
+  const Module shared(context.embed(1));
   expect_equal(result_of(shared.kernel("count")), 101, "the counter");
   expect_mark(shared.kernel("read_mark"), 1);
   expect_equal(read_variable(shared.variable("counter")), 101, "the counter, as a later file reads it,");
 }
 
 // The new driver walks one table, in which kernels and variables are mixed, and aligns its bundle to only 16.
-void entry_table(CaseContext& trial) {
-  Module module(CaseContext::wrap(trial.map(trial.bundle(1), 16)));
+void entry_table(CaseContext& context) {
+  Module module(CaseContext::wrap(context.map(context.bundle(1), 16)));
   Symbol counter = module.variable("counter");
   Symbol count = module.kernel("count");
   module.constant("table", 4 * sizeof(int));
@@ -60,38 +60,38 @@ void entry_table(CaseContext& trial) {
   expect_equal(result_of(sum), 10, "the sum of the table");
 }
 
-void kernel_twice_on_one_handle(CaseContext& trial) {
-  const Module module(trial.embed(1));
+void kernel_twice_on_one_handle(CaseContext& context) {
+  const Module module(context.embed(1));
   expect_mark(module.kernel("read_mark", module.kernel("read_mark")), 1);
 }
 
 // Either may run, since the language makes them the same.
-void kernel_in_two_fat_binaries(CaseContext& trial) {
-  const Module first(trial.embed(1));
+void kernel_in_two_fat_binaries(CaseContext& context) {
+  const Module first(context.embed(1));
   Symbol kernel = first.kernel("add");
-  const Module second(trial.embed(2));
+  const Module second(context.embed(2));
   second.kernel("add", kernel);
   expect_equal(result_of(kernel, {1, 2}), 3, "1 + 2");
 }
 
-void variable_in_two_fat_binaries(CaseContext& trial) {
-  const Module first(trial.embed(1));
+void variable_in_two_fat_binaries(CaseContext& context) {
+  const Module first(context.embed(1));
   Symbol counter = first.variable("counter");
-  const Module second(trial.embed(2));
+  const Module second(context.embed(2));
   second.variable("counter", sizeof(int), counter);
   expect_equal(read_variable(counter), 100, "the counter");
 }
 
-void one_name_for_two_kernels(CaseContext& trial) {
-  const Module first(trial.embed(1));
+void one_name_for_two_kernels(CaseContext& context) {
+  const Module first(context.embed(1));
   Symbol first_kernel = first.kernel("read_mark");
-  const Module second(trial.embed(2));
+  const Module second(context.embed(2));
   expect_mark(second.kernel("read_mark"), 2);
   expect_mark(first_kernel, 1);
 }
 
-void two_wrappers_for_one_bundle(CaseContext& trial) {
-  const auto bundle = trial.map(trial.bundle(1));
+void two_wrappers_for_one_bundle(CaseContext& context) {
+  const auto bundle = context.map(context.bundle(1));
   Module first(CaseContext::wrap(bundle));
   Symbol first_kernel = first.kernel("read_mark");
   const Module second(CaseContext::wrap(bundle));
@@ -101,29 +101,29 @@ void two_wrappers_for_one_bundle(CaseContext& trial) {
   expect_equal(result_of(second_kernel, {1, 2}), 3, "1 + 2");
 }
 
-void duplicate_outlives_the_first(CaseContext& trial) {
-  const auto bundle = trial.map(trial.bundle(1));
+void duplicate_outlives_the_first(CaseContext& context) {
+  const auto bundle = context.map(context.bundle(1));
   Module first(CaseContext::wrap(bundle));
   Symbol kernel = first.kernel("read_mark");
   expect_mark(kernel, 1);
-  const Module second(trial.embed(2));
+  const Module second(context.embed(2));
   second.kernel("read_mark", kernel);
   first.unregister();
   CaseContext::hide(bundle);
   expect_mark(kernel, 2);
 }
 
-void first_outlives_the_duplicate(CaseContext& trial) {
-  const Module first(trial.embed(1));
+void first_outlives_the_duplicate(CaseContext& context) {
+  const Module first(context.embed(1));
   Symbol kernel = first.kernel("read_mark");
-  Module(trial.embed(2)).kernel("read_mark", kernel);
+  Module(context.embed(2)).kernel("read_mark", kernel);
   expect_mark(kernel, 1);
 }
 
-void duplicate_has_the_only_code(CaseContext& trial) {
-  const Module first(trial.embed(trial.bundle(trial.foreign_entries())));
+void duplicate_has_the_only_code(CaseContext& context) {
+  const Module first(context.embed(context.bundle(context.foreign_entries())));
   Symbol kernel = first.kernel("read_mark");
-  const Module second(trial.embed(2));
+  const Module second(context.embed(2));
   expect_mark(second.kernel("read_mark", kernel), 2);
 }
 

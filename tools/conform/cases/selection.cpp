@@ -12,45 +12,45 @@ Feature opposite(Feature state) {
 }
 
 // An entry for each way of disagreeing with the device in one feature.
-Entries with_a_wrong_feature(const CaseContext& trial) {
-  const TargetId device = trial.device_with_features();
+Entries with_a_wrong_feature(const CaseContext& context) {
+  const TargetId device = context.device_with_features();
   Entries entries;
   for (Feature TargetId::* feature : {&TargetId::xnack, &TargetId::sramecc}) {
     TargetId wrong = device;
     wrong.*feature = opposite(device.*feature);
-    if (wrong != device) entries.push_back(trial.entry_for(wrong, -1));
+    if (wrong != device) entries.push_back(context.entry_for(wrong, -1));
   }
   return entries;
 }
 
-void expect_winner_anywhere(CaseContext& trial, const Entry& winner, const Entries& losers) {
+void expect_winner_anywhere(CaseContext& context, const Entry& winner, const Entries& losers) {
   for (const std::ptrdiff_t position : {std::ptrdiff_t{0}, std::ssize(losers) / 2, std::ssize(losers)}) {
     Entries entries = losers;
     entries.insert(entries.begin() + position, winner);
-    expect_mark(trial.embed(trial.bundle(entries)), 1);
+    expect_mark(context.embed(context.bundle(entries)), 1);
   }
 }
 
-void among_other_processors(CaseContext& trial) {
-  expect_winner_anywhere(trial, trial.entry(1), trial.foreign_entries());
+void among_other_processors(CaseContext& context) {
+  expect_winner_anywhere(context, context.entry(1), context.foreign_entries());
 }
 
-void among_unknown_targets(CaseContext& trial) {
+void among_unknown_targets(CaseContext& context) {
   const Blob unknown(100, 'x');
-  expect_winner_anywhere(trial, trial.entry(1),
+  expect_winner_anywhere(context, context.entry(1),
                          {{"hipv4-amdgcn-amd-amdhsa--gfx9999", unknown}, {"hip-nvptx64-nvidia-cuda--sm_90", unknown}});
 }
 
-void matching_features(CaseContext& trial) {
-  expect_winner_anywhere(trial, trial.entry_for(trial.device_with_features(), 1), with_a_wrong_feature(trial));
+void matching_features(CaseContext& context) {
+  expect_winner_anywhere(context, context.entry_for(context.device_with_features(), 1), with_a_wrong_feature(context));
 }
 
-void each_device_its_own_image(CaseContext& trial) {
-  trial.need_two_devices();
-  const bool alike = trial.device(0) == trial.device(1);
-  Entries entries = {host_entry(), trial.entry(1)};
-  if (!alike) entries.push_back(trial.entry_for(trial.device(1), 2));
-  const Module module(trial.embed(pack(trial.for_every_device(entries))));
+void each_device_its_own_image(CaseContext& context) {
+  context.need_two_devices();
+  const bool alike = context.device(0) == context.device(1);
+  Entries entries = {host_entry(), context.entry(1)};
+  if (!alike) entries.push_back(context.entry_for(context.device(1), 2));
+  const Module module(context.embed(pack(context.for_every_device(entries))));
   Symbol kernel = module.kernel("read_mark");
   hip::set_device.must(1);
   expect_mark(kernel, alike ? 1 : 2);
@@ -58,35 +58,35 @@ void each_device_its_own_image(CaseContext& trial) {
   expect_mark(kernel, 1);
 }
 
-void stated_features_win(CaseContext& trial) {
-  expect_winner_anywhere(trial, trial.entry_for(trial.device_with_features(), 1), {trial.entry(2)});
+void stated_features_win(CaseContext& context) {
+  expect_winner_anywhere(context, context.entry_for(context.device_with_features(), 1), {context.entry(2)});
 }
 
-void exact_beats_generic(CaseContext& trial) {
-  expect_winner_anywhere(trial, trial.entry(1), {trial.generic_entry(2)});
+void exact_beats_generic(CaseContext& context) {
+  expect_winner_anywhere(context, context.entry(1), {context.generic_entry(2)});
 }
 
-void generic_runs_or_is_refused(CaseContext& trial) {
-  const Module module(trial.embed(trial.bundle({trial.generic_entry(1)})));
+void generic_runs_or_is_refused(CaseContext& context) {
+  const Module module(context.embed(context.bundle({context.generic_entry(1)})));
   Symbol kernel = module.kernel("read_mark");
   if (Cell().launch(kernel) == hipSuccess) expect_mark(kernel, 1);
-  expect_mark(trial.embed(2), 2);
+  expect_mark(context.embed(2), 2);
 }
 
-void no_matching_processor(CaseContext& trial) {
-  expect_to_fail_alone(trial, trial.embed(trial.bundle(trial.foreign_entries())));
+void no_matching_processor(CaseContext& context) {
+  expect_to_fail_alone(context, context.embed(context.bundle(context.foreign_entries())));
 }
 
-void no_matching_features(CaseContext& trial) {
-  expect_to_fail_alone(trial, trial.embed(trial.bundle(with_a_wrong_feature(trial))));
+void no_matching_features(CaseContext& context) {
+  expect_to_fail_alone(context, context.embed(context.bundle(with_a_wrong_feature(context))));
 }
 
-void no_image_at_all(CaseContext& trial) { expect_to_fail_alone(trial, trial.embed(pack({host_entry()}))); }
+void no_image_at_all(CaseContext& context) { expect_to_fail_alone(context, context.embed(pack({host_entry()}))); }
 
-void other_device_without_code(CaseContext& trial) {
-  trial.need_two_devices();
-  if (trial.device(0) == trial.device(1)) conclude(Verdict::not_applicable, "it needs two different processors");
-  const Module module(trial.embed(pack({host_entry(), trial.entry(1)})));
+void other_device_without_code(CaseContext& context) {
+  context.need_two_devices();
+  if (context.device(0) == context.device(1)) conclude(Verdict::not_applicable, "it needs two different processors");
+  const Module module(context.embed(pack({host_entry(), context.entry(1)})));
   Symbol kernel = module.kernel("read_mark");
   hip::set_device.must(1);
   expect_refusal(kernel, "a kernel that has no code for the device");

@@ -11,8 +11,8 @@ void write_variable(Symbol variable, const auto& value, std::size_t offset = 0) 
   hip::copy_to_symbol.must(variable, &value, sizeof value, offset, hipMemcpyHostToDevice);
 }
 
-void shared_with_kernels(CaseContext& trial) {
-  const Module module(trial.embed(1));
+void shared_with_kernels(CaseContext& context) {
+  const Module module(context.embed(1));
   Symbol count = module.kernel("count");
   Symbol counter = module.variable("counter");
   expect_equal(read_variable(counter), 100, "the counter's first value");
@@ -21,8 +21,8 @@ void shared_with_kernels(CaseContext& trial) {
   expect_equal(read_variable(counter), 501, "the counter, after the kernel set it,");
 }
 
-void address_and_size(CaseContext& trial) {
-  const Module module(trial.embed(1));
+void address_and_size(CaseContext& context) {
+  const Module module(context.embed(1));
   Symbol table = module.constant("table", 4 * sizeof(int));
   std::size_t size = 0;
   hip::get_symbol_size.must(&size, table);
@@ -34,16 +34,16 @@ void address_and_size(CaseContext& trial) {
   expect_equal(last, 4, "the table's last element");
 }
 
-void constant_written_by_host(CaseContext& trial) {
-  const Module module(trial.embed(1));
+void constant_written_by_host(CaseContext& context) {
+  const Module module(context.embed(1));
   Symbol sum = module.kernel("sum_table");
   write_variable(module.constant("table", 4 * sizeof(int)), std::array{20, 30}, sizeof(int));
   expect_equal(result_of(sum), 55, "the sum of the table");
 }
 
-void one_copy_per_device(CaseContext& trial) {
-  trial.need_two_devices();
-  const Module module(trial.embed(1));
+void one_copy_per_device(CaseContext& context) {
+  context.need_two_devices();
+  const Module module(context.embed(1));
   Symbol count = module.kernel("count");
   write_variable(module.variable("counter"), 500);
   hip::set_device.must(1);
@@ -61,9 +61,9 @@ int& register_managed(const Module& module, unsigned alignment = alignof(int)) {
   return *static_cast<int*>(pointer);
 }
 
-void managed_usable_at_once(CaseContext& trial) {
+void managed_usable_at_once(CaseContext& context) {
   constexpr unsigned kAlignment = 256;
-  const Module module(trial.embed(1));
+  const Module module(context.embed(1));
   const int& managed = register_managed(module, kAlignment);
   expect_equal(managed, 21, "the managed variable's first value");
   expect(is_aligned(&managed, kAlignment), "the managed variable is not aligned to ", kAlignment);
@@ -77,16 +77,16 @@ void expect_managed_shared(const Module& module) {
   expect_equal(managed, 100, "the managed variable, read by the host,");
 }
 
-void managed_shared_with_kernels(CaseContext& trial) { expect_managed_shared(Module(trial.embed(1))); }
+void managed_shared_with_kernels(CaseContext& context) { expect_managed_shared(Module(context.embed(1))); }
 
-void managed_after_a_launch(CaseContext& trial) {
-  const Module module(trial.embed(1));
+void managed_after_a_launch(CaseContext& context) {
+  const Module module(context.embed(1));
   expect_mark(module.kernel("read_mark"), 1);
   expect_managed_shared(module);
 }
 
-void textures_and_surfaces(CaseContext& trial) {
-  const Module module(trial.embed(1));
+void textures_and_surfaces(CaseContext& context) {
+  const Module module(context.embed(1));
   Symbol kernel = module.kernel("read_mark");
   hip::register_texture(module.handle(), new_symbol(), "texture_state", "texture_state", 2, 0, 0);
   hip::register_surface(module.handle(), new_symbol(), "surface_state", "surface_state", 2, 0);
@@ -94,13 +94,13 @@ void textures_and_surfaces(CaseContext& trial) {
 }
 
 // The constructor adds 1000 to the counter, and the destructor adds the counter to *farewell.
-const hfb_wrapper* with_constructor(CaseContext& trial) {
-  trial.need_amd();
-  return trial.embed(trial.bundle({trial.entry(1, "constructor")}));
+const hfb_wrapper* with_constructor(CaseContext& context) {
+  context.need_amd();
+  return context.embed(context.bundle({context.entry(1, "constructor")}));
 }
 
-void constructor_runs_once(CaseContext& trial) {
-  const Module module(with_constructor(trial));
+void constructor_runs_once(CaseContext& context) {
+  const Module module(with_constructor(context));
   Symbol count = module.kernel("count");
   Symbol other = module.kernel("read_mark");
   expect_equal(result_of(count), 1101, "the counter");
@@ -108,13 +108,13 @@ void constructor_runs_once(CaseContext& trial) {
   expect_equal(result_of(count), 1102, "the counter");
 }
 
-void constructor_before_a_read(CaseContext& trial) {
-  const Module module(with_constructor(trial));
+void constructor_before_a_read(CaseContext& context) {
+  const Module module(with_constructor(context));
   expect_equal(read_variable(module.variable("counter")), 1100, "the counter");
 }
 
-void destructor_runs_at_unload(CaseContext& trial) {
-  Module module(with_constructor(trial));
+void destructor_runs_at_unload(CaseContext& context) {
+  Module module(with_constructor(context));
   Symbol count = module.kernel("count");
   Symbol pointer = module.variable("farewell", sizeof(int*));
   int* farewell = nullptr;

@@ -10,32 +10,32 @@
 namespace hfb::tool::conform {
 namespace {
 
-void gives_a_handle(CaseContext& trial) {
-  const Module module(trial.embed(1));
+void gives_a_handle(CaseContext& context) {
+  const Module module(context.embed(1));
   expect(module.handle() != nullptr, "__hipRegisterFatBinary returned null");
   expect_equal(result_of(module.kernel("add"), {40, 2}), 42, "40 + 2");
 }
 
-void read_only_wrapper(CaseContext& trial) {
-  const auto mapped = trial.map(Blob(as_text(bytes_of(*trial.embed(1)))));
+void read_only_wrapper(CaseContext& context) {
+  const auto mapped = context.map(Blob(as_text(bytes_of(*context.embed(1)))));
   expect_mark(reinterpret_cast<const hfb_wrapper*>(mapped.data()), 1);
 }
 
-void after_first_use(CaseContext& trial) {
-  const Module early(trial.embed(1));
+void after_first_use(CaseContext& context) {
+  const Module early(context.embed(1));
   expect_mark(early.kernel("read_mark"), 1);
-  expect_mark(trial.embed(2), 2);
+  expect_mark(context.embed(2), 2);
 }
 
-void many_wrappers(CaseContext& trial) {
+void many_wrappers(CaseContext& context) {
   std::list<Module> modules;
   std::map<int, Symbol> kernels;
-  for (int mark = 1; mark <= 200; ++mark) kernels[mark] = modules.emplace_back(trial.embed(mark)).kernel("read_mark");
+  for (int mark = 1; mark <= 200; ++mark) kernels[mark] = modules.emplace_back(context.embed(mark)).kernel("read_mark");
   for (const int mark : {200, 1, 100}) expect_mark(kernels[mark], mark);
 }
 
-void register_while_hidden(CaseContext& trial) {
-  const auto mapped = trial.map(trial.bundle(2));
+void register_while_hidden(CaseContext& context) {
+  const auto mapped = context.map(context.bundle(2));
   CaseContext::hide(mapped);
   const Module module(CaseContext::wrap(mapped));
   Symbol kernel = module.kernel("read_mark");
@@ -44,31 +44,31 @@ void register_while_hidden(CaseContext& trial) {
   expect_mark(kernel, 2);
 }
 
-void register_while_hidden_after_first_use(CaseContext& trial) {
-  const Module early(trial.embed(1));
+void register_while_hidden_after_first_use(CaseContext& context) {
+  const Module early(context.embed(1));
   expect_mark(early.kernel("read_mark"), 1);
-  register_while_hidden(trial);
+  register_while_hidden(context);
 }
 
-void unused_bundle_stays_unread(CaseContext& trial) {
-  const auto mapped = trial.map(trial.bundle(1));
+void unused_bundle_stays_unread(CaseContext& context) {
+  const auto mapped = context.map(context.bundle(1));
   const Module unused(CaseContext::wrap(mapped));
   unused.kernel("read_mark");
   CaseContext::hide(mapped);
-  expect_mark(trial.embed(2), 2);
+  expect_mark(context.embed(2), 2);
 }
 
 template <class Field>
 auto bad_wrapper(Field hfb_wrapper::* field, std::type_identity_t<Field> value) {
-  return [=](CaseContext& trial) {
-    hfb_wrapper* wrapper = trial.embed(1);
+  return [=](CaseContext& context) {
+    hfb_wrapper* wrapper = context.embed(1);
     wrapper->*field = value;
-    expect_to_fail_alone(trial, wrapper);
+    expect_to_fail_alone(context, wrapper);
   };
 }
 
-void same_wrapper_same_handle(CaseContext& trial) {
-  const hfb_wrapper* wrapper = trial.embed(1);
+void same_wrapper_same_handle(CaseContext& context) {
+  const hfb_wrapper* wrapper = context.embed(1);
   const Module first(wrapper);
   const Module second(wrapper);
   expect(first.handle() == second.handle(), "one wrapper got two handles");
@@ -76,8 +76,8 @@ void same_wrapper_same_handle(CaseContext& trial) {
   expect_equal(result_of(second.kernel("count")), 102, "the counter, through the second registration,");
 }
 
-void counts_references(CaseContext& trial) {
-  const hfb_wrapper* wrapper = trial.embed(1);
+void counts_references(CaseContext& context) {
+  const hfb_wrapper* wrapper = context.embed(1);
   Module first(wrapper);
   Module second(wrapper);
   Symbol count = second.kernel("count");
@@ -88,8 +88,8 @@ void counts_references(CaseContext& trial) {
   expect_equal(result_of(Module(wrapper).kernel("count")), 101, "the counter, after the last reference went,");
 }
 
-void race_for_one_wrapper(CaseContext& trial) {
-  const hfb_wrapper* wrapper = trial.embed(1);
+void race_for_one_wrapper(CaseContext& context) {
+  const hfb_wrapper* wrapper = context.embed(1);
   std::array<std::optional<Module>, kThreads> modules;
   on_threads([&](int thread) { modules.at(static_cast<std::size_t>(thread)).emplace(wrapper); });
   for (const auto& module : modules) expect(module->handle() == modules[0]->handle(), "one wrapper got two handles");
@@ -128,21 +128,21 @@ void configurations_per_thread(CaseContext&) {
 }
 
 // Newer compilers pass the address of a data word, and older ones that of the stub.
-void any_address_is_a_kernel_handle(CaseContext& trial) {
-  const Module module(trial.embed(1));
+void any_address_is_a_kernel_handle(CaseContext& context) {
+  const Module module(context.embed(1));
   expect_mark(module.kernel("read_mark"), 1);
   expect_equal(result_of(module.kernel("add", reinterpret_cast<Symbol>(&push_configuration)), {1, 2}), 3, "1 + 2");
 }
 
-void launch_before_registration(CaseContext& trial) {
+void launch_before_registration(CaseContext& context) {
   Symbol kernel = new_symbol();
   expect_refusal(kernel, "a kernel that is not registered");
-  const Module module(trial.embed(1));
+  const Module module(context.embed(1));
   expect_mark(module.kernel("read_mark", kernel), 1);
 }
 
-void name_not_in_image(CaseContext& trial) {
-  const Module module(trial.embed(1));
+void name_not_in_image(CaseContext& context) {
+  const Module module(context.embed(1));
   Symbol present = module.kernel("read_mark");
   expect_refusal(module.kernel("absent"), "a kernel that the image lacks");
   expect_mark(present, 1);

@@ -18,6 +18,20 @@ Status check_for_spirv_backend(std::string_view module, int version);
 // undefined lane would spoil the whole of an integer that a vector is packed into.
 std::string zero_undefined_elements(std::string_view module);
 
+// Spells out, in plain arithmetic, the integer operations of LLVM that do not reach a driver intact.
+// These are: bit reversal, three-way comparison and arithmetic that reports overflow; the other intrinsics on integers
+// of odd widths; division beyond 64 bits; and whatever packs a vector's lanes into bits. The code that replaces them
+// may itself use odd widths.
+Result<std::string> expand_operations(std::string_view module);
+
+// SPIR-V has integers of 8, 16, 32 and 64 bits. LLVM makes others from ordinary code: 2 bits for `switch (x & 3)`, 24
+// for a copy of three bytes, 33 for the sum of a loop's counter, 96 for a run of bit fields. Its own back ends cope,
+// but the translator refuses them, and the SPIR-V back end rounds the width up and so computes or stores something
+// else.
+//
+// This rewrites a module that has been through expand_operations to use only SPIR-V's widths, or names what it cannot.
+Result<std::string> legalize_widths(std::string_view module);
+
 // The translator rejects arrays of no elements, which is what `extern __shared__ T a[]` declares. They get one. It
 // also rejects clang's list of the kernels that the host uses, which is emptied, and LLVM's of `used` functions, which
 // is dropped.

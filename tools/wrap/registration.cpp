@@ -1,11 +1,13 @@
+#include "tools/wrap/registration.h"
+
 #include <set>
 
 #include "hip_fatbin.h"
 #include "runtime/base/os/shared_library.h"
 #include "runtime/device/module.h"
+#include "runtime/format/bundle/offload_binary.h"
 #include "runtime/format/image_symbols.h"
 #include "tools/wrap/guarded_function.h"
-#include "tools/wrap/registration.h"
 
 namespace hfb::tool {
 namespace {
@@ -55,6 +57,15 @@ bool belongs_to_c_library(const std::string& symbol) {
   return definition != nullptr;
 }
 
+// It calls `unregister` if the guard is set, and clears that.
+Place add_destructor(Object& object, ObjectSection& code, const Place& guard, const std::string& unregister,
+                     const CallArgument& argument) {
+  GuardedFunction stop(object, code, guard, GuardedFunction::RunsIf::set);
+  stop.call(unregister, {argument});
+  stop.set_guard(false);
+  return stop.finish();
+}
+
 class HipWrapper {
  public:
   HipWrapper(Object& object, std::string prefix)
@@ -76,10 +87,7 @@ class HipWrapper {
     if (!name.empty()) object_.symbols[concat(kGuardPrefix, name)] = {guard, sizeof(hfb_guard)};
     const Place handle = guard + offsetof(hfb_guard, handle);
 
-    GuardedFunction stop(object_, code_, handle, GuardedFunction::RunsIf::set);
-    stop.call("__hipUnregisterFatBinary", {GuardValue()});
-    stop.set_guard(false);
-    const Place destructor = stop.finish();
+    const Place destructor = add_destructor(object_, code_, handle, "__hipUnregisterFatBinary", GuardValue());
 
     // The guard may have been acquired already, through HFB_FAT_BINARY, and the symbols are needed either way.
     GuardedFunction acquire(object_, code_, handle, GuardedFunction::RunsIf::unset);
@@ -147,6 +155,21 @@ class HipWrapper {
   ObjectSection& data_;
 };
 
+std::vector<std::byte> offload_header(const InputImage& image) {
+  const std::string name = to_string(image.target);
+  const std::uint64_t size = image.code.size();
+  switch (image.target.architecture) {
+    case Architecture::amdgcn: return write_offload_header("amdgcn-amd-amdhsa", name, size);
+    case Architecture::amd_spirv: return write_offload_header("spirv64-amd-amdhsa", name, size);
+    case Architecture::spirv: return write_offload_header("spirv64-intel", "", size);
+    case Architecture::intel_gpu:
+      return write_offload_header("spir64_gen-unknown-unknown", image.target.processor, size);
+    case Architecture::host:
+    case Architecture::unknown: break;
+  }
+  return write_offload_header(name, "", size);
+}
+
 }  // namespace
 
 Status wrap_for_hip(Object& object, const InputImages& inputs, const WrapOptions& options) {
@@ -157,6 +180,42 @@ Status wrap_for_hip(Object& object, const InputImages& inputs, const WrapOptions
   const std::string settings = options.name.empty() ? options.prefix : concat(options.prefix, ' ', options.name);
   object.signature = concat(kGuardPrefix, content_name(bundle, settings));
   return HipWrapper(object, options.prefix).build(std::move(bundle), exports, options.name);
+}
+
+void wrap_for_openmp(Object& object, const InputImages& inputs, const std::string& entries) {
+  ObjectSection& code = object.add_section(".text.hfb_wrap", SectionKind::code, 16);
+  ObjectSection& data = object.add_section(".data.hfb_wrap", SectionKind::data, kPointerBytes);
+  ObjectSection& device_code = object.add_section(".llvm.offloading", SectionKind::constant, kImageAlignment);
+  // With it, the linker defines the bounds even if there are no entries.
+  object.add_section(entries, SectionKind::data, kPointerBytes, false);
+  const auto add_entry_table = [&] {
+    data.add_pointer({.symbol = "__start_" + entries});
+    data.add_pointer({.symbol = "__stop_" + entries});
+  };
+
+  const Place rows = data.end();
+  for (const InputImage& image : inputs.images()) {
+    device_code.add(offload_header(image), kImageAlignment);
+    const Place start = device_code.add(image.code);
+    device_code.add_zeros(0, kPointerBytes);
+    data.add_pointer(start);
+    data.add_pointer(start + image.code.size());
+    add_entry_table();
+  }
+  const Place descriptor = data.add(bytes_of(std::uint64_t{inputs.images().size()}));
+  data.add_pointer(rows);
+  add_entry_table();
+
+  const Place guard = data.add_zeros(kPointerBytes, kPointerBytes);
+  object.signature = "hfb_openmp_guard_of_" + content_name(device_code.bytes, entries);
+  object.symbols[object.signature] = {guard, kPointerBytes};
+
+  const Place destructor = add_destructor(object, code, guard, "__tgt_unregister_lib", descriptor);
+  GuardedFunction start(object, code, guard, GuardedFunction::RunsIf::unset);
+  start.set_guard(true);
+  start.call("__tgt_register_lib", {descriptor});
+  start.call("atexit", {destructor});
+  run_at_start(object, {start.finish()});
 }
 
 }  // namespace hfb::tool
