@@ -51,7 +51,8 @@ void open_after(std::shared_ptr<GpuEvent> event, std::unique_ptr<HostFence> fenc
 
 class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
  public:
-  GpuQueue(Device& device, Gpu& gpu, std::unique_ptr<CommandChain> chain) : device_(device), gpu_(gpu), asserts_(device.failed_asserts(), id()) {
+  GpuQueue(Device& device, Gpu& gpu, std::unique_ptr<CommandChain> chain)
+      : device_(device), gpu_(gpu), asserts_(device.failed_asserts(), id()) {
     lane_->chain = std::move(chain);
     gpu_.context.deferred.add(*this);
   }

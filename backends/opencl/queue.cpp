@@ -76,7 +76,8 @@ class CpuFence final : public HostFence {
 // OpenCL's queues are ordered and thread-safe already. Each command is flushed, since HIP work starts unasked.
 class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
  public:
-  CpuQueue(Device& device, Engine& engine, QueueHandle queue) : engine_(engine), queue_(std::move(queue)), asserts_(device.failed_asserts(), id()) {
+  CpuQueue(Device& device, Engine& engine, QueueHandle queue)
+      : engine_(engine), queue_(std::move(queue)), asserts_(device.failed_asserts(), id()) {
     engine_.deferred.add(*this);
   }
   ~CpuQueue() override { engine_.deferred.remove(*this); }

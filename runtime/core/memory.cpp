@@ -13,7 +13,8 @@ Status Allocations::check_vacant(Bytes bytes) {
   const std::lock_guard lock(mutex_);
   for (const auto& [range, entry] : ranges_.overlapping(bytes)) {
     if (entry.has_expired()) continue;
-    return fail(Errc::already_registered, "the range at ", hex(bytes.data()), " overlaps the one at ", hex(range.data()));
+    return fail(Errc::already_registered, "the range at ", hex(bytes.data()), " overlaps the one at ",
+                hex(range.data()));
   }
   return {};
 }
@@ -53,7 +54,8 @@ void Allocations::track(MutableBytes bytes, Origin origin, Device& device, const
     sweep_at_ = 2 * ranges_.size();
   }
   const auto* known = ranges_.find(bytes.data());
-  const bool is_tracked_again = known && known->range.data() == bytes.data() && known->value.owner && !known->value.has_expired();
+  const bool is_tracked_again =
+      known && known->range.data() == bytes.data() && known->value.owner && !known->value.has_expired();
   const std::uint32_t id = is_tracked_again ? known->value.allocation.id : ++last_id_;
   displaced = insert({{.bytes = bytes, .origin = origin, .device = &device, .id = id}, owner});
 }

@@ -62,7 +62,9 @@ class Allocations {
     std::optional<std::weak_ptr<const void>> owner;  // only for a tracked range
 
     bool has_expired() const { return owner && owner->expired(); }
-    std::size_t device_bytes() const { return !owner && allocation.origin == Origin::device ? allocation.bytes.size() : 0; }
+    std::size_t device_bytes() const {
+      return !owner && allocation.origin == Origin::device ? allocation.bytes.size() : 0;
+    }
   };
 
   // These need the lock held. The first returns what it displaces.

@@ -122,7 +122,8 @@ Status Session::reset(Context& context) {
 Result<Session*> open_session() {
   HFB_TRY(const Platform* opened, platform());
   static Session* const session = existing_session = new Session(*opened);
-  if (has_postponed_work) [[unlikely]] run_postponed_work();
+  if (has_postponed_work) [[unlikely]]
+    run_postponed_work();
   return session;
 }
 

@@ -29,7 +29,7 @@ struct ThreadState {
   std::vector<CallConfiguration> configurations;   // a stack, since evaluating one launch's arguments can make another
   std::vector<int> outer_devices;                  // from hipCtxPushCurrent
   std::map<int, std::shared_ptr<Stream>> streams;  // hipStreamPerThread, by device
-  std::vector<std::size_t> logged;  // hashes of the last few explanations that were logged
+  std::vector<std::size_t> logged;                 // hashes of the last few explanations that were logged
 };
 
 // Valid even in a static destructor, which runs after the thread's own objects are gone.

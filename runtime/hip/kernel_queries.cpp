@@ -1,8 +1,8 @@
 // What a program can ask about a kernel: its attributes, its name and its occupancy.
 
 #include "runtime/core/launch.h"
-#include "runtime/hip/properties.h"
 #include "runtime/hip/entry.h"
+#include "runtime/hip/properties.h"
 
 using namespace hfb;
 using namespace hfb::hip;

@@ -14,7 +14,8 @@ constexpr std::size_t kMaxPackedSize = std::size_t{1} << 20;
 
 Status push_configuration(dim3 grid, dim3 block, std::size_t shared_size, hipStream_t stream) {
   // The launch's arguments are evaluated next, and one may point into a managed variable that has yet to move.
-  if (has_postponed_work) [[unlikely]] std::ignore = open_session();
+  if (has_postponed_work) [[unlikely]]
+    std::ignore = open_session();
   thread_state().configurations.push_back({grid, block, shared_size, stream});
   return {};
 }

@@ -64,7 +64,8 @@ HFB_EXPORT void __hipRegisterManagedVar(void** handle, void** pointer, const voi
                                         size_t size, unsigned alignment) {
   if (!pointer || !name) return;
   attempt(__func__, [&] {
-    register_managed_variable(wrapper_of(handle), pointer, {static_cast<const std::byte*>(first_value), size}, name, std::max(alignment, 1U));
+    register_managed_variable(wrapper_of(handle), pointer, {static_cast<const std::byte*>(first_value), size}, name,
+                              std::max(alignment, 1U));
   });
 }
 

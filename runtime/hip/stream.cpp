@@ -63,7 +63,8 @@ hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags) {
 }
 
 hipError_t hipStreamGetId(hipStream_t stream, unsigned long long* id) {
-  return entry(__func__, on_stream(stream, [&](Stream& found) { return store(id, static_cast<std::uint64_t>(found.id())); }));
+  return entry(__func__,
+               on_stream(stream, [&](Stream& found) { return store(id, static_cast<std::uint64_t>(found.id())); }));
 }
 
 hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t* device) {

@@ -1,8 +1,8 @@
 // Device variables, named by the address of their host twin.
 
 #include "runtime/core/copies.h"
-#include "runtime/registry/registry.h"
 #include "runtime/hip/entry.h"
+#include "runtime/registry/registry.h"
 
 using namespace hfb;
 using namespace hfb::hip;

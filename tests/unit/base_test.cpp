@@ -1,17 +1,48 @@
 #include <gmock/gmock.h>
 #include <sys/mman.h>
 
+#include "runtime/base/address_map.h"
 #include "runtime/base/os/address_space.h"
 #include "runtime/base/os/mapped_file.h"
+#include "runtime/base/postponed_work.h"
 #include "tests/support/files.h"
 
 namespace hfb::test {
 namespace {
 
+using ::testing::ElementsAre;
 using ::testing::EndsWith;
 
 TEST(Text, ControlCharactersCannotReachATerminal) {
   EXPECT_EQ(printable("a\x1b[2J\n\xc2\x9b\xc3\xa9"), "a\\x1b[2J\\x0a\\xc2\\x9b\xc3\xa9");
+}
+
+TEST(AddressMap, NewRangeDisplacesThoseThatItOverlapsAndNotThoseThatItTouches) {
+  const std::vector<std::byte> space(50);
+  AddressMap<std::size_t> map;
+  for (std::size_t at = 0; at < 50; at += 10) EXPECT_THAT(map.insert({&space[at], 10}, at), ElementsAre());
+  EXPECT_THAT(map.insert({&space[19], 21}, 19), ElementsAre(10, 20, 30));
+  EXPECT_EQ(map.find(&space[9])->value, 0U);
+  EXPECT_EQ(map.find(&space[18]), nullptr);
+  EXPECT_EQ(map.find(&space[39])->value, 19U);
+  EXPECT_EQ(map.find(&space[40])->value, 40U);
+}
+
+TEST(PostponedWork, TaskStaysUntilItHasRunToItsEnd) {
+  std::string runs;
+  auto held = std::make_shared<int>();
+  const std::weak_ptr<int> watched = held;
+  postpone(Until::backend_is_open, [&] {
+    runs += 'a';
+    if (runs == "a") throw std::bad_alloc();
+  });
+  postpone(Until::waiting_is_safe, [&runs, held = std::move(held)] { runs += 'b'; });
+  EXPECT_THROW(run_postponed_work(), std::bad_alloc);
+  EXPECT_TRUE(has_postponed_work);
+  run_postponed_work();
+  EXPECT_EQ(runs, "aab");
+  EXPECT_TRUE(watched.expired());
+  EXPECT_FALSE(has_postponed_work);
 }
 
 TEST(Text, OnlyMangledNamesAreDemangled) {

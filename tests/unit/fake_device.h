@@ -79,7 +79,8 @@ class FakeDevice final : public Device {
 
   class FakeEvent final : public Event {
    public:
-    FakeEvent(FakeDevice& device, Progress& progress, QueueId queue) : number(device.events_++), device_(device), progress_(progress), queue_(queue) {}
+    FakeEvent(FakeDevice& device, Progress& progress, QueueId queue)
+        : number(device.events_++), device_(device), progress_(progress), queue_(queue) {}
 
     Result<bool> is_complete() override {
       ++progress_.questions;
@@ -112,7 +113,8 @@ class FakeDevice final : public Device {
 
   class FakeQueue final : public Queue {
    public:
-    explicit FakeQueue(FakeDevice& device) : device_(device), number_(device.queues.size()), progress_(device.queues.emplace_back()) {}
+    explicit FakeQueue(FakeDevice& device)
+        : device_(device), number_(device.queues.size()), progress_(device.queues.emplace_back()) {}
     ~FakeQueue() override { std::ignore = device_.note(number_, "destroy"); }
 
     Status launch(Kernel& kernel, const Launch&) override { return device_.note(number_, kernel.info().name); }

@@ -71,7 +71,8 @@ To in_other_layout(const From& from) {
 
 // 906 for gfx906, 910 for gfx90a, and 0 for a device that is not AMD's.
 int gcn_arch_of(int device) {
-  const auto version = hfb::hip::version_of(hfb::hip::session_if_open()->platform.devices[static_cast<std::size_t>(device)]->info());
+  const auto version =
+      hfb::hip::version_of(hfb::hip::session_if_open()->platform.devices[static_cast<std::size_t>(device)]->info());
   return version[0] * 100 + version[1] * 10 + version[2];
 }
 
