@@ -9,15 +9,6 @@
 namespace hfb::tool::conform {
 namespace {
 
-Cases all_cases() {
-  Cases all;
-  for (const Cases& topic : {wrapper_cases(), bundle_cases(), selection_cases(), linking_cases(), variable_cases(),
-                             unload_cases(), process_cases()}) {
-    all.insert(all.end(), topic.begin(), topic.end());
-  }
-  return all;
-}
-
 bool matches(const Case& which, const std::string& pattern) {
   return fnmatch(pattern.c_str(), which.name.c_str(), 0) == 0 || fnmatch(pattern.c_str(), which.rule.c_str(), 0) == 0;
 }
@@ -37,6 +28,15 @@ Status check_image(const Path& images, const std::string& device) {
 }
 
 }  // namespace
+
+Cases all_cases() {
+  Cases all;
+  for (const Cases& topic : {wrapper_cases(), bundle_cases(), selection_cases(), linking_cases(), variable_cases(),
+                             unload_cases(), process_cases()}) {
+    all.insert(all.end(), topic.begin(), topic.end());
+  }
+  return all;
+}
 
 Result<Cases> select_cases(const std::vector<std::string>& patterns) {
   Cases cases = all_cases();

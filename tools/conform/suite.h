@@ -6,6 +6,8 @@
 
 namespace hfb::tool::conform {
 
+Cases all_cases();
+
 // The cases whose name or rule matches one of the shell patterns; all of them if there is no pattern.
 Result<Cases> select_cases(const std::vector<std::string>& patterns);
 

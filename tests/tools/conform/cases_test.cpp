@@ -2,7 +2,7 @@
 #include <set>
 
 #include "tests/tools/conform/conform.h"
-#include "tools/conform/cases.h"
+#include "tools/conform/suite.h"
 
 namespace hfb::test {
 namespace {
