@@ -1,4 +1,4 @@
-# Turns a grammar of SPIRV-Headers into rows of {opcode, "shape"}. runtime/format/spirv/grammar.h explains the letters.
+# Turns a grammar of SPIRV-Headers into rows of {opcode, "shape"}. runtime/format/spirv/module.h explains the letters.
 function(hfb_write_spirv_shapes grammar output)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${grammar})
   file(READ ${grammar} json)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace hfb::spirv {
+namespace hfb {
 
 AssertWatch::AssertWatch(const AssertWatch& other) : failures_(other.failures_), queue_(other.queue_) {
   const std::lock_guard lock(other.mutex_);
@@ -32,4 +32,4 @@ Status AssertWatch::conclude(const Flags& flags, Status waited) {
   return waited;
 }
 
-}  // namespace hfb::spirv
+}  // namespace hfb

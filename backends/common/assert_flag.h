@@ -8,7 +8,7 @@
 
 #include "runtime/device/failed_asserts.h"
 
-namespace hfb::spirv {
+namespace hfb {
 
 inline constexpr const char* kAssertVariable = "__hfb_assert_failed";
 
@@ -47,4 +47,4 @@ class AssertWatch {
   Flags flags_;
 };
 
-}  // namespace hfb::spirv
+}  // namespace hfb

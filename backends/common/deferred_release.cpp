@@ -1,6 +1,6 @@
 #include "backends/common/deferred_release.h"
 
-namespace hfb::spirv {
+namespace hfb {
 
 void DeferredRelease::add(Source& source) {
   const std::lock_guard lock(mutex_);
@@ -35,4 +35,4 @@ void DeferredRelease::collect() {
   }
 }
 
-}  // namespace hfb::spirv
+}  // namespace hfb

@@ -11,7 +11,7 @@
 #include <unordered_set>
 #include <vector>
 
-namespace hfb::spirv {
+namespace hfb {
 
 // Safe from any thread.
 class DeferredRelease {
@@ -50,4 +50,4 @@ class DeferredRelease {
   std::list<Entry> entries_;  // oldest first, which is also the order in which they become free
 };
 
-}  // namespace hfb::spirv
+}  // namespace hfb

@@ -1,6 +1,6 @@
 #include "backends/common/queue_limits.h"
 
-namespace hfb::spirv {
+namespace hfb {
 namespace {
 
 constexpr std::size_t kStagingBudget = std::size_t{32} << 20;
@@ -30,4 +30,4 @@ StagingBudget::Share StagingBudget::take(std::size_t size) {
   return share->fits() ? std::move(share) : nullptr;
 }
 
-}  // namespace hfb::spirv
+}  // namespace hfb

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <memory>
 
-namespace hfb::spirv {
+namespace hfb {
 
 inline constexpr std::size_t kMostQueuedCommands = 4096;
 
@@ -32,4 +32,4 @@ class StagingBudget {
   std::shared_ptr<std::atomic<std::size_t>> taken_ = std::make_shared<std::atomic<std::size_t>>(0);
 };
 
-}  // namespace hfb::spirv
+}  // namespace hfb

@@ -1,22 +1,15 @@
 add_library(hfb_hsa STATIC
   api.cpp
   backend.cpp
-  chip.cpp
   device.cpp
-  device_heap.cpp
   device_printf.cpp
-  device_status.cpp
   hostcall.cpp
-  kernarg_memory.cpp
   kernel.cpp
-  managed_memory.cpp
   memory.cpp
   module.cpp
-  printf_buffer.cpp
   queue.cpp
   ring.cpp
   signal.cpp
-  staging.cpp
   topology.cpp
   transfer.cpp)
 target_include_directories(hfb_hsa SYSTEM PUBLIC ${HSA_INCLUDE_DIR})

@@ -1,24 +1,17 @@
 #include "backends/hsa/api.h"
 
-#include <memory>
-
 #include "runtime/forward/rocm_library.h"
 
 namespace hfb::hsa {
 
-constinit std::atomic<const Api*> loaded_api = nullptr;
-
-Status load_api() {
-  if (loaded_api) return {};
-  HFB_TRY(const SharedLibrary library, forward::open_rocm_library("hsa-runtime64", 1));
-  auto table = std::make_unique<Api>();
-#define HFB_BIND(name) HFB_CHECK(library.bind(table->name, "hsa_" #name));
+Status Api::bind(const SharedLibrary& library) {
+#define HFB_BIND(name) HFB_CHECK(library.bind(name, "hsa_" #name));
   HFB_HSA_FUNCTIONS(HFB_BIND)
 #undef HFB_BIND
-  const Api* none = nullptr;
-  if (loaded_api.compare_exchange_strong(none, table.get())) std::ignore = table.release();
   return {};
 }
+
+Status load_api() { return fill_function_table<Api>(forward::open_rocm_library("hsa-runtime64", 1)); }
 
 std::string status_name(hsa_status_t status) {
   const char* text = nullptr;

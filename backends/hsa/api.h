@@ -4,10 +4,10 @@
 #include <hsa/hsa.h>
 #include <hsa/hsa_ext_amd.h>
 
-#include <atomic>
 #include <utility>
+#include <vector>
 
-#include "runtime/base/result.h"
+#include "backends/common/function_table.h"
 
 #define HFB_HSA_FUNCTIONS(X)               \
   X(init)                                  \
@@ -64,21 +64,33 @@ struct Api {
 #define HFB_DECLARE(name) decltype(&::hsa_##name) name;
   HFB_HSA_FUNCTIONS(HFB_DECLARE)
 #undef HFB_DECLARE
+
+  Status bind(const SharedLibrary& library);
 };
 
 // Opens ROCr's library. Safe from any thread, any number of times.
 Status load_api();
 
-extern constinit std::atomic<const Api*> loaded_api;
-
 // Only after load_api() has succeeded.
-inline const Api& api() { return *loaded_api.load(std::memory_order_acquire); }
+inline const Api& api() { return function_table<Api>; }
 
 // ROCr's name for a status, without its long description.
 std::string status_name(hsa_status_t status);
 
 // `doing` continues "ROCr failed to ".
 Status check(hsa_status_t status, std::string_view doing);
+
+// Gathers what one of ROCr's iteration calls visits. `Context` is what it passes ahead of each item.
+template <class T, class... Context>
+Result<std::vector<T>> collect(std::string_view doing, auto iterate, auto... subject) {
+  std::vector<T> items;
+  const auto add = [](Context..., T item, void* list) {
+    static_cast<std::vector<T>*>(list)->push_back(item);
+    return HSA_STATUS_SUCCESS;
+  };
+  HFB_CHECK(check(iterate(subject..., add, &items), doing));
+  return items;
+}
 
 // Owns a handle of the kind {uint64_t handle}.
 template <class Handle, hsa_status_t (*Api::*destroy)(Handle)>

@@ -68,7 +68,7 @@ class HsaBackend final : public Backend {
       if (ours.gpu().agent.handle == event->memory_fault.agent.handle) culprit = &ours;
     }
     const Error error{Errc::device_fault, describe_event(*event, culprit)};
-    for (const auto& device : devices) static_cast<HsaDevice&>(*device).health().report(error);
+    for (const auto& device : devices) static_cast<HsaDevice&>(*device).status().report(error);
     return HSA_STATUS_SUCCESS;
   }
 

@@ -1,14 +1,8 @@
 #include "backends/hsa/device.h"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 
-#include "backends/hsa/managed_memory.h"
-#include "backends/hsa/module.h"
-#include "backends/hsa/newer_rocr.h"
-#include "backends/hsa/queue.h"
-#include "backends/hsa/transfer.h"
 #include "runtime/base/settings.h"
 
 namespace hfb::hsa {
@@ -31,15 +25,13 @@ HsaDevice::HsaDevice(const Topology& topology, const Gpu& gpu, HostRanges& host_
       gpu_(gpu),
       host_ranges_(host_ranges),
       on_first_use_(std::move(on_first_use)),
-      health_(topology.ticks_per_second),
+      status_(topology.ticks_per_second),
       staging_(topology, gpu.host),
       heap_(gpu),
       rings_per_priority_(rings_per_priority()) {}
 
-Result<std::unique_ptr<Module>> HsaDevice::load(const ModuleSource& source) { return load_module(*this, source); }
-
 Result<std::shared_ptr<Ring>> HsaDevice::add_ring(Priority priority) {
-  HFB_CHECK(health_.status());
+  HFB_CHECK(status_.check());
   HFB_CHECK(on_first_use_());
   const RingSet id = RingSet{1} << rings_.size() % std::numeric_limits<RingSet>::digits;
   HFB_TRY(std::shared_ptr<Ring> ring, Ring::create(*this, id, priority));
@@ -55,13 +47,13 @@ Result<std::unique_ptr<Queue>> HsaDevice::create_queue(Priority priority) {
   const auto least_used = std::ranges::min_element(candidates, {}, &std::shared_ptr<Ring>::use_count);
   if (!candidates.empty() &&
       (least_used->use_count() == kOwnersOfAnIdleRing || candidates.size() >= rings_per_priority_)) {
-    return make_queue(*this, *least_used);
+    return make_queue(*least_used);
   }
   Result<std::shared_ptr<Ring>> added = add_ring(priority);
-  if (added) return make_queue(*this, *std::move(added));
+  if (added) return make_queue(*std::move(added));
   // The driver's own limit can come before ours.
   if (added.error().code != Errc::out_of_memory || candidates.empty()) return added.error();
-  return make_queue(*this, *least_used);
+  return make_queue(*least_used);
 }
 
 Result<Ring*> HsaDevice::service_ring() {
@@ -83,24 +75,9 @@ Status HsaDevice::drain(RingSet rings) {
   }
 }
 
-void HsaDevice::tidy_rings() {
+void HsaDevice::collect_finished() {
   const std::lock_guard lock(mutex_);
   for (const std::shared_ptr<Ring>& ring : rings_) ring->collect_finished();
-}
-
-Result<std::unique_ptr<Memory>> HsaDevice::allocate(const MemoryRequest& request) {
-  return allocate_for_program(topology_, gpu_, host_ranges_, request);
-}
-
-Result<std::unique_ptr<Memory>> HsaDevice::pin(MutableBytes host, Coherence coherence) {
-  return lock_host_memory(topology_, gpu_, host_ranges_, host, coherence);
-}
-
-Status HsaDevice::advise(Bytes range, Advice advice, const Device* here) {
-  if (topology_.has_svm) return advise_svm(range, advice, agent_of(here));
-  if (advice != Advice::fine_grained) return {};
-  return fail(Errc::unsupported, "managed memory is always coarse-grained here, since the kernel driver has no shared ",
-              "virtual memory. Use hipHostMalloc for fine-grained memory.");
 }
 
 hsa_agent_t HsaDevice::agent_of(const Device* device) const {
@@ -112,27 +89,5 @@ Status HsaDevice::write_now(MutableBytes to, Bytes from) {
   HFB_CHECK(copy_memory(*this, *service, to, from));
   return service->synchronize();
 }
-
-bool HsaDevice::knows(const void* address) {
-  const auto mapping = find_mapping(address);
-  return mapping && mapping->has_value();
-}
-
-std::optional<std::uint64_t> HsaDevice::free_memory() {
-  std::uint64_t available = 0;
-  const auto attribute = std::bit_cast<hsa_agent_info_t>(kAgentInfoMemoryAvailable);
-  if (api().agent_get_info(gpu_.agent, attribute, &available) != HSA_STATUS_SUCCESS) return std::nullopt;
-  return available;
-}
-
-Result<bool> HsaDevice::can_access(const Device& owner) {
-  hsa_amd_memory_pool_access_t access = HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
-  HFB_CHECK(check(api().amd_agent_memory_pool_get_info(gpu_.agent, static_cast<const HsaDevice&>(owner).gpu_.memory,
-                                                       HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS, &access),
-                  "tell whether two GPUs are peers"));
-  return access != HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
-}
-
-Status HsaDevice::map_peer_memory(Memory& memory) { return static_cast<PoolMemory&>(memory).add_user(gpu_.agent); }
 
 }  // namespace hfb::hsa

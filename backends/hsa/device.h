@@ -1,11 +1,10 @@
-// One AMD GPU.
+// One AMD GPU. What it does with modules and memory is in module.cpp and memory.cpp.
 #pragma once
 
 #include <functional>
 
-#include "backends/hsa/device_heap.h"
 #include "backends/hsa/ring.h"
-#include "backends/hsa/staging.h"
+#include "backends/hsa/transfer.h"
 
 namespace hfb::hsa {
 
@@ -31,7 +30,7 @@ class HsaDevice final : public Device {
   hsa_agent_t agent_of(const Device* device) const;
 
   const HostRanges& host_ranges() const { return host_ranges_; }
-  DeviceStatus& health() { return health_; }
+  DeviceStatus& status() { return status_; }
   SignalPool& signals() { return signals_; }
   StagingPool& staging() { return staging_; }
   DeviceHeap& heap() { return heap_; }
@@ -42,17 +41,21 @@ class HsaDevice final : public Device {
   // Waits for the work on the rings of that set.
   Status drain(RingSet rings);
 
-  void tidy_rings();
+  // On every ring. It does not wait.
+  void collect_finished();
 
  private:
   // Needs the lock held.
   Result<std::shared_ptr<Ring>> add_ring(Priority priority);
 
+  // A ring's users are counted by the copies of `ring`.
+  std::unique_ptr<Queue> make_queue(std::shared_ptr<Ring> ring);
+
   const Topology& topology_;
   const Gpu& gpu_;
   HostRanges& host_ranges_;
   std::function<Status()> on_first_use_;
-  DeviceStatus health_;
+  DeviceStatus status_;
   SignalPool signals_;
   StagingPool staging_;
   DeviceHeap heap_;

@@ -1,7 +1,5 @@
 #include "backends/hsa/hostcall.h"
-
 #include <bit>
-
 #include "backends/hsa/device.h"
 
 namespace hfb::hsa {
@@ -44,6 +42,11 @@ void lay_out(MutableBytes memory, std::uint64_t count, hsa_signal_t doorbell) {
       SharedBuffer{headers, reinterpret_cast<Payload*>(headers + count), doorbell, first_tag, 0, first_tag - 1};
 }
 
+constexpr std::size_t kHeaderSize = std::size_t{128} << 10;
+
+// The device finds a block's slab by rounding its address down to this.
+constexpr std::uint64_t kSlabSize = std::uint64_t{2} << 20;
+
 }  // namespace
 
 Result<std::unique_ptr<Hostcall>> Hostcall::start(HsaDevice& device) {
@@ -67,7 +70,7 @@ bool Hostcall::on_doorbell(hsa_signal_value_t, void* data) {
   try {
     self.serve_ready_packets();
   } catch (const std::exception& error) {
-    self.device_.health().report(fail(Errc::kernel_aborted, "a kernel's call to the host failed: ", error.what()));
+    self.device_.status().report(fail(Errc::kernel_aborted, "a kernel's call to the host failed: ", error.what()));
   }
   return true;
 }
@@ -90,11 +93,41 @@ void Hostcall::serve_ready_packets() {
 void Hostcall::serve(HostcallService service, HostcallSlot& slot) {
   if (service == HostcallService::printf) return printf_.serve(slot);
   if (service != HostcallService::device_memory) {
-    return device_.health().report(fail(Errc::unsupported, "a kernel asked for hostcall service ",
+    return device_.status().report(fail(Errc::unsupported, "a kernel asked for hostcall service ",
                                         static_cast<std::uint32_t>(service), "; only printf and malloc are provided"));
   }
   if (slot[0] != 0) return device_.heap().free(slot[0]);
   slot[0] = device_.heap().allocate(slot[1]);
+}
+
+Result<const std::byte*> DeviceHeap::header() {
+  const std::lock_guard lock(mutex_);
+  if (!header_) {
+    HFB_TRY(auto memory, PoolMemory::allocate(gpu_.memory, kHeaderSize, {gpu_.agent}));
+    HFB_CHECK(check(api().amd_memory_fill(memory->bytes().data(), 0, kHeaderSize / sizeof(std::uint32_t)),
+                    "clear the device heap"));
+    header_ = std::move(memory);
+  }
+  return header_->bytes().data();
+}
+
+std::uint64_t DeviceHeap::allocate(std::uint64_t size) {
+  auto memory = PoolMemory::allocate(gpu_.memory, size, {gpu_.agent});
+  // The driver aligns large blocks by itself, but does not promise to.
+  const bool is_slab = size == kSlabSize;
+  if (memory && is_slab && !is_aligned((*memory)->bytes().data(), kSlabSize)) {
+    memory = PoolMemory::allocate(gpu_.memory, 2 * kSlabSize, {gpu_.agent});
+  }
+  if (!memory) return 0;
+  const std::uint64_t address = align_up(address_of((*memory)->bytes().data()), is_slab ? kSlabSize : 1);
+  const std::lock_guard lock(mutex_);
+  slabs_[address] = *std::move(memory);
+  return address;
+}
+
+void DeviceHeap::free(std::uint64_t address) {
+  const std::lock_guard lock(mutex_);
+  slabs_.erase(address);
 }
 
 }  // namespace hfb::hsa

@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "backends/hsa/api.h"
-#include "backends/hsa/printf_buffer.h"
+#include "backends/hsa/device_printf.h"
 #include "runtime/device/queue.h"
 #include "runtime/format/amdgpu/code_object_metadata.h"
 

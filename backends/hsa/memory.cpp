@@ -1,10 +1,9 @@
 #include "backends/hsa/memory.h"
-
+#include <sys/mman.h>
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-
-#include "backends/hsa/managed_memory.h"
+#include "backends/hsa/device.h"
 #include "backends/hsa/newer_rocr.h"
 
 namespace hfb::hsa {
@@ -43,6 +42,53 @@ Result<PoolChoice> device_pool(const Topology& topology, const Gpu& gpu, const M
   if (pools.fine) return PoolChoice(*pools.fine, flags);
   return fail(Errc::unsupported,
               "this ROCr offers no fine-grained memory on this GPU unless HSA_FORCE_FINE_GRAIN_PCIE=1 is set");
+}
+
+// Managed memory where the kernel driver has shared virtual memory: ordinary pages, which it maps for the GPUs and
+// moves as it is advised to. The driver forgets a range when it is unmapped.
+class SvmMemory final : public Memory {
+ public:
+  using Memory::Memory;
+  ~SvmMemory() override {
+    listing_.reset();
+    munmap(bytes().data(), bytes().size());
+  }
+
+  void list_in(HostRanges& ranges) { listing_ = ranges.add(bytes(), bytes().data()); }
+
+ private:
+  HostRanges::Listing listing_;
+};
+
+hsa_amd_svm_attribute_pair_t attribute_for(Advice advice, hsa_agent_t here) {
+  switch (advice) {
+    case Advice::read_mostly: return {HSA_AMD_SVM_ATTRIB_READ_MOSTLY, 1};
+    case Advice::not_read_mostly: return {HSA_AMD_SVM_ATTRIB_READ_MOSTLY, 0};
+    case Advice::preferred_here: return {HSA_AMD_SVM_ATTRIB_PREFERRED_LOCATION, here.handle};
+    case Advice::preferred_nowhere: return {HSA_AMD_SVM_ATTRIB_PREFERRED_LOCATION, 0};
+    case Advice::accessed_from_here: return {HSA_AMD_SVM_ATTRIB_AGENT_ACCESSIBLE_IN_PLACE, here.handle};
+    case Advice::not_accessed_from_here: return {HSA_AMD_SVM_ATTRIB_AGENT_ACCESSIBLE, here.handle};
+    case Advice::coarse_grained: return {HSA_AMD_SVM_ATTRIB_GLOBAL_FLAG, HSA_AMD_SVM_GLOBAL_FLAG_COARSE_GRAINED};
+    case Advice::fine_grained: break;
+  }
+  return {HSA_AMD_SVM_ATTRIB_GLOBAL_FLAG, HSA_AMD_SVM_GLOBAL_FLAG_FINE_GRAINED};
+}
+
+Result<std::unique_ptr<Memory>> allocate_svm(const Topology& topology, HostRanges& ranges, std::size_t size) {
+  // Without XNACK a GPU cannot fault pages in, so each is given access beforehand.
+  std::vector<hsa_amd_svm_attribute_pair_t> access;
+  access.reserve(topology.gpus.size());
+  for (const Gpu& gpu : topology.gpus) access.push_back({HSA_AMD_SVM_ATTRIB_AGENT_ACCESSIBLE, gpu.agent.handle});
+
+  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) return fail(Errc::out_of_memory, "cannot allocate ", size, " bytes of managed memory");
+  auto memory = std::make_unique<SvmMemory>(MutableBytes(static_cast<std::byte*>(start), size));
+  const hsa_status_t status = api().amd_svm_attributes_set(start, size, access.data(), access.size());
+  // ROCr has only this status for the driver's refusal, which comes when the pages would not fit in memory.
+  HFB_CHECK(check(status == HSA_STATUS_ERROR ? HSA_STATUS_ERROR_OUT_OF_RESOURCES : status,
+                  concat("map ", size, " bytes of managed memory")));
+  memory->list_in(ranges);
+  return memory;
 }
 
 }  // namespace
@@ -98,31 +144,65 @@ Result<bool> is_mapped_for(const void* address, hsa_agent_t gpu) {
   return std::ranges::count(std::span(users, count), gpu.handle, &hsa_agent_t::handle) > 0;
 }
 
-Result<std::unique_ptr<Memory>> allocate_for_program(const Topology& topology, const Gpu& gpu, HostRanges& ranges,
-                                                     const MemoryRequest& request) {
-  if (request.kind == MemoryKind::device && gpu.pools.coarse) {
-    HFB_TRY(const PoolChoice source, device_pool(topology, gpu, request));
+// It comes from the GPU, or from the NUMA node next to it.
+Result<std::unique_ptr<Memory>> HsaDevice::allocate(const MemoryRequest& request) {
+  if (request.kind == MemoryKind::device && gpu_.pools.coarse) {
+    HFB_TRY(const PoolChoice source, device_pool(topology_, gpu_, request));
     HFB_TRY(auto memory, PoolMemory::allocate(source, request.size, {}));
     return memory;
   }
   if (request.contiguous) return fail(Errc::unsupported, "only a GPU's own memory can be contiguous");
-  if (request.kind == MemoryKind::managed && topology.has_svm) return allocate_svm(topology, ranges, request.size);
+  if (request.kind == MemoryKind::managed && topology_.has_svm)
+    return allocate_svm(topology_, host_ranges_, request.size);
   // Managed memory that cannot change its coherence is coarse-grained, since PCIe carries only some of the atomics.
   const Coherence coherence = request.kind == MemoryKind::managed ? Coherence::coarse : request.coherence;
-  HFB_TRY(auto memory, PoolMemory::allocate(host_pool(gpu.host, coherence), request.size, topology.gpu_agents()));
-  memory->list_in(ranges);
+  HFB_TRY(auto memory, PoolMemory::allocate(host_pool(gpu_.host, coherence), request.size, topology_.gpu_agents()));
+  memory->list_in(host_ranges_);
   return memory;
 }
 
-Result<std::unique_ptr<Memory>> lock_host_memory(const Topology& topology, const Gpu& gpu, HostRanges& ranges,
-                                                 MutableBytes host, Coherence coherence) {
-  std::vector<hsa_agent_t> agents = topology.gpu_agents();
+Result<std::unique_ptr<Memory>> HsaDevice::pin(MutableBytes host, Coherence coherence) {
+  std::vector<hsa_agent_t> agents = topology_.gpu_agents();
   void* alias = nullptr;
   HFB_CHECK(
       check(api().amd_memory_lock_to_pool(host.data(), host.size(), agents.data(), static_cast<int>(agents.size()),
-                                          host_pool(gpu.host, coherence), 0, &alias),
+                                          host_pool(gpu_.host, coherence), 0, &alias),
             "lock host memory"));
-  return std::make_unique<LockedMemory>(ranges, host, static_cast<std::byte*>(alias));
+  return std::make_unique<LockedMemory>(host_ranges_, host, static_cast<std::byte*>(alias));
 }
+
+// It holds for the whole pages that `range` touches.
+Status HsaDevice::advise(Bytes range, Advice advice, const Device* here) {
+  if (!topology_.has_svm) {
+    if (advice != Advice::fine_grained) return {};
+    return fail(Errc::unsupported, "managed memory is always coarse-grained here, since the kernel driver has no ",
+                "shared virtual memory. Use hipHostMalloc for fine-grained memory.");
+  }
+  hsa_amd_svm_attribute_pair_t attribute = attribute_for(advice, agent_of(here));
+  return check(api().amd_svm_attributes_set(const_cast<std::byte*>(range.data()), range.size(), &attribute, 1),
+               "take advice about managed memory");
+}
+
+bool HsaDevice::knows(const void* address) {
+  const auto mapping = find_mapping(address);
+  return mapping && mapping->has_value();
+}
+
+std::optional<std::uint64_t> HsaDevice::free_memory() {
+  std::uint64_t available = 0;
+  const auto attribute = std::bit_cast<hsa_agent_info_t>(kAgentInfoMemoryAvailable);
+  if (api().agent_get_info(gpu_.agent, attribute, &available) != HSA_STATUS_SUCCESS) return std::nullopt;
+  return available;
+}
+
+Result<bool> HsaDevice::can_access(const Device& owner) {
+  hsa_amd_memory_pool_access_t access = HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
+  HFB_CHECK(check(api().amd_agent_memory_pool_get_info(gpu_.agent, static_cast<const HsaDevice&>(owner).gpu_.memory,
+                                                       HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS, &access),
+                  "tell whether two GPUs are peers"));
+  return access != HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
+}
+
+Status HsaDevice::map_peer_memory(Memory& memory) { return static_cast<PoolMemory&>(memory).add_user(gpu_.agent); }
 
 }  // namespace hfb::hsa

@@ -1,4 +1,4 @@
-// Memory from ROCr's pools, and host memory that is locked for the GPUs.
+// Memory from ROCr's pools, managed memory, and host memory that is locked for the GPUs.
 #pragma once
 
 #include <mutex>
@@ -49,12 +49,5 @@ class PoolMemory final : public Memory {
 Result<std::optional<hsa_amd_pointer_info_t>> find_mapping(const void* address);
 
 Result<bool> is_mapped_for(const void* address, hsa_agent_t gpu);
-
-// Memory of the kind that a program asks for, as `gpu` has it or the NUMA node next to it.
-Result<std::unique_ptr<Memory>> allocate_for_program(const Topology& topology, const Gpu& gpu, HostRanges& ranges,
-                                                     const MemoryRequest& request);
-
-Result<std::unique_ptr<Memory>> lock_host_memory(const Topology& topology, const Gpu& gpu, HostRanges& ranges,
-                                                 MutableBytes host, Coherence coherence);
 
 }  // namespace hfb::hsa

@@ -1,8 +1,7 @@
-#include "backends/hsa/module.h"
-
+// A code object in a ROCr executable of its own.
 #include <unordered_map>
 #include <unordered_set>
-
+#include "backends/hsa/device.h"
 #include "runtime/base/log.h"
 #include "runtime/format/amdgpu/code_object.h"
 #include "runtime/format/amdgpu/code_object_symbols.h"
@@ -90,13 +89,9 @@ class HsaModule final : public Module {
   }
 
   Result<std::vector<std::string>> managed_variables() override {
-    std::vector<hsa_executable_symbol_t> symbols;
-    const auto add = [](hsa_executable_t, hsa_agent_t, hsa_executable_symbol_t symbol, void* list) {
-      static_cast<decltype(symbols)*>(list)->push_back(symbol);
-      return HSA_STATUS_SUCCESS;
-    };
-    HFB_CHECK(check(api().executable_iterate_agent_symbols(executable_.get(), device_.gpu().agent, add, &symbols),
-                    "list a module's symbols"));
+    HFB_TRY(const auto symbols, (collect<hsa_executable_symbol_t, hsa_executable_t, hsa_agent_t>(
+                                    "list a module's symbols", api().executable_iterate_agent_symbols,
+                                    executable_.get(), device_.gpu().agent)));
     std::vector<std::string> names;
     for (const hsa_executable_symbol_t symbol : symbols) {
       HFB_TRY(const std::string name, symbol_name(symbol));
@@ -184,16 +179,17 @@ class HsaModule final : public Module {
 
 }  // namespace
 
-Result<std::unique_ptr<Module>> load_module(HsaDevice& device, const ModuleSource& source) {
+// The code goes to ROCr where it lies. ROCr keeps the pointer for debuggers and profilers.
+Result<std::unique_ptr<Module>> HsaDevice::load(const ModuleSource& source) {
   const Bytes code = source.code;
   // ROCr uploads code with a kernel of its own, and would wait for ever on a lost device.
-  HFB_CHECK(device.health().status());
+  HFB_CHECK(status_.check());
   // It also trusts the file's tables, so we read them first.
   HFB_TRY(const CodeObjectHeader header, parse_code_object_header(code));
   if (header.version < kOldestCodeObjectVersion) return version_too_old(header);
   HFB_CHECK(check_code_object_tables(code));
   HFB_TRY(auto metadata, parse_code_object_metadata(code));
-  auto module = std::make_unique<HsaModule>(device, source, std::move(metadata));
+  auto module = std::make_unique<HsaModule>(*this, source, std::move(metadata));
   HFB_CHECK(module->load(header));
   return module;
 }

@@ -1,7 +1,5 @@
-#include "backends/hsa/queue.h"
-
+// A stream's view of a ring, with its events and fences.
 #include "backends/hsa/device.h"
-#include "backends/hsa/transfer.h"
 
 namespace hfb::hsa {
 namespace {
@@ -15,12 +13,12 @@ class HsaEvent final : public Event {
 
   Result<bool> is_complete() override {
     const bool done = is_done(*signal_);
-    HFB_CHECK(done ? device_.health().status() : device_.health().examine());
+    HFB_CHECK(done ? device_.status().check() : device_.status().poll());
     if (done) note_host_saw_completion();
     return done;
   }
 
-  Status wait() override { return device_.health().wait(*signal_); }
+  Status wait() override { return device_.status().wait(*signal_); }
 
   Result<std::chrono::nanoseconds> timestamp() override {
     hsa_amd_profiling_dispatch_time_t time{};
@@ -70,9 +68,9 @@ class HsaQueue final : public Queue {
 
   Status wait_for(const std::shared_ptr<Event>& event) override {
     const auto& awaited = static_cast<const HsaEvent&>(*event);
-    DeviceStatus& source = awaited.device().health();
-    if (&awaited.device() != &device_) source.add_dependant(device_.health(), awaited.signal());
-    HFB_CHECK(source.status());
+    DeviceStatus& source = awaited.device().status();
+    if (&awaited.device() != &device_) source.add_dependant(device_.status(), awaited.signal());
+    HFB_CHECK(source.check());
     HFB_CHECK(ring_->barrier(awaited.signal()));
     return {};
   }
@@ -93,8 +91,8 @@ class HsaQueue final : public Queue {
 
 }  // namespace
 
-std::unique_ptr<Queue> make_queue(HsaDevice& device, std::shared_ptr<Ring> ring) {
-  return std::make_unique<HsaQueue>(device, std::move(ring));
+std::unique_ptr<Queue> HsaDevice::make_queue(std::shared_ptr<Ring> ring) {
+  return std::make_unique<HsaQueue>(*this, std::move(ring));
 }
 
 }  // namespace hfb::hsa

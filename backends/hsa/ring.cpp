@@ -1,7 +1,9 @@
 #include "backends/hsa/ring.h"
-
+#include <immintrin.h>
 #include "backends/hsa/device.h"
+#include "backends/hsa/newer_rocr.h"
 #include "runtime/base/attempt.h"
+#include "runtime/base/settings.h"
 
 namespace hfb::hsa {
 namespace {
@@ -10,7 +12,7 @@ namespace {
 constexpr std::uint32_t kRingSize = 1024;
 constexpr std::size_t kPacketSize = 64;
 constexpr std::uint64_t kPrefetchDistance = 4;
-constexpr unsigned kTriesPerExamination = 1024;
+constexpr unsigned kTriesPerPoll = 1024;
 
 constexpr std::uint16_t make_header(hsa_packet_type_t type, hsa_fence_scope_t acquire, hsa_fence_scope_t release) {
   return static_cast<std::uint16_t>(type << HSA_PACKET_HEADER_TYPE | 1 << HSA_PACKET_HEADER_BARRIER |
@@ -41,6 +43,41 @@ Error describe_queue_error(hsa_status_t status, const HsaDevice& device) {
 
 }  // namespace
 
+// Absent if the arguments stay on the host.
+std::optional<KernargMemory::Flush> KernargMemory::flush_for_vram(const Gpu& gpu) {
+  const bool wanted = switch_setting("HIP_FORCE_DEV_KERNARG").value_or(gpu.chip.has(AmdHardware::kWantsKernargsInVram));
+  if (!wanted || !gpu.info.has_large_bar) return std::nullopt;
+  if (gpu.is_linked_by_xgmi) return Flush::fence;
+  if (gpu.info.memory_flush_register && gpu.chip.has(AmdHardware::kOrderedByHdpFlush)) return Flush::flush_register;
+  if (gpu.chip.has(AmdHardware::kOrderedByReadBack)) return Flush::read_back;
+  return std::nullopt;
+}
+
+Result<KernargMemory> KernargMemory::allocate(const Topology& topology, const Gpu& gpu, std::size_t size) {
+  // Newer command processors fetch arguments as they do code, and fault on memory that is not executable.
+  const std::uint32_t flags = topology.extension_version >= kVersionWithAllocationFlags ? kAllocateExecutable : 0;
+  const std::optional<Flush> in_vram = flush_for_vram(gpu);
+  KernargMemory made;
+  HFB_TRY(made.memory_, in_vram ? PoolMemory::allocate({gpu.memory, flags}, size, {gpu.agent, gpu.host.cpu})
+                                : PoolMemory::allocate({gpu.host.kernargs, flags}, size, {gpu.agent}));
+  made.flush_ = in_vram.value_or(Flush::none);
+  made.flush_register_ = gpu.info.memory_flush_register;
+  return made;
+}
+
+// The BAR is write-combining, which only the processor's own fences order. A read does not return before the writes
+// that went ahead of it have arrived.
+void KernargMemory::flush_through_bar(MutableBytes block) const {
+  _mm_sfence();
+  if (flush_ == Flush::flush_register) {
+    *flush_register_ = 1;
+    [[maybe_unused]] const std::uint32_t arrived = *flush_register_;
+  } else if (flush_ == Flush::read_back) {
+    _mm_mfence();
+    [[maybe_unused]] const std::byte arrived = *static_cast<volatile std::byte*>(&block.back());
+  }
+}
+
 // Prints the buffer that a kernel has filled, on ROCr's event thread, and then lets the ring go on. The barrier that
 // waits for it keeps it alive.
 struct Ring::PrintJob {
@@ -67,10 +104,10 @@ struct Ring::PrintJob {
 
 Ring::Ring(HsaDevice& device, RingSet id, Priority priority)
     : device_(device),
-      health_(device.health()),
+      status_(device.status()),
       id_(id),
       priority_(priority),
-      always_acquires_from_system_(device.gpu().chip.always_acquires_from_system) {}
+      always_acquires_from_system_(device.gpu().chip.has(AmdHardware::kAcquiresFromSystem)) {}
 
 Ring::~Ring() {
   if (queue_) api().queue_destroy(queue_);
@@ -84,7 +121,7 @@ void Ring::on_error(hsa_status_t status, hsa_queue_t*, void* self) {
     const std::lock_guard lock(ring.print_mutex_);
     if (!ring.print_jobs_.empty()) ring.print_jobs_.front()->print();
   }
-  ring.health_.report(describe_queue_error(status, ring.device_));
+  ring.status_.report(describe_queue_error(status, ring.device_));
 }
 
 Result<std::unique_ptr<Ring>> Ring::create(HsaDevice& device, RingSet id, Priority priority) {
@@ -109,10 +146,10 @@ Result<std::unique_ptr<Ring>> Ring::create(HsaDevice& device, RingSet id, Priori
 
 // One slot is left free, since the packet processor may still be reading the one that it has just given up.
 Status Ring::wait_for_room() {
-  HFB_CHECK(health_.status());
+  HFB_CHECK(status_.check());
   for (unsigned tries = 0; write_index_ - read_index_ >= queue_->size - 1; ++tries) {
     back_off(tries);
-    HFB_CHECK(tries % kTriesPerExamination == kTriesPerExamination - 1 ? health_.examine() : health_.status());
+    HFB_CHECK(tries % kTriesPerPoll == kTriesPerPoll - 1 ? status_.poll() : status_.check());
     read_index_ = api().queue_load_read_index_scacquire(queue_);
   }
   return {};
@@ -156,7 +193,7 @@ Result<MutableBytes> Ring::take_kernarg_block(std::size_t size, std::size_t alig
     HFB_CHECK(add_barrier(chunk_free_[chunk_], nullptr));
     chunk_ = (chunk_ + 1) % kChunkCount;
     chunk_used_ = offset = 0;
-    HFB_CHECK(health_.wait(chunk_free_[chunk_]));
+    HFB_CHECK(status_.wait(chunk_free_[chunk_]));
   }
   chunk_used_ = offset + size;
   return kernargs_.bytes().subspan(chunk_ * kChunkSize + offset, size);
@@ -255,12 +292,12 @@ Result<SignalRef> Ring::tail() {
 
 Status Ring::synchronize() {
   HFB_TRY(const SignalRef done, tail());
-  HFB_CHECK(health_.wait(*done));
+  HFB_CHECK(status_.wait(*done));
   collect_finished();
   return {};
 }
 
-// Another thread may hold the lock while it waits for room. The tidying can wait then.
+// Another thread may hold the lock while it waits for room. This can wait then.
 void Ring::collect_finished() {
   if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) retire_barriers();
 }

@@ -7,14 +7,37 @@
 
 #include <array>
 #include <deque>
-
-#include "backends/hsa/device_status.h"
 #include "backends/hsa/hostcall.h"
-#include "backends/hsa/kernarg_memory.h"
 #include "backends/hsa/kernel.h"
+#include "backends/hsa/memory.h"
+#include "backends/hsa/signal.h"
 #include "runtime/base/spin_mutex.h"
 
 namespace hfb::hsa {
+
+// A short kernel starts sooner if its arguments are in VRAM. The host then writes them through the BAR, where they can
+// be overtaken by the doorbell unless they are flushed.
+class KernargMemory {
+ public:
+  static Result<KernargMemory> allocate(const Topology& topology, const Gpu& gpu, std::size_t size);
+
+  MutableBytes bytes() const { return memory_->bytes(); }
+
+  // Between writing a block and publishing its packet.
+  void flush(MutableBytes block) const {
+    if (flush_ != Flush::none && !block.empty()) flush_through_bar(block);
+  }
+
+ private:
+  enum class Flush { none, fence, flush_register, read_back };
+
+  static std::optional<Flush> flush_for_vram(const Gpu& gpu);
+  void flush_through_bar(MutableBytes block) const;
+
+  std::unique_ptr<Memory> memory_;
+  Flush flush_ = Flush::none;
+  volatile std::uint32_t* flush_register_ = nullptr;
+};
 
 class HsaDevice;
 
@@ -72,7 +95,7 @@ class Ring {
   void retire_barriers();
 
   HsaDevice& device_;
-  DeviceStatus& health_;
+  DeviceStatus& status_;
   const RingSet id_;
   const Priority priority_;
   const bool always_acquires_from_system_;

@@ -1,10 +1,10 @@
 #include "backends/hsa/signal.h"
+#include <algorithm>
 
 namespace hfb::hsa {
 namespace {
 
-// The kernel gives a process 4096 interrupt events. Signals beyond those can only be polled.
-constexpr std::size_t kMaxIdleSignals = 256;
+constexpr std::uint64_t kPollsPerSecond = 20;
 
 }  // namespace
 
@@ -15,25 +15,58 @@ Result<Signal> create_signal(hsa_signal_value_t value) {
 }
 
 Result<SignalRef> SignalPool::take_pending() {
-  auto signal = std::make_unique<Signal>();
-  {
-    const std::lock_guard lock(mutex_);
-    idle_.reserve(kMaxIdleSignals);  // so that giving a signal back cannot fail
-    if (!idle_.empty()) {
-      *signal = std::move(idle_.back());
-      idle_.pop_back();
-    }
+  HFB_TRY(SignalRef signal, signals_.take([]() -> Result<std::unique_ptr<Signal>> {
+    HFB_TRY(Signal made, create_signal(1));
+    return std::make_unique<Signal>(std::move(made));
+  }));
+  api().signal_store_relaxed(signal->get(), 1);
+  return signal;
+}
+
+void DeviceStatus::report(const Error& error) {
+  auto failure =
+      std::make_unique<const Error>(fail(error.code, error.message, "\n  The device is lost to this process."));
+  const Error* none = nullptr;
+  if (!failure_.compare_exchange_strong(none, failure.get())) return;
+  std::ignore = failure.release();
+
+  std::unique_lock lock(mutex_);
+  const auto dependants = std::move(dependants_);
+  lock.unlock();
+  for (const auto& [waiter, signal] : dependants) {
+    if (!is_done(*signal)) waiter->report(fail(error.code, "a stream waits for another device, where ", error.message));
   }
-  if (signal->get().handle) {
-    api().signal_store_relaxed(signal->get(), 1);
-  } else {
-    HFB_TRY(*signal, create_signal(1));
+}
+
+void DeviceStatus::add_dependant(DeviceStatus& waiter, SignalRef signal) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(dependants_, [](const auto& dependant) { return is_done(*dependant.second); });
+  dependants_.emplace_back(&waiter, std::move(signal));
+}
+
+void DeviceStatus::watch_copy(SignalRef done) {
+  const std::lock_guard lock(mutex_);
+  while (!copies_.empty() && api().signal_load_scacquire(copies_.front()->get()) == 0) copies_.pop_front();
+  copies_.push_back(std::move(done));
+}
+
+Status DeviceStatus::poll() {
+  const auto has_failed = [](const SignalRef& done) { return api().signal_load_scacquire(done->get()) < 0; };
+  std::unique_lock lock(mutex_);
+  const bool failed = std::ranges::any_of(copies_, has_failed);
+  lock.unlock();
+  if (failed) report(fail(Errc::driver, "a copy engine could not finish a copy"));
+  return check();
+}
+
+Status DeviceStatus::wait(const Signal& signal) {
+  for (bool is_slow = false; !is_done(signal); is_slow = true) {
+    HFB_CHECK(is_slow ? poll() : check());
+    api().signal_wait_scacquire(signal.get(), HSA_SIGNAL_CONDITION_LT, 1, ticks_per_second_ / kPollsPerSecond,
+                                HSA_WAIT_STATE_BLOCKED);
   }
-  return SignalRef(signal.release(), [this](Signal* used) {
-    const std::unique_ptr<Signal> owner(used);
-    const std::lock_guard lock(mutex_);
-    if (idle_.size() < kMaxIdleSignals) idle_.push_back(std::move(*used));
-  });
+  note_host_saw_completion();
+  return check();
 }
 
 }  // namespace hfb::hsa

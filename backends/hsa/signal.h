@@ -1,11 +1,13 @@
-// Completion signals.
+// Completion signals, and waiting for them on a GPU that can fail.
 #pragma once
 
+#include <atomic>
+#include <deque>
 #include <memory>
 #include <mutex>
 #include <vector>
-
 #include "backends/hsa/api.h"
+#include "backends/hsa/recycler.h"
 
 namespace hfb::hsa {
 
@@ -30,8 +32,44 @@ class SignalPool {
   Result<SignalRef> take_pending();
 
  private:
+  // The kernel gives a process 4096 interrupt events. Signals beyond those can only be polled.
+  static constexpr std::size_t kMaxIdle = 256;
+
+  Recycler<Signal, kMaxIdle> signals_;
+};
+
+// Whether a GPU still works. The first failure stands for the life of the process, because the driver stops the
+// queues and their signals never complete. Safe from any thread.
+class DeviceStatus {
+ public:
+  explicit DeviceStatus(std::uint64_t ticks_per_second) : ticks_per_second_(ticks_per_second) {}
+  ~DeviceStatus() { delete failure_.load(); }
+
+  void report(const Error& error);
+
+  // Another GPU is queueing behind a signal of this one, and so is lost with it if that signal is still pending.
+  void add_dependant(DeviceStatus& waiter, SignalRef signal);
+
+  Status check() const {
+    const Error* failure = failure_.load(std::memory_order_acquire);
+    return failure ? *failure : Status();
+  }
+
+  // A copy engine reports a copy that went wrong by making its signal negative, and a barrier waits for zero for ever.
+  void watch_copy(SignalRef done);
+
+  // check(), after a look at the copies. For those who have found work unfinished.
+  Status poll();
+
+  // Returns when the signal is done or the GPU has failed.
+  Status wait(const Signal& signal);
+
+ private:
+  std::uint64_t ticks_per_second_;
+  std::atomic<const Error*> failure_ = nullptr;
   std::mutex mutex_;
-  std::vector<Signal> idle_;
+  std::vector<std::pair<DeviceStatus*, SignalRef>> dependants_;
+  std::deque<SignalRef> copies_;  // oldest first
 };
 
 }  // namespace hfb::hsa

@@ -17,7 +17,7 @@ constexpr unsigned kCodeObjectWithoutGenerics = 5;
 // What AMD's runtime advertises for y and z on every chip, and programs clamp their grids to.
 constexpr std::uint32_t kAdvertisedBlocksYz = 1 << 16;
 
-// Asks ROCr about agents and pools. A question that fails is answered with zero, and fails the whole survey.
+// Asks ROCr about agents and pools. A question that fails is answered with zero, and fails the whole query.
 class AgentQuery {
  public:
   Status status() const { return status_; }
@@ -72,18 +72,6 @@ class AgentQuery {
  private:
   Status status_;
 };
-
-// Gathers what one of ROCr's iteration calls visits.
-template <class T>
-Result<std::vector<T>> collect(std::string_view doing, auto iterate, auto... subject) {
-  std::vector<T> items;
-  const auto add = [](T item, void* list) {
-    static_cast<std::vector<T>*>(list)->push_back(item);
-    return HSA_STATUS_SUCCESS;
-  };
-  HFB_CHECK(check(iterate(subject..., add, &items), doing));
-  return items;
-}
 
 using PoolList = std::vector<hsa_amd_memory_pool_t>;
 
@@ -150,7 +138,7 @@ void read_identity(AgentQuery& ask, hsa_agent_t agent, DeviceInfo& info) {
                     (ask.if_known<std::uint64_t>(agent, kAgentInfoMemoryProperties) >> kMemoryPropertyIsApu & 1) != 0;
 }
 
-void read_limits(AgentQuery& ask, hsa_agent_t agent, const Chip& chip, DeviceInfo& info) {
+void read_limits(AgentQuery& ask, hsa_agent_t agent, const AmdHardware& chip, DeviceInfo& info) {
   const auto number = [&](auto attribute) { return ask.of<std::uint32_t>(agent, attribute); };
   info.warp_size = number(HSA_AGENT_INFO_WAVEFRONT_SIZE);
   info.max_block_size = number(HSA_AGENT_INFO_WORKGROUP_MAX_SIZE);
@@ -213,7 +201,7 @@ void read_memory(AgentQuery& ask, const PoolList& pools, const Topology& topolog
                                                gpu.host.cpu, gpu.memory, HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS) !=
                                                HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
   const auto flush = ask.of<hsa_amd_hdp_flush_t>(gpu.agent, HSA_AMD_AGENT_INFO_HDP_FLUSH);
-  gpu.flush_register = info.memory_flush_register = flush.HDP_MEM_FLUSH_CNTL;
+  info.memory_flush_register = flush.HDP_MEM_FLUSH_CNTL;
   info.register_flush_register = flush.HDP_REG_FLUSH_CNTL;
 
   const auto link = link_to(ask, gpu.agent, gpu.host.memory);
@@ -233,7 +221,7 @@ Result<Gpu> describe_gpu(hsa_agent_t agent, const Topology& topology, const std:
   HFB_TRY(const PoolList pools, pools_of(agent));
   Gpu gpu{.agent = agent, .host = nearest_node(ask, agent, nodes), .info = {DeviceKind::amd_gpu}};
   HFB_TRY(gpu.info.targets, targets_of(agent));
-  gpu.chip = Chip::named(gpu.info.targets.accepted.front().processor);
+  gpu.chip = amd_hardware(gpu.info.targets.accepted.front().processor);
   gpu.max_queue_size = ask.of<std::uint32_t>(agent, HSA_AGENT_INFO_QUEUE_MAX_SIZE);
   read_identity(ask, agent, gpu.info);
   read_limits(ask, agent, gpu.chip, gpu.info);

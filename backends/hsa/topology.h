@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "backends/hsa/api.h"
-#include "backends/hsa/chip.h"
 #include "runtime/device/backend.h"
+#include "runtime/format/amdgpu/processors.h"
 
 namespace hfb::hsa {
 
@@ -30,10 +30,9 @@ struct Gpu {
   HostNode host;                 // the nearest
   Pools pools;                   // none for a GPU that has no memory of its own
   hsa_amd_memory_pool_t memory;  // its own, coarse-grained, or else the host's
-  Chip chip;
+  AmdHardware chip;
   std::uint32_t max_queue_size;
-  bool is_linked_by_xgmi;                  // to the processor, and not by PCIe
-  volatile std::uint32_t* flush_register;  // of its host data path; null if the process may not use it
+  bool is_linked_by_xgmi;  // to the processor, and not by PCIe
   DeviceInfo info;
 };
 

@@ -1,11 +1,12 @@
 #include "backends/hsa/transfer.h"
-
 #include <algorithm>
-
 #include "backends/hsa/device.h"
 
 namespace hfb::hsa {
 namespace {
+
+// Copy engines are fastest on whole cache lines.
+constexpr std::size_t kBufferAlignment = 256;
 
 constexpr std::size_t kStep = StagingPool::kBlockSize;
 
@@ -42,8 +43,8 @@ Result<std::optional<Place>> locate(const HsaDevice& device, Bytes range) {
 }
 
 // The barrier behind it keeps it alive.
-struct EngineCopy {
-  DeviceStatus& health;
+struct DmaCopy {
+  DeviceStatus& status;
   std::byte* to;
   hsa_agent_t to_agent;
   const std::byte* from;
@@ -55,17 +56,17 @@ struct EngineCopy {
 
   Status start() const {
     const hsa_signal_t dependency = before->get();
-    health.watch_copy(done);
+    status.watch_copy(done);
     return check(api().amd_memory_async_copy(to, to_agent, from, from_agent, size, 1, &dependency, done->get()),
                  "start a copy");
   }
 };
 
 // ROCr's event thread starts it.
-Status start_when_due(EngineCopy& copy) {
+Status start_when_due(DmaCopy& copy) {
   const auto start = [](hsa_signal_value_t, void* data) {
-    const auto& due = *static_cast<const EngineCopy*>(data);
-    if (const Status started = due.start(); !started) due.health.report(started.error());
+    const auto& due = *static_cast<const DmaCopy*>(data);
+    if (const Status started = due.start(); !started) due.status.report(started.error());
     return false;
   };
   return check(api().amd_signal_async_handler(copy.before->get(), HSA_SIGNAL_CONDITION_LT, 1, start, &copy),
@@ -108,17 +109,17 @@ class Transfer {
  private:
   // Returns the signal of the barrier behind the copy.
   Result<SignalRef> enqueue(Place to, Place from, std::size_t size, std::shared_ptr<const void> staging = nullptr) {
-    HFB_CHECK(device_.health().status());
+    HFB_CHECK(device_.status().check());
     HFB_TRY(SignalRef before, ring_.tail());
     HFB_TRY(SignalRef done, device_.signals().take_pending());
-    // The agents choose the engine. Naming the CPU twice would have ROCr start a thread, so a GPU does that copy too.
+    // The agents choose the copy engine. Naming the CPU twice would have ROCr start a thread, so a GPU does that too.
     const hsa_agent_t host = to.gpu || from.gpu ? device_.gpu().host.cpu : device_.gpu().agent;
     const auto copy =
-        std::make_shared<EngineCopy>(EngineCopy{device_.health(), to.address, to.gpu.value_or(host), from.address,
-                                                from.gpu.value_or(host), size, before, done, std::move(staging)});
+        std::make_shared<DmaCopy>(DmaCopy{device_.status(), to.address, to.gpu.value_or(host), from.address,
+                                          from.gpu.value_or(host), size, before, done, std::move(staging)});
 
-    // An engine serves all streams in order, and ROCr's loader too. A copy that sat there waiting for a kernel would
-    // hold them all up, so it is handed over only when nothing but copies already under way stands before it.
+    // A copy engine serves all streams in order, and ROCr's loader too. A copy that sat there waiting for a kernel
+    // would hold them all up, so it is handed over only when nothing but copies already under way stands before it.
     const bool is_due = before == behind_started_copy_ || is_done(*before);
     // The barrier comes first, since a copy cannot be taken back and nothing else would hold its signals and its
     // buffer.
@@ -133,7 +134,7 @@ class Transfer {
 
   Result<StagingBuffer> stage(std::size_t size) {
     StagingPool& pool = device_.staging();
-    if (pool.is_crowded()) device_.tidy_rings();
+    if (pool.is_crowded()) device_.collect_finished();
     // Small buffers are bounded by the depth of the ring.
     if (pool.is_crowded() && size > kFillSeedSize) HFB_CHECK(ring_.synchronize());
     return pool.take(size);
@@ -150,13 +151,13 @@ class Transfer {
 
   // The device fills one buffer while the host empties the one before.
   Status download(MutableBytes to, Place from) {
-    // The host has to wait in any case. Doing so first lets every part go straight to the engine.
+    // The host has to wait in any case. Doing so first lets every part go straight to the copy engine.
     HFB_CHECK(ring_.synchronize());
     StagingBuffer earlier;
     SignalRef earlier_done;
     const auto collect = [&](std::size_t end) -> Status {
       if (!earlier_done) return {};
-      HFB_CHECK(device_.health().wait(*earlier_done));
+      HFB_CHECK(device_.status().wait(*earlier_done));
       std::memcpy(to.data() + end - earlier.bytes.size(), earlier.bytes.data(), earlier.bytes.size());
       return {};
     };
@@ -198,6 +199,20 @@ class Transfer {
 };
 
 }  // namespace
+
+Result<StagingBuffer> StagingPool::take(std::size_t size) {
+  const std::lock_guard lock(current_mutex_);
+  std::shared_ptr<Memory> block = current_.lock();
+  if (!block || current_used_ + size > kBlockSize) {
+    HFB_TRY(block,
+            blocks_.take([this] { return PoolMemory::allocate(node_.memory, kBlockSize, topology_.gpu_agents()); }));
+    current_ = block;
+    current_used_ = 0;
+  }
+  const MutableBytes bytes = block->bytes().subspan(current_used_, size);
+  current_used_ += align_up(size, kBufferAlignment);
+  return StagingBuffer{bytes, std::move(block)};
+}
 
 Status copy_memory(HsaDevice& device, Ring& ring, MutableBytes to, Bytes from) {
   return Transfer(device, ring).copy(to, from);

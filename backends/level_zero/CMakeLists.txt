@@ -1,22 +1,18 @@
 add_library(hfb_level_zero STATIC
   api.cpp
-  argument_buffer.cpp
   backend.cpp
   backlog.cpp
-  build.cpp
   command_chain.cpp
   compiler_stamp_${HFB_OS}.cpp
+  context.cpp
   device.cpp
   device_clock.cpp
   event.cpp
-  gpu.cpp
   host_pages.cpp
   kernel.cpp
   memory.cpp
   module.cpp
-  printed_output.cpp
   queue.cpp
-  relay.cpp
   signal_pool.cpp)
 set_source_files_properties(api.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
   "HFB_LEVEL_ZERO_LOADER=\"$<IF:$<PLATFORM_ID:Windows>,ze_loader.dll,libze_loader.so.1>\"")

@@ -1,14 +1,7 @@
 #include "backends/level_zero/api.h"
 
-#include <mutex>
-
-#include "runtime/base/os/shared_library.h"
-
 namespace hfb::level_zero {
 namespace {
-
-constinit Api table{};
-constinit std::once_flag table_filled;
 
 struct Meaning {
   ze_result_t code;
@@ -34,18 +27,7 @@ constexpr Meaning kMeanings[] = {
 
 }  // namespace
 
-Status load_api() {
-  // Opening takes the dynamic loader's lock, so it happens outside ours.
-  HFB_TRY(const SharedLibrary library, SharedLibrary::open(HFB_LEVEL_ZERO_LOADER));
-  Api bound{};
-#define HFB_BIND(name) HFB_CHECK(library.bind(bound.name, #name));
-  HFB_LEVEL_ZERO_FUNCTIONS(HFB_BIND)
-#undef HFB_BIND
-  std::call_once(table_filled, [&] { table = bound; });
-  return {};
-}
-
-const Api& api() { return table; }
+Status load_api() { return fill_function_table<Api>(SharedLibrary::open(HFB_LEVEL_ZERO_LOADER)); }
 
 Error driver_error(ze_result_t code, std::string_view call) {
   const std::string number = hex(static_cast<std::uint32_t>(code));

@@ -3,10 +3,9 @@
 
 #include <level_zero/ze_api.h>
 
-#include <memory>
 #include <vector>
 
-#include "runtime/base/result.h"
+#include "backends/common/function_table.h"
 
 namespace hfb::level_zero {
 
@@ -64,16 +63,19 @@ namespace hfb::level_zero {
 // clang-format on
 
 struct Api {
-#define HFB_DECLARE(name) decltype(&::name) name;
-  HFB_LEVEL_ZERO_FUNCTIONS(HFB_DECLARE)
-#undef HFB_DECLARE
+  HFB_LEVEL_ZERO_FUNCTIONS(HFB_DECLARE_FUNCTION)
+
+  Status bind(const SharedLibrary& library) {
+    HFB_LEVEL_ZERO_FUNCTIONS(HFB_BIND_FUNCTION)
+    return {};
+  }
 };
 
 // Opens the loader. Safe from any thread, and to repeat.
 Status load_api();
 
 // Only after load_api() has succeeded.
-const Api& api();
+inline const Api& api() { return function_table<Api>; }
 
 Error driver_error(ze_result_t code, std::string_view call);
 
@@ -90,21 +92,13 @@ inline Status check(ze_result_t code, std::string_view call) {
 // HFB_CHECK(HFB_ZE(zeInit, flags)) calls the function, and names it in the error.
 #define HFB_ZE(function, ...) ::hfb::level_zero::check(::hfb::level_zero::api().function(__VA_ARGS__), #function)
 
-template <auto destroy>
-struct Destroyer {
-  void operator()(auto* handle) const { (api().*destroy)(handle); }
-};
-
-template <class Raw, auto destroy>
-using Handle = std::unique_ptr<std::remove_pointer_t<Raw>, Destroyer<destroy>>;
-
-using BuildLogHandle = Handle<ze_module_build_log_handle_t, &Api::zeModuleBuildLogDestroy>;
-using CommandListHandle = Handle<ze_command_list_handle_t, &Api::zeCommandListDestroy>;
-using ContextHandle = Handle<ze_context_handle_t, &Api::zeContextDestroy>;
-using EventHandle = Handle<ze_event_handle_t, &Api::zeEventDestroy>;
-using EventPoolHandle = Handle<ze_event_pool_handle_t, &Api::zeEventPoolDestroy>;
-using KernelHandle = Handle<ze_kernel_handle_t, &Api::zeKernelDestroy>;
-using ModuleHandle = Handle<ze_module_handle_t, &Api::zeModuleDestroy>;
+using BuildLogHandle = DriverHandle<Api, ze_module_build_log_handle_t, &Api::zeModuleBuildLogDestroy>;
+using CommandListHandle = DriverHandle<Api, ze_command_list_handle_t, &Api::zeCommandListDestroy>;
+using ContextHandle = DriverHandle<Api, ze_context_handle_t, &Api::zeContextDestroy>;
+using EventHandle = DriverHandle<Api, ze_event_handle_t, &Api::zeEventDestroy>;
+using EventPoolHandle = DriverHandle<Api, ze_event_pool_handle_t, &Api::zeEventPoolDestroy>;
+using KernelHandle = DriverHandle<Api, ze_kernel_handle_t, &Api::zeKernelDestroy>;
+using ModuleHandle = DriverHandle<Api, ze_module_handle_t, &Api::zeModuleDestroy>;
 
 struct MemoryFreer {
   ze_context_handle_t context;

@@ -1,12 +1,7 @@
 #include "backends/level_zero/backend.h"
 
-#include <map>
-
-#include "backends/level_zero/build.h"
 #include "backends/level_zero/device.h"
 #include "backends/level_zero/newer_api.h"
-#include "backends/spirv/rewrite.h"
-#include "runtime/base/counters.h"
 #include "runtime/base/log.h"
 
 namespace hfb::level_zero {
@@ -33,7 +28,7 @@ class GpuBackend final : public Backend {
     devices_.clear();
   }
 
-  void leave_alone(const Device& device) override { std::erase(machine_.gpus, gpu_behind_.at(&device)); }
+  void leave_alone(const Device& device) override { std::erase(machine_.gpus, &device); }
 
   bool is_empty() const { return devices_.empty(); }
 
@@ -55,10 +50,10 @@ class GpuBackend final : public Backend {
     const ze_context_desc_t description{ZE_STRUCTURE_TYPE_CONTEXT_DESC};
     HFB_TRY(auto handle, HFB_ZE_CREATE(ContextHandle, zeContextCreate, driver, &description));
     auto context = std::make_unique<Context>(std::move(handle), properties, features);
-    std::vector<OpenedDevice> opened;
+    std::vector<std::unique_ptr<Gpu>> opened;
     Error reason = fail(Errc::no_device, "the driver has no device");
     for (ze_device_handle_t candidate : handles) {
-      if (auto device = open_device(machine_, *context, candidate)) {
+      if (auto device = Gpu::open(machine_, *context, candidate)) {
         opened.push_back(*std::move(device));
       } else {
         if (device.error().code != Errc::no_device)
@@ -68,16 +63,14 @@ class GpuBackend final : public Backend {
     }
     if (opened.empty()) return reason;
     contexts_.push_back(std::move(context));
-    for (auto& [device, gpu] : opened) {
-      machine_.gpus.push_back(gpu);
-      gpu_behind_[device.get()] = gpu;
-      devices_.push_back(std::move(device));
+    for (std::unique_ptr<Gpu>& gpu : opened) {
+      machine_.gpus.push_back(gpu.get());
+      devices_.push_back(std::move(gpu));
     }
     return {};
   }
 
   Machine machine_;
-  std::map<const Device*, Gpu*> gpu_behind_;
   std::vector<std::unique_ptr<Context>> contexts_;
 };
 
@@ -103,26 +96,6 @@ Result<std::unique_ptr<Backend>> open_backend() {
     return backend;
   }
   return fail(Errc::no_device, reasons.empty() ? "no Level Zero driver is installed" : join(reasons, "; "));
-}
-
-Result<ForeignModule> load_foreign(const ForeignLoad& request) {
-  const bool is_spirv = request.architecture == Architecture::spirv;
-  if (!is_spirv && request.architecture != Architecture::intel_gpu) {
-    return fail(Errc::image_rejected, "neither SPIR-V nor code for an Intel GPU");
-  }
-  HFB_CHECK(load_api());
-  std::optional<spirv::Rewritten> rewritten;
-  if (is_spirv && request.is_hip) {
-    HFB_TRY(rewritten, spirv::rewrite(request.code));
-  }
-  if (is_spirv) ++counters().modules_built;
-  NativeHandles handles = request.place;
-  HFB_TRY(ModuleHandle module, create_module(reinterpret_cast<ze_context_handle_t>(handles.context),
-                                             reinterpret_cast<ze_device_handle_t>(handles.device),
-                                             is_spirv ? ZE_MODULE_FORMAT_IL_SPIRV : ZE_MODULE_FORMAT_NATIVE,
-                                             rewritten ? rewritten->bytes() : request.code));
-  handles.module = address_of(module.get());
-  return ForeignModule{handles, std::move(module)};
 }
 
 }  // namespace hfb::level_zero

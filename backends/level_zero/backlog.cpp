@@ -17,14 +17,14 @@ Status run_guarded(const Backlog::Step& step) try {
 
 }  // namespace
 
-class Backlog::Stop final : public HostFence {
+class Backlog::Fence final : public HostFence {
  public:
-  explicit Stop(std::shared_ptr<Backlog> backlog) : backlog_(std::move(backlog)) {
+  explicit Fence(std::shared_ptr<Backlog> backlog) : backlog_(std::move(backlog)) {
     const std::lock_guard lock(backlog_->mutex_);
-    entry_ = &backlog_->entries_.emplace_back(Entry{.is_closed = true});
+    entry_ = &backlog_->entries_.emplace_back(Entry{.is_held = true});
     backlog_->in_use_ = true;
   }
-  ~Stop() override { backlog_->open(*entry_); }
+  ~Fence() override { backlog_->release(*entry_); }
 
  private:
   std::shared_ptr<Backlog> backlog_;
@@ -39,7 +39,7 @@ Result<bool> Backlog::offer(Step step) {
   return true;
 }
 
-std::unique_ptr<HostFence> Backlog::hold() { return std::make_unique<Stop>(shared_from_this()); }
+std::unique_ptr<HostFence> Backlog::hold() { return std::make_unique<Fence>(shared_from_this()); }
 
 Status Backlog::wait() {
   if (!is_in_use()) return {};
@@ -49,11 +49,11 @@ Status Backlog::wait() {
   return is_queued ? outcome.get() : Status();
 }
 
-void Backlog::open(Entry& entry) {
+void Backlog::release(Entry& entry) {
   std::unique_lock lock(mutex_);
-  entry.is_closed = false;
+  entry.is_held = false;
   if (std::exchange(is_draining_, true)) return;
-  for (; !entries_.empty() && !entries_.front().is_closed; entries_.pop_front()) {
+  for (; !entries_.empty() && !entries_.front().is_held; entries_.pop_front()) {
     Step step = std::exchange(entries_.front().step, {});
     Status status = failure_;
     lock.unlock();

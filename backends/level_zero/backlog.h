@@ -15,7 +15,7 @@
 
 namespace hfb::level_zero {
 
-// Safe from any thread. Steps run on the thread that opens the fence before them, with no lock held.
+// Safe from any thread. Steps run on the thread that releases the fence before them, with no lock held.
 class Backlog : public std::enable_shared_from_this<Backlog> {
  public:
   struct Step {
@@ -40,14 +40,14 @@ class Backlog : public std::enable_shared_from_this<Backlog> {
   Status wait();
 
  private:
-  class Stop;
+  class Fence;
 
   struct Entry {
     Step step;
-    bool is_closed = false;
+    bool is_held = false;
   };
 
-  void open(Entry& entry);
+  void release(Entry& entry);
 
   std::mutex mutex_;
   std::list<Entry> entries_;  // oldest first; one that is running is still here

@@ -82,7 +82,7 @@ Status CommandChain::finish() {
   return {};
 }
 
-spirv::DeferredRelease::Progress CommandChain::mark_progress() {
+DeferredRelease::Progress CommandChain::mark_progress() {
   std::unique_lock lock(mutex_);
   Result<SignalPtr> last = pending_.empty() ? nullptr : pending_.back().signal;
   if (ends_unsignalled_) {

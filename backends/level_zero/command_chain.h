@@ -30,7 +30,7 @@ struct Command {
 };
 
 // Safe from any thread. No lock is held during a wait.
-class CommandChain final : spirv::DeferredRelease::Source {
+class CommandChain final : DeferredRelease::Source {
  public:
   static Result<std::unique_ptr<CommandChain>> create(Context& context, ze_device_handle_t device, std::uint32_t group,
                                                       ze_command_queue_priority_t priority);
@@ -77,7 +77,7 @@ class CommandChain final : spirv::DeferredRelease::Source {
   // Drops the resources of the commands that have finished.
   void retire();
 
-  spirv::DeferredRelease::Progress mark_progress() override;
+  DeferredRelease::Progress mark_progress() override;
 
  private:
   struct Pending {

@@ -3,10 +3,28 @@
 
 #include "backends/common/deferred_release.h"
 #include "backends/level_zero/compiler_stamp.h"
-#include "backends/level_zero/printed_output.h"
+#include "backends/level_zero/signal_pool.h"
 #include "runtime/base/bytes.h"
 
 namespace hfb::level_zero {
+
+// What kernels have printed. Intel's driver keeps it in a buffer of the kernel's, and writes it out when the host finds
+// that very launch's signal set. A wait for any later signal prints nothing. Safe from any thread.
+class PrintedOutput {
+ public:
+  // `launch` is the signal of a kernel that may print.
+  void expect(SignalPtr launch);
+
+  // Has the driver write out what finished launches have printed. It does not wait.
+  Status flush();
+
+ private:
+  static constexpr std::size_t kFewestBetweenFlushes = 64;
+
+  std::mutex mutex_;
+  std::vector<SignalPtr> launches_;  // oldest first
+  std::size_t flush_at_ = kFewestBetweenFlushes;
+};
 
 // See newer_api.h.
 struct DriverFeatures {
@@ -26,7 +44,7 @@ struct Context {
   SignalPool list_signals{handle.get(), Visibility::list};
   SignalPool host_signals{handle.get(), Visibility::host};
   PrintedOutput output;
-  spirv::DeferredRelease deferred;
+  DeferredRelease deferred;
 
   SignalPool& signals(Visibility visibility) { return visibility == Visibility::host ? host_signals : list_signals; }
 

@@ -1,16 +1,11 @@
 #include "backends/level_zero/device.h"
-
 #include <algorithm>
-
-#include "backends/level_zero/memory.h"
-#include "backends/level_zero/module.h"
-#include "backends/level_zero/queue.h"
 #include "backends/spirv/rewrite.h"
 
 namespace hfb::level_zero {
 namespace {
 
-Result<DeviceInfo> describe(const Gpu& gpu) {
+Result<DeviceInfo> describe(const GpuFacts& gpu) {
   ze_device_handle_t device = gpu.handle;
   const ze_device_properties_t& properties = gpu.properties;
   ze_device_compute_properties_t compute{ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES};
@@ -54,87 +49,12 @@ Result<std::uint32_t> find_compute_group(ze_device_handle_t device) {
   for (std::uint32_t group = 0; group < groups.size(); ++group) {
     if (groups[group].flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE) return group;
   }
-  return fail(Errc::no_device, "the device has no engine for kernels");
+  return fail(Errc::no_device, "the device has no queue group for kernels");
 }
-
-class GpuDevice final : public Device {
- public:
-  GpuDevice(DeviceInfo info, std::unique_ptr<Gpu> gpu) : Device(std::move(info)), gpu_(std::move(gpu)) {}
-
-  Result<std::unique_ptr<Module>> load(const ModuleSource& source) override {
-    gpu_->context.deferred.collect();
-    return load_module(*gpu_, source, info());
-  }
-
-  Result<std::unique_ptr<Queue>> create_queue(Priority priority) override {
-    return level_zero::create_queue(*this, *gpu_, priority);
-  }
-
-  Result<std::unique_ptr<Memory>> allocate(const MemoryRequest& request) override {
-    gpu_->context.deferred.collect();
-    return allocate_memory(*gpu_, request);
-  }
-
-  Result<std::unique_ptr<Memory>> pin(MutableBytes host, Coherence coherence) override {
-    if (coherence == Coherence::uncached)
-      return fail(Errc::unsupported, "Level Zero cannot make registered memory uncached; use hipHostMalloc");
-    return pin_memory(*gpu_, host);
-  }
-
-  // Managed memory is coarse-grained as it is. Nor is the driver told that memory is mostly read: with a preferred
-  // place as well, Intel's would stop bringing it back to the host, and so change the program's results.
-  Status advise(Bytes range, Advice advice, const Device* here) override {
-    if (advice == Advice::fine_grained && !info().shares_managed_memory) {
-      return fail(Errc::unsupported,
-                  "managed memory is always coarse-grained on this GPU. Use hipHostMalloc for fine-grained memory.");
-    }
-    if (advice == Advice::preferred_here && here) {
-      return gpu_of(*here).advise(range, ZE_MEMORY_ADVICE_SET_PREFERRED_LOCATION);
-    }
-    if (advice != Advice::preferred_here && advice != Advice::preferred_nowhere) return {};
-    for (Gpu* gpu : gpu_->machine.gpus) HFB_CHECK(gpu->advise(range, ZE_MEMORY_ADVICE_CLEAR_PREFERRED_LOCATION));
-    return {};
-  }
-
-  Status write_now(MutableBytes to, Bytes from) override {
-    HFB_CHECK(check_reachable(from));
-    return gpu_->copy_now(to, from);
-  }
-
-  bool knows(const void* address) override {
-    const Result<bool> allocated = gpu_->context.has_allocated(address);
-    return allocated && *allocated;
-  }
-
-  Result<bool> can_access(const Device& owner) override { return gpu_->can_access(gpu_of(owner)); }
-
-  // Within one context, the driver maps a peer's memory when it is used.
-  Status map_peer_memory(Memory&) override {
-    gpu_->uses_peers = true;
-    return {};
-  }
-
- private:
-  static Gpu& gpu_of(const Device& device) { return *static_cast<const GpuDevice&>(device).gpu_; }
-
-  // A module finds a __managed__ variable through a pointer that is written into it, which no launch would check.
-  Status check_reachable(Bytes value) const {
-    const Result<const void*> pointer = read_at<const void*>(value, 0, "a pointer");
-    const auto memory = pointer ? gpu_->machine.known_memory.find(*pointer) : std::nullopt;
-    if (!memory) return {};
-    HFB_TRY(const bool usable, gpu_->can_use(memory->note));
-    if (usable) return {};
-    return fail(Errc::unsupported, "a __managed__ variable is in the memory of ",
-                printable(memory->note.gpu->properties.name),
-                ", which this GPU cannot reach. Make this one the first, with HIP_VISIBLE_DEVICES.");
-  }
-
-  std::unique_ptr<Gpu> gpu_;
-};
 
 }  // namespace
 
-Result<OpenedDevice> open_device(Machine& machine, Context& context, ze_device_handle_t handle) {
+Result<std::unique_ptr<Gpu>> Gpu::open(Machine& machine, Context& context, ze_device_handle_t handle) {
   // This structure type has the timer's rate in ticks a second, where the older one rounds it to whole nanoseconds.
   GpuFacts facts{handle,
                  {.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2, .type = ZE_DEVICE_TYPE_CPU},
@@ -145,10 +65,59 @@ Result<OpenedDevice> open_device(Machine& machine, Context& context, ze_device_h
   }
   HFB_CHECK(HFB_ZE(zeDeviceGetMemoryAccessProperties, handle, &facts.access));
   HFB_TRY(facts.queue_group, find_compute_group(handle));
-  auto gpu = std::make_unique<Gpu>(machine, context, facts);
-  HFB_TRY(DeviceInfo info, describe(*gpu));
-  Gpu* borrowed = gpu.get();
-  return OpenedDevice{std::make_unique<GpuDevice>(std::move(info), std::move(gpu)), borrowed};
+  HFB_TRY(DeviceInfo info, describe(facts));
+  return std::make_unique<Gpu>(machine, context, facts, std::move(info));
+}
+
+Status Gpu::write_now(MutableBytes to, Bytes from) {
+  HFB_CHECK(check_reachable(from));
+  return copy_now(to, from);
+}
+
+// A module finds a __managed__ variable through a pointer that is written into it, which no launch would check.
+Status Gpu::check_reachable(Bytes value) const {
+  const Result<const void*> pointer = read_at<const void*>(value, 0, "a pointer");
+  const auto memory = pointer ? machine.known_memory.find(*pointer) : std::nullopt;
+  if (!memory) return {};
+  HFB_TRY(const bool usable, can_use(memory->note));
+  if (usable) return {};
+  return fail(Errc::unsupported, "a __managed__ variable is in the memory of ",
+              printable(memory->note.gpu->properties.name),
+              ", which this GPU cannot reach. Make this one the first, with HIP_VISIBLE_DEVICES.");
+}
+
+Result<CommandChain*> Gpu::own_chain() {
+  const std::lock_guard lock(own_chain_mutex_);
+  if (!own_chain_) {
+    HFB_TRY(own_chain_, create_chain(ZE_COMMAND_QUEUE_PRIORITY_NORMAL));
+  }
+  return own_chain_.get();
+}
+
+Status Gpu::copy_now(MutableBytes to, Bytes from) {
+  HFB_TRY(CommandChain * chain, own_chain());
+  HFB_CHECK(chain->append_copy({.visibility = Visibility::host, .reads_shared_memory = true}, to, from));
+  return chain->finish();
+}
+
+Result<bool> Gpu::can_reach(const Gpu& owner) const {
+  if (&owner == this) return true;
+  if (&owner.context != &context) return false;
+  ze_bool_t allowed = 0;
+  HFB_CHECK(HFB_ZE(zeDeviceCanAccessPeer, handle, owner.handle, &allowed));
+  return allowed != 0;
+}
+
+Result<bool> Gpu::can_use(const MemoryNote& memory) const {
+  if (memory.placement == Placement::mapped) return true;
+  if (memory.placement == Placement::host) return &memory.gpu->context == &context;
+  return can_reach(*memory.gpu);
+}
+
+// Within one context, the driver maps a peer's memory when it is used.
+Status Gpu::map_peer_memory(Memory&) {
+  uses_peers = true;
+  return {};
 }
 
 }  // namespace hfb::level_zero

@@ -12,7 +12,7 @@ Status GpuEvent::append_to(CommandChain& chain) {
 }
 
 void GpuEvent::settle(Result<SignalPtr> outcome) {
-  std::vector<std::unique_ptr<HostFence>> fences;  // opened after the lock is released
+  std::vector<std::unique_ptr<HostFence>> fences;  // destroyed after the lock is released
   const std::lock_guard lock(mutex_);
   signal_ = std::move(outcome);
   appended_ = std::chrono::steady_clock::now();

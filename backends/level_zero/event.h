@@ -4,7 +4,7 @@
 #include <condition_variable>
 
 #include "backends/common/assert_flag.h"
-#include "backends/level_zero/gpu.h"
+#include "backends/level_zero/device.h"
 #include "runtime/device/queue.h"
 
 namespace hfb::level_zero {
@@ -12,11 +12,11 @@ namespace hfb::level_zero {
 // It exists before its command does, if that is in a backlog.
 class GpuEvent final : public Event {
  public:
-  GpuEvent(Gpu& gpu, const spirv::AssertWatch& asserts) : gpu_(gpu), asserts_(asserts) {}
+  GpuEvent(Gpu& gpu, const AssertWatch& asserts) : gpu_(gpu), asserts_(asserts) {}
 
   const Context& context() const { return gpu_.context; }
 
-  // One of these settles it, and opens the fences that it keeps.
+  // One of these settles it, and releases the fences that it keeps.
   Status append_to(CommandChain& chain);
   void abandon(const Error& cause) { settle(cause); }
 
@@ -37,7 +37,7 @@ class GpuEvent final : public Event {
   void settle(Result<SignalPtr> outcome);
 
   Gpu& gpu_;
-  spirv::AssertWatch asserts_;
+  AssertWatch asserts_;
   std::mutex mutex_;  // for what follows
   std::condition_variable settled_;
   std::optional<Result<SignalPtr>> signal_;

@@ -1,6 +1,6 @@
 #include "backends/level_zero/host_pages.h"
 
-#include "backends/level_zero/gpu.h"
+#include "backends/level_zero/device.h"
 #include "backends/level_zero/newer_api.h"
 
 namespace hfb::level_zero {

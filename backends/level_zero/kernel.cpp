@@ -1,5 +1,4 @@
 #include "backends/level_zero/kernel.h"
-
 #include "backends/spirv/argument_block.h"
 
 namespace hfb::level_zero {
@@ -9,17 +8,30 @@ constexpr std::string_view kNotDeviceMemory = "is not memory that the device can
 
 }  // namespace
 
+Status ArgumentBuffer::fill(Gpu& gpu, CommandChain& chain, std::vector<std::byte> arguments,
+                            const std::function<Status(const Storage&)>& launch) {
+  const std::lock_guard lock(mutex_);
+  if (const std::size_t size = std::bit_ceil(arguments.size()); size > size_) {
+    HFB_TRY(storage_, gpu.allocate_in_driver(Placement::device, size));
+    size_ = size;
+  }
+  const auto kept = std::make_shared<std::pair<std::vector<std::byte>, Storage>>(std::move(arguments), storage_);
+  HFB_CHECK(chain.append_copy({.reads_shared_memory = true, .resource = kept},
+                              {static_cast<std::byte*>(storage_.get()), kept->first.size()}, kept->first));
+  return launch(storage_);
+}
+
 GpuKernel::GpuKernel(Gpu& gpu, KernelInfo info, spirv::Signature signature, KernelHandle handle,
-                     std::shared_ptr<spirv::AssertFlag> flag, Habits habits)
-    : DescribedKernel(std::move(info), std::move(signature), std::move(flag)),
+                     std::shared_ptr<AssertFlag> flag, Traits traits)
+    : LoadedKernel(std::move(info), std::move(signature), std::move(flag)),
       gpu_(gpu),
-      habits_(habits),
+      traits_(traits),
       takes_block_(spirv::argument_block_size(this->signature()) > 0),
       handle_(std::move(handle)) {}
 
 // Its launches have finished, and what they printed would go with the handle.
 GpuKernel::~GpuKernel() {
-  if (habits_.prints) std::ignore = gpu_.context.output.flush();
+  if (traits_.prints) std::ignore = gpu_.context.output.flush();
 }
 
 Error GpuKernel::unusable(std::uint32_t index, const void* pointer, std::string_view why) const {
@@ -47,8 +59,8 @@ Result<bool> GpuKernel::check_pointer(std::uint32_t index, const void* pointer) 
 Result<Command> GpuKernel::prepare(const Launch& launch) const {
   HFB_CHECK(spirv::check_whole_blocks(launch));
   // The host reads what a kernel has printed.
-  Command command{.visibility = habits_.prints ? Visibility::host : Visibility::list,
-                  .reads_shared_memory = habits_.follows_pointers && gpu_.shares_memory()};
+  Command command{.visibility = traits_.prints ? Visibility::host : Visibility::list,
+                  .reads_shared_memory = traits_.follows_pointers && gpu_.shares_memory()};
   const auto note_pointer = [&](std::uint32_t index, const void* pointer) -> Status {
     HFB_TRY(const bool is_shared, check_pointer(index, pointer));
     command.reads_shared_memory |= is_shared;
@@ -109,7 +121,7 @@ Status GpuKernel::append_launch(CommandChain& chain, const Launch& launch, Comma
     return HFB_ZE(zeCommandListAppendLaunchKernel, link.list, handle_.get(), &groups, link.signal, link.wait_count,
                   link.waits);
   }));
-  if (habits_.prints) gpu_.context.output.expect(std::move(signal));
+  if (traits_.prints) gpu_.context.output.expect(std::move(signal));
   return {};
 }
 

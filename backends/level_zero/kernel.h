@@ -1,21 +1,38 @@
 // One kernel of a module on a GPU.
 #pragma once
 
-#include "backends/level_zero/argument_buffer.h"
-#include "backends/spirv/described_kernel.h"
+#include <functional>
+#include "backends/level_zero/device.h"
+#include "backends/spirv/loaded_module.h"
 
 namespace hfb::level_zero {
 
-// Safe from any thread.
-class GpuKernel final : public spirv::DescribedKernel {
+// Where a kernel finds the arguments that are too large to be passed directly. One serves a whole chain, since the next
+// copy into it comes after the kernel that reads it. Safe from any thread.
+class ArgumentBuffer {
  public:
-  struct Habits {
+  using Storage = std::shared_ptr<const void>;
+
+  // Appends a copy of `arguments` into the buffer, and lets `launch` append the command that uses it.
+  Status fill(Gpu& gpu, CommandChain& chain, std::vector<std::byte> arguments,
+              const std::function<Status(const Storage&)>& launch);
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<void> storage_;
+  std::size_t size_ = 0;
+};
+
+// Safe from any thread.
+class GpuKernel final : public spirv::LoadedKernel {
+ public:
+  struct Traits {
     bool prints;
     bool follows_pointers;
   };
 
   GpuKernel(Gpu& gpu, KernelInfo info, spirv::Signature signature, KernelHandle handle,
-            std::shared_ptr<spirv::AssertFlag> flag, Habits habits);
+            std::shared_ptr<AssertFlag> flag, Traits traits);
   ~GpuKernel() override;
 
   // Refuses what the GPU could not run. The result is for append_to.
@@ -35,7 +52,7 @@ class GpuKernel final : public spirv::DescribedKernel {
   Status append_launch(CommandChain& chain, const Launch& launch, Command command, const void* block);
 
   Gpu& gpu_;
-  Habits habits_;
+  Traits traits_;
   bool takes_block_;
   std::mutex mutex_;  // the handle holds the arguments and block size, from the first setter until the append
   KernelHandle handle_;

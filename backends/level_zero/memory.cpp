@@ -1,6 +1,7 @@
-#include "backends/level_zero/memory.h"
-
+// The kinds of memory.
 #include <limits>
+#include "backends/common/aligned_memory.h"
+#include "backends/level_zero/device.h"
 
 namespace hfb::level_zero {
 namespace {
@@ -47,7 +48,7 @@ Result<Placement> place_managed(const Gpu& gpu) {
   for (const Gpu* other : gpu.machine.gpus) {
     if (&other->context != &gpu.context) continue;
     if (!allows_atomics(other->access.hostAllocCapabilities)) return Placement::shared;
-    HFB_TRY(const bool reaches, other->can_access(gpu));
+    HFB_TRY(const bool reaches, other->can_reach(gpu));
     all_reach_it &= reaches;
   }
   return all_reach_it ? Placement::shared : Placement::host;
@@ -55,16 +56,14 @@ Result<Placement> place_managed(const Gpu& gpu) {
 
 // One driver's host memory means nothing to another, so pinned memory for several comes from the system.
 Result<std::unique_ptr<Memory>> allocate_for_every_driver(Gpu& gpu, std::size_t size) {
-  static constexpr std::align_val_t kAlignment{kHostPageSize};
   struct Pages {
     std::shared_ptr<void> storage;
     std::vector<HostPages::Lease> leases;  // released first
   };
   const std::size_t rounded = align_up(size, kHostPageSize);
-  void* start = rounded >= size ? operator new(rounded, kAlignment, std::nothrow) : nullptr;
-  if (!start) return fail(Errc::out_of_memory, "cannot allocate ", size, " bytes of host memory");
-  Pages pages{{start, [](void* block) { operator delete(block, kAlignment); }}};
-  const MutableBytes bytes(static_cast<std::byte*>(start), rounded);
+  Pages pages{rounded >= size ? allocate_aligned(rounded, kHostPageSize) : nullptr};
+  if (!pages.storage) return fail(Errc::out_of_memory, "cannot allocate ", size, " bytes of host memory");
+  const MutableBytes bytes(static_cast<std::byte*>(pages.storage.get()), rounded);
   HFB_TRY(pages.leases, gpu.machine.host_pages.map(bytes));
   return std::make_unique<GpuMemory>(bytes, MemoryKind::pinned, MemoryNote{&gpu, Placement::mapped},
                                      std::make_shared<Pages>(std::move(pages)));
@@ -72,25 +71,26 @@ Result<std::unique_ptr<Memory>> allocate_for_every_driver(Gpu& gpu, std::size_t 
 
 }  // namespace
 
-Result<MemoryHandle> allocate_in_driver(const Gpu& gpu, Placement placement, std::size_t size, Coherence coherence) {
-  const void* extension = size > gpu.properties.maxMemAllocSize ? &kRelaxedLimits : nullptr;
+Result<MemoryHandle> Gpu::allocate_in_driver(Placement placement, std::size_t size, Coherence coherence) const {
+  const void* extension = size > properties.maxMemAllocSize ? &kRelaxedLimits : nullptr;
   const ze_device_mem_alloc_desc_t device{ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC, extension};
   ze_host_mem_alloc_desc_t host{ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
-  ze_context_handle_t context = gpu.context.handle.get();
+  ze_context_handle_t owner = context.handle.get();
   void* start = nullptr;
   if (placement == Placement::device) {
-    HFB_CHECK(HFB_ZE(zeMemAllocDevice, context, &device, size, kMemoryAlignment, gpu.handle, &start));
+    HFB_CHECK(HFB_ZE(zeMemAllocDevice, owner, &device, size, kMemoryAlignment, handle, &start));
   } else if (placement == Placement::shared) {
-    HFB_CHECK(HFB_ZE(zeMemAllocShared, context, &device, &host, size, kMemoryAlignment, gpu.handle, &start));
+    HFB_CHECK(HFB_ZE(zeMemAllocShared, owner, &device, &host, size, kMemoryAlignment, handle, &start));
   } else {
     host.pNext = extension;
     if (wants_uncached(coherence)) host.flags = ZE_HOST_MEM_ALLOC_FLAG_BIAS_UNCACHED;
-    HFB_CHECK(HFB_ZE(zeMemAllocHost, context, &host, size, kMemoryAlignment, &start));
+    HFB_CHECK(HFB_ZE(zeMemAllocHost, owner, &host, size, kMemoryAlignment, &start));
   }
-  return MemoryHandle(start, {context});
+  return MemoryHandle(start, {owner});
 }
 
-Result<std::unique_ptr<Memory>> allocate_memory(Gpu& gpu, const MemoryRequest& request) {
+Result<std::unique_ptr<Memory>> Gpu::allocate(const MemoryRequest& request) {
+  context.deferred.collect();
   if (request.contiguous) return fail(Errc::unsupported, "Level Zero has no physically contiguous memory");
   Placement placement = Placement::host;
   if (request.kind == MemoryKind::device) {
@@ -99,25 +99,61 @@ Result<std::unique_ptr<Memory>> allocate_memory(Gpu& gpu, const MemoryRequest& r
     }
     placement = Placement::device;
   } else if (request.kind == MemoryKind::managed) {
-    HFB_TRY(placement, place_managed(gpu));
-  } else if (!wants_uncached(request.coherence) &&
-             &gpu.machine.gpus.front()->context != &gpu.machine.gpus.back()->context) {
-    auto memory = allocate_for_every_driver(gpu, request.size);
+    HFB_TRY(placement, place_managed(*this));
+  } else if (!wants_uncached(request.coherence) && &machine.gpus.front()->context != &machine.gpus.back()->context) {
+    auto memory = allocate_for_every_driver(*this, request.size);
     if (memory || memory.error().code != Errc::unsupported) return memory;
   }
   // Older drivers refuse an argument that points outside every allocation, and the end of an array is a fair one.
   const std::size_t padded = request.size + (request.size < std::numeric_limits<std::size_t>::max() ? 1 : 0);
   const bool is_usual_pinned = request.kind == MemoryKind::pinned && request.coherence == Coherence::usual;
   HFB_TRY(MemoryHandle storage,
-          allocate_in_driver(gpu, placement, padded, is_usual_pinned ? Coherence::fine : request.coherence));
+          allocate_in_driver(placement, padded, is_usual_pinned ? Coherence::fine : request.coherence));
   const MutableBytes bytes(static_cast<std::byte*>(storage.get()), request.size);
-  return std::make_unique<GpuMemory>(bytes, request.kind, MemoryNote{&gpu, placement}, std::move(storage));
+  return std::make_unique<GpuMemory>(bytes, request.kind, MemoryNote{this, placement}, std::move(storage));
 }
 
-Result<std::unique_ptr<Memory>> pin_memory(Gpu& gpu, MutableBytes host) {
-  HFB_TRY(auto leases, gpu.machine.host_pages.map(host));
-  return std::make_unique<GpuMemory>(host, MemoryKind::pinned, MemoryNote{&gpu, Placement::mapped},
+Result<std::unique_ptr<Memory>> Gpu::pin(MutableBytes host, Coherence coherence) {
+  if (coherence == Coherence::uncached) {
+    return fail(Errc::unsupported, "Level Zero cannot make registered memory uncached; use hipHostMalloc");
+  }
+  HFB_TRY(auto leases, machine.host_pages.map(host));
+  return std::make_unique<GpuMemory>(host, MemoryKind::pinned, MemoryNote{this, Placement::mapped},
                                      std::make_shared<decltype(leases)>(std::move(leases)));
+}
+
+// Managed memory is coarse-grained as it is. Nor is the driver told that memory is mostly read: with a preferred place
+// as well, Intel's would stop bringing it back to the host, and so change the program's results.
+Status Gpu::advise(Bytes range, Advice advice, const Device* here) {
+  if (advice == Advice::fine_grained && !info().shares_managed_memory) {
+    return fail(Errc::unsupported,
+                "managed memory is always coarse-grained on this GPU. Use hipHostMalloc for fine-grained memory.");
+  }
+  if (advice != Advice::preferred_here && advice != Advice::preferred_nowhere) return {};
+  const bool prefers_gpu = advice == Advice::preferred_here && here;
+  for (Gpu* gpu : machine.gpus) {
+    if (!prefers_gpu) HFB_CHECK(gpu->advise_driver(range, ZE_MEMORY_ADVICE_CLEAR_PREFERRED_LOCATION));
+    if (prefers_gpu && gpu == here) HFB_CHECK(gpu->advise_driver(range, ZE_MEMORY_ADVICE_SET_PREFERRED_LOCATION));
+  }
+  return {};
+}
+
+Status Gpu::advise_driver(Bytes range, ze_memory_advice_t advice) {
+  if (!moves(range.data())) return {};
+  HFB_TRY(CommandChain * chain, own_chain());
+  return chain->append_hint([&](ze_command_list_handle_t list) {
+    return HFB_ZE(zeCommandListAppendMemAdvise, list, handle, range.data(), range.size(), advice);
+  });
+}
+
+bool Gpu::moves(const void* address) const {
+  const auto memory = machine.known_memory.find(address);
+  return memory ? memory->note.placement == Placement::shared && memory->note.gpu == this : uses_any_host_memory();
+}
+
+bool Gpu::knows(const void* address) {
+  const Result<bool> allocated = context.has_allocated(address);
+  return allocated && *allocated;
 }
 
 }  // namespace hfb::level_zero

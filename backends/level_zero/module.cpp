@@ -1,26 +1,98 @@
-#include "backends/level_zero/module.h"
-
+// A module on a GPU, from SPIR-V or a native image.
 #include <algorithm>
-
-#include "backends/level_zero/build.h"
+#include "backends/level_zero/backend.h"
 #include "backends/level_zero/kernel.h"
 #include "backends/spirv/argument_block.h"
-#include "backends/spirv/described_module.h"
+#include "backends/spirv/loaded_module.h"
 #include "backends/spirv/rewrite.h"
+#include "runtime/base/counters.h"
+#include "runtime/base/log.h"
 #include "runtime/format/spirv/ocloc_image.h"
+#include "runtime/store/disk_cache.h"
 
 namespace hfb::level_zero {
 namespace {
+
+constexpr const char* kCacheName = "level-zero";
+
+std::string text_of(const BuildLogHandle& log) {
+  std::size_t size = 0;
+  if (!log || !HFB_ZE(zeModuleBuildLogGetString, log.get(), &size, nullptr)) return {};
+  std::string text(size, '\0');
+  return HFB_ZE(zeModuleBuildLogGetString, log.get(), &size, text.data()) ? text : "";
+}
+
+DiskCache::Key cache_key(const Gpu& gpu, Bytes spirv, const std::string& flags) {
+  const ze_device_properties_t& device = gpu.properties;
+  const ze_driver_properties_t& driver = gpu.context.driver;
+  // The device's UUID carries its revision. The driver's changes from run to run, and so is left out.
+  return DiskCache::key_of({spirv, as_bytes(flags), bytes_of(device.vendorId), bytes_of(device.deviceId),
+                            as_bytes(device.name), bytes_of(device.uuid), bytes_of(driver.driverVersion),
+                            as_bytes(gpu.context.compiler)});
+}
+
+Result<std::vector<std::uint8_t>> native_binary(const ModuleHandle& module) {
+  std::size_t size = 0;
+  HFB_CHECK(HFB_ZE(zeModuleGetNativeBinary, module.get(), &size, nullptr));
+  std::vector<std::uint8_t> binary(size);
+  HFB_CHECK(HFB_ZE(zeModuleGetNativeBinary, module.get(), &size, binary.data()));
+  return binary;
+}
+
+// Fails with Errc::image_rejected and the driver's log, unless memory ran out or the device was lost.
+Result<ModuleHandle> create_module(ze_context_handle_t context, ze_device_handle_t device, ze_module_format_t format,
+                                   Bytes image, const std::string& flags = spirv::kIntelBuildFlags) {
+  const ze_module_desc_t description{.stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
+                                     .format = format,
+                                     .inputSize = image.size(),
+                                     .pInputModule = reinterpret_cast<const std::uint8_t*>(image.data()),
+                                     .pBuildFlags = flags.c_str()};
+  ze_module_handle_t module = nullptr;
+  ze_module_build_log_handle_t log = nullptr;
+  const Status created = HFB_ZE(zeModuleCreate, context, device, &description, &module, &log);
+  const BuildLogHandle log_owner(log);
+  if (created) return ModuleHandle(module);
+  if (is_driver_trouble(created.error())) return created.error();
+  return fail(Errc::image_rejected, "refused by the driver: ", created.error().message,
+              spirv::quote_build_log(text_of(log_owner)));
+}
+
+Result<ModuleHandle> load_native(const Gpu& gpu, Bytes image) {
+  return create_module(gpu.context.handle.get(), gpu.handle, ZE_MODULE_FORMAT_NATIVE, image);
+}
+
+// Null unless the disk cache has what build_spirv made of it, for this device, driver and compiler.
+ModuleHandle load_cached(const Gpu& gpu, Bytes spirv, const std::string& flags) {
+  const std::optional<DiskCache> cache = DiskCache::open(kCacheName);
+  const auto cached = cache ? cache->find(cache_key(gpu, spirv, flags)) : std::nullopt;
+  if (!cached) return nullptr;
+  Result<ModuleHandle> module = load_native(gpu, cached->content);
+  if (module) return *std::move(module);
+  log(LogLevel::info, "building again, since a cached module was ", module.error().message);
+  return nullptr;
+}
+
+// Compiles SPIR-V as it is given, and caches the result.
+Result<ModuleHandle> build_spirv(const Gpu& gpu, Bytes spirv, const std::string& flags) {
+  ++counters().modules_built;
+  HFB_TRY(ModuleHandle module,
+          create_module(gpu.context.handle.get(), gpu.handle, ZE_MODULE_FORMAT_IL_SPIRV, spirv, flags));
+  const std::optional<DiskCache> cache = DiskCache::open(kCacheName);
+  if (!cache) return module;
+  if (const auto binary = native_binary(module); binary && !binary->empty()) {
+    cache->store(cache_key(gpu, spirv, flags), std::as_bytes(std::span(*binary)));
+  }
+  return module;
+}
 
 struct CreatedKernel {
   KernelHandle handle;
   ze_kernel_properties_t properties{ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES};
 };
 
-// The driver's module, with the storage of its variables. Safe from any thread.
-class DriverModule final : public spirv::AssertFlag {
+class GpuProgram final : public spirv::DriverModule {
  public:
-  DriverModule(Gpu& gpu, ModuleHandle handle) : gpu_(gpu), handle_(std::move(handle)) {}
+  GpuProgram(Gpu& gpu, ModuleHandle handle) : gpu_(gpu), handle_(std::move(handle)) {}
 
   ze_module_handle_t handle() const { return handle_.get(); }
 
@@ -32,7 +104,7 @@ class DriverModule final : public spirv::AssertFlag {
     return kernel;
   }
 
-  Result<MutableBytes> variable(const std::string& name, std::size_t size) {
+  Result<MutableBytes> variable(const std::string& name, std::size_t size) override {
     const std::lock_guard lock(mutex_);
     if (const auto known = variables_.find(name); known != variables_.end()) return known->second;
     void* address = nullptr;
@@ -48,7 +120,7 @@ class DriverModule final : public spirv::AssertFlag {
 
   Result<bool> take_assert_flag() override {
     std::int32_t value = 0;
-    HFB_TRY(const MutableBytes flag, variable(spirv::kAssertVariable, sizeof value));
+    HFB_TRY(const MutableBytes flag, variable(kAssertVariable, sizeof value));
     HFB_CHECK(gpu_.copy_now(writable_bytes_of(value), flag));
     if (std::exchange(value, 0) == 0) return false;
     HFB_CHECK(gpu_.copy_now(flag, bytes_of(value)));
@@ -63,22 +135,18 @@ class DriverModule final : public spirv::AssertFlag {
   std::vector<KnownMemory::Listing> listings_;
 };
 
-class GpuModule final : public spirv::DescribedModule {
+class GpuModule final : public spirv::LoadedModule {
  public:
-  GpuModule(Gpu& gpu, std::shared_ptr<DriverModule> program, spirv::Rewritten spirv, std::uint32_t max_block_size)
-      : DescribedModule(std::move(spirv.signatures), spirv.variables),
+  GpuModule(Gpu& gpu, const std::shared_ptr<GpuProgram>& program, spirv::Rewritten spirv)
+      : LoadedModule(program, std::move(spirv.signatures), std::move(spirv.variables), gpu.context.deferred),
         gpu_(gpu),
-        program_(std::move(program)),
+        program_(*program),
         traits_(std::move(spirv.traits)),
         keeps_doubles_(spirv.flavour != spirv::Flavour::without_doubles),
-        asserts_(spirv.variables.contains(spirv::kAssertVariable)),
-        prints_(spirv.prints),
-        max_block_size_(max_block_size) {}
-
-  ~GpuModule() override { release_later(gpu_.context.deferred, std::move(program_)); }
+        prints_(spirv.prints) {}
 
   NativeHandles native_handles() const override {
-    return {address_of(program_->handle()), address_of(gpu_.handle), address_of(gpu_.context.handle.get())};
+    return {address_of(program_.handle()), address_of(gpu_.handle), address_of(gpu_.context.handle.get())};
   }
 
  private:
@@ -87,32 +155,25 @@ class GpuModule final : public spirv::DescribedModule {
     if (traits.uses_doubles && !keeps_doubles_) {
       return fail(Errc::no_image, "it uses doubles, which this GPU lacks and its driver does not emulate. Use floats.");
     }
-    HFB_TRY(CreatedKernel kernel, program_->create_kernel(info.name));
+    HFB_TRY(CreatedKernel kernel, program_.create_kernel(info.name));
     // Pointers may hide in structs, variables and buffers, where the driver does not see them.
     HFB_CHECK(HFB_ZE(zeKernelSetIndirectAccess, kernel.handle.get(),
                      ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE |
                          ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED));
     const ze_kernel_properties_t& properties = kernel.properties;
     const std::uint32_t own_limit = properties.maxNumSubgroups * properties.maxSubgroupSize;
-    info.max_block_size = own_limit ? std::min(own_limit, max_block_size_) : max_block_size_;
+    info.max_block_size = std::min(own_limit ? own_limit : UINT32_MAX, gpu_.info().max_block_size);
     info.static_shared_size = properties.localMemSize;
     info.private_size = properties.privateMemSize;
-    return std::make_unique<GpuKernel>(gpu_, std::move(info), signature, std::move(kernel.handle),
-                                       asserts_ ? program_ : nullptr,
-                                       GpuKernel::Habits{prints_, traits.follows_pointers});
-  }
-
-  Result<MutableBytes> locate(const std::string& name, std::size_t size) override {
-    return program_->variable(name, size);
+    return std::make_unique<GpuKernel>(gpu_, std::move(info), signature, std::move(kernel.handle), assert_flag(),
+                                       GpuKernel::Traits{prints_, traits.follows_pointers});
   }
 
   Gpu& gpu_;
-  std::shared_ptr<DriverModule> program_;
+  const GpuProgram& program_;
   decltype(spirv::Rewritten::traits) traits_;
   bool keeps_doubles_;
-  bool asserts_;
   bool prints_;
-  std::uint32_t max_block_size_;
 };
 
 // A native image says too little about its kernels' parameters, so they are read from the SPIR-V that it came from.
@@ -127,7 +188,7 @@ Result<Bytes> spirv_behind(const ModuleSource& source) {
 
 // An image that was compiled from SPIR-V as clang left it serves as long as the rewriting made no difference that
 // matters. Otherwise it would give wrong answers.
-Status check_matches(DriverModule& program, const spirv::Rewritten& spirv) {
+Status check_matches(GpuProgram& program, const spirv::Rewritten& spirv) {
   for (const auto& [name, signature] : spirv.signatures) {
     const bool takes_block = spirv::argument_block_size(signature) > 0;
     if (!takes_block && !signature.takes_dynamic_shared() && signature.subgroup_size == 0) continue;
@@ -177,10 +238,10 @@ Result<Built> build_first(const Gpu& gpu, std::vector<Candidate> candidates) {
 }
 
 // Only a build tells whether the driver emulates doubles. If it does not, the module's other kernels must still run.
-Result<Built> build_portable(const Gpu& gpu, Bytes image, const DeviceInfo& device) {
+Result<Built> build_portable(const Gpu& gpu, Bytes image) {
   std::vector<Candidate> candidates;
   HFB_TRY(candidates.emplace_back().spirv, spirv::rewrite(image));
-  if (!device.has_doubles && candidates.front().spirv.uses_doubles) {
+  if (!gpu.info().has_doubles && candidates.front().spirv.uses_doubles) {
     candidates.front().flags = spirv::intel_build_flags(true);
     HFB_TRY(candidates.emplace_back().spirv, spirv::rewrite(image, spirv::Flavour::without_doubles));
   }
@@ -205,14 +266,35 @@ Result<Built> load_unchanged(const Gpu& gpu, const ModuleSource& source) {
 
 }  // namespace
 
-Result<std::unique_ptr<Module>> load_module(Gpu& gpu, const ModuleSource& source, const DeviceInfo& device) {
+Result<std::unique_ptr<Module>> Gpu::load(const ModuleSource& source) {
+  context.deferred.collect();
   const bool is_native = source.architecture == Architecture::intel_gpu;
-  HFB_TRY(Built built, !source.is_hip ? load_unchanged(gpu, source)
-                       : is_native    ? load_described(gpu, source)
-                                      : build_portable(gpu, source.code, device));
-  auto program = std::make_shared<DriverModule>(gpu, std::move(built.handle));
+  HFB_TRY(Built built, !source.is_hip ? load_unchanged(*this, source)
+                       : is_native    ? load_described(*this, source)
+                                      : build_portable(*this, source.code));
+  const auto program = std::make_shared<GpuProgram>(*this, std::move(built.handle));
   if (is_native) HFB_CHECK(check_matches(*program, built.spirv));
-  return std::make_unique<GpuModule>(gpu, std::move(program), std::move(built.spirv), device.max_block_size);
+  return std::make_unique<GpuModule>(*this, program, std::move(built.spirv));
+}
+
+Result<ForeignModule> load_foreign(const ForeignLoad& request) {
+  const bool is_spirv = request.architecture == Architecture::spirv;
+  if (!is_spirv && request.architecture != Architecture::intel_gpu) {
+    return fail(Errc::image_rejected, "neither SPIR-V nor code for an Intel GPU");
+  }
+  HFB_CHECK(load_api());
+  std::optional<spirv::Rewritten> rewritten;
+  if (is_spirv && request.is_hip) {
+    HFB_TRY(rewritten, spirv::rewrite(request.code));
+  }
+  if (is_spirv) ++counters().modules_built;
+  NativeHandles handles = request.place;
+  HFB_TRY(ModuleHandle module, create_module(reinterpret_cast<ze_context_handle_t>(handles.context),
+                                             reinterpret_cast<ze_device_handle_t>(handles.device),
+                                             is_spirv ? ZE_MODULE_FORMAT_IL_SPIRV : ZE_MODULE_FORMAT_NATIVE,
+                                             rewritten ? rewritten->bytes() : request.code));
+  handles.module = address_of(module.get());
+  return ForeignModule{handles, std::move(module)};
 }
 
 }  // namespace hfb::level_zero

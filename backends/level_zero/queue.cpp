@@ -1,19 +1,40 @@
-#include "backends/level_zero/queue.h"
-
+// Queues on a GPU.
 #include <thread>
-
 #include "backends/common/queue_limits.h"
 #include "backends/level_zero/backlog.h"
 #include "backends/level_zero/event.h"
 #include "backends/level_zero/kernel.h"
-#include "backends/level_zero/relay.h"
 #include "runtime/base/os/lifecycle.h"
 
 namespace hfb::level_zero {
 namespace {
 
+constexpr std::size_t kRelayStep = std::size_t{4} << 20;
+
+// Copies and fills that touch memory which the queue's own GPU cannot reach, as with a card beside an integrated GPU.
+// Every GPU reaches the host's memory, so they pass through that. They wait, and keep no order with any queue.
+Status relay_copy(Gpu& writer, MutableBytes to, Gpu& reader, Bytes from) {
+  std::vector<std::byte> buffer(std::min(to.size(), kRelayStep));
+  for (std::size_t at = 0; at < to.size(); at += kRelayStep) {
+    const MutableBytes part = std::span(buffer).first(std::min(kRelayStep, to.size() - at));
+    HFB_CHECK(reader.copy_now(part, from.subspan(at, part.size())));
+    HFB_CHECK(writer.copy_now(to.subspan(at, part.size()), part));
+  }
+  return {};
+}
+
+Status relay_fill(Gpu& writer, MutableBytes to, Bytes pattern) {
+  std::vector<std::byte> buffer(std::min(to.size(), kRelayStep));
+  for (std::size_t at = 0; at < buffer.size(); ++at) buffer[at] = pattern[at % pattern.size()];
+  for (std::size_t at = 0; at < to.size(); at += kRelayStep) {
+    const Bytes part = std::span(buffer).first(std::min(kRelayStep, to.size() - at));
+    HFB_CHECK(writer.copy_now(to.subspan(at, part.size()), part));
+  }
+  return {};
+}
+
 // The driver's side of a queue. The steps in a backlog share it, since the last may still run when the queue goes.
-struct Lane {
+struct DriverQueue {
   std::unique_ptr<CommandChain> chain;
   ArgumentBuffer arguments;
 };
@@ -21,7 +42,7 @@ struct Lane {
 // A duplicate of ordinary host memory.
 struct Staged {
   std::vector<std::byte> bytes;
-  spirv::StagingBudget::Share share;
+  StagingBudget::Share share;
 };
 
 // One side of a copy or a fill.
@@ -35,8 +56,9 @@ struct Operand {
   }
 };
 
-// Opens the fence once the event has passed. An event of one driver means nothing to another, so a thread must watch.
-void open_after(std::shared_ptr<GpuEvent> event, std::unique_ptr<HostFence> fence) {
+// Releases the fence once the event has passed. An event of one driver means nothing to another, so a thread must
+// watch.
+void release_after(std::shared_ptr<GpuEvent> event, std::unique_ptr<HostFence> fence) {
   struct Watch {
     std::shared_ptr<GpuEvent> event;
     std::unique_ptr<HostFence> fence;
@@ -49,11 +71,10 @@ void open_after(std::shared_ptr<GpuEvent> event, std::unique_ptr<HostFence> fenc
   }).detach();
 }
 
-class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
+class GpuQueue final : public Queue, DeferredRelease::Source {
  public:
-  GpuQueue(Device& device, Gpu& gpu, std::unique_ptr<CommandChain> chain)
-      : device_(device), gpu_(gpu), asserts_(device.failed_asserts(), id()) {
-    lane_->chain = std::move(chain);
+  GpuQueue(Gpu& gpu, std::unique_ptr<CommandChain> chain) : gpu_(gpu), asserts_(gpu.failed_asserts(), id()) {
+    queue_->chain = std::move(chain);
     gpu_.context.deferred.add(*this);
   }
   ~GpuQueue() override { gpu_.context.deferred.remove(*this); }
@@ -63,7 +84,7 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
     HFB_CHECK(keep_pace());
     HFB_TRY(Command command, ours.prepare(launch));
     HFB_CHECK(backlog_->is_in_use() ? submit_copy_of(ours, launch, command)
-                                    : ours.append_to(*lane_->chain, lane_->arguments, launch, std::move(command)));
+                                    : ours.append_to(*queue_->chain, queue_->arguments, launch, std::move(command)));
     if (ours.assert_flag()) asserts_.add(ours.assert_flag());
     return {};
   }
@@ -77,15 +98,15 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
       return relay_copy(*target.handler, to, *source.handler, from);
     }
     if (target.memory && source.memory) return copy_known(target, to, source, from);
-    if (auto share = target.memory ? staging_.reserve(from.size(), [&] { lane_->chain->retire(); }) : nullptr) {
+    if (auto share = target.memory ? staging_.reserve(from.size(), [&] { queue_->chain->retire(); }) : nullptr) {
       const auto staged = std::make_shared<const Staged>(Staged{{from.begin(), from.end()}, std::move(share)});
-      return submit([=](Lane& lane) -> Status {
-        HFB_CHECK(lane.chain->append_copy({.reads_shared_memory = true, .resource = staged}, to, staged->bytes));
+      return submit([=](DriverQueue& queue) -> Status {
+        HFB_CHECK(queue.chain->append_copy({.reads_shared_memory = true, .resource = staged}, to, staged->bytes));
         return {};
       });
     }
     HFB_CHECK(backlog_->wait());
-    HFB_TRY(const SignalPtr copied, lane_->chain->append_copy({Visibility::host, is_shared(source)}, to, from));
+    HFB_TRY(const SignalPtr copied, queue_->chain->append_copy({Visibility::host, is_shared(source)}, to, from));
     // The caller's memory must be done with even if the rest fails.
     HFB_CHECK(copied->wait());
     return synchronize();
@@ -99,10 +120,10 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
     }
     std::array<std::byte, sizeof(std::uint32_t)> unit{};
     std::ranges::copy(pattern, unit.begin());
-    return submit([=, unit_size = pattern.size()](Lane& lane) -> Status {
+    return submit([=, unit_size = pattern.size()](DriverQueue& queue) -> Status {
       for (MutableBytes rest = to; !rest.empty();) {
         const std::size_t size = std::min(rest.size(), target.memory ? target.reach(rest.data()) : SIZE_MAX);
-        HFB_CHECK(lane.chain->append({}, [&](const Link& link) {
+        HFB_CHECK(queue.chain->append({}, [&](const Link& link) {
           return HFB_ZE(zeCommandListAppendMemoryFill, link.list, rest.data(), unit.data(), unit_size, size,
                         link.signal, link.wait_count, link.waits);
         }));
@@ -114,9 +135,9 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
 
   // Level Zero prefetches only to the list's own GPU. Pages come to the host when it touches them.
   Status prefetch(Bytes range, const Device* to) override {
-    if (to != &device_ || !gpu_.moves(range.data())) return {};
-    return submit([range](Lane& lane) {
-      return lane.chain->append_hint([&](ze_command_list_handle_t list) {
+    if (to != &gpu_ || !gpu_.moves(range.data())) return {};
+    return submit([range](DriverQueue& queue) {
+      return queue.chain->append_hint([&](ze_command_list_handle_t list) {
         return HFB_ZE(zeCommandListAppendMemoryPrefetch, list, range.data(), range.size());
       });
     });
@@ -124,7 +145,7 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
 
   Result<std::shared_ptr<Event>> record() override {
     auto event = std::make_shared<GpuEvent>(gpu_, asserts_);
-    HFB_CHECK(submit([event](Lane& lane) { return event->append_to(*lane.chain); },
+    HFB_CHECK(submit([event](DriverQueue& queue) { return event->append_to(*queue.chain); },
                      [event](const Status& status) {
                        if (!status) event->abandon(status.error());
                      }));
@@ -136,13 +157,13 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
     if (&awaited->context() != &gpu_.context) {
       HFB_TRY(const bool passed, awaited->is_complete());
       if (passed) return {};
-      open_after(awaited, backlog_->hold());
-      return submit([awaited](Lane&) { return awaited->wait_quietly(); });
+      release_after(awaited, backlog_->hold());
+      return submit([awaited](DriverQueue&) { return awaited->wait_quietly(); });
     }
     if (!awaited->is_settled()) awaited->keep_until_settled(backlog_->hold());
-    return submit([awaited](Lane& lane) -> Status {
+    return submit([awaited](DriverQueue& queue) -> Status {
       HFB_TRY(SignalPtr signal, awaited->signal());
-      HFB_CHECK(lane.chain->append_barrier({.also_after = std::move(signal)}));
+      HFB_CHECK(queue.chain->append_barrier({.also_after = std::move(signal)}));
       return {};
     });
   }
@@ -150,9 +171,9 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
   Result<std::unique_ptr<HostFence>> hold() override { return backlog_->hold(); }
 
   Status synchronize() override {
-    const spirv::AssertWatch::Flags flags = asserts_.take();
+    const AssertWatch::Flags flags = asserts_.take();
     const Status appended = backlog_->wait();
-    Status finished = lane_->chain->finish();  // also if the rest is lost, since the caller may go on to free memory
+    Status finished = queue_->chain->finish();  // also if the rest is lost, since the caller may go on to free memory
     if (finished) finished = appended ? gpu_.context.output.flush() : appended;
     HFB_CHECK(asserts_.conclude(flags, finished));
     gpu_.context.deferred.collect();
@@ -160,12 +181,12 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
   }
 
  private:
-  using Progress = spirv::DeferredRelease::Progress;
+  using Progress = DeferredRelease::Progress;
 
   // Neither the backlog nor the driver's list has a limit. So every so often this sets a milestone, and waits for the
   // one before.
   Status keep_pace() {
-    if (++commands_ % (spirv::kMostQueuedCommands / 2) != 0) return {};
+    if (++commands_ % (kMostQueuedCommands / 2) != 0) return {};
     HFB_TRY(const std::shared_ptr<Event> next, record());
     std::unique_lock lock(milestone_mutex_);
     const auto previous = std::exchange(milestone_, std::static_pointer_cast<GpuEvent>(next));
@@ -173,33 +194,33 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
     return previous ? previous->wait_quietly() : Status();
   }
 
-  // Calls append(lane) now or, if the queue is held, in its turn. Only then is `then` called.
+  // Calls append(queue) now or, if the queue is held, in its turn. Only then is `then` called.
   template <class Then = std::nullptr_t>
   Status submit(const auto& append, const Then& then = nullptr) {
     HFB_CHECK(keep_pace());
     if (backlog_->is_in_use()) {
-      HFB_TRY(const bool waits, backlog_->offer({[lane = lane_, append] { return append(*lane); }, then}));
+      HFB_TRY(const bool waits, backlog_->offer({[queue = queue_, append] { return append(*queue); }, then}));
       if (waits) return {};
     }
-    return append(*lane_);
+    return append(*queue_);
   }
 
   Status submit_copy_of(GpuKernel& kernel, const Launch& launch, const Command& command) {
-    return submit([&kernel, launch, command, values = kernel.pack(launch)](Lane& lane) {
+    return submit([&kernel, launch, command, values = kernel.pack(launch)](DriverQueue& queue) {
       std::vector<const void*> addresses;
       for (const Parameter& parameter : kernel.info().parameters) addresses.push_back(values.data() + parameter.offset);
       Launch copy = launch;
       copy.arguments = addresses;
-      return kernel.append_to(*lane.chain, lane.arguments, copy, command);
+      return kernel.append_to(*queue.chain, queue.arguments, copy, command);
     });
   }
 
   Status copy_known(const Operand& target, MutableBytes to, const Operand& source, Bytes from) {
-    return submit([=, shared = is_shared(source)](Lane& lane) -> Status {
+    return submit([=, shared = is_shared(source)](DriverQueue& queue) -> Status {
       for (std::size_t at = 0, size = 0; at < to.size(); at += size) {
         size = std::min({to.size() - at, target.reach(&to[at]), source.reach(&from[at])});
         HFB_CHECK(
-            lane.chain->append_copy({.reads_shared_memory = shared}, to.subspan(at, size), from.subspan(at, size)));
+            queue.chain->append_copy({.reads_shared_memory = shared}, to.subspan(at, size), from.subspan(at, size)));
       }
       return {};
     });
@@ -223,24 +244,23 @@ class GpuQueue final : public Queue, spirv::DeferredRelease::Source {
         Progress progress;
       };
       const auto mark = std::make_shared<Mark>();
-      const Result<bool> waits = backlog_->offer({.then = [mark, lane = lane_](const Status&) {
-        mark->progress = lane->chain->mark_progress();
+      const Result<bool> waits = backlog_->offer({.then = [mark, queue = queue_](const Status&) {
+        mark->progress = queue->chain->mark_progress();
         mark->is_made = true;
       }});
       if (waits && *waits) return [mark] { return mark->is_made && mark->progress(); };
     }
-    return lane_->chain->mark_progress();
+    return queue_->chain->mark_progress();
   }
 
-  const Device& device_;
   Gpu& gpu_;
-  std::shared_ptr<Lane> lane_ = std::make_shared<Lane>();
+  std::shared_ptr<DriverQueue> queue_ = std::make_shared<DriverQueue>();
   std::shared_ptr<Backlog> backlog_ = std::make_shared<Backlog>();
   std::atomic<std::size_t> commands_ = 0;
   std::mutex milestone_mutex_;
   std::shared_ptr<GpuEvent> milestone_;
-  spirv::StagingBudget staging_;
-  spirv::AssertWatch asserts_;
+  StagingBudget staging_;
+  AssertWatch asserts_;
 };
 
 ze_command_queue_priority_t to_driver(Priority priority) {
@@ -254,9 +274,9 @@ ze_command_queue_priority_t to_driver(Priority priority) {
 
 }  // namespace
 
-Result<std::unique_ptr<Queue>> create_queue(Device& device, Gpu& gpu, Priority priority) {
-  HFB_TRY(auto chain, gpu.create_chain(to_driver(priority)));
-  return std::make_unique<GpuQueue>(device, gpu, std::move(chain));
+Result<std::unique_ptr<Queue>> Gpu::create_queue(Priority priority) {
+  HFB_TRY(auto chain, create_chain(to_driver(priority)));
+  return std::make_unique<GpuQueue>(*this, std::move(chain));
 }
 
 }  // namespace hfb::level_zero

@@ -1,8 +1,6 @@
 add_library(hfb_opencl STATIC
   api.cpp
   backend.cpp
-  build_lock.cpp
-  command_log.cpp
   device.cpp
   exit_guard.cpp
   hosting/child_tools.cpp
@@ -15,7 +13,6 @@ add_library(hfb_opencl STATIC
   kernel.cpp
   module.cpp
   queue.cpp
-  waiting.cpp
   workspace.cpp)
 target_include_directories(hfb_opencl SYSTEM PUBLIC ${OPENCL_INCLUDE_DIR})
 target_link_libraries(hfb_opencl PUBLIC hfb_spirv_runtime)

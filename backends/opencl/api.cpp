@@ -1,33 +1,12 @@
 #include "backends/opencl/api.h"
 
-#include <mutex>
-
-#include "runtime/base/os/shared_library.h"
-
 namespace hfb::opencl {
-namespace {
 
-constinit Api table{};
-constinit std::once_flag table_filled;
-
-}  // namespace
-
-Status load_api() {
-  // Opening takes the dynamic loader's lock, so it happens outside ours.
-  HFB_TRY(const SharedLibrary library, SharedLibrary::open("libOpenCL.so.1"));
-  Api bound{};
-#define HFB_BIND(name) HFB_CHECK(library.bind(bound.name, #name));
-  HFB_OPENCL_FUNCTIONS(HFB_BIND)
-#undef HFB_BIND
-  std::call_once(table_filled, [&] { table = bound; });
-  return {};
-}
-
-const Api& api() { return table; }
+Status load_api() { return fill_function_table<Api>(SharedLibrary::open("libOpenCL.so.1")); }
 
 Error failed_command() {
   return fail(Errc::kernel_aborted,
-              "the CPU engine could not run a queued command, so the device is lost. PoCL builds a kernel at its "
+              "the OpenCL driver could not run a queued command, so the device is lost. PoCL builds a kernel at its "
               "launch, which takes the linker ld and room in its cache; POCL_DEBUG=err shows what failed");
 }
 

@@ -4,10 +4,9 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
-#include <memory>
 #include <string>
 
-#include "runtime/base/result.h"
+#include "backends/common/function_table.h"
 
 namespace hfb::opencl {
 
@@ -45,16 +44,19 @@ namespace hfb::opencl {
 // clang-format on
 
 struct Api {
-#define HFB_DECLARE(name) decltype(&::name) name;
-  HFB_OPENCL_FUNCTIONS(HFB_DECLARE)
-#undef HFB_DECLARE
+  HFB_OPENCL_FUNCTIONS(HFB_DECLARE_FUNCTION)
+
+  Status bind(const SharedLibrary& library) {
+    HFB_OPENCL_FUNCTIONS(HFB_BIND_FUNCTION)
+    return {};
+  }
 };
 
 // Opens the ICD loader. Safe from any thread, and to repeat.
 Status load_api();
 
 // Only after load_api() has succeeded.
-const Api& api();
+inline const Api& api() { return function_table<Api>; }
 
 Error driver_error(cl_int code, std::string_view call);
 
@@ -69,19 +71,11 @@ inline Status check(cl_int code, std::string_view call) {
 // HFB_CHECK(HFB_CL(clFlush, queue)) calls the function, and names it in the error.
 #define HFB_CL(function, ...) ::hfb::opencl::check(::hfb::opencl::api().function(__VA_ARGS__), #function)
 
-template <auto release>
-struct Releaser {
-  void operator()(auto* handle) const { (api().*release)(handle); }
-};
-
-template <class Raw, auto release>
-using Handle = std::unique_ptr<std::remove_pointer_t<Raw>, Releaser<release>>;
-
-using ContextHandle = Handle<cl_context, &Api::clReleaseContext>;
-using EventHandle = Handle<cl_event, &Api::clReleaseEvent>;
-using KernelHandle = Handle<cl_kernel, &Api::clReleaseKernel>;
-using ProgramHandle = Handle<cl_program, &Api::clReleaseProgram>;
-using QueueHandle = Handle<cl_command_queue, &Api::clReleaseCommandQueue>;
+using ContextHandle = DriverHandle<Api, cl_context, &Api::clReleaseContext>;
+using EventHandle = DriverHandle<Api, cl_event, &Api::clReleaseEvent>;
+using KernelHandle = DriverHandle<Api, cl_kernel, &Api::clReleaseKernel>;
+using ProgramHandle = DriverHandle<Api, cl_program, &Api::clReleaseProgram>;
+using QueueHandle = DriverHandle<Api, cl_command_queue, &Api::clReleaseCommandQueue>;
 
 inline EventHandle retain(cl_event event) {
   api().clRetainEvent(event);

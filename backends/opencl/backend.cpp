@@ -39,11 +39,11 @@ std::vector<std::string> shortcomings(cl_device_id device) {
   if (device_text(device, CL_DEVICE_IL_VERSION).find("SPIR-V") == std::string::npos) {
     lacks.emplace_back("does not take SPIR-V");
   }
-  // Such an engine still builds a module that has some, and gives each kernel its own copy.
+  // Such a driver still builds a module that has some, and gives each kernel its own copy.
   if (device_value<std::size_t>(device, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) == 0) {
     lacks.emplace_back("has no program-scope variables");
   }
-  // Kernels are given heap memory, which takes more than sharing the engine's own buffers.
+  // Kernels are given heap memory, which takes more than sharing the driver's own buffers.
   if (!(device_value<cl_bitfield>(device, CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM)) {
     lacks.emplace_back("does not share memory with the host");
   }
@@ -53,7 +53,7 @@ std::vector<std::string> shortcomings(cl_device_id device) {
   return lacks;
 }
 
-Result<std::unique_ptr<Device>> open_engine(cl_platform_id platform) {
+Result<std::unique_ptr<Device>> open_platform(cl_platform_id platform) {
   const bool is_adopted = has_adopted_pocl() && platform_text(platform, CL_PLATFORM_VENDOR) == "The pocl project";
   if (is_adopted) HFB_CHECK(pocl_cache_folder());
   const std::string name = printable(platform_text(platform, CL_PLATFORM_NAME));
@@ -62,20 +62,21 @@ Result<std::unique_ptr<Device>> open_engine(cl_platform_id platform) {
   if (const std::vector<std::string> lacks = shortcomings(device); !lacks.empty()) {
     return fail(Errc::no_device, name, ' ', printable(device_text(device, CL_DRIVER_VERSION)), ' ', join(lacks, ", "));
   }
-  return open_device(device, is_adopted);
+  HFB_TRY(auto context, HFB_CL_CREATE(ContextHandle, clCreateContext, nullptr, 1U, &device, nullptr, nullptr));
+  return std::make_unique<CpuDevice>(device, std::move(context), is_adopted);
 }
 
-Result<std::unique_ptr<Device>> open_first_usable_engine() {
+Result<std::unique_ptr<Device>> open_first_usable_platform() {
   const Platforms platforms = start_platforms();
   std::vector<std::string> reasons;
   for (cl_platform_id platform : platforms.started) {
-    auto device = open_engine(platform);
+    auto device = open_platform(platform);
     if (device) return device;
-    log(LogLevel::info, "an OpenCL engine is passed over: ", device.error().message);
+    log(LogLevel::info, "an OpenCL driver is passed over: ", device.error().message);
     reasons.push_back(device.error().message);
   }
   reasons.insert(reasons.end(), platforms.left_out.begin(), platforms.left_out.end());
-  if (reasons.empty()) reasons.emplace_back("no OpenCL engine is installed");
+  if (reasons.empty()) reasons.emplace_back("no OpenCL driver is installed");
   return fail(Errc::no_device, join(reasons, "; "), "; conda-forge's PoCL 7.1 would do");
 }
 
@@ -83,9 +84,9 @@ Result<std::unique_ptr<Device>> open_first_usable_engine() {
 
 Result<std::unique_ptr<Backend>> open_backend() {
   HFB_CHECK(load_api());
-  // Engines start on a large stack, unless only this thread can open their libraries.
+  // Drivers start on a large stack, unless only this thread can open their libraries.
   HFB_TRY(auto device,
-          may_hold_loader_lock() ? open_first_usable_engine() : call_on_engine_thread(open_first_usable_engine));
+          may_hold_loader_lock() ? open_first_usable_platform() : call_on_driver_thread(open_first_usable_platform));
   guard_exit_of_this_thread();
   return std::make_unique<CpuBackend>(std::move(device));
 }

@@ -1,11 +1,11 @@
-// The CPU, through any OpenCL engine that takes SPIR-V.
+// The CPU, through any OpenCL driver that takes SPIR-V.
 #pragma once
 
 #include "runtime/device/backend.h"
 
 namespace hfb::opencl {
 
-// It has one device, since further engines would drive the same cores. The error says why each was passed over.
+// It has one device, since further drivers would drive the same cores. The error says why each was passed over.
 Result<std::unique_ptr<Backend>> open_backend();
 
 }  // namespace hfb::opencl

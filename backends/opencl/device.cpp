@@ -1,18 +1,15 @@
-// A CPU engine runs kernels in this process, where every address is good, so all kinds of memory come from the heap.
-// That keeps allocation out of the engine, which would otherwise search its list of buffers at each launch.
+// A CPU driver runs kernels in this process, where every address is good, so all kinds of memory come from the heap.
+// That keeps allocation out of the driver, which would otherwise search its list of buffers at each launch.
 #include "backends/opencl/device.h"
-
 #include <algorithm>
 #include <limits>
-
-#include "backends/opencl/module.h"
-#include "backends/opencl/queue.h"
+#include "backends/common/aligned_memory.h"
 #include "backends/spirv/rewrite.h"
 
 namespace hfb::opencl {
 namespace {
 
-constexpr std::align_val_t kMemoryAlignment{256};
+constexpr std::size_t kMemoryAlignment = 256;
 
 std::uint32_t saturate(std::uint64_t value) {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(value, std::numeric_limits<std::int32_t>::max()));
@@ -45,69 +42,71 @@ DeviceInfo describe(cl_device_id device) {
 // Memory that copies treat as the device's. It owns `storage`, which is null for the program's own memory.
 class CpuMemory final : public Memory {
  public:
-  CpuMemory(Engine& engine, MemoryKind kind, MutableBytes bytes, std::shared_ptr<void> storage)
+  CpuMemory(CpuDevice& device, MemoryKind kind, MutableBytes bytes, std::shared_ptr<void> storage)
       : Memory(bytes),
-        engine_(engine),
+        device_(device),
         kind_(kind),
         storage_(std::move(storage)),
-        listing_(engine.known_memory.add(bytes)) {}
+        listing_(device.known_memory.add(bytes)) {}
 
   ~CpuMemory() override {
     listing_.reset();
-    if (kind_ == MemoryKind::managed) engine_.deferred.release_after_others(std::move(storage_));
+    if (kind_ == MemoryKind::managed) device_.deferred.release_after_others(std::move(storage_));
   }
 
  private:
-  Engine& engine_;
+  CpuDevice& device_;
   MemoryKind kind_;
   std::shared_ptr<void> storage_;
   AddressRanges<>::Listing listing_;
 };
 
-class CpuDevice final : public Device {
- public:
-  CpuDevice(cl_device_id device, ContextHandle context, bool is_adopted)
-      : Device(describe(device)), engine_{device, std::move(context), is_adopted} {}
-
-  Result<std::unique_ptr<Module>> load(const ModuleSource& source) override {
-    if (source.architecture != Architecture::spirv) return fail(Errc::image_rejected, "not SPIR-V");
-    if (!source.is_hip) return fail(Errc::image_rejected, "the opencl backend loads only HIP's images");
-    engine_.deferred.collect();
-    return load_module(engine_, source.code, info().max_block_size);
-  }
-
-  Result<std::unique_ptr<Queue>> create_queue(Priority) override { return opencl::create_queue(*this, engine_); }
-
-  Result<std::unique_ptr<Memory>> allocate(const MemoryRequest& request) override {
-    if (request.contiguous) return fail(Errc::unsupported, "the CPU device has no physically contiguous memory");
-    const std::size_t size = request.size;
-    engine_.deferred.collect();
-    // The system would promise more than it has, and end the process when the pages were touched.
-    void* start = size <= info().total_memory ? operator new(size, kMemoryAlignment, std::nothrow) : nullptr;
-    if (!start) return fail(Errc::out_of_memory, "cannot allocate ", size, " bytes for the CPU device");
-    std::shared_ptr<void> storage(start, [](void* block) { operator delete(block, kMemoryAlignment); });
-    const MutableBytes bytes(static_cast<std::byte*>(start), size);
-    return std::make_unique<CpuMemory>(engine_, request.kind, bytes, std::move(storage));
-  }
-
-  Result<std::unique_ptr<Memory>> pin(MutableBytes host, Coherence) override {
-    return std::make_unique<CpuMemory>(engine_, MemoryKind::pinned, host, nullptr);
-  }
-
-  Status write_now(MutableBytes to, Bytes from) override {
-    std::ranges::copy(from, to.begin());
-    return {};
-  }
-
- private:
-  Engine engine_;
-};
-
 }  // namespace
 
-Result<std::unique_ptr<Device>> open_device(cl_device_id device, bool is_adopted) {
-  HFB_TRY(auto context, HFB_CL_CREATE(ContextHandle, clCreateContext, nullptr, 1U, &device, nullptr, nullptr));
-  return std::make_unique<CpuDevice>(device, std::move(context), is_adopted);
+CpuDevice::CpuDevice(cl_device_id handle, ContextHandle context, bool is_adopted)
+    : Device(describe(handle)), handle(handle), context(std::move(context)), is_adopted(is_adopted) {}
+
+Result<std::unique_ptr<Memory>> CpuDevice::allocate(const MemoryRequest& request) {
+  if (request.contiguous) return fail(Errc::unsupported, "the CPU device has no physically contiguous memory");
+  const std::size_t size = request.size;
+  deferred.collect();
+  // The system would promise more than it has, and end the process when the pages were touched.
+  std::shared_ptr<void> storage = size <= info().total_memory ? allocate_aligned(size, kMemoryAlignment) : nullptr;
+  if (!storage) return fail(Errc::out_of_memory, "cannot allocate ", size, " bytes for the CPU device");
+  const MutableBytes bytes(static_cast<std::byte*>(storage.get()), size);
+  return std::make_unique<CpuMemory>(*this, request.kind, bytes, std::move(storage));
+}
+
+Result<std::unique_ptr<Memory>> CpuDevice::pin(MutableBytes host, Coherence) {
+  return std::make_unique<CpuMemory>(*this, MemoryKind::pinned, host, nullptr);
+}
+
+Status CpuDevice::write_now(MutableBytes to, Bytes from) {
+  std::ranges::copy(from, to.begin());
+  return {};
+}
+
+Result<QueueHandle> CpuDevice::create_command_queue() const {
+  constexpr cl_queue_properties kProperties[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
+  return HFB_CL_CREATE(QueueHandle, clCreateCommandQueueWithProperties, context.get(), handle, +kProperties);
+}
+
+Status CpuDevice::wait(cl_event command) {
+  const Status waited = wait_for_event(command);
+  if (status_of(command) < CL_COMPLETE) has_failed = true;
+  return waited ? check_not_lost() : waited;
+}
+
+bool has_ended(cl_event event) {
+  serve_loader_calls();
+  return status_of(event) <= CL_COMPLETE;
+}
+
+Status wait_for_event(cl_event event) {
+  const auto is_over = [event] { return status_of(event) <= CL_COMPLETE; };
+  // The walk of the stack costs no time that would not be spent waiting.
+  if (!is_over() && may_hold_loader_lock()) serve_loader_calls_until(is_over);
+  return HFB_CL(clWaitForEvents, 1, &event);
 }
 
 }  // namespace hfb::opencl

@@ -42,7 +42,7 @@ Launches& launches() {
 
 void wait_for_compiler() {
   Launches& all = launches();
-  if (all.process != getpid()) return;  // a forked child has no engine threads
+  if (all.process != getpid()) return;  // a forked child has no driver threads
   const auto is_compiling = [](const EventHandle& launch) { return status_of(launch.get()) == CL_SUBMITTED; };
   const std::lock_guard lock(all.mutex);
   const Clock::time_point start = Clock::now();

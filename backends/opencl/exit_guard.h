@@ -1,4 +1,4 @@
-// Keeps `exit` from pulling the engine's compiler out from under it.
+// Keeps `exit` from pulling the driver's compiler out from under it.
 //
 // PoCL compiles a kernel on a thread of its own, when a launch with a new shape reaches the head of its queue. If
 // `main` returns meanwhile, LLVM's static objects are destroyed in the middle of that, and the process crashes. So exit

@@ -1,17 +1,73 @@
-#include "backends/opencl/queue.h"
-
+// Queues, events and fences on the CPU.
 #include <algorithm>
-
+#include <mutex>
+#include <vector>
 #include "backends/common/queue_limits.h"
-#include "backends/opencl/command_log.h"
+#include "backends/opencl/device.h"
 #include "backends/opencl/kernel.h"
-#include "backends/opencl/waiting.h"
 
 namespace hfb::opencl {
 namespace {
 
+// The commands of one queue that have not been seen to end.
+//
+// OpenCL tells of a failed command only through that command's event and those queued before it failed. So every
+// event is kept until its outcome has been read. The same list bounds what a host that runs ahead can pile up.
+//
+// Safe from any thread. Each call fails if any command of the device is known to have.
+class CommandLog {
+ public:
+  explicit CommandLog(CpuDevice& device) : device_(device) {}
+
+  // `resource` is kept until the command has ended. If the log is full, this waits until half of it has.
+  Status add(EventHandle command, std::shared_ptr<const void> resource = nullptr);
+
+  // Reads the outcomes that are there, and waits for none.
+  Status review();
+
+ private:
+  struct Entry {
+    EventHandle command;
+    std::shared_ptr<const void> resource;
+  };
+
+  static constexpr std::size_t kReviewInterval = 64;
+
+  void drop_ended();
+
+  CpuDevice& device_;
+  std::mutex mutex_;
+  std::vector<Entry> entries_;  // oldest first
+};
+
+Status CommandLog::add(EventHandle command, std::shared_ptr<const void> resource) {
+  std::unique_lock lock(mutex_);
+  entries_.push_back({std::move(command), std::move(resource)});
+  if (entries_.size() % kReviewInterval == 0) drop_ended();
+  if (entries_.size() < kMostQueuedCommands) return device_.check_not_lost();
+  const EventHandle halfway = retain(entries_[entries_.size() / 2].command.get());
+  lock.unlock();
+  std::ignore = wait_for_event(halfway.get());  // the review reads its outcome
+  return review();
+}
+
+Status CommandLog::review() {
+  const std::lock_guard lock(mutex_);
+  drop_ended();
+  return device_.check_not_lost();
+}
+
+void CommandLog::drop_ended() {
+  const auto oldest_left = std::ranges::find_if(entries_, [&](const Entry& entry) {
+    const cl_int status = status_of(entry.command.get());
+    if (status < CL_COMPLETE) device_.has_failed = true;
+    return status > CL_COMPLETE;
+  });
+  entries_.erase(entries_.begin(), oldest_left);
+}
+
 // Copies and fills are queued as host functions, because PoCL's own fill crashes on memory that it did not allocate.
-// The engine keeps a copy of their argument, which is this and then any bytes that it carries.
+// The driver keeps a copy of their argument, which is this and then any bytes that it carries.
 struct Transfer {
   MutableBytes to;
   const std::byte* from;  // null to repeat the carried bytes
@@ -38,15 +94,15 @@ void CL_CALLBACK run_transfer(void* argument) {
 
 class CpuEvent final : public Event {
  public:
-  CpuEvent(Engine& engine, EventHandle marker, const spirv::AssertWatch& asserts)
-      : engine_(engine), marker_(std::move(marker)), asserts_(asserts) {}
+  CpuEvent(CpuDevice& device, EventHandle marker, const AssertWatch& asserts)
+      : device_(device), marker_(std::move(marker)), asserts_(asserts) {}
 
   cl_event handle() const { return marker_.get(); }
 
   Result<bool> is_complete() override { return has_ended(handle()); }
 
   Status wait() override {
-    HFB_CHECK(engine_.wait(handle()));
+    HFB_CHECK(device_.wait(handle()));
     return asserts_.conclude(asserts_.take());
   }
 
@@ -57,9 +113,9 @@ class CpuEvent final : public Event {
   }
 
  private:
-  Engine& engine_;
+  CpuDevice& device_;
   EventHandle marker_;
-  spirv::AssertWatch asserts_;
+  AssertWatch asserts_;
 };
 
 class CpuFence final : public HostFence {
@@ -74,17 +130,17 @@ class CpuFence final : public HostFence {
 };
 
 // OpenCL's queues are ordered and thread-safe already. Each command is flushed, since HIP work starts unasked.
-class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
+class CpuQueue final : public Queue, DeferredRelease::Source {
  public:
-  CpuQueue(Device& device, Engine& engine, QueueHandle queue)
-      : engine_(engine), queue_(std::move(queue)), asserts_(device.failed_asserts(), id()) {
-    engine_.deferred.add(*this);
+  CpuQueue(CpuDevice& device, QueueHandle queue)
+      : device_(device), queue_(std::move(queue)), asserts_(device.failed_asserts(), id()) {
+    device_.deferred.add(*this);
   }
-  ~CpuQueue() override { engine_.deferred.remove(*this); }
+  ~CpuQueue() override { device_.deferred.remove(*this); }
 
   Status launch(Kernel& kernel, const Launch& launch) override {
     auto& ours = static_cast<CpuKernel&>(kernel);
-    HFB_CHECK(engine_.health());
+    HFB_CHECK(device_.check_not_lost());
     HFB_TRY(EventHandle launched, ours.enqueue(queue_.get(), launch, *workspace_));
     if (ours.may_overflow_stack()) asserts_.add(workspace_);
     if (ours.assert_flag()) asserts_.add(ours.assert_flag());
@@ -110,18 +166,18 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
     HFB_TRY(EventHandle marker, mark());
     HFB_CHECK(log_.add(retain(marker.get())));
     HFB_CHECK(log_.review());  // the marker knows nothing of what failed before it was queued
-    return std::make_shared<CpuEvent>(engine_, std::move(marker), asserts_);
+    return std::make_shared<CpuEvent>(device_, std::move(marker), asserts_);
   }
 
   Status wait_for(const std::shared_ptr<Event>& event) override {
     cl_event awaited = static_cast<const CpuEvent&>(*event).handle();
     HFB_CHECK(enqueue_wait(awaited));
-    if (status_of(awaited) < CL_COMPLETE) engine_.has_failed = true;
-    return engine_.health();
+    if (status_of(awaited) < CL_COMPLETE) device_.has_failed = true;
+    return device_.check_not_lost();
   }
 
   Result<std::unique_ptr<HostFence>> hold() override {
-    HFB_TRY(EventHandle event, HFB_CL_CREATE(EventHandle, clCreateUserEvent, engine_.context.get()));
+    HFB_TRY(EventHandle event, HFB_CL_CREATE(EventHandle, clCreateUserEvent, device_.context.get()));
     auto fence = std::make_unique<CpuFence>(std::move(event));
     HFB_CHECK(enqueue_wait(fence->handle()));
     return fence;
@@ -129,16 +185,16 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
 
   // clFinish would also wait for what other threads submit meanwhile.
   Status synchronize() override {
-    const spirv::AssertWatch::Flags flags = asserts_.take();
+    const AssertWatch::Flags flags = asserts_.take();
     const Result<EventHandle> marker = mark();
-    const Status waited = marker ? engine_.wait(marker->get()) : marker.error();
+    const Status waited = marker ? device_.wait(marker->get()) : marker.error();
     HFB_CHECK(asserts_.conclude(flags, waited ? log_.review() : waited));
-    engine_.deferred.collect();
+    device_.deferred.collect();
     return {};
   }
 
  private:
-  spirv::DeferredRelease::Progress mark_progress() override {
+  DeferredRelease::Progress mark_progress() override {
     Result<EventHandle> marker = mark();
     if (!marker) return [] { return false; };  // with no way to know, leaking is the safe answer
     return [event = std::shared_ptr(*std::move(marker))] { return has_ended(event.get()); };
@@ -146,13 +202,13 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
 
   // Registered memory is part of something larger, which a copy may go on into.
   bool is_known(Bytes bytes) const {
-    const auto memory = engine_.known_memory.find(bytes.data());
+    const auto memory = device_.known_memory.find(bytes.data());
     return memory && contains(memory->bytes, &bytes.back());
   }
 
   Status flush() { return HFB_CL(clFlush, queue_.get()); }
 
-  Status submit(EventHandle command, spirv::StagingBudget::Share share = nullptr) {
+  Status submit(EventHandle command, StagingBudget::Share share = nullptr) {
     HFB_CHECK(flush());
     return log_.add(std::move(command), std::move(share));
   }
@@ -171,9 +227,8 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
     return submit(EventHandle(barrier));
   }
 
-  Status enqueue_transfer(MutableBytes to, const std::byte* from, Bytes carried,
-                          spirv::StagingBudget::Share share = nullptr) {
-    HFB_CHECK(engine_.health());
+  Status enqueue_transfer(MutableBytes to, const std::byte* from, Bytes carried, StagingBudget::Share share = nullptr) {
+    HFB_CHECK(device_.check_not_lost());
     const Transfer transfer{to, from, carried.size()};
     std::vector<std::byte> argument(sizeof transfer + carried.size());
     std::ranges::copy(carried, std::ranges::copy(bytes_of(transfer), argument.begin()).out);
@@ -183,19 +238,19 @@ class CpuQueue final : public Queue, spirv::DeferredRelease::Source {
     return submit(EventHandle(event), std::move(share));
   }
 
-  Engine& engine_;
+  CpuDevice& device_;
   QueueHandle queue_;
-  CommandLog log_{engine_};
-  spirv::StagingBudget staging_;
-  std::shared_ptr<Workspace> workspace_ = std::make_shared<Workspace>(engine_);
-  spirv::AssertWatch asserts_;
+  CommandLog log_{device_};
+  StagingBudget staging_;
+  std::shared_ptr<Workspace> workspace_ = std::make_shared<Workspace>(device_.info());
+  AssertWatch asserts_;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Queue>> create_queue(Device& device, Engine& engine) {
-  HFB_TRY(QueueHandle queue, engine.create_queue());
-  return std::make_unique<CpuQueue>(device, engine, std::move(queue));
+Result<std::unique_ptr<Queue>> CpuDevice::create_queue(Priority) {
+  HFB_TRY(QueueHandle queue, create_command_queue());
+  return std::make_unique<CpuQueue>(*this, std::move(queue));
 }
 
 }  // namespace hfb::opencl

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "backends/opencl/device.h"
+#include "backends/common/aligned_memory.h"
 
 namespace hfb::opencl {
 namespace {
@@ -19,9 +19,8 @@ constexpr std::uint64_t kAlignment = spirv::kThreadMemoryAlignment;
 
 }  // namespace
 
-Workspace::Workspace(Engine& engine)
-    : most_workers_(std::max(device_value<cl_uint>(engine.device, CL_DEVICE_MAX_COMPUTE_UNITS), 1U)),
-      largest_size_(device_value<cl_ulong>(engine.device, CL_DEVICE_GLOBAL_MEM_SIZE) / 2) {}
+Workspace::Workspace(const DeviceInfo& device)
+    : most_workers_(std::max(device.compute_units, 1U)), largest_size_(device.total_memory / 2) {}
 
 Result<Workspace::Lease> Workspace::lease(const spirv::BlockPlan& plan, const Launch& launch) {
   spirv::BlockGeometry geometry{};
@@ -59,10 +58,10 @@ Result<Workspace::Lease> Workspace::lease(const spirv::BlockPlan& plan, const La
 Status Workspace::reserve(std::uint64_t size) {
   if (size <= size_) return {};
   size = std::clamp(2 * size_, size, largest_size_);
-  void* start = operator new(size, std::align_val_t{kAlignment}, std::nothrow);
-  if (!start) return fail(Errc::out_of_memory, "cannot allocate ", size, " bytes for the local variables of a kernel");
+  std::shared_ptr<void> grown = allocate_aligned(size, kAlignment);
+  if (!grown) return fail(Errc::out_of_memory, "cannot allocate ", size, " bytes for the local variables of a kernel");
   if (memory_) outgrown_.push_back(memory_);
-  memory_.reset(start, [](void* block) { operator delete(block, std::align_val_t{kAlignment}); });
+  memory_ = std::move(grown);
   size_ = size;
   return {};
 }

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "backends/common/assert_flag.h"
-#include "backends/opencl/engine.h"
 #include "backends/spirv/threads/block_plan.h"
+#include "runtime/device/device_info.h"
 #include "runtime/device/queue.h"
 
 namespace hfb::opencl {
 
 // It grows to what the launches need. Safe from any thread.
-class Workspace final : public spirv::AssertFlag {
+class Workspace final : public AssertFlag {
  public:
   // What a kernel takes after its own arguments. It is good for a launch that is queued while the lease is held.
   struct Lease {
@@ -18,7 +18,7 @@ class Workspace final : public spirv::AssertFlag {
     spirv::BlockGeometry geometry;
   };
 
-  explicit Workspace(Engine& engine);
+  explicit Workspace(const DeviceInfo& device);
 
   // Fails if there is no room for even one block.
   Result<Lease> lease(const spirv::BlockPlan& plan, const Launch& launch);

@@ -28,12 +28,7 @@ class CodeWriter {
 
   void add(Instruction instruction) { parts_[current_].push_back(std::move(instruction)); }
 
-  Id value(spv::Op op, Id type, Words inputs) {
-    const Id id = editor_.new_id();
-    inputs.insert(inputs.begin(), {type, id});
-    add({op, std::move(inputs)});
-    return id;
-  }
+  Id value(spv::Op op, Id type, Words inputs) { return editor_.compute(parts_[current_], op, type, std::move(inputs)); }
 
   Id number(std::uint64_t value) { return editor_.constant(64, value); }
   Id word(Word value) { return editor_.constant(32, value); }
@@ -81,7 +76,7 @@ class CodeWriter {
     continue_at(end);
   }
 
-  // The engine may vectorise these loops, but is asked not to unroll them: most of them are short.
+  // The driver may vectorise these loops, but is asked not to unroll them: most of them are short.
   void repeat_while(const auto& write_condition, const auto& write_body) {
     const Id top = editor_.new_id();
     const Id body = editor_.new_id();

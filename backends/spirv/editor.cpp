@@ -51,6 +51,20 @@ void Editor::require(spv::Capability capability) {
   }
 }
 
+Id Editor::compute(Instructions& code, spv::Op op, Id type, Words inputs) {
+  const Id id = new_id();
+  inputs.insert(inputs.begin(), {type, id});
+  code.push_back({op, std::move(inputs)});
+  return id;
+}
+
+Id Editor::add_parameter(Function& function, Id type) {
+  const Id id = new_id();
+  function.parameters.push_back({spv::OpFunctionParameter, {type, id}});
+  update_type(function);
+  return id;
+}
+
 void Editor::update_type(Function& function) {
   Words signature{function.definition.operands[0]};
   for (const Instruction& parameter : function.parameters) signature.push_back(parameter.operands[0]);
@@ -61,6 +75,22 @@ std::unordered_set<Id> kernel_ids(const Module& module) {
   std::unordered_set<Id> ids;
   for (const Instruction& entry : module.entry_points) ids.insert(entry.operands[1]);
   return ids;
+}
+
+Edges find_callers(const Module& module) {
+  Edges callers;
+  for (const Function& function : module.functions) {
+    for (const Instruction& instruction : function.body) {
+      if (instruction.op == spv::OpFunctionCall) callers[instruction.operands[2]].push_back(function.id());
+    }
+  }
+  return callers;
+}
+
+bool takes_address_of(const Module& module, const std::unordered_set<Id>& functions) {
+  return std::ranges::any_of(module.globals, [&](const Instruction& global) {
+    return global.op == spv::OpConstantFunctionPointerINTEL && functions.contains(global.operands[2]);
+  });
 }
 
 void spread(std::unordered_set<Id>& ids, const Edges& edges) {
@@ -104,6 +134,26 @@ void strip_annotations(Module& module, const std::unordered_set<Id>& ids) {
     Words& words = note.operands;
     words.erase(std::remove_if(words.begin() + 1, words.end(), [&](Id id) { return ids.contains(id); }), words.end());
   }
+}
+
+void export_as(Module& module, Id id, std::string_view name) {
+  Words linkage{id, spv::DecorationLinkageAttributes};
+  append_text(linkage, name);
+  linkage.push_back(spv::LinkageTypeExport);
+  module.annotations.push_back({spv::OpDecorate, std::move(linkage)});
+}
+
+void drop_functions(Module& module, const std::unordered_set<Id>& ids) {
+  std::unordered_set<Id> unnamed;
+  for (Function& function : module.functions) {
+    if (!ids.contains(function.id()) || function.body.empty()) continue;
+    unnamed.insert(function.id());
+    for (const Instruction& instruction : function.body) unnamed.insert(instruction.result());
+    function.body = {function.body.front(), {spv::OpUnreachable}};
+  }
+  strip_annotations(module, unnamed);
+  std::erase_if(module.entry_points, [&](const Instruction& entry) { return ids.contains(entry.operands[1]); });
+  std::erase_if(module.execution_modes, [&](const Instruction& mode) { return ids.contains(mode.operands[0]); });
 }
 
 void list_in_interface(const Module& module, Instruction& entry_point, std::span<const Id> variables) {

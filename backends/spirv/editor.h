@@ -6,7 +6,6 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "runtime/format/spirv/grammar.h"
 #include "runtime/format/spirv/module.h"
 
 namespace hfb::spirv {
@@ -31,6 +30,12 @@ class Editor {
 
   void require(spv::Capability capability);
 
+  // Appends an instruction that has a result, and returns that.
+  Id compute(Instructions& code, spv::Op op, Id type, Words inputs);
+
+  // Gives a function one more, after the others.
+  Id add_parameter(Function& function, Id type);
+
   // Gives a function the type that its parameters now spell.
   void update_type(Function& function);
 
@@ -46,6 +51,17 @@ std::unordered_set<Id> kernel_ids(const Module& module);
 // For each id, those that follow from it: a function's callers, say.
 using Edges = std::unordered_map<Id, std::vector<Id>>;
 
+// The functions that call each function directly.
+Edges find_callers(const Module& module);
+
+// Whether there is a pointer to any of these functions.
+bool takes_address_of(const Module& module, const std::unordered_set<Id>& functions);
+
+bool has_instruction(const Module& module, const auto& is_one) {
+  return std::ranges::any_of(module.functions,
+                             [&](const Function& function) { return std::ranges::any_of(function.body, is_one); });
+}
+
 // Extends a set by all that follows from its members, directly or not.
 void spread(std::unordered_set<Id>& ids, const Edges& edges);
 
@@ -60,6 +76,13 @@ inline Instruction alias(Id type, Id result, Id value) { return {spv::OpBitwiseO
 
 // Removes every name and decoration of these ids.
 void strip_annotations(Module& module, const std::unordered_set<Id>& ids);
+
+void export_as(Module& module, Id id, std::string_view name);
+
+// A compiler refuses a whole module for one function that it cannot build, even if nothing would call it. Such
+// functions lose their code and stop being kernels. Their ids stay, for debug information and tables of functions to
+// refer to. `ids` includes every caller of its members.
+void drop_functions(Module& module, const std::unordered_set<Id>& ids);
 
 // From SPIR-V 1.4 on, an entry point lists all the global variables that it may use.
 void list_in_interface(const Module& module, Instruction& entry_point, std::span<const Id> variables);

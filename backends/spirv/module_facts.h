@@ -33,4 +33,15 @@ struct ModuleFacts {
   std::unordered_set<Id> truths;  // the constants that are true
 };
 
+// What a function may do, itself or through those that it calls.
+struct FunctionTraits {
+  explicit FunctionTraits(Module& module);  // which is only read
+
+  // Those that hold a double in a value, be it only to copy it.
+  std::unordered_set<Id> use_doubles;
+
+  // Those that may reach memory which is neither a variable nor behind one of their pointer parameters.
+  std::unordered_set<Id> follow_pointers;
+};
+
 }  // namespace hfb::spirv

@@ -1,5 +1,5 @@
-// The passes, one to a file in passes/. Each takes time in proportion to the module, and those for GPUs change nothing
-// when they are run a second time. The top of each file says what it does and why.
+// The passes, which lie in passes/, each under a comment that says what it does and why. Each takes time in proportion
+// to the module, and those for GPUs change nothing when they are run a second time.
 #pragma once
 
 #include <unordered_set>
@@ -23,8 +23,11 @@ Status export_variables(Module& module);
 using StopLabels = std::unordered_set<Id>;
 Result<StopLabels> stop_threads(Module& module, bool for_gpu);
 
-bool is_printf(const Instruction& instruction, Id opencl_set);
 bool calls_printf(const Module& module);
+
+// Respells a format of C's. OpenCL has only `l` for a 64-bit integer, and no length for a double. The result is never
+// longer.
+std::string opencl_format(std::string_view format);
 
 // For GPUs only. `signatures` are the module's.
 void move_large_arguments(Module& module, const Signatures& signatures);
@@ -32,10 +35,7 @@ void move_large_arguments(Module& module, const Signatures& signatures);
 // For GPUs whose compiler has no doubles.
 void narrow_printf_floats(Module& module);
 
-// `ids` includes every caller of its members.
-void drop_functions(Module& module, const std::unordered_set<Id>& ids);
-
-// For OpenCL CPU engines only. The first copies shared functions into each kernel, as inlining would.
+// For OpenCL drivers for CPUs only. The first copies shared functions into each kernel, as inlining would.
 Result<BlockPlans> schedule_threads(Module& module, const StopLabels& stops);
 Status guard_divisions(Module& module);
 Status inline_functions(Module& module);

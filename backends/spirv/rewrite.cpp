@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "backends/spirv/function_traits.h"
+#include "backends/spirv/module_facts.h"
 #include "backends/spirv/passes.h"
 
 namespace hfb::spirv {

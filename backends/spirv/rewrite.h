@@ -35,7 +35,7 @@ inline constexpr const char* kStopsThreadsVariable = "__hfb_stops_threads";
 enum class Flavour {
   portable,         // for Level Zero and ocloc
   without_doubles,  // the same, less the kernels that need doubles
-  opencl_cpu,       // for a CPU engine
+  opencl_cpu,       // for a CPU driver
 };
 
 struct KernelTraits {

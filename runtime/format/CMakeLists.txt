@@ -31,7 +31,6 @@ add_library(hfb_format STATIC
   pack/pack.cpp
   pack/pack_reference.cpp
   pack/pack_writer.cpp
-  spirv/grammar.cpp
   spirv/image.cpp
   spirv/interface.cpp
   spirv/module.cpp

@@ -116,16 +116,4 @@ Result<TargetId> parse_typed_target(std::string_view typed) {
   return unknown_processor(processor);
 }
 
-bool has_sramecc(std::string_view processor) {
-  constexpr std::string_view kWithIt[] = {"gfx906", "gfx908", "gfx90a",  "gfx940",  "gfx941",
-                                          "gfx942", "gfx950", "gfx1250", "gfx1251", "gfx9-4-generic"};
-  return !find_amd_processor(processor) || is_among(kWithIt, processor);
-}
-
-bool has_xnack(std::string_view processor) {
-  constexpr std::string_view kWithIt[] = {"gfx801", "gfx810", "gfx10-1-generic", "gfx1250", "gfx1251"};
-  return !find_amd_processor(processor) || processor.starts_with("gfx9") || processor.starts_with("gfx101") ||
-         is_among(kWithIt, processor);
-}
-
 }  // namespace hfb

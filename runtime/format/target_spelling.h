@@ -14,8 +14,4 @@ Result<TargetId> parse_typed_target(std::string_view text);
 // Says that there is no such target, and suggests a name that is near.
 std::string unknown_target_note(std::string_view name);
 
-// Whether a processor has the switch. Both are true for one that we do not know.
-bool has_sramecc(std::string_view amd_processor);
-bool has_xnack(std::string_view amd_processor);
-
 }  // namespace hfb

@@ -2,10 +2,10 @@
 
 #include "runtime/hip/properties.h"
 
-#include <charconv>
 #include <climits>
 #include <cstdio>
 
+#include "runtime/format/amdgpu/processors.h"
 #include "runtime/hip/entry.h"
 
 using namespace hfb;
@@ -215,17 +215,9 @@ Status choose_device(Session& session, int* chosen, const hipDeviceProp_t* wante
 
 }  // namespace
 
-// The last two characters are hexadecimal digits.
 std::array<int, 3> hfb::hip::version_of(const DeviceInfo& info) {
   const TargetId& target = main_target(info);
-  std::array<int, 3> version{};
-  const std::string& name = target.processor;
-  if (target.architecture != Architecture::amdgcn || name.size() < std::size("gfx90")) return version;
-  const char* last_two = name.data() + name.size() - 2;
-  std::from_chars(name.data() + 3, last_two, version[0]);
-  std::from_chars(last_two, last_two + 1, version[1], 16);
-  std::from_chars(last_two + 1, last_two + 2, version[2], 16);
-  return version;
+  return target.architecture == Architecture::amdgcn ? amd_version(target.processor) : std::array<int, 3>{};
 }
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {

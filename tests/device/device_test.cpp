@@ -9,23 +9,25 @@ namespace {
 
 Path program() { return build_path("tests/device/device_cases"); }
 
+// `Where` is a TestBackend or a Stack.
+template <class Where>
 class DeviceCase : public testing::Test {
  public:
-  DeviceCase(TestBackend backend, std::string name) : backend_(backend), name_(std::move(name)) {}
+  DeviceCase(Where where, std::string name) : where_(where), name_(std::move(name)) {}
 
   void TestBody() override {
-    REQUIRE_BACKEND(backend_);
-    const Outcome outcome = run_case(program(), backend_, name_);
+    REQUIRE_THAT(!why_unavailable(where_), *why_unavailable(where_));
+    const Outcome outcome = run_case(program(), where_, name_);
     EXPECT_TRUE(outcome.ok()) << outcome;
   }
 
  private:
-  TestBackend backend_;
+  Where where_;
   std::string name_;
 };
 
 // As the ranks of one job do. Each checks its variables, and so does a last one from the cache that they left.
-TEST(DeviceCache, ProcessesThatStartTogetherLeaveTheCpuEngineASoundCache) {
+TEST(DeviceCache, ProcessesThatStartTogetherLeavePoclASoundCache) {
   REQUIRE_BACKEND(TestBackend::opencl);
   const TempDir cache;
   RunOptions options{backend_environment(TestBackend::opencl)};
@@ -44,37 +46,21 @@ TEST(DeviceCache, ProcessesThatStartTogetherLeaveTheCpuEngineASoundCache) {
   std::ranges::for_each(names, check);
 }
 
-class DeviceCaseOnRocr : public testing::Test {
- public:
-  DeviceCaseOnRocr(Stack stack, std::string name) : stack_(stack), name_(std::move(name)) {}
-
-  void TestBody() override {
-    REQUIRE_STACK(stack_);
-    const Outcome outcome = run_case(program(), stack_, name_);
-    EXPECT_TRUE(outcome.ok()) << outcome;
-  }
-
- private:
-  Stack stack_;
-  std::string name_;
-};
-
-template <class Case>
 void register_suite(const char* prefix, auto where, const std::vector<std::string>& names) {
   const std::string suite = prefix + testing::PrintToString(where);
   for (const std::string& name : names) {
     std::string title = name;
     std::ranges::replace(title, '.', '_');
     testing::RegisterTest(suite.c_str(), title.c_str(), nullptr, nullptr, __FILE__, __LINE__,
-                          [=] { return new Case(where, name); });
+                          [=] { return new DeviceCase(where, name); });
   }
 }
 
 void register_cases() {
   const std::vector<std::string> names = list_cases(program());
-  for (const TestBackend backend : kAllBackends) register_suite<DeviceCase>("Device_", backend, names);
+  for (const TestBackend backend : kAllBackends) register_suite("Device_", backend, names);
   for (const Stack stack : kNewerRocrs) {
-    register_suite<DeviceCaseOnRocr>(stack == Stack::rocr_6_3 ? "Device_" : "FullDevice_", stack, names);
+    register_suite(stack == Stack::rocr_6_3 ? "Device_" : "FullDevice_", stack, names);
   }
 }
 

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "backends/hsa/device_printf.h"
-#include "backends/spirv/build_log.h"
-#include "backends/spirv/printf_format.h"
+#include "backends/spirv/loaded_module.h"
+#include "backends/spirv/passes.h"
 #include "backends/spirv/rewrite.h"
 #include "runtime/format/amdgpu/code_object.h"
 #include "runtime/format/amdgpu/code_object_symbols.h"

@@ -63,6 +63,13 @@ TEST_F(CodeObject, ProcessorTableAgreesWithClang) {
   }
 }
 
+TEST(AmdProcessors, UnknownOneHasTheHardwareOfTheLastBeforeIt) {
+  EXPECT_EQ(&amd_hardware("gfx960"), &amd_hardware("gfx950"));
+  EXPECT_EQ(&amd_hardware("gfx1104"), &amd_hardware("gfx1103"));
+  EXPECT_EQ(amd_hardware("gfx9900").registers_per_simd, 1536U);
+  EXPECT_EQ(&amd_hardware(""), &amd_hardware("gfx600"));
+}
+
 TEST_F(CodeObject, NoChangedByteOfTheMetadataPutsAnArgumentOutsideItsBlock) {
   const std::string object = build("gfx906", 5);
   int refused = 0;

@@ -59,7 +59,7 @@ int keep_tool(const char* path, char* const* arguments) { keep({path, nullptr, a
 
 int spawn_kept_tool(pid_t* child, const char* path, const posix_spawn_file_actions_t* actions,
                     const posix_spawnattr_t* attributes, char* const* arguments, char* const* environment) {
-  if (is_engine_thread() && !attributes) {
+  if (is_driver_thread() && !attributes) {
     // Like posix_spawn, it borrows the host's memory, which would be slow to copy.
     Tool tool{path, actions, arguments, environment};
     alignas(16) std::array<std::byte, std::size_t{64} << 10> stack;

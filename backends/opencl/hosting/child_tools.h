@@ -1,6 +1,6 @@
-// Runs the engine's translator and linker out of the host's sight.
+// Runs the driver's translator and linker out of the host's sight.
 //
-// A host that ignores SIGCHLD, or reaps all its children, takes their exit status from the engine. A child that sends
+// A host that ignores SIGCHLD, or reaps all its children, takes their exit status from the driver. A child that sends
 // no signal when it ends is spared both, but exec makes it an ordinary child again. So such a child stays behind as the
 // tool's keeper: it starts the tool, waits for it, and ends with its status.
 #pragma once
@@ -15,7 +15,7 @@ namespace hfb::opencl {
 pid_t fork_keeper();
 [[noreturn]] int keep_tool(const char* path, char* const* arguments);
 
-// What LLVM calls in place of posix_spawn. On an engine thread it returns when the tool has ended. The host may use
+// What LLVM calls in place of posix_spawn. On a driver thread it returns when the tool has ended. The host may use
 // the same LLVM, so on any other it changes nothing.
 int spawn_kept_tool(pid_t* child, const char* path, const posix_spawn_file_actions_t* actions,
                     const posix_spawnattr_t* attributes, char* const* arguments, char* const* environment);

@@ -122,9 +122,9 @@ void* offer_dlopen(const char* path, int flags, LogLevel of_failure) {
   const auto offer = [&] {
     const auto open = [path = std::string(path), flags, of_failure] {
       void* library = dlopen(path.c_str(), flags);
-      // The engine would ask on its own thread, and hear nothing.
+      // The driver would ask on its own thread, and hear nothing.
       if (const char* reason = library ? nullptr : dlerror()) {
-        log(of_failure, "the CPU engine cannot load ", printable(reason));
+        log(of_failure, "the OpenCL driver cannot load ", printable(reason));
       }
       return library;
     };
@@ -140,7 +140,7 @@ void* offer_dlsym(void* library, const char* name) {
     // PoCL goes on with a null handle after dlopen has failed. That means the program, whose path is empty.
     link_map* map = nullptr;
     if (library != RTLD_DEFAULT && library != RTLD_NEXT) dlinfo(library, RTLD_DI_LINKMAP, &map);
-    // By the time of a late call the engine may have closed its handle, so each takes one of its own.
+    // By the time of a late call the driver may have closed its handle, so each takes one of its own.
     return first_answer<void*>([path = std::string(map ? map->l_name : ""), name = std::string(name)]() -> void* {
       void* own = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
       if (!own) return nullptr;

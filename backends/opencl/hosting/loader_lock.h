@@ -1,4 +1,4 @@
-// Lets the engine use the dynamic loader while the thread that waits for the engine holds the loader's lock.
+// Lets the driver use the dynamic loader while the thread that waits for the driver holds the loader's lock.
 //
 // A library's constructors and destructors run under that lock, and PoCL's workers load each kernel with dlopen. The
 // lock is recursive, so the thread that holds it can load for them. Each of their calls is therefore offered both to a
@@ -22,7 +22,7 @@ void serve_loader_calls();
 // The wait of a thread that may hold the lock.
 void serve_loader_calls_until(const std::function<bool()>& is_done);
 
-// What the engine calls in place of dlopen, dlsym, dladdr and dlclose.
+// What the driver calls in place of dlopen, dlsym, dladdr and dlclose.
 void* offer_dlopen(const char* path, int flags, LogLevel of_failure);
 void* offer_dlsym(void* library, const char* name);
 int offer_dladdr(const void* address, Dl_info* info);

@@ -37,7 +37,7 @@ void leave_out(std::string reason) {
 
 const link_map* icd_loader() { return library_at(reinterpret_cast<const void*>(api().clGetPlatformIDs)); }
 
-// The releases of PoCL in the loader's folder of engines, best first. Only the first to load can be asked what it can
+// The releases of PoCL in the loader's folder of drivers, best first. Only the first to load can be asked what it can
 // do, so the best is a guess: the newest, and of equals one that was installed beside the system's.
 std::vector<fs::path> listed_releases() {
   const fs::path vendors =
@@ -69,7 +69,7 @@ void* open_like_the_loader(const fs::path& name, int flags) {
   return dlopen((fs::exists(beside, absent) ? beside : name).c_str(), flags);
 }
 
-void* open_engine_library(const char* name, int flags) {
+void* open_driver_library(const char* name, int flags) {
   void* pocl = names_pocl(name) ? dlopen(kPoclSoname, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
   void* library = open_like_the_loader(name, pocl ? flags | RTLD_NOLOAD : flags);
   if (library) {
@@ -87,7 +87,7 @@ void* open_engine_library(const char* name, int flags) {
 void* open_for_icd_loader(const char* name, int flags) {
   if (!name) return dlopen(name, flags);
   void* library = nullptr;
-  attempt("loading an OpenCL engine", [&] { library = open_engine_library(name, flags); });
+  attempt("loading an OpenCL driver", [&] { library = open_driver_library(name, flags); });
   return library;
 }
 

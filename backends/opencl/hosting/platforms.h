@@ -1,7 +1,7 @@
-// Starts the installed OpenCL engines.
+// Starts the installed OpenCL drivers.
 //
 // The ICD loader opens and starts all of them inside its first call. So its dlopen is rebound, which lets us adopt PoCL
-// between the two, keep a second release of PoCL out, and hear why an engine did not load.
+// between the two, keep a second release of PoCL out, and hear why a driver did not load.
 #pragma once
 
 #include <string>
@@ -13,7 +13,7 @@ namespace hfb::opencl {
 
 struct Platforms {
   std::vector<cl_platform_id> started;
-  std::vector<std::string> left_out;  // each names an engine and the reason
+  std::vector<std::string> left_out;  // each names a driver and the reason
 };
 
 // Only after load_api() has succeeded. Safe from any thread, and to repeat.

@@ -4,7 +4,7 @@
 // shell leaves them, gives its workers whatever stack `ulimit` says, and has them wait for the dynamic loader's lock.
 // OpenCL has no word for any of that, and changing the process to suit it would disturb the host. So the few C library
 // functions through which PoCL does these things are rebound, in its own libraries only, to the ones in this folder.
-// Nothing here depends on PoCL's data structures, and no other engine is touched.
+// Nothing here depends on PoCL's data structures, and no other driver is touched.
 #pragma once
 
 #include <string_view>

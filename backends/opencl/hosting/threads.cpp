@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t kWantedStack = std::size_t{64} << 20;
 constexpr std::size_t kLeastStack = std::size_t{8} << 20;
 
-constinit thread_local bool on_engine_thread = false;
+constinit thread_local bool on_driver_thread = false;
 
 // Where address space is limited, the stacks together take an eighth of it.
 std::size_t affordable_stack() {
@@ -47,14 +47,14 @@ struct ThreadStart {
   void* argument;
 };
 
-void* enter_engine_thread(void* owned) {
+void* enter_driver_thread(void* owned) {
   const ThreadStart start = *std::unique_ptr<ThreadStart>(static_cast<ThreadStart*>(owned));
-  on_engine_thread = true;
+  on_driver_thread = true;
   return start.function(start.argument);
 }
 
 // Returns an error number. The stack is smaller if the system will not promise so much.
-int start_engine_thread(pthread_t& thread, ThreadStart start) {
+int start_driver_thread(pthread_t& thread, ThreadStart start) {
   std::unique_ptr<ThreadStart> owned(new (std::nothrow) ThreadStart(start));
   if (!owned) return EAGAIN;
   pthread_attr_t attributes;
@@ -65,7 +65,7 @@ int start_engine_thread(pthread_t& thread, ThreadStart start) {
   int error = 0;
   for (std::size_t stack = affordable_stack();; stack /= 2) {
     pthread_attr_setstacksize(&attributes, stack);
-    error = pthread_create(&thread, &attributes, enter_engine_thread, owned.get());
+    error = pthread_create(&thread, &attributes, enter_driver_thread, owned.get());
     if (error != EAGAIN || stack / 2 < kLeastStack) break;
   }
   pthread_sigmask(SIG_SETMASK, &callers, nullptr);
@@ -77,16 +77,16 @@ int start_engine_thread(pthread_t& thread, ThreadStart start) {
 }  // namespace
 
 int create_worker(pthread_t* thread, const pthread_attr_t* attributes, void* (*function)(void*), void* argument) {
-  if (const int error = start_engine_thread(*thread, {function, argument})) return error;
+  if (const int error = start_driver_thread(*thread, {function, argument})) return error;
   int state = PTHREAD_CREATE_JOINABLE;
   if (attributes) pthread_attr_getdetachstate(attributes, &state);
   if (state == PTHREAD_CREATE_DETACHED) pthread_detach(*thread);
   return 0;
 }
 
-bool is_engine_thread() { return on_engine_thread; }
+bool is_driver_thread() { return on_driver_thread; }
 
-Status run_on_engine_thread(const std::function<void()>& work) {
+Status run_on_driver_thread(const std::function<void()>& work) {
   struct Job {
     const std::function<void()>& work;
     std::exception_ptr thrown;
@@ -101,9 +101,9 @@ Status run_on_engine_thread(const std::function<void()>& work) {
     return nullptr;
   };
   pthread_t thread{};
-  if (const int error = start_engine_thread(thread, {run, &job})) {
+  if (const int error = start_driver_thread(thread, {run, &job})) {
     return fail(Errc::out_of_memory,
-                "cannot start a thread for the CPU engine: ", std::generic_category().message(error));
+                "cannot start a thread for the OpenCL driver: ", std::generic_category().message(error));
   }
   if (may_hold_loader_lock()) {
     serve_loader_calls_until([thread] { return pthread_tryjoin_np(thread, nullptr) == 0; });

@@ -20,11 +20,6 @@ bool names_subgroup_builtin(const Instruction& note) {
   return note.decorates_with(spv::DecorationBuiltIn) && is_subgroup_builtin(note.operands.back());
 }
 
-bool has_instruction(const Module& module, const auto& is_one) {
-  return std::ranges::any_of(module.functions,
-                             [&](const Function& function) { return std::ranges::any_of(function.body, is_one); });
-}
-
 bool has_subgroup_barrier(const Module& module) {
   const Types types(module);
   const auto is_one = [&](const Instruction& instruction) {

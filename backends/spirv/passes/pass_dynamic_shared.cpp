@@ -81,11 +81,9 @@ class DynamicShared {
   }
 
   Status find_users() {
-    Edges callers;
     const auto is_expression = [&](Id id) { return expressions_.contains(id); };
     for (Function& function : module_.functions) {
       for (Instruction& instruction : function.body) {
-        if (instruction.op == spv::OpFunctionCall) callers[instruction.operands[2]].push_back(function.id());
         const bool known = visit_inputs(instruction, opencl_set_, [&](Id input) {
           if (is_expression(input)) users_.insert(function.id());
         });
@@ -95,19 +93,13 @@ class DynamicShared {
         }
       }
     }
-    spread(users_, callers);
-    for (const Instruction& global : module_.globals) {
-      if (global.op == spv::OpConstantFunctionPointerINTEL && users_.contains(global.operands[2])) {
-        return fail(Errc::image_rejected, "takes the address of a function that uses dynamic shared memory");
-      }
-    }
-    return {};
+    spread(users_, find_callers(module_));
+    if (!takes_address_of(module_, users_)) return {};
+    return fail(Errc::image_rejected, "takes the address of a function that uses dynamic shared memory");
   }
 
   void add_parameter(Editor& editor, Function& function, Id type) const {
-    Prologue prologue{editor.new_id()};
-    function.parameters.push_back({spv::OpFunctionParameter, {type, prologue.parameter}});
-    editor.update_type(function);
+    Prologue prologue{editor.add_parameter(function, type)};
     for (Instruction& instruction : function.body) {
       visit_inputs(instruction, opencl_set_, [&](Id& input) { input = compute(editor, prologue, input, kAnyDepth); });
       if (instruction.op == spv::OpFunctionCall && users_.contains(instruction.operands[2])) {

@@ -29,10 +29,8 @@ class ThreadStopper {
 
   Result<StopLabels> run(bool for_gpu) {
     find_functions(for_gpu);
-    for (const Instruction& global : module_.globals) {
-      if (global.op != spv::OpConstantFunctionPointerINTEL || !stopping_.contains(global.operands[2])) continue;
+    if (takes_address_of(module_, stopping_))
       return fail(Errc::image_rejected, "takes the address of a function that asserts");
-    }
     if (for_gpu) add_evidence();
     if (!guarded_.empty()) {
       constexpr auto kShared = spv::StorageClassWorkgroup;
@@ -52,18 +50,14 @@ class ThreadStopper {
     constexpr auto kGlobal = spv::StorageClassCrossWorkgroup;
     const Id id =
         editor_.add_global(spv::OpVariable, editor_.pointer_type(kGlobal, word_), {kGlobal, editor_.constant(32, 0)});
-    Instruction linkage{spv::OpDecorate, {id, spv::DecorationLinkageAttributes}};
-    append_text(linkage.operands, kStopsThreadsVariable);
-    linkage.operands.push_back(spv::LinkageTypeExport);
-    module_.annotations.push_back(std::move(linkage));
+    export_as(module_, id, kStopsThreadsVariable);
   }
 
   void find_functions(bool guards_barriers) {
-    Edges callers;
+    Edges callers = find_callers(module_);
     std::unordered_set<Id> with_barriers;
     for (const Function& function : module_.functions) {
       for (const Instruction& instruction : function.body) {
-        if (instruction.op == spv::OpFunctionCall) callers[instruction.operands[2]].push_back(function.id());
         if (guards_barriers && is_block_barrier(instruction, facts_.types)) with_barriers.insert(function.id());
       }
     }
@@ -89,12 +83,9 @@ class ThreadStopper {
     const bool is_kernel = kernels_.contains(function.id());
     const bool is_guarded = guarded_.contains(function.id());
     const Id flag_type = editor_.pointer_type(spv::StorageClassFunction, word_);
-    flag_ = editor_.new_id();
-    if (!is_kernel) {
-      function.parameters.push_back({spv::OpFunctionParameter, {flag_type, flag_}});
-      editor_.update_type(function);
+    flag_ = is_kernel ? editor_.new_id() : editor_.add_parameter(function, flag_type);
+    if (!is_kernel)
       function.definition.operands[2] &= ~(Word{spv::FunctionControlPureMask} | spv::FunctionControlConstMask);
-    }
 
     // A kernel that only wraps a function has nothing to skip, and the CPU's scheduler looks for that shape.
     const bool only_wraps =
@@ -203,10 +194,8 @@ class ThreadStopper {
   void store(Id pointer, Word value) { code_.push_back({spv::OpStore, {pointer, editor_.constant(32, value)}}); }
 
   Id differs(Id pointer, Word value) {
-    const Id loaded = editor_.new_id();
-    code_.push_back({spv::OpLoad, {word_, loaded, pointer}});
-    code_.push_back({spv::OpINotEqual, {bool_, editor_.new_id(), loaded, editor_.constant(32, value)}});
-    return code_.back().result();
+    const Id loaded = editor_.compute(code_, spv::OpLoad, word_, {pointer});
+    return editor_.compute(code_, spv::OpINotEqual, bool_, {loaded, editor_.constant(32, value)});
   }
 
   void barrier() {

@@ -2,7 +2,7 @@
 
 #include "backends/spirv/rewrite.h"
 #include "backends/spirv/threads/kernel_parts.h"
-#include "backends/spirv/threads/scheduler.h"
+#include "backends/spirv/threads/thread_storage.h"
 
 namespace hfb::spirv {
 namespace {
@@ -11,9 +11,6 @@ namespace {
 constexpr unsigned kLongestRecomputation = 64;
 
 constexpr Word kTurnsBetweenYields = 32;
-
-// Far more than any machine could give each thread, and small enough that no sum or product of sizes overflows.
-constexpr std::uint64_t kMostThreadMemory = std::uint64_t{1} << 32;
 
 bool is_pure(spv::Op op) {
   return derives_pointer(op) || op == spv::OpUndef || op == spv::OpCompositeExtract ||
@@ -36,14 +33,14 @@ bool is_dropped(const Instruction& instruction, Id opencl_set) {
 
 class BlockKernelWriter {
  public:
-  BlockKernelWriter(Module& module, Editor& editor, const Survey& survey, const StopLabels& stops,
+  BlockKernelWriter(Module& module, Editor& editor, const ThreadAnalysis& analysis, const StopLabels& stops,
                     const Function& kernel)
       : module_(module),
         editor_(editor),
-        survey_(survey),
-        facts_(survey.facts),
+        analysis_(analysis),
+        facts_(analysis.facts),
         stops_(stops),
-        parts_(gather_parts(kernel, survey, editor)),
+        parts_(gather_parts(kernel, analysis, editor)),
         result_{{kernel.definition, kernel.parameters}},
         code_(editor),
         scheduler_(module, code_, result_.function) {}
@@ -52,30 +49,27 @@ class BlockKernelWriter {
     Step next_step = 1;
     for (Function& function : parts_.functions) {
       Part& part = parts_by_id_[function.id()];
-      HFB_TRY(part.routine, cut_into_regions(function, survey_, next_step));
+      HFB_TRY(part.routine, cut_into_regions(function, analysis_, next_step));
       part.is_kernel = &function == &parts_.functions.back();
-      part.is_recursive = survey_.recursive.contains(function.id());
-      if (part.is_kernel && survey_.callers.contains(function.id())) return fail(Errc::damaged, "a kernel is called");
+      part.is_recursive = analysis_.recursive.contains(function.id());
+      if (part.is_kernel && analysis_.callers.contains(function.id())) return fail(Errc::damaged, "a kernel is called");
       declare(part);
     }
     const Part& kernel = parts_by_id_.at(parts_.functions.back().id());
     const std::vector<Scheduler::Region> regions = list_regions();
     scheduler_.write(state::at(kernel.routine.pieces.front().step), regions, needs_);
     result_.plan = scheduler_.plan();
-    declare_frame_sizes();
+    for (const Function& function : parts_.functions) {
+      const Frame* frame = parts_by_id_.at(function.id()).own_frame();
+      if (frame)
+        result_.plan.largest_frame = std::max(result_.plan.largest_frame, storage_.declare_size(module_, *frame));
+    }
     HFB_CHECK(status_);
     result_.function.body = std::move(code_).finish();
     return std::move(result_);
   }
 
  private:
-  // Where a thread keeps something: in a column, or in the frame of a recursive function.
-  struct Home {
-    Id type = 0;
-    std::uint64_t offset = 0;
-    bool in_frame = false;
-  };
-
   struct Region {
     std::vector<std::size_t> pieces;
     Thread thread;
@@ -96,8 +90,9 @@ class BlockKernelWriter {
     std::map<std::size_t, Home> turns;           // by the header of a loop that polls
     Home return_state;
     Home return_value;
-    std::uint64_t frame_size = 0;
-    Id frame_size_constant = 0;
+    Frame frame;
+
+    Frame* own_frame() { return is_recursive ? &frame : nullptr; }
   };
 
   struct Value {
@@ -121,7 +116,7 @@ class BlockKernelWriter {
   void declare(Part& part) {
     const Routine& routine = part.routine;
     needs_.stacks |= part.is_recursive;
-    if (part.is_recursive) part.frame_size_constant = editor_.new_id();
+    if (part.is_recursive) part.frame.size_constant = editor_.new_id();
     if (!part.is_kernel) {
       for (const Instruction& parameter : routine.function->parameters) {
         values_[parameter.result()] = {
@@ -129,7 +124,7 @@ class BlockKernelWriter {
       }
       part.return_state = add_home(part, code_.word_type());
       const Id type = routine.function->definition.operands[0];
-      if (facts_.types.layout(type)) part.return_value = add_column(type);
+      if (facts_.types.layout(type)) part.return_value = storage_.add_value(type, nullptr);
     }
     for (std::size_t at = 0; at < routine.blocks.size(); ++at) {
       part.blocks[routine.blocks[at].label] = at;
@@ -153,9 +148,7 @@ class BlockKernelWriter {
     const Words& operands = definition.operands;
     if (definition.op == spv::OpVariable) {
       value.piece.reset();
-      const Layout layout = layout_of_variable(definition);
-      value.home = {0, part.is_recursive ? add_to_frame(part, layout) : scheduler_.add_variable(layout),
-                    part.is_recursive};
+      value.home = storage_.add_variable(layout_of_variable(definition), part.own_frame());
     } else if (definition.op == spv::OpPhi && part.routine.pieces[piece].region == piece) {
       value.piece.reset();
       value.home = add_home(part, operands[0]);
@@ -180,21 +173,8 @@ class BlockKernelWriter {
 
   std::optional<Word> builtin_read_by(const Instruction& instruction) const {
     if (instruction.op != spv::OpLoad) return std::nullopt;
-    const auto builtin = survey_.builtins.find(instruction.operands[2]);
-    return builtin == survey_.builtins.end() ? std::nullopt : std::optional(builtin->second);
-  }
-
-  Layout checked(std::optional<Layout> layout) {
-    if (!layout || !std::has_single_bit(layout->alignment)) {
-      give_up(fail(Errc::damaged, "a value has no usable size"));
-    } else if (layout->alignment > kThreadMemoryAlignment) {
-      give_up(fail(Errc::unsupported, "it aligns a local variable to more than ", kThreadMemoryAlignment, " bytes"));
-    } else if (layout->size > kMostThreadMemory) {
-      give_up(fail(Errc::unsupported, "it has a local variable of ", layout->size, " bytes"));
-    } else {
-      return *layout;
-    }
-    return {1, 1};
+    const auto builtin = analysis_.builtins.find(instruction.operands[2]);
+    return builtin == analysis_.builtins.end() ? std::nullopt : std::optional(builtin->second);
   }
 
   Layout layout_of_variable(const Instruction& variable) {
@@ -205,66 +185,15 @@ class BlockKernelWriter {
       if (!layout || !note.decorates_with(spv::DecorationAlignment)) continue;
       layout->alignment = std::max<std::uint64_t>(layout->alignment, note.operands.back());
     }
-    return checked(layout);
+    return storage_.checked(layout);
   }
 
-  std::uint64_t add_to_frame(Part& part, Layout layout) {
-    frame_alignment_ = std::max(frame_alignment_, layout.alignment);
-    const std::uint64_t offset = align_up(part.frame_size, layout.alignment);
-    part.frame_size = offset + layout.size;
-    return offset;
-  }
-
-  // A bool is kept as a byte, or the engine would not vectorise the loop.
-  Id stored_type(Id type) { return type == code_.bool_type() ? editor_.integer_type(8) : type; }
-
-  Home add_column(Id type) {
-    return {
-        type,
-        scheduler_.add_column(stored_type(type), checked(facts_.types.layout(type).value_or(own_layout(type)))).offset};
-  }
-
-  Home add_home(Part& part, Id type) {
-    if (!part.is_recursive) return add_column(type);
-    return {type, add_to_frame(part, checked(facts_.types.layout(type).value_or(own_layout(type)))), true};
-  }
-
-  // The module may have had no type for words. An alignment of 0 is refused.
-  Layout own_layout(Id type) const { return type == code_.word_type() ? Layout{sizeof(Word), sizeof(Word)} : Layout{}; }
-
-  void declare_frame_sizes() {
-    for (const Function& function : parts_.functions) {
-      const Part& part = parts_by_id_.at(function.id());
-      if (!part.is_recursive) continue;
-      const std::uint64_t size = align_up(part.frame_size, frame_alignment_);
-      module_.globals.push_back(
-          {spv::OpConstant,
-           {code_.number_type(), part.frame_size_constant, static_cast<Word>(size), static_cast<Word>(size >> 32)}});
-      result_.plan.largest_frame = std::max(result_.plan.largest_frame, size);
-    }
-  }
+  Home add_home(Part& part, Id type) { return storage_.add_value(type, part.own_frame()); }
 
   // Reading and writing values.
 
-  Cell cell_of(const Home& home, const Thread& thread, Id frame) {
-    const Id type = stored_type(home.type);
-    if (!home.in_frame) return scheduler_.cell({type, home.offset}, thread.index);
-    return scheduler_.as_cell(scheduler_.offset_by(frame, code_.number(home.offset)), type);
-  }
-
-  Id load(const Home& home, const Region& region) {
-    const Id value = code_.load(cell_of(home, region.thread, region.frame));
-    return home.type == code_.bool_type() ? code_.test(spv::OpINotEqual, value, editor_.constant(8, 0)) : value;
-  }
-
-  void store(const Home& home, Id value, const Thread& thread, Id frame) {
-    if (home.type == code_.bool_type()) {
-      value = code_.choose(stored_type(home.type), value, editor_.constant(8, 1), editor_.constant(8, 0));
-    }
-    code_.store(cell_of(home, thread, frame), value);
-  }
-
-  void store(const Home& home, Id value) { store(home, value, region_->thread, region_->frame); }
+  Id load(const Home& home) { return storage_.load(home, region_->thread, region_->frame); }
+  void store(const Home& home, Id value) { storage_.store(home, value, region_->thread, region_->frame); }
 
   // The id that the current region has for a value of the original code.
   Id read(Id id) {
@@ -298,19 +227,17 @@ class BlockKernelWriter {
       value.home = add_home(*part_, definition.operands[0]);
       const Region& source = region_of(*value.piece);
       if (const std::optional<CodeWriter::Spot> end = part_->piece_ends[*value.piece]) {
-        code_.insert_at(*end, [&] { store(*value.home, value.copy, source.thread, source.frame); });
+        code_.insert_at(*end, [&] { storage_.store(*value.home, value.copy, source.thread, source.frame); });
       } else {
         give_up(fail(Errc::damaged, "a value is used before it is defined"));
       }
     }
-    return load(*value.home, *region_);
+    return load(*value.home);
   }
 
   Id address_of_variable(const Value& variable) {
-    const Home& home = *variable.home;
-    const Id address = home.in_frame ? scheduler_.offset_by(region_->frame, code_.number(home.offset))
-                                     : scheduler_.variable_address(
-                                           home.offset, layout_of_variable(*variable.definition), region_->thread);
+    const Id address = storage_.variable_address(*variable.home, layout_of_variable(*variable.definition),
+                                                 region_->thread, region_->frame);
     const std::optional<Pointer> pointer = facts_.types.pointer(variable.definition->operands[0]);
     return pointer ? scheduler_.as_cell(address, pointer->pointee).pointer : address;
   }
@@ -373,7 +300,7 @@ class BlockKernelWriter {
       value.copy = result_of_warp_call(instruction);
     } else if (&instruction == piece.code.data() && piece.pause == Pause::call) {
       const Home& returned = parts_by_id_.at(instruction.operands[2]).return_value;
-      if (returned.type != 0) value.copy = load(returned, *region_);
+      if (returned.type != 0) value.copy = load(returned);
     } else if (instruction.op == spv::OpVariable) {
       if (instruction.operands.size() > 3) code_.store({read(instruction.result())}, instruction.operands[3]);
     } else if (instruction.op == spv::OpPhi) {
@@ -452,9 +379,9 @@ class BlockKernelWriter {
     const Thread& thread = region_->thread;
     const Id frame = callee.is_recursive ? push_frame(callee) : 0;
     for (std::size_t at = 0; at < parameters.size(); ++at) {
-      store(*values_.at(parameters[at].result()).home, read(call.operands[at + 3]), thread, frame);
+      storage_.store(*values_.at(parameters[at].result()).home, read(call.operands[at + 3]), thread, frame);
     }
-    store(callee.return_state, code_.word(state::at(after.step)), thread, frame);
+    storage_.store(callee.return_state, code_.word(state::at(after.step)), thread, frame);
     pause(state::at(after.call_step));
   }
 
@@ -462,11 +389,11 @@ class BlockKernelWriter {
   Id push_frame(const Part& callee) {
     const Cell room = scheduler_.stack_room(region_->thread);
     const Id fits = editor_.new_id();
-    code_.branch_if(code_.test(spv::OpUGreaterThanEqual, code_.load(room), callee.frame_size_constant), fits);
+    code_.branch_if(code_.test(spv::OpUGreaterThanEqual, code_.load(room), callee.frame.size_constant), fits);
     scheduler_.report_overflow();
     pause(state::kEnded);
     code_.start_block(fits);
-    code_.update(room, spv::OpISub, callee.frame_size_constant);
+    code_.update(room, spv::OpISub, callee.frame.size_constant);
     return scheduler_.stack_address(code_.load(room), region_->thread);
   }
 
@@ -474,9 +401,9 @@ class BlockKernelWriter {
     if (terminator.op == spv::OpReturnValue && part_->return_value.type != 0) {
       store(part_->return_value, read(terminator.operands[0]));
     }
-    const Id state = load(part_->return_state, *region_);
+    const Id state = load(part_->return_state);
     if (part_->is_recursive)
-      code_.update(scheduler_.stack_room(region_->thread), spv::OpIAdd, part_->frame_size_constant);
+      code_.update(scheduler_.stack_room(region_->thread), spv::OpIAdd, part_->frame.size_constant);
     scheduler_.pause(state, region_->thread);
   }
 
@@ -523,7 +450,7 @@ class BlockKernelWriter {
     const Id goes_on = loop.pauses || !loop.polls ? editor_.new_id() : part_->labels[first];
     if (loop.polls) {
       const Home& turns = part_->turns.at(to);
-      const Id turn = code_.on_words(spv::OpIAdd, load(turns, *region_), code_.word(1));
+      const Id turn = code_.on_words(spv::OpIAdd, load(turns), code_.word(1));
       store(turns, turn);
       const Id phase = code_.on_words(spv::OpUMod, turn, code_.word(kTurnsBetweenYields));
       code_.branch_if(code_.test(spv::OpINotEqual, phase, code_.word(0)), goes_on);
@@ -536,7 +463,7 @@ class BlockKernelWriter {
 
   Module& module_;
   Editor& editor_;
-  const Survey& survey_;
+  const ThreadAnalysis& analysis_;
   const ModuleFacts& facts_;
   const StopLabels& stops_;
   KernelParts parts_;
@@ -545,11 +472,11 @@ class BlockKernelWriter {
   Scheduler scheduler_;
 
   Status status_;  // the first failure
+  ThreadStorage storage_{facts_.types, code_, scheduler_, status_};
   Scheduler::Needs needs_;
   std::unordered_map<Id, Part> parts_by_id_;
   std::unordered_map<Id, Value> values_;
   std::map<std::pair<Id, Id>, PhiInputs> phi_inputs_;
-  std::uint64_t frame_alignment_ = 1;
 
   // What is being copied.
   Part* part_ = nullptr;
@@ -559,10 +486,10 @@ class BlockKernelWriter {
 
 }  // namespace
 
-Result<BlockKernel> write_block_kernel(Module& module, Editor& editor, const Survey& survey, const StopLabels& stops,
-                                       const Function& kernel) {
-  HFB_CHECK(survey.check_schedulable(kernel.id()));
-  return BlockKernelWriter(module, editor, survey, stops, kernel).write();
+Result<BlockKernel> write_block_kernel(Module& module, Editor& editor, const ThreadAnalysis& analysis,
+                                       const StopLabels& stops, const Function& kernel) {
+  HFB_CHECK(analysis.check_schedulable(kernel.id()));
+  return BlockKernelWriter(module, editor, analysis, stops, kernel).write();
 }
 
 }  // namespace hfb::spirv

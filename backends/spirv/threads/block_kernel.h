@@ -7,7 +7,7 @@
 #pragma once
 
 #include "backends/spirv/passes.h"
-#include "backends/spirv/threads/survey.h"
+#include "backends/spirv/threads/analysis.h"
 
 namespace hfb::spirv {
 
@@ -18,7 +18,7 @@ struct BlockKernel {
 
 // Only the kernel and resumable functions may read built-in variables. Decorations are added to the module.
 // Fails with Errc::unsupported or Errc::damaged.
-Result<BlockKernel> write_block_kernel(Module& module, Editor& editor, const Survey& survey, const StopLabels& stops,
-                                       const Function& kernel);
+Result<BlockKernel> write_block_kernel(Module& module, Editor& editor, const ThreadAnalysis& analysis,
+                                       const StopLabels& stops, const Function& kernel);
 
 }  // namespace hfb::spirv

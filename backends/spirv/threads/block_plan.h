@@ -15,7 +15,7 @@
 
 namespace hfb::spirv {
 
-// Engines allow more threads in a block, but programs size their arrays for HIP's limit, and so does the scheduler.
+// Drivers allow more threads in a block, but programs size their arrays for HIP's limit, and so does the scheduler.
 inline constexpr std::uint32_t kLargestCpuBlock = 1024;
 
 // Of each worker's share of the two memories, and of each stack.

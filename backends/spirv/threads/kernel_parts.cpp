@@ -7,13 +7,14 @@ namespace {
 
 class PartGatherer {
  public:
-  PartGatherer(const Survey& survey, Editor& editor) : survey_(survey), facts_(survey.facts), editor_(editor) {}
+  PartGatherer(const ThreadAnalysis& analysis, Editor& editor)
+      : analysis_(analysis), facts_(analysis.facts), editor_(editor) {}
 
   KernelParts gather(const Function& kernel) && {
     const Instruction* wrapped = find_wrapped_call(kernel);
     const Id root = wrapped ? wrapped->operands[2] : kernel.id();
     for (const Id id : in_postorder(root, resumable_callees(root))) {
-      copy_by_value_parameters(parts_.functions.emplace_back(*survey_.functions.at(id)), id == root);
+      copy_by_value_parameters(parts_.functions.emplace_back(*analysis_.functions.at(id)), id == root);
     }
     if (wrapped) unwrap(kernel, *wrapped, parts_.functions.back());
     return std::move(parts_);
@@ -21,13 +22,13 @@ class PartGatherer {
 
  private:
   bool is_resumable_call(const Instruction& instruction) const {
-    return instruction.op == spv::OpFunctionCall && survey_.resumable.contains(instruction.operands[2]);
+    return instruction.op == spv::OpFunctionCall && analysis_.resumable.contains(instruction.operands[2]);
   }
 
   const Instruction* find_wrapped_call(const Function& kernel) const {
     const Instruction* call = wrapped_call(kernel);
-    if (!call || !is_resumable_call(*call) || survey_.recursive.contains(call->operands[2])) return nullptr;
-    return survey_.functions.at(call->operands[2])->parameters.size() + 3 == call->operands.size() ? call : nullptr;
+    if (!call || !is_resumable_call(*call) || analysis_.recursive.contains(call->operands[2])) return nullptr;
+    return analysis_.functions.at(call->operands[2])->parameters.size() + 3 == call->operands.size() ? call : nullptr;
   }
 
   Edges resumable_callees(Id root) const {
@@ -35,7 +36,7 @@ class PartGatherer {
     for (std::vector<Id> pending{root}; !pending.empty();) {
       const Id caller = pending.back();
       pending.pop_back();
-      for (const Instruction& instruction : survey_.functions.at(caller)->body) {
+      for (const Instruction& instruction : analysis_.functions.at(caller)->body) {
         if (!is_resumable_call(instruction)) continue;
         edges[caller].push_back(instruction.operands[2]);
         if (edges.try_emplace(instruction.operands[2]).second) pending.push_back(instruction.operands[2]);
@@ -88,7 +89,7 @@ class PartGatherer {
     callee.parameters = kernel.parameters;
   }
 
-  const Survey& survey_;
+  const ThreadAnalysis& analysis_;
   const ModuleFacts& facts_;
   Editor& editor_;
   KernelParts parts_;
@@ -96,8 +97,8 @@ class PartGatherer {
 
 }  // namespace
 
-KernelParts gather_parts(const Function& kernel, const Survey& survey, Editor& editor) {
-  return PartGatherer(survey, editor).gather(kernel);
+KernelParts gather_parts(const Function& kernel, const ThreadAnalysis& analysis, Editor& editor) {
+  return PartGatherer(analysis, editor).gather(kernel);
 }
 
 }  // namespace hfb::spirv

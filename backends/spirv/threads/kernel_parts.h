@@ -1,7 +1,7 @@
 // Prepares the functions of one kernel for being cut into regions.
 #pragma once
 
-#include "backends/spirv/threads/survey.h"
+#include "backends/spirv/threads/analysis.h"
 
 namespace hfb::spirv {
 
@@ -13,6 +13,6 @@ struct KernelParts {
 
 // A kernel that only wraps a function takes that function's code. A struct that is passed by value gets a variable for
 // its copy, since no call will make one.
-KernelParts gather_parts(const Function& kernel, const Survey& survey, Editor& editor);
+KernelParts gather_parts(const Function& kernel, const ThreadAnalysis& analysis, Editor& editor);
 
 }  // namespace hfb::spirv

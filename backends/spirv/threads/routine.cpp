@@ -30,7 +30,7 @@ class LockstepWatch {
 
 class RegionCutter {
  public:
-  RegionCutter(Routine& routine, const Survey& survey) : routine_(routine), survey_(survey) {}
+  RegionCutter(Routine& routine, const ThreadAnalysis& analysis) : routine_(routine), analysis_(analysis) {}
 
   void split_blocks() {
     for (std::size_t block = 0; block < blocks().size(); ++block) {
@@ -48,7 +48,7 @@ class RegionCutter {
       if (block.loop == kNoLoop) continue;
       Loop& loop = loops[block.loop];
       loop.pauses |= block.is_tangled || routine_.last_piece(at).pause != Pause::none;
-      loop.polls |= std::ranges::any_of(block.code, [&](const Instruction& one) { return survey_.polls(one); });
+      loop.polls |= std::ranges::any_of(block.code, [&](const Instruction& one) { return analysis_.polls(one); });
       if (block.successors.size() > 1 && polled.contains(block.code.back().operands[0])) mark_exits(block);
       if (!block.is_header() || block.outer_loop == kNoLoop) continue;
       loops[block.outer_loop].pauses |= loop.pauses || loop.polls;
@@ -81,9 +81,9 @@ class RegionCutter {
   const std::vector<Block>& blocks() const { return routine_.blocks; }
 
   Pause pause_at(const Instruction& instruction) const {
-    if (is_block_barrier(instruction, survey_.facts.types)) return Pause::barrier;
-    if (is_warp_call(instruction, survey_.facts.types)) return Pause::warp_call;
-    const bool calls = instruction.op == spv::OpFunctionCall && survey_.resumable.contains(instruction.operands[2]);
+    if (is_block_barrier(instruction, analysis_.facts.types)) return Pause::barrier;
+    if (is_warp_call(instruction, analysis_.facts.types)) return Pause::warp_call;
+    const bool calls = instruction.op == spv::OpFunctionCall && analysis_.resumable.contains(instruction.operands[2]);
     return calls ? Pause::call : Pause::none;
   }
 
@@ -93,7 +93,7 @@ class RegionCutter {
     LockstepWatch watch(true);
     for (std::size_t at = 0; at < code.size(); ++at) {
       const bool is_last = at + 1 == code.size();
-      const Effect effect = is_last ? Effect{true, true} : survey_.effect_of(code[at]);
+      const Effect effect = is_last ? Effect{true, true} : analysis_.effect_of(code[at]);
       Pause pause = pause_at(code[at]);
       if (pause == Pause::none && watch.must_pause_before(effect)) pause = Pause::meeting;
       if (pause != Pause::none) {
@@ -128,24 +128,24 @@ class RegionCutter {
   }
 
   Routine& routine_;
-  const Survey& survey_;
+  const ThreadAnalysis& analysis_;
 };
 
 // The values that depend on something polled, also by way of the function's variables.
-std::unordered_set<Id> find_polled_values(Function& function, const Survey& survey) {
+std::unordered_set<Id> find_polled_values(Function& function, const ThreadAnalysis& analysis) {
   std::unordered_set<Id> polled;
   for (const Instruction& instruction : function.body) {
-    if (survey.polls(instruction)) polled.insert(instruction.result());
+    if (analysis.polls(instruction)) polled.insert(instruction.result());
   }
   if (polled.empty()) return polled;
   Edges dependents;
   for (Instruction& instruction : function.body) {
     const spv::Op op = instruction.op;
     if (op == spv::OpStore || op == spv::OpCopyMemory || op == spv::OpCopyMemorySized) {
-      dependents[instruction.operands[1]].push_back(survey.root_of(instruction.operands[0]));
+      dependents[instruction.operands[1]].push_back(analysis.root_of(instruction.operands[0]));
     } else if (has_result_type(instruction)) {
       const Id result = instruction.result();
-      visit_inputs(instruction, survey.facts.opencl_set, [&](Id input) { dependents[input].push_back(result); });
+      visit_inputs(instruction, analysis.facts.opencl_set, [&](Id input) { dependents[input].push_back(result); });
     }
   }
   spread(polled, dependents);
@@ -154,12 +154,12 @@ std::unordered_set<Id> find_polled_values(Function& function, const Survey& surv
 
 }  // namespace
 
-Result<Routine> cut_into_regions(Function& function, const Survey& survey, Step& next_step) {
+Result<Routine> cut_into_regions(Function& function, const ThreadAnalysis& analysis, Step& next_step) {
   Routine routine{&function};
-  HFB_TRY(routine.blocks, order_blocks(function, survey.facts));
-  RegionCutter cutter(routine, survey);
+  HFB_TRY(routine.blocks, order_blocks(function, analysis.facts));
+  RegionCutter cutter(routine, analysis);
   cutter.split_blocks();
-  cutter.describe_loops(find_polled_values(function, survey));
+  cutter.describe_loops(find_polled_values(function, analysis));
   cutter.assign_regions(next_step);
   return routine;
 }

@@ -4,7 +4,7 @@
 // routine, and where paths from different regions meet. So it has one entry, and no code lies in two regions.
 #pragma once
 
-#include "backends/spirv/threads/survey.h"
+#include "backends/spirv/threads/analysis.h"
 
 namespace hfb::spirv {
 
@@ -43,6 +43,6 @@ struct Routine {
 };
 
 // Its steps are numbered from `next_step`, which is advanced.
-Result<Routine> cut_into_regions(Function& function, const Survey& survey, Step& next_step);
+Result<Routine> cut_into_regions(Function& function, const ThreadAnalysis& analysis, Step& next_step);
 
 }  // namespace hfb::spirv

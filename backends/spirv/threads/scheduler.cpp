@@ -13,7 +13,7 @@ constexpr std::uint64_t kMostStalls = 1 << 19;
 
 constexpr Word kParked = state::kHeld | state::kYielded | state::kWaiting;
 
-// It changes no index in a block, but tells the engine's optimiser that arithmetic on one cannot overflow.
+// It changes no index in a block, but tells the driver's optimiser that arithmetic on one cannot overflow.
 constexpr std::uint64_t kIndexMask = 2 * kLargestCpuBlock - 1;
 
 }  // namespace

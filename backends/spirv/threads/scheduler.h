@@ -1,7 +1,7 @@
 // Writes the code that takes the threads of a block through their regions.
 //
 // Each thread has a state, which names the step where it waits. In each round, all the threads at the lowest step run
-// that step's region, one after another, in a plain loop that the engine can vectorise. So lanes that have gone
+// that step's region, one after another, in a plain loop that the driver can vectorise. So lanes that have gone
 // different ways meet again, as on a GPU. Threads at a barrier come last, and go on once every other has ended.
 //
 // A loop that polls memory would keep the lowest step for ever, so it yields now and then. Its whole warp then stands

@@ -1,6 +1,5 @@
 #include "runtime/format/spirv/image.h"
 
-#include "runtime/format/spirv/grammar.h"
 #include "runtime/format/spirv/module.h"
 
 namespace hfb {

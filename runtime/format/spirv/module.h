@@ -1,10 +1,12 @@
 // A SPIR-V module taken apart into its sections, so that it can be read, edited and put together again.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <spirv/unified1/spirv.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
-
 #include "runtime/base/bytes.h"
 
 namespace hfb::spirv {
@@ -71,5 +73,17 @@ Result<Words> encode(const Module& module);
 
 // `text` as a string operand.
 void append_text(Words& operands, std::string_view text);
+
+// Which operands a SPIR-V instruction has, from the grammar files of SPIRV-Headers.
+//
+// A shape has one letter for each operand: t result type, r result, i any other id, s string, l any other literal or
+// enumerant. A letter may be followed by ? (optional) or * (any number). The parameters of an enumerant and the cases
+// of a switch count as literals: the ids among them are scopes, labels and the like, and never addresses.
+//
+// Absent for an opcode that is newer than the headers.
+std::optional<std::string_view> core_shape(std::uint32_t opcode);
+
+// The same for the operands that follow the number of an OpenCL.std instruction.
+std::optional<std::string_view> opencl_shape(std::uint32_t number);
 
 }  // namespace hfb::spirv

@@ -132,7 +132,7 @@ void finish_launch(Queue& queue, ze_module_handle_t module) {
   require(!host_atomic_was_tried(), "a kernel used an atomic on host memory, which the chip does not allow");
   if (finished) return;
   // The engine has taken the flag of a failed assertion, which a GPU would leave for its caller to find.
-  const Result<MutableBytes> flag = module->variable(spirv::kAssertVariable);
+  const Result<MutableBytes> flag = module->variable(kAssertVariable);
   require(flag && finished.error().code == Errc::kernel_aborted, finished.error().message);
   flag->front() = std::byte{1};
 }

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "backends/spirv/printf_format.h"
+#include "backends/spirv/passes.h"
 #include "backends/spirv/rewrite.h"
 #include "tests/runtime/spirv/spirv_tools.h"
 

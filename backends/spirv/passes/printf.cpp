@@ -1,14 +1,10 @@
-// OpenCL's printf wants its strings in constant memory, and HIP's literals are in global memory. So printf is pointed
-// at constant copies. The optimiser merges calls that differ only in their text, so a choice between literals is
-// repeated as a choice between their copies. The copy of a format is respelt for OpenCL.
+// The passes that turn C's printf into OpenCL's.
 #include <spirv/unified1/OpenCL.std.h>
-
 #include <algorithm>
 #include <unordered_map>
-
 #include "backends/spirv/editor.h"
+#include "backends/spirv/module_facts.h"
 #include "backends/spirv/passes.h"
-#include "backends/spirv/printf_format.h"
 #include "runtime/format/spirv/types.h"
 
 namespace hfb::spirv {
@@ -16,6 +12,11 @@ namespace {
 
 constexpr std::size_t kFormatOperand = 4;
 constexpr std::string_view kAnyStorageExtension = "SPV_EXT_relaxed_printf_string_address_space";
+
+bool is_printf(const Instruction& instruction, Id opencl_set) {
+  return instruction.op == spv::OpExtInst && instruction.operands[2] == opencl_set &&
+         instruction.operands[3] == OpenCLLIB::Printf;
+}
 
 // The operands through which an instruction passes on an address unchanged. None if it does anything else.
 std::vector<std::size_t> forwarded_operands(const Instruction& instruction, const Types& types) {
@@ -203,20 +204,94 @@ class PrintfStrings {
   std::vector<Use> pending_choices_;
 };
 
+class FloatNarrowing {
+ public:
+  explicit FloatNarrowing(Module& module) : module_(module), facts_(module), editor_(module) {
+    for (const Instruction& global : module.globals) {
+      if (global.op == spv::OpTypeFloat) widths_[global.result()] = global.operands[1];
+      if (global.op != spv::OpConstant || width_of(global.operands[0]) != 64 || global.operands.size() != 4) continue;
+      constants_[global.result()] = std::bit_cast<double>(std::array{global.operands[2], global.operands[3]});
+    }
+  }
+
+  void run() {
+    std::unordered_set<Id> removed;
+    for (Function& function : module_.functions) {
+      std::unordered_map<Id, Id> promotions;
+      for (Instruction& instruction : function.body) {
+        if (is_promotion(instruction)) promotions[instruction.result()] = instruction.operands[2];
+        if (is_printf(instruction, facts_.opencl_set)) narrow_arguments(instruction, promotions);
+      }
+      for (const Instruction& instruction : function.body) {
+        // A literal that happens to equal an id only keeps a promotion that could have gone.
+        const std::size_t first = instruction.op == spv::OpFConvert ? 2 : 0;
+        for (const Word word : std::span(instruction.operands).subspan(first)) promotions.erase(word);
+      }
+      std::erase_if(function.body, [&](const Instruction& other) { return promotions.contains(other.result()); });
+      for (const auto& [promoted, original] : promotions) removed.insert(promoted);
+    }
+    strip_annotations(module_, removed);
+  }
+
+ private:
+  Word width_of(Id type) const { return widths_.contains(type) ? widths_.at(type) : 0; }
+
+  bool is_promotion(const Instruction& instruction) const {
+    if (instruction.op != spv::OpFConvert || width_of(instruction.operands[0]) != 64) return false;
+    const auto type = facts_.value_types.find(instruction.operands[2]);
+    return type != facts_.value_types.end() && width_of(type->second) == 32;
+  }
+
+  void narrow_arguments(Instruction& call, const std::unordered_map<Id, Id>& promotions) {
+    for (Id& argument : std::span(call.operands).subspan(4)) {
+      if (const auto promotion = promotions.find(argument); promotion != promotions.end()) {
+        argument = promotion->second;
+      } else if (const auto constant = constants_.find(argument); constant != constants_.end()) {
+        const auto narrow = static_cast<float>(constant->second);
+        if (narrow != constant->second) continue;
+        argument =
+            editor_.add_global(spv::OpConstant, editor_.type(spv::OpTypeFloat, {32}), {std::bit_cast<Word>(narrow)});
+      }
+    }
+  }
+
+  Module& module_;
+  ModuleFacts facts_;
+  Editor editor_;
+  std::unordered_map<Id, Word> widths_;  // of the floating-point types
+  std::unordered_map<Id, double> constants_;
+};
+
 }  // namespace
 
-bool is_printf(const Instruction& instruction, Id opencl_set) {
-  return instruction.op == spv::OpExtInst && instruction.operands[2] == opencl_set &&
-         instruction.operands[3] == OpenCLLIB::Printf;
+std::string opencl_format(std::string_view format) {
+  const auto take_while = [&](std::string_view letters) {
+    const std::string_view taken = format.substr(0, format.find_first_not_of(letters));
+    format.remove_prefix(taken.size());
+    return taken;
+  };
+  std::string out;
+  for (bool in_conversion = false; !format.empty(); format.remove_prefix(1)) {
+    if (in_conversion) {
+      out += take_while("-+ #0123456789.*");
+      const bool is_wide = !take_while("lzjtL").empty();
+      if (format.empty()) break;
+      if (is_wide && std::string_view("diouxX").find(format.front()) != std::string_view::npos) out += 'l';
+    }
+    out += format.front();
+    in_conversion = !in_conversion && format.front() == '%';
+  }
+  return out;
 }
 
 bool calls_printf(const Module& module) {
   const Id opencl_set = opencl_instruction_set(module);
-  return std::ranges::any_of(module.functions, [&](const Function& function) {
-    return std::ranges::any_of(function.body, [&](const Instruction& one) { return is_printf(one, opencl_set); });
-  });
+  return has_instruction(module, [&](const Instruction& one) { return is_printf(one, opencl_set); });
 }
 
+// OpenCL's printf wants its strings in constant memory, and HIP's literals are in global memory. So printf is pointed
+// at constant copies. The optimiser merges calls that differ only in their text, so a choice between literals is
+// repeated as a choice between their copies. The copy of a format is respelt for OpenCL.
 Status move_printf_strings(Module& module) {
   const Id opencl_set = opencl_instruction_set(module);
   std::optional<PrintfStrings> strings;
@@ -237,6 +312,12 @@ Status move_printf_strings(Module& module) {
     std::erase_if(module.extensions, [](const Instruction& used) { return used.text(0) == kAnyStorageExtension; });
   }
   return {};
+}
+
+// C promotes the floats that printf is given to doubles, which some GPUs lack. OpenCL's printf takes a float as it is,
+// so the promotion is undone.
+void narrow_printf_floats(Module& module) {
+  if (calls_printf(module)) FloatNarrowing(module).run();
 }
 
 }  // namespace hfb::spirv

@@ -1,4 +1,4 @@
-// Finds where the threads of a block depend on each other, and so which kernels cannot go to a CPU engine as they are.
+// Finds where the threads of a block depend on each other, and so which kernels cannot go to a CPU driver as they are.
 #pragma once
 
 #include "backends/spirv/threads/flow.h"
@@ -15,9 +15,9 @@ struct Effect {
 bool is_warp_call(const Instruction& instruction, const Types& types);
 
 // It borrows both arguments. Each set of functions includes the callers of its members, unless it says otherwise.
-class Survey {
+class ThreadAnalysis {
  public:
-  static Result<Survey> of(Module& module, const ModuleFacts& facts);
+  static Result<ThreadAnalysis> of(Module& module, const ModuleFacts& facts);
 
   Effect effect_of(const Instruction& instruction) const;
 
@@ -37,10 +37,10 @@ class Survey {
   Edges callees;
   std::unordered_set<Id> recursive;  // only those on a cycle of calls, or between two
   std::unordered_set<Id> resumable;  // a thread may have to pause in them, or their variables need memory of ours
-  std::unordered_set<Id> scheduled;  // those, and others that the engine could not be trusted with
+  std::unordered_set<Id> scheduled;  // those, and others that the driver could not be trusted with
 
  private:
-  Survey(Module& module, const ModuleFacts& facts);
+  ThreadAnalysis(Module& module, const ModuleFacts& facts);
 
   void read_function(Function& function);
   void read_instruction(Id function, Instruction& instruction);

@@ -1,5 +1,5 @@
-// HIP programs pass up to 4 KiB of arguments, and Intel's compiler takes half of that. A kernel with more gets a
-// pointer to its arguments instead, and starts by fetching them. Each fetch takes over its parameter's id.
+// The passes that give a kernel's parameters a form that drivers take.
+#include <algorithm>
 #include "backends/spirv/argument_block.h"
 #include "backends/spirv/editor.h"
 #include "backends/spirv/passes.h"
@@ -69,6 +69,37 @@ class ArgumentMover {
 
 }  // namespace
 
+// OpenCL and Level Zero forbid bool as a kernel parameter. The kernel takes a byte instead, and compares it with zero.
+Status widen_bool_parameters(Module& module) {
+  const auto declared = std::ranges::find(module.globals, spv::OpTypeBool, &Instruction::op);
+  if (declared == module.globals.end()) return {};
+  const Id bool_type = declared->result();
+  const std::unordered_set<Id> kernels = kernel_ids(module);
+  Editor editor(module);
+  std::unordered_set<Id> replaced;
+  for (Function& function : module.functions) {
+    if (!kernels.contains(function.id())) continue;
+    Instructions comparisons;
+    for (Instruction& parameter : function.parameters) {
+      if (parameter.operands[0] != bool_type) continue;
+      // The comparison takes over the parameter's id, so its uses need no change.
+      const Id value = parameter.result();
+      const Id byte_type = editor.integer_type(8);
+      parameter.operands = {byte_type, editor.new_id()};
+      const Id zero = editor.constant(8, 0);
+      comparisons.push_back({spv::OpINotEqual, {bool_type, value, parameter.result(), zero}});
+      replaced.insert(value);
+    }
+    if (comparisons.empty()) continue;
+    prepend(function, comparisons);
+    editor.update_type(function);
+  }
+  strip_annotations(module, replaced);
+  return {};
+}
+
+// HIP programs pass up to 4 KiB of arguments, and Intel's compiler takes half of that. A kernel with more gets a
+// pointer to its arguments instead, and starts by fetching them. Each fetch takes over its parameter's id.
 void move_large_arguments(Module& module, const Signatures& signatures) {
   std::unordered_map<Id, const Signature*> large;
   std::unordered_set<std::string_view> seen;  // a damaged module may use a name twice, and the first has the signature

@@ -1,11 +1,11 @@
-#include "backends/spirv/threads/survey.h"
+#include "backends/spirv/threads/analysis.h"
 
 #include <algorithm>
 
 namespace hfb::spirv {
 namespace {
 
-// An engine keeps private arrays on the stack of its thread, and may keep one for each thread of a block. Variables up
+// A driver keeps private arrays on the stack of its thread, and may keep one for each thread of a block. Variables up
 // to the first size are expected to end in registers.
 constexpr std::uint64_t kLargestUncountedVariable = 32;
 constexpr std::uint64_t kMostStackForEachThread = 256;
@@ -69,7 +69,7 @@ bool is_warp_call(const Instruction& instruction, const Types& types) {
   return op == spv::OpSubgroupShuffleINTEL || op == spv::OpSubgroupShuffleXorINTEL || op == spv::OpGroupIAdd;
 }
 
-Survey::Survey(Module& module, const ModuleFacts& facts)
+ThreadAnalysis::ThreadAnalysis(Module& module, const ModuleFacts& facts)
     : facts(facts), builtins(find_decorated(module, spv::DecorationBuiltIn)) {
   for (Function& function : module.functions) {
     if (!function.body.empty()) read_function(function);
@@ -79,17 +79,17 @@ Survey::Survey(Module& module, const ModuleFacts& facts)
   measure_calls();
 }
 
-Result<Survey> Survey::of(Module& module, const ModuleFacts& facts) {
-  Survey survey(module, facts);
-  for (const auto& [id, function] : survey.functions) HFB_CHECK(survey.read_loops(*function));
-  spread(survey.resumable, survey.callers);
-  survey.scheduled.insert(survey.resumable.begin(), survey.resumable.end());
-  spread(survey.scheduled, survey.callers);
-  for (auto& [reason, ids] : survey.obstacles_) spread(ids, survey.callers);
-  return survey;
+Result<ThreadAnalysis> ThreadAnalysis::of(Module& module, const ModuleFacts& facts) {
+  ThreadAnalysis analysis(module, facts);
+  for (const auto& [id, function] : analysis.functions) HFB_CHECK(analysis.read_loops(*function));
+  spread(analysis.resumable, analysis.callers);
+  analysis.scheduled.insert(analysis.resumable.begin(), analysis.resumable.end());
+  spread(analysis.scheduled, analysis.callers);
+  for (auto& [reason, ids] : analysis.obstacles_) spread(ids, analysis.callers);
+  return analysis;
 }
 
-void Survey::read_function(Function& function) {
+void ThreadAnalysis::read_function(Function& function) {
   functions[function.id()] = &function;
   std::unordered_set<Id> atomics;
   for (Instruction& instruction : function.body) {
@@ -106,7 +106,7 @@ void Survey::read_function(Function& function) {
   }
 }
 
-void Survey::read_instruction(Id function, Instruction& instruction) {
+void ThreadAnalysis::read_instruction(Id function, Instruction& instruction) {
   const Words& operands = instruction.operands;
   if (derives_pointer(instruction.op)) roots_[instruction.result()] = root_of(operands[2]);
   if (instruction.op == spv::OpFunctionCall) {
@@ -128,13 +128,13 @@ void Survey::read_instruction(Id function, Instruction& instruction) {
     const auto builtin = builtins.find(input);
     if (builtin == builtins.end()) return;
     if (instruction.op != spv::OpLoad) obstacles_[kBuiltinAddress].insert(function);
-    // The engine's subgroups are not our warps.
+    // The driver's subgroups are not our warps.
     if (is_subgroup_builtin(builtin->second)) scheduled.insert(function);
   });
 }
 
-// Finds recursion, and the functions whose variables might not fit on the engine's stack.
-void Survey::measure_calls() {
+// Finds recursion, and the functions whose variables might not fit on the driver's stack.
+void ThreadAnalysis::measure_calls() {
   for (const auto& [id, function] : functions) recursive.insert(id);
   std::unordered_map<Id, std::uint64_t> stack_needs;
   peel(recursive, callees, callers, [&](Id function) {
@@ -158,7 +158,7 @@ void Survey::measure_calls() {
 }
 
 // PoCL's compiler can recurse without end on a tangled loop, and the scheduler untangles it.
-Status Survey::read_loops(const Function& function) {
+Status ThreadAnalysis::read_loops(const Function& function) {
   HFB_TRY(const std::vector<Block> blocks, order_blocks(function, facts));
   const auto needs_scheduler = [&](const Block& block) {
     return block.is_tangled || (block.loop != kNoLoop && polling_.contains(function.id()) &&
@@ -173,19 +173,19 @@ Status Survey::read_loops(const Function& function) {
   return {};
 }
 
-Id Survey::root_of(Id pointer) const {
+Id ThreadAnalysis::root_of(Id pointer) const {
   const auto root = roots_.find(pointer);
   return root == roots_.end() ? pointer : root->second;
 }
 
-bool Survey::is_private(Id pointer) const {
+bool ThreadAnalysis::is_private(Id pointer) const {
   const auto type = facts.value_types.find(root_of(pointer));
   if (type == facts.value_types.end()) return builtins.contains(pointer);
   const std::optional<Pointer> target = facts.types.pointer(type->second);
   return target && target->storage == spv::StorageClassFunction;
 }
 
-Effect Survey::effect_of(const Instruction& instruction) const {
+Effect ThreadAnalysis::effect_of(const Instruction& instruction) const {
   const Words& operands = instruction.operands;
   const auto access = [&](bool reads, bool writes, std::size_t mask) {
     const bool is_volatile = mask < operands.size() && (operands[mask] & spv::MemoryAccessVolatileMask) != 0;
@@ -202,7 +202,7 @@ Effect Survey::effect_of(const Instruction& instruction) const {
   }
 }
 
-bool Survey::polls(const Instruction& instruction) const {
+bool ThreadAnalysis::polls(const Instruction& instruction) const {
   if (instruction.op == spv::OpFunctionCall) return polling_.contains(instruction.operands[2]);
   if (instruction.op == spv::OpLoad) return effect_of(instruction).in_lockstep;
   // These make a loop read ordinary memory afresh.
@@ -211,7 +211,7 @@ bool Survey::polls(const Instruction& instruction) const {
   return is_atomic(instruction.op) && polled_values_.contains(instruction.result());
 }
 
-Status Survey::check_schedulable(Id kernel) const {
+Status ThreadAnalysis::check_schedulable(Id kernel) const {
   for (const auto& [reason, ids] : obstacles_) {
     if (ids.contains(kernel)) return fail(Errc::unsupported, reason);
   }

@@ -1,4 +1,4 @@
-#include "backends/level_zero/printed_output.h"
+#include "backends/level_zero/context.h"
 
 namespace hfb::level_zero {
 
