@@ -117,7 +117,7 @@ std::set<std::string> options_after(std::string_view mark, const std::string& te
     std::ranges::replace(head, ',', ' ');
     for (const std::string_view word : split(head, ' ')) {
       if (word.starts_with("hip-fatbin")) break;  // an example
-      if (word.starts_with('-') && word != "-h" && word != "--help") options.emplace(word);
+      if (word.starts_with('-') && word != "-" && word != "-h" && word != "--help") options.emplace(word);
     }
   }
   return options;
