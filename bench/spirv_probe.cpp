@@ -9,7 +9,7 @@
 #include "backends/spirv/rewrite.h"
 #include "bench/probing.h"
 #include "runtime/base/os/mapped_file.h"
-#include "runtime/format/bundle/container.h"
+#include "runtime/format/fat_binary.h"
 
 namespace hfb::bench {
 namespace {
@@ -136,9 +136,9 @@ Status on_level_zero(Bytes spirv) {
 Status sample(std::string_view route, const char* path) {
   HFB_TRY(static const auto file, MappedFile::open(path));
   if (route == "runtime") return through_runtime(file->bytes());
-  HFB_TRY(const Container bundle, Container::open(file->bytes()));
+  HFB_TRY(const Bundle bundle, parse_bundle(file->bytes()));
   const spirv::Flavour flavour = route == "opencl" ? spirv::Flavour::opencl_cpu : spirv::Flavour::portable;
-  HFB_TRY(const spirv::Rewritten module, spirv::rewrite(bundle.in_place(bundle.images().at(0)), flavour));
+  HFB_TRY(const spirv::Rewritten module, spirv::rewrite(bundle.images.at(0).stored, flavour));
   return route == "opencl" ? on_opencl(module.bytes()) : on_level_zero(module.bytes());
 }
 

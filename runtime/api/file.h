@@ -7,14 +7,13 @@
 #include <tuple>
 
 #include "hip_fatbin.h"
-#include "runtime/base/os/mapped_file.h"
 #include "runtime/inspect/inventory.h"
 
 // The first part does not change once the file is open.
 struct hfb_file {
   struct Entry {
     std::size_t fat_binary;
-    const hfb::DeviceImage* image;
+    const hfb::Image* image;
     std::string target;
   };
 
@@ -24,10 +23,9 @@ struct hfb_file {
   };
   using LoadKey = std::tuple<std::size_t, std::int64_t, std::uint64_t, std::uint64_t>;  // the image and the options
 
-  hfb_file(std::string name, std::shared_ptr<const hfb::MappedFile> mapping, hfb::Inventory inventory);
+  hfb_file(std::string name, hfb::Inventory inventory);
 
-  std::string name;                                // printable
-  std::shared_ptr<const hfb::MappedFile> mapping;  // null if the bytes are borrowed
+  std::string name;  // printable
   hfb::Inventory inventory;
   std::vector<Entry> entries;
 

@@ -6,19 +6,17 @@
 #include "runtime/api/file.h"
 #include "runtime/base/os/lifecycle.h"
 #include "runtime/base/os/paths.h"
-#include "runtime/format/image_reader.h"
 #include "runtime/format/target_spelling.h"
 #include "runtime/inspect/forecast.h"
-#include "runtime/store/follow_references.h"
+#include "runtime/store/fetch.h"
 
 using namespace hfb;
 using namespace hfb::hip;
 
-hfb_file::hfb_file(std::string name, std::shared_ptr<const MappedFile> mapping, Inventory contents)
-    : name(std::move(name)), mapping(std::move(mapping)), inventory(std::move(contents)) {
+hfb_file::hfb_file(std::string name, Inventory contents) : name(std::move(name)), inventory(std::move(contents)) {
   for (std::size_t index = 0; index < inventory.fat_binaries.size(); ++index) {
-    for (const DeviceImage& image : inventory.fat_binaries[index].images) {
-      entries.push_back({index, &image, to_string(image.entry.target)});
+    for (const Image& image : inventory.fat_binaries[index].images) {
+      entries.push_back({index, &image, to_string(image.target)});
     }
   }
 }
@@ -30,15 +28,6 @@ Result<const hfb_file::Entry*> hfb::hip::entry_of(const hfb_file* file, std::siz
 }
 
 namespace {
-
-Status open_bytes(hfb_file** file, std::string name, Bytes bytes, std::shared_ptr<const MappedFile> mapping,
-                  const HomeFolders& home) {
-  Result<Inventory> inventory = take_inventory(bytes);
-  if (!inventory) return fail(inventory.error().code, name, ": ", inventory.error().message);
-  follow_references(inventory->fat_binaries, home);
-  *file = new hfb_file(std::move(name), std::move(mapping), *std::move(inventory));
-  return {};
-}
 
 // The lines of a forecast, which are made to follow a headline.
 std::string unindented(const std::string& text) {
@@ -56,8 +45,8 @@ hfb_status hfb_open_file(const char* path, hfb_file** file) {
     HFB_CHECK(store(file, nullptr));
     HFB_CHECK(require(path, "the path is null"));
     const std::filesystem::path place = to_path(path);
-    HFB_TRY(const auto mapping, MappedFile::open(place));
-    return open_bytes(file, printable(place.string()), mapping->bytes(), mapping, home_of_file(place));
+    HFB_TRY(Inventory inventory, open_inventory(place));
+    return store(file, new hfb_file(printable(place.string()), std::move(inventory)));
   });
 }
 
@@ -65,8 +54,9 @@ hfb_status hfb_open_memory(const void* bytes, size_t size, hfb_file** file) {
   return api_entry(__func__, [&]() -> Status {
     HFB_CHECK(store(file, nullptr));
     HFB_CHECK(require(bytes || size == 0, "the memory is null"));
-    return open_bytes(file, concat("the memory at ", hex(bytes)), {static_cast<const std::byte*>(bytes), size}, nullptr,
-                      home_of_address(bytes));
+    const std::string name = concat("the memory at ", hex(bytes));
+    HFB_TRY(Inventory inventory, open_inventory({static_cast<const std::byte*>(bytes), size}, name));
+    return store(file, new hfb_file(name, std::move(inventory)));
   });
 }
 
@@ -81,10 +71,10 @@ size_t hfb_image_count(const hfb_file* file) { return file ? file->entries.size(
 hfb_status hfb_get_image(const hfb_file* file, size_t index, hfb_image* out) {
   return api_entry(__func__, [&]() -> Status {
     HFB_TRY(const hfb_file::Entry* entry, entry_of(file, index));
-    const DeviceImage& image = *entry->image;
+    const Image& image = *entry->image;
     return store_sized(out,
                        {0, entry->fat_binary, to_string(image.kind), entry->target.c_str(), to_string(image.format()),
-                        image.is_compressed() || image.absence ? nullptr : image.stored.data(), image.entry.size,
+                        image.is_compressed() || image.is_absent() ? nullptr : image.stored.data(), image.size,
                         file->inventory.offset_of(image), image.page_aligned});
   });
 }
@@ -92,13 +82,12 @@ hfb_status hfb_get_image(const hfb_file* file, size_t index, hfb_image* out) {
 hfb_status hfb_read_image(const hfb_file* file, size_t index, void* buffer, size_t capacity) {
   return api_entry(__func__, [&]() -> Status {
     HFB_TRY(const hfb_file::Entry* entry, entry_of(file, index));
-    const std::uint64_t size = entry->image->entry.size;
+    const std::uint64_t size = entry->image->size;
     if (!buffer || capacity < size) {
       return fail(Errc::invalid_argument, "the image has ", size, " bytes, and the buffer ", buffer ? capacity : 0);
     }
-    ImageReader reader;
-    HFB_TRY(const Bytes code, reader.read(*entry->image));
-    std::ranges::copy(code, static_cast<std::byte*>(buffer));
+    HFB_TRY(const ImageBytes code, ImageFetcher().fetch(*entry->image));
+    std::ranges::copy(code.bytes, static_cast<std::byte*>(buffer));
     return {};
   });
 }

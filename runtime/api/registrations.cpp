@@ -4,17 +4,14 @@
 #include "runtime/api/file.h"
 #include "runtime/base/os/address_space.h"
 #include "runtime/format/bundle/descriptors.h"
-#include "runtime/format/pack/kpack.h"
 #include "runtime/forward/descriptor.h"
 #include "runtime/registry/registry.h"
-#include "runtime/store/follow_references.h"
+#include "runtime/store/references.h"
 
 using namespace hfb;
 using namespace hfb::hip;
 
 namespace {
-
-HostRange in_place(Bytes bytes) { return {address_of(bytes.data()), bytes}; }
 
 Error unknown_layout(const void* id) {
   return fail(Errc::unsupported, describe_owner(id), " has a fat binary of an unknown kind");
@@ -22,13 +19,9 @@ Error unknown_layout(const void* id) {
 
 Result<Inventory> read_wrapper(const void* id) {
   HFB_TRY(const hfb_wrapper wrapper, registry().recorded(static_cast<const hfb_wrapper*>(id)));
-  const bool is_kpack = wrapper.magic == kKpackWrapperMagic;
-  if ((wrapper.magic != HFB_WRAPPER_MAGIC && !is_kpack) || wrapper.version != HFB_WRAPPER_VERSION) {
-    return unknown_layout(id);
-  }
-  const Bytes bytes = readable_from(wrapper.binary);
-  FatBinary binary = is_kpack ? kpack_module(bytes, address_of(wrapper.reserved)) : read_container(in_place(bytes));
-  return Inventory{bytes, "registered fat binary", {std::move(binary)}};
+  const std::optional<FatBinary> binary = read_live_wrapper(wrapper);
+  if (!binary) return unknown_layout(id);
+  return Inventory{binary->bytes, "registered fat binary", {*binary}};
 }
 
 FatBinary read_image(OffloadKind kind, const forward::Descriptor::Image& image) {
@@ -37,10 +30,10 @@ FatBinary read_image(OffloadKind kind, const forward::Descriptor::Image& image) 
     const std::byte* start = image.code.data();
     const bool has_page_before = readable_from(start - kImageAlignment).size() > kImageAlignment;
     const std::size_t lead = has_page_before ? kImageAlignment : address_of(start) % kImageAlignment;
-    const HostBinary around{.segments = {{in_place(readable_from(start - lead)), false}}};
-    if (auto binary = offload_binary_around(around, in_place(image.code))) return *std::move(binary);
+    const HostBinary around{.segments = {{in_memory(readable_from(start - lead)), false}}};
+    if (auto binary = offload_binary_around(around, in_memory(image.code))) return *std::move(binary);
   }
-  return read_described_image(in_place(image.code), kind, parse_target(image.target ? image.target : "unknown"));
+  return read_described_image(in_memory(image.code), kind, parse_target(image.target ? image.target : "unknown"));
 }
 
 Result<Inventory> read_descriptor(const void* id, OffloadKind kind) {
@@ -81,8 +74,8 @@ hfb_status hfb_open_registered(const void* id, hfb_file** file) {
     const OffloadKind kind = registry().kind_of(id).value_or(OffloadKind::hip);
     HFB_TRY(Inventory inventory, kind == OffloadKind::hip ? read_wrapper(id) : read_descriptor(id, kind));
     follow_references(inventory.fat_binaries, home_of_address(inventory.file.data()));
-    for (DeviceImage& image : inventory.fat_binaries.front().images) image.kind = kind;
-    *file = new hfb_file(describe_owner(id), nullptr, std::move(inventory));
+    for (Image& image : inventory.fat_binaries.front().images) image.kind = kind;
+    *file = new hfb_file(describe_owner(id), std::move(inventory));
     return {};
   });
 }

@@ -45,6 +45,8 @@ inline void append(std::vector<std::byte>& out, Bytes bytes) {
 
 inline std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 inline bool is_aligned(const void* pointer, std::size_t alignment) { return address_of(pointer) % alignment == 0; }
+inline const std::byte* end_of(Bytes bytes) { return bytes.data() + bytes.size(); }
+inline std::uint64_t offset_in(Bytes whole, Bytes part) { return address_of(part.data()) - address_of(whole.data()); }
 inline bool contains(Bytes range, const void* pointer) {
   return address_of(pointer) - address_of(range.data()) < range.size();
 }

@@ -1,2 +1,2 @@
-add_library(hfb_choice STATIC explain.cpp loader.cpp ranking.cpp)
+add_library(hfb_choice STATIC choose.cpp explain.cpp loader.cpp)
 target_link_libraries(hfb_choice PUBLIC hfb_device hfb_displaced_runtime)

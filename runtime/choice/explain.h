@@ -1,7 +1,7 @@
 // The words that tell a user why something will not run, and what to do about it.
 #pragma once
 
-#include "runtime/choice/ranking.h"
+#include "runtime/choice/choose.h"
 #include "runtime/device/device.h"
 
 namespace hfb {

@@ -1,8 +1,9 @@
-// Puts the best image of a container on a device.
+// Puts the best image of a fat binary on a device.
 #pragma once
 
 #include "runtime/device/device.h"
-#include "runtime/store/image_set.h"
+#include "runtime/format/fat_binary.h"
+#include "runtime/store/fetch.h"
 
 namespace hfb {
 
@@ -12,7 +13,10 @@ struct LoadedImage {
   std::unique_ptr<Module> module;  // its constructors have not run yet
 };
 
-// Why a container did not load. One failure can be told many times, each time for another kernel.
+// Offers the driver this image and no other. `siblings` are all the images of its fat binary.
+Result<LoadedImage> load_image(const Image& image, std::span<const Image> siblings, Purpose purpose, Device& device);
+
+// Why a fat binary did not load. One failure can be told many times, each time for another kernel.
 struct LoadFailure {
   Errc code;
   std::string headline;  // continues the name of the owner: "has no code for device 0 (gfx906)"
@@ -26,7 +30,7 @@ struct LoadFailure {
 using LoadOutcome = std::variant<LoadedImage, LoadFailure>;
 
 // Offers the driver each suitable image in turn, until it takes one. `owner` names the images in the log.
-LoadOutcome load_best_image(const Result<ImageSet>& images, Device& device, std::string_view owner);
+LoadOutcome load_best_image(const FatBinary& binary, Purpose purpose, Device& device, std::string_view owner);
 
 // Points a module's __managed__ variable at its storage.
 Status bind_managed_variable(Module& module, Device& device, const std::string& name, MutableBytes storage);

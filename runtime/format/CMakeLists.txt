@@ -12,8 +12,6 @@ add_library(hfb_format STATIC
   amdgpu/processors.cpp
   bundle/bundle.cpp
   bundle/bundle_writer.cpp
-  bundle/compressed_bundle.cpp
-  bundle/container.cpp
   bundle/descriptors.cpp
   bundle/offload_binary.cpp
   bundle/openmp_container.cpp
@@ -25,8 +23,7 @@ add_library(hfb_format STATIC
   host/elf_file.cpp
   host/host_binary.cpp
   host/host_coff.cpp
-  image_kind.cpp
-  image_reader.cpp
+  image.cpp
   pack/kpack.cpp
   pack/pack.cpp
   pack/pack_reference.cpp
@@ -36,7 +33,6 @@ add_library(hfb_format STATIC
   spirv/module.cpp
   spirv/ocloc_image.cpp
   spirv/types.cpp
-  stored_image.cpp
   target_id.cpp
   target_spelling.cpp)
 # The system's headers define macros that the other files must not see.

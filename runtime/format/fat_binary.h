@@ -1,52 +1,20 @@
-// Device code as it is found in a file, in the same terms whatever holds it.
+// The first step from bytes to an image: what a wrapper, a module call or a file's section leads to.
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <string>
-#include <vector>
+#include <map>
 
 #include "runtime/format/bundle/bundle.h"
 #include "runtime/format/host/host_binary.h"
-#include "runtime/format/image_kind.h"
-#include "runtime/format/pack/pack_reference.h"
-#include "runtime/format/stored_image.h"
 
 namespace hfb {
 
 enum class Packaging { bare, bundle, offload_binary, rdc_sections, descriptor, kpack, pack };
 
-// Where an image is stored, if not in the file that lists it.
-struct SideFile {
-  std::string path;
-  std::uint64_t offset;
-  std::shared_ptr<const void> owner;  // of the image's `stored`
-};
-
-// It borrows the file's bytes.
-struct DeviceImage {
-  Image entry;  // its offset counts from the start of `stored`, after inflating
-  OffloadKind kind = OffloadKind::unknown;
-  Bytes stored;  // the image, or the compressed data that holds it
-  Compression compression = Compression::none;
-  bool page_aligned = false;    // whether it will lie at a multiple of kImageAlignment in memory; never if compressed
-  bool awaits_linking = false;  // an input of the device linker, which no runtime will see
-  std::optional<Seal> seal;     // of the compressed bundle that holds it
-
-  // For an image in a pack. Until the reference has been followed, `stored` is the reference and the image is absent.
-  std::optional<OutlinedImage> outlined;
-  std::optional<SideFile> side_file;
-  std::optional<Error> absence;  // why its bytes cannot be had
-
-  bool is_compressed() const { return compression != Compression::none; }
-  StoredImage as_stored() const;
-
-  // From the image's first bytes, unless it is compressed or absent, or its entry ID declares a code object.
-  ImageFormat format() const;
-};
+// Bytes of this process, at their own address.
+inline HostRange in_memory(Bytes bytes) { return {address_of(bytes.data()), bytes}; }
 
 // An image that lies uncompressed at `place`. If `target` is not known, the image's own header may tell it.
-DeviceImage plain_image(HostRange place, OffloadKind kind, TargetId target, std::string id = {});
+Image plain_image(HostRange place, OffloadKind kind, TargetId target, std::string id = {});
 
 // What AMD's kpack tools leave in place of a bundle. It borrows the file's bytes.
 struct KpackReference {
@@ -58,7 +26,7 @@ struct KpackReference {
 struct FatBinary {
   Packaging packaging;
   Bytes bytes;  // from where it starts; for a bundle, to where it ends
-  std::vector<DeviceImage> images;
+  std::vector<Image> images;
   std::string label;                              // the archive member that holds it, or its name in a kpack archive
   std::optional<Error> problem;                   // why its images cannot be listed
   std::optional<KpackReference> kpack_reference;  // until it has been followed, there is a problem and no image
@@ -66,14 +34,18 @@ struct FatBinary {
 
 FatBinary unreadable(Packaging packaging, Bytes bytes, Error problem);
 
-// The bundle, compressed bundle or bare image that starts `place`, as the runtime would read it.
+// The bundle, compressed bundle, pack reference or bare image that starts `place`, which may go on past it.
+Result<FatBinary> parse_fat_binary(HostRange place);
+
+// The same, with a failure as its problem.
 FatBinary read_container(HostRange place);
 
-// The bundles that fill `section`, with zeros between them. It goes by their declared sizes, and stops after one that
-// is damaged.
-std::vector<FatBinary> read_bundles(HostRange section);
+// The same for a listing, whose `bytes` must not take in a bundle that follows.
+FatBinary list_container(HostRange place);
 
-bool is_bundle(Bytes bytes);
+// The bundles that fill `section`, with zeros between them. It goes by their declared sizes, and stops after one that
+// is damaged. Those that are `known`, by their start and size, are passed over.
+std::vector<FatBinary> read_bundles(HostRange section, const std::map<const std::byte*, std::size_t>& known = {});
 
 // The offset of the first byte from `offset` on that is not zero, or the size if there is none.
 std::uint64_t skip_padding(Bytes bytes, std::uint64_t offset);

@@ -3,7 +3,7 @@
 #include "runtime/format/amdgpu/code_object.h"
 #include "runtime/format/amdgpu/code_object_symbols.h"
 #include "runtime/format/host/archive.h"
-#include "runtime/format/image_kind.h"
+#include "runtime/format/image.h"
 #include "runtime/format/spirv/interface.h"
 #include "runtime/format/spirv/ocloc_image.h"
 

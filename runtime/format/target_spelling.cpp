@@ -5,7 +5,7 @@
 
 #include "runtime/format/amdgpu/processors.h"
 #include "runtime/format/bundle/bundle.h"
-#include "runtime/format/image_kind.h"
+#include "runtime/format/image.h"
 
 namespace hfb {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/format/image_kind.h"
+#include "runtime/format/image.h"
 
 namespace hfb::forward {
 

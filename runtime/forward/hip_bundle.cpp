@@ -13,31 +13,30 @@
 #include "runtime/base/os/address_space.h"
 #include "runtime/format/amdgpu/processors.h"
 #include "runtime/format/bundle/bundle_writer.h"
+#include "runtime/format/pack/pack_reference.h"
 #include "runtime/forward/joined_bytes.h"
 
 namespace hfb::forward {
 namespace {
 
 struct Absent {
-  OutlinedImage image;
+  Image image;
   Error reason;
 };
 
 struct RebuiltBundle final : Substitute {
-  RebuiltBundle(Relay& relay, const hfb_wrapper& original)
-      : relay(relay), reference(original.binary), wrapper(original) {}
+  RebuiltBundle(Relay& relay, const hfb_wrapper& original) : relay(relay), wrapper(original) {}
 
   const void* record() const override { return &wrapper; }
 
   void take_leave() const override {
     for (std::size_t index = 0; index < stand_ins.size(); ++index) {
       const auto& [image, reason] = stand_ins[index];
-      if (bundle->was_read(index)) relay.report(LogLevel::error, image, reference, reason);
+      if (bundle->was_read(index)) relay.report(LogLevel::error, image, reason);
     }
   }
 
   Relay& relay;
-  const void* reference;
   hfb_wrapper wrapper;
   std::unique_ptr<const JoinedBytes> bundle;
   std::vector<Absent> stand_ins;  // in the order of the bundle's blanks
@@ -60,8 +59,8 @@ Result<std::shared_ptr<const Substitute>> rebuild(Relay& relay, const hfb_wrappe
   std::vector<BundleEntry> entries;
   std::vector<ImageBytes> pieces(1);  // the table comes first
   std::vector<Absent> absent;
-  for (const OutlinedImage& row : *rows) {
-    if (Result<ImageBytes> code = relay.fetch(row, wrapper.binary)) {
+  for (const Image& row : *rows) {
+    if (Result<ImageBytes> code = relay.fetch(row)) {
       entries.push_back({row.id, code->bytes});
       pieces.push_back(*std::move(code));
     } else {
@@ -74,8 +73,8 @@ Result<std::shared_ptr<const Substitute>> rebuild(Relay& relay, const hfb_wrappe
   const std::vector<std::byte> blank(JoinedBytes::alignment());
   for (const Absent& each : absent) {
     const bool may_be_meant = present > 0 && each.reason.code == Errc::file;
-    relay.report(may_be_meant ? LogLevel::info : LogLevel::error, each.image, wrapper.binary, each.reason);
-    const TargetId target = parse_entry_id(each.image.id);
+    relay.report(may_be_meant ? LogLevel::info : LogLevel::error, each.image, each.reason);
+    const TargetId& target = each.image.target;
     if (!may_stand_in(target, std::span(entries).first(present))) continue;
     // Under the older "hip-" prefix, a runtime reads the image to learn its target.
     entries.push_back({entry_id(target), blank});

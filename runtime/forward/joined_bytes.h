@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "runtime/store/image_bytes.h"
+#include "runtime/store/fetch.h"
 
 namespace hfb::forward {
 

@@ -4,6 +4,7 @@
 
 #include "runtime/base/os/address_space.h"
 #include "runtime/base/os/lifecycle.h"
+#include "runtime/format/pack/pack_reference.h"
 #include "runtime/forward/descriptor.h"
 #include "runtime/forward/relay.h"
 
@@ -42,12 +43,12 @@ struct DescriptorCopy final : Substitute {
 bool lasts_for_ever(OffloadKind kind) { return kind == OffloadKind::openmp; }
 
 // A library that is opened again and again must not leave another such image behind each time.
-Result<ImageBytes> fetch_for(OffloadKind kind, const OutlinedImage& row, const void* reference) {
+Result<ImageBytes> fetch_for(OffloadKind kind, const Image& row) {
   Model& model = model_of(kind);
-  HFB_TRY(ImageBytes code, model.relay.fetch(row, reference));
+  HFB_TRY(ImageBytes code, model.relay.fetch(row));
   if (!lasts_for_ever(kind)) return code;
   const std::lock_guard lock(model.relay.mutex());
-  return model.lasting.try_emplace(row.hash, code).first->second;
+  return model.lasting.try_emplace(*row.hash, code).first->second;
 }
 
 std::shared_ptr<const Substitute> resolve(Relay& relay, OffloadKind kind, const void* address) {
@@ -66,11 +67,11 @@ std::shared_ptr<const Substitute> resolve(Relay& relay, OffloadKind kind, const 
       continue;
     }
     has_reference = true;
-    for (const OutlinedImage& row : **rows) {
-      Result<ImageBytes> code = fetch_for(kind, row, reference);
+    for (const Image& row : **rows) {
+      Result<ImageBytes> code = fetch_for(kind, row);
       if (!code) {
         // Whether it is needed cannot be known, and libomptarget would fall back on the host without a word.
-        relay.report(LogLevel::error, row, reference, code.error());
+        relay.report(LogLevel::error, row, code.error());
         continue;
       }
       image.code = code->bytes;

@@ -1,7 +1,7 @@
 // Passes OpenMP's and SYCL's registrations on to the vendor's runtime, with real images in place of pack references.
 #pragma once
 
-#include "runtime/format/image_kind.h"
+#include "runtime/format/image.h"
 
 namespace hfb::forward {
 

@@ -62,15 +62,17 @@ void Relay::keep_for_ever(std::shared_ptr<const Substitute> substitute) {
   if (substitute) for_ever_.push_back(std::move(substitute));
 }
 
-Result<ImageBytes> Relay::fetch(const OutlinedImage& image, const void* reference) {
-  return fetch_outlined(image, per_module<HomeFolders>(home_, reference, [&] { return home_of_address(reference); }));
+Result<ImageBytes> Relay::fetch(Image image) {
+  const void* reference = image.stored.data();
+  image.home = per_module<HomeFolders>(home_, reference, [&] { return home_of_address(reference); });
+  return ImageFetcher(Purpose::load_embedded).fetch(image);
 }
 
-void Relay::report(LogLevel level, const OutlinedImage& image, const void* reference, const Error& error) {
+void Relay::report(LogLevel level, const Image& image, const Error& error) {
   if (!log_enabled(level)) return;
-  const std::string owner = describe_owner(reference);
+  const std::string owner = describe_owner(image.stored.data());
   if (const std::lock_guard lock(mutex_); !reported_.insert(concat(owner, '/', image.pack)).second) return;
-  log(level, owner, " has no ", printable(to_string(parse_entry_id(image.id))), " code for the ", names_.model,
+  log(level, owner, " has no ", printable(to_string(image.target)), " code for the ", names_.model,
       " runtime: ", error.message);
 }
 

@@ -9,7 +9,8 @@
 #include "runtime/base/attempt.h"
 #include "runtime/base/log.h"
 #include "runtime/forward/vendor.h"
-#include "runtime/store/packs.h"
+#include "runtime/store/fetch.h"
+#include "runtime/store/side_files.h"
 
 namespace hfb::forward {
 
@@ -53,10 +54,11 @@ class Relay {
   void keep_for_now(std::shared_ptr<const Substitute> substitute);
   void keep_for_ever(std::shared_ptr<const Substitute> substitute);
 
-  Result<ImageBytes> fetch(const OutlinedImage& image, const void* reference);
+  // An image that a reference of this process names.
+  Result<ImageBytes> fetch(Image image);
 
   // Says why an image was not passed on. A library has many references to one pack, so it speaks once for each pack.
-  void report(LogLevel level, const OutlinedImage& image, const void* reference, const Error& error);
+  void report(LogLevel level, const Image& image, const Error& error);
 
   std::mutex& mutex() { return mutex_; }
 

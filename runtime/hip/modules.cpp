@@ -6,6 +6,7 @@
 #include "runtime/base/os/mapped_file.h"
 #include "runtime/base/os/paths.h"
 #include "runtime/core/launch.h"
+#include "runtime/store/references.h"
 
 using namespace hfb;
 using namespace hfb::hip;
@@ -33,10 +34,15 @@ Status create_managed_variables(Session& session, ModuleSlot& slot) {
   return {};
 }
 
+// `file` holds the bytes if they are a mapped file, beside whose `path` packs are looked for.
 Status load(Session& session, hipModule_t* handle, Bytes bytes, std::string_view name,
             std::shared_ptr<const MappedFile> file, const std::filesystem::path& path = {}) {
   HFB_CHECK(require_outputs(handle));
-  HFB_TRY(const auto slot, load_module(session, session.current().device(), bytes, name, std::move(file), path));
+  Device& device = session.current().device();
+  const FatBinary binary = prepare_for_device(read_container(in_memory(bytes)), device.info().targets.accepted, path);
+  LoadOutcome outcome = load_best_image(binary, file ? Purpose::load_file : Purpose::load_copy, device, name);
+  if (const auto* failure = std::get_if<LoadFailure>(&outcome)) return failure->explain(name, "");
+  HFB_TRY(const auto slot, adopt_module(session, device, std::get<LoadedImage>(std::move(outcome)), std::move(file)));
   return store(handle, session.modules.add(slot));
 }
 
@@ -48,16 +54,6 @@ hipError_t load_data(const char* call, hipModule_t* module, const void* image) {
 }
 
 }  // namespace
-
-Result<std::shared_ptr<ModuleSlot>> hfb::hip::load_module(Session& session, Device& device, Bytes bytes,
-                                                          std::string_view name, std::shared_ptr<const MappedFile> file,
-                                                          const std::filesystem::path& path) {
-  LoadOutcome outcome =
-      load_best_image(open_images(bytes, file ? Lifetime::file : Lifetime::transient, path), device, name);
-  if (const auto* failure = std::get_if<LoadFailure>(&outcome)) return failure->explain(name, "");
-
-  return adopt_module(session, device, std::get<LoadedImage>(std::move(outcome)), std::move(file));
-}
 
 Result<std::shared_ptr<ModuleSlot>> hfb::hip::adopt_module(Session& session, Device& device, LoadedImage image,
                                                            std::shared_ptr<const MappedFile> file) {

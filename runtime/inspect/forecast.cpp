@@ -3,36 +3,29 @@
 #include <algorithm>
 
 #include "runtime/choice/explain.h"
+#include "runtime/choice/loader.h"
 #include "runtime/format/amdgpu/code_object.h"
 #include "runtime/format/amdgpu/processors.h"
-#include "runtime/format/image_reader.h"
 #include "runtime/format/spirv/module.h"
 #include "runtime/format/target_spelling.h"
 
 namespace hfb {
 namespace {
 
-using Images = std::span<const DeviceImage>;
+using Images = std::span<const Image>;
 
-Status ask_driver(Device& device, Architecture architecture, Bytes code, Images siblings) {
-  // Drivers read headers in place, and a member of an archive may lie at any even address.
-  const std::vector<std::byte> aligned(code.begin(), code.end());
-  ModuleSource source{architecture, aligned};
-  ImageReader reader;
-  const auto twin = std::ranges::find(siblings, Architecture::spirv,
-                                      [](const DeviceImage& image) { return image.entry.target.architecture; });
-  if (twin != siblings.end()) source.spirv_fallback = [&] { return reader.read(*twin); };
-  HFB_CHECK(device.load(source));
+Status ask_driver(Device& device, const Image& image, Images siblings) {
+  HFB_CHECK(load_image(image, siblings, Purpose::load_copy, device));
   return {};
 }
 
-Status examine_code_object(Bytes code, const CheckTarget& destination) {
+Status examine_code_object(const Image& image, Bytes code, const CheckTarget& destination) {
   HFB_TRY(const CodeObjectHeader header, parse_code_object_header(code));
   if (header.version < kOldestCodeObjectVersion) return version_too_old(header);
   HFB_CHECK(check_code_object(code));
   if (header.version > destination.targets.newest_code_object) {
     // The runtime offers it all the same, and a driver may know more than it has told.
-    if (destination.device) return ask_driver(*destination.device, Architecture::amdgcn, code, {});
+    if (destination.device) return ask_driver(*destination.device, image, {});
     return version_too_new(header);
   }
   const Image actual{"", header.target};
@@ -41,19 +34,18 @@ Status examine_code_object(Bytes code, const CheckTarget& destination) {
 }
 
 // What a backend would find on being offered an image whose target suits.
-Status examine(const DeviceImage& image, Images siblings, const CheckTarget& destination) {
+Status examine(const Image& image, Images siblings, const CheckTarget& destination) {
   if (image.awaits_linking) return {};
-  ImageReader reader;
-  HFB_TRY(const Bytes code, reader.read(image));
-  const Architecture architecture = image.entry.target.architecture;
-  if (architecture == Architecture::amdgcn) return examine_code_object(code, destination);
+  HFB_TRY(const ImageBytes code, ImageFetcher().fetch(image));
+  const Architecture architecture = image.target.architecture;
+  if (architecture == Architecture::amdgcn) return examine_code_object(image, code.bytes, destination);
   // The rest of another model's image is for its own runtime to judge.
-  if (image.kind != OffloadKind::hip && image.kind != OffloadKind::unknown) return {};
+  if (!image.is_hip()) return {};
   if (architecture == Architecture::spirv) {
-    HFB_CHECK(spirv::parse(code));
+    HFB_CHECK(spirv::parse(code.bytes));
     return {};
   }
-  return destination.device ? ask_driver(*destination.device, architecture, code, siblings) : Status();
+  return destination.device ? ask_driver(*destination.device, image, siblings) : Status();
 }
 
 std::string advise_for(OffloadKind model, std::span<const Verdict> verdicts, const CheckTarget& destination) {
@@ -67,30 +59,12 @@ std::string advise_for(OffloadKind model, std::span<const Verdict> verdicts, con
 }
 
 Forecast forecast_one_state(Images images, const CheckTarget& destination) {
-  std::vector<Image> entries;
-  entries.reserve(images.size());
-  for (const DeviceImage& image : images) entries.push_back(image.entry);
-
-  Forecast outcome{.device = destination.name};
-  std::vector<Verdict> verdicts = rank_images(entries, destination.targets);
-  bool lacks_pack = false;
-  for (Verdict& verdict : verdicts) {
-    if (!verdict.suits()) break;
-    const DeviceImage& image = images[static_cast<std::size_t>(verdict.image - entries.data())];
-    if (outcome.chosen) {
-      verdict.objection = "would run, but is a less exact match";
-    } else if (const Status usable = examine(image, images, destination)) {
-      outcome.chosen = &image;
-    } else {
-      const bool is_damaged = usable.error().code == Errc::damaged;
-      outcome.is_damaged |= is_damaged;
-      lacks_pack |= image.outlined && usable.error().code != Errc::image_rejected;
-      verdict.objection = concat(is_damaged ? "damaged: " : "", usable.error().message);
-    }
+  const Choice choice = choose_image(images, destination.targets,
+                                     [&](const Image& image) { return examine(image, images, destination); });
+  Forecast outcome{choice.chosen, nullptr, choice.is_damaged, destination.name, list_verdicts(choice.verdicts)};
+  if (!choice.chosen && !choice.lacks_file && !choice.obstacle) {
+    outcome.advice = advise_for(images.empty() ? OffloadKind::hip : images[0].kind, choice.verdicts, destination);
   }
-  outcome.verdicts = list_verdicts(verdicts);
-  if (!outcome.chosen && !lacks_pack)
-    outcome.advice = advise_for(images.empty() ? OffloadKind::hip : images[0].kind, verdicts, destination);
   return outcome;
 }
 
@@ -133,8 +107,8 @@ Result<CheckTarget> check_target(const TargetId& target, unsigned newest_code_ob
 }
 
 Forecast forecast(Images images, const CheckTarget& destination) {
-  const auto states_sramecc = [](const DeviceImage& image) {
-    return image.entry.target.sramecc == Feature::on || image.entry.target.sramecc == Feature::off;
+  const auto states_sramecc = [](const Image& image) {
+    return image.target.sramecc == Feature::on || image.target.sramecc == Feature::off;
   };
   const bool stands_for_both =
       destination.kind == DeviceKind::amd_gpu && destination.targets.accepted.front().sramecc == Feature::any;

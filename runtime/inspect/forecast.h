@@ -25,15 +25,15 @@ Result<CheckTarget> check_target(const TargetId& target, unsigned newest_code_ob
 
 // It borrows the images.
 struct Forecast {
-  const DeviceImage* chosen = nullptr;
-  const DeviceImage* chosen_with_sramecc = nullptr;  // set if the destination stands for both states, and it differs
-  bool is_damaged = false;                           // an image that would have suited is damaged
-  std::string device;                                // the destination, or its state that has no code
-  std::string verdicts;                              // as list_verdicts gives them
-  std::string advice;                                // as advise gives it; empty if an image is chosen
+  const Image* chosen = nullptr;
+  const Image* chosen_with_sramecc = nullptr;  // set if the destination stands for both states, and it differs
+  bool is_damaged = false;                     // an image that would have suited is damaged
+  std::string device;                          // the destination, or its state that has no code
+  std::string verdicts;                        // as list_verdicts gives them
+  std::string advice;                          // as advise gives it; empty if an image is chosen
 };
 
 // It reads the images that it would offer to the driver, and no others. SPIR-V is parsed but not compiled.
-Forecast forecast(std::span<const DeviceImage> images, const CheckTarget& destination);
+Forecast forecast(std::span<const Image> images, const CheckTarget& destination);
 
 }  // namespace hfb

@@ -80,27 +80,28 @@ class Search {
     // All the modules of a library share one kpack reference.
     if (wrapper.kpack_module) return found_.push_back(kpack_module(wrapper.place.bytes, *wrapper.kpack_module));
     if (seen_.contains(wrapper.place.bytes.data())) return;
-    FatBinary binary = read_container(wrapper.place);
-    for (DeviceImage& image : binary.images) {
+    FatBinary binary = list_container(wrapper.place);
+    for (Image& image : binary.images) {
       if (image.kind == OffloadKind::unknown) image.kind = OffloadKind::hip;
     }
+    wrapped_[binary.bytes.data()] = binary.bytes.size();
     add(std::move(binary));
   }
 
   void add(FatBinary binary) {
     if (!seen_.insert(binary.bytes.data()).second) return;
-    for (const DeviceImage& image : binary.images) seen_.insert(image.stored.data());
+    for (const Image& image : binary.images) seen_.insert(image.stored.data());
     found_.push_back(std::move(binary));
   }
 
   void read_section(const HostSection& section) {
     switch (content_of(section)) {
       case Content::bundles:
-        for (FatBinary& binary : read_bundles(section.range)) add(std::move(binary));
+        for (FatBinary& binary : read_bundles(section.range, wrapped_)) add(std::move(binary));
         break;
       case Content::offload_binaries:
         for (FatBinary& binary : read_offload_binaries(section.range)) {
-          std::erase_if(binary.images, [&](const DeviceImage& image) { return seen_.contains(image.stored.data()); });
+          std::erase_if(binary.images, [&](const Image& image) { return seen_.contains(image.stored.data()); });
           if (binary.problem || !binary.images.empty()) add(std::move(binary));
         }
         break;
@@ -126,6 +127,7 @@ class Search {
   bool has_sycl_;
   std::map<const std::byte*, const std::byte*> named_ranges_;  // the start and end of each section of device code
   std::set<const std::byte*> seen_;                            // where each fat binary and image starts
+  std::map<const std::byte*, std::size_t> wrapped_;  // the start and size of each fat binary that a wrapper led to
   std::vector<FatBinary> found_;
   std::vector<HostPointer> wrappers_;
   std::vector<ImageRecord> records_;

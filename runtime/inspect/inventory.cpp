@@ -11,6 +11,7 @@
 #include "runtime/format/pack/kpack.h"
 #include "runtime/format/pack/pack.h"
 #include "runtime/inspect/host_search.h"
+#include "runtime/store/references.h"
 
 namespace hfb {
 namespace {
@@ -37,7 +38,7 @@ Inventory of_image(Bytes file, std::string_view description) {
   FatBinary binary = read_container({0, file});
   if (!binary.problem) {
     binary.bytes = file;
-    binary.images = {plain_image({0, file}, OffloadKind::unknown, binary.images[0].entry.target)};
+    binary.images = {plain_image({0, file}, OffloadKind::unknown, binary.images[0].target)};
   }
   return {file, description, {std::move(binary)}};
 }
@@ -46,7 +47,7 @@ Inventory of_image(Bytes file, std::string_view description) {
 Inventory of_bundles(Bytes file) {
   Inventory inventory{file, "offload bundle", read_bundles({0, file})};
   for (FatBinary& binary : inventory.fat_binaries) {
-    for (DeviceImage& image : binary.images) image.awaits_linking |= image.format() == ImageFormat::bitcode;
+    for (Image& image : binary.images) image.awaits_linking |= image.format() == ImageFormat::bitcode;
   }
   return inventory;
 }
@@ -67,15 +68,8 @@ Result<Inventory> of_pack(Bytes file) {
   HFB_TRY(const Pack pack, Pack::open(file));
   Inventory inventory{file, "pack"};
   for (std::uint64_t index = 0; index < pack.count(); ++index) {
-    HFB_TRY(const PackedImage packed, pack.image(index));
-    const std::string id(packed.id);
-    const DeviceImage image{.entry = {id, parse_entry_id(id), 0, packed.size},
-                            .kind = parse_offload_kind(id),
-                            .stored = packed.stored,
-                            .compression = packed.compression,
-                            .page_aligned = packed.compression == Compression::none,
-                            .outlined = OutlinedImage{id, "", packed.size, packed.hash}};
-    inventory.fat_binaries.push_back({Packaging::pack, packed.stored, {image}});
+    HFB_TRY(const Image image, pack.image(index));
+    inventory.fat_binaries.push_back({Packaging::pack, image.stored, {image}});
   }
   std::ranges::sort(inventory.fat_binaries, {}, [](const FatBinary& binary) { return binary.bytes.data(); });
   return inventory;
@@ -94,7 +88,7 @@ Result<Inventory> of_single_file(Bytes file) {
     HFB_TRY(HostBinary host, read_host_coff(file));
     return of_host(file, std::move(host));
   }
-  HFB_TRY(std::vector<DeviceImage> modules, read_openmp_container({0, file}));
+  HFB_TRY(std::vector<Image> modules, read_openmp_container({0, file}));
   if (!modules.empty()) return Inventory{file, "OpenMP image", {{Packaging::bare, file, std::move(modules)}}};
   switch (detect_format(file)) {
     case ImageFormat::code_object: return of_image(file, "AMD code object");
@@ -126,6 +120,13 @@ Result<Inventory> of_archive(Bytes file) {
   return whole;
 }
 
+Result<Inventory> take_and_follow(Bytes file, std::string_view name, const HomeFolders& home) {
+  Result<Inventory> inventory = take_inventory(file);
+  if (!inventory) return fail(inventory.error().code, name, ": ", inventory.error().message);
+  follow_references(inventory->fat_binaries, home);
+  return inventory;
+}
+
 }  // namespace
 
 Result<Inventory> take_inventory(Bytes file) {
@@ -133,6 +134,17 @@ Result<Inventory> take_inventory(Bytes file) {
     return fail(Errc::unsupported, "a thin archive only names its members; give those files instead");
   }
   return starts_with(file, kArchiveMagic) ? of_archive(file) : of_single_file(file);
+}
+
+Result<Inventory> open_inventory(const std::filesystem::path& path) {
+  HFB_TRY(auto mapping, MappedFile::open(path));
+  HFB_TRY(Inventory inventory, take_and_follow(mapping->bytes(), printable(path.string()), home_of_file(path)));
+  inventory.mapping = std::move(mapping);
+  return inventory;
+}
+
+Result<Inventory> open_inventory(Bytes memory, std::string_view name) {
+  return take_and_follow(memory, name, home_of_address(memory.data()));
 }
 
 }  // namespace hfb

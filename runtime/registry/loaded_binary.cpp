@@ -4,8 +4,9 @@
 #include "runtime/base/os/exit_order.h"
 #include "runtime/base/os/lifecycle.h"
 #include "runtime/choice/explain.h"
+#include "runtime/format/bundle/descriptors.h"
 #include "runtime/format/image_symbols.h"
-#include "runtime/format/pack/kpack.h"
+#include "runtime/store/references.h"
 
 namespace hfb {
 namespace {
@@ -20,12 +21,14 @@ Status bind_all(LoadedImage& image, Device& device, std::span<const ManagedVaria
 }
 
 // An image that cannot be read has none. Whoever loads it is told why.
-std::set<std::string> inline_variables_in(const Result<ImageSet>& set, const Device& device) {
+std::set<std::string> inline_variables_in(const hfb_wrapper& wrapper, const DeviceTargets& targets) {
   std::set<std::string> names;
-  if (!set) return names;
-  for (const Verdict& verdict : rank_images(set->images, device.info().targets)) {
+  std::optional<FatBinary> binary = read_live_wrapper(wrapper);
+  if (!binary) return names;
+  binary = prepare_for_device(*std::move(binary), targets.accepted);
+  for (const Verdict& verdict : rank_images(binary->images, targets)) {
     if (!verdict.suits()) break;
-    const Result<ImageBytes> code = set->fetch(static_cast<std::size_t>(verdict.image - set->images.data()));
+    const Result<ImageBytes> code = ImageFetcher(Purpose::load_embedded).fetch(*verdict.image);
     const auto variables = code ? read_device_variables(code->bytes) : code.error();
     if (!variables) continue;
     for (const VariableSummary& variable : *variables) {
@@ -125,7 +128,7 @@ bool LoadedBinary::has_inline_variable(const Device& device, const std::string& 
   const std::lock_guard lock(mutex_);
   if (closed_) return false;
   const auto [known, is_new] = inline_variables_.try_emplace(&device);
-  if (is_new) known->second = inline_variables_in(open(device), device);
+  if (is_new) known->second = inline_variables_in(wrapper_, device.info().targets);
   return known->second.contains(name);
 }
 
@@ -135,20 +138,15 @@ bool LoadedBinary::has_given_kernels(const Device& device) {
   return slot != slots_.end() && slot->second.has_given_kernels;
 }
 
-Result<ImageSet> LoadedBinary::open(const Device& device) const {
-  if (wrapper_.magic == kKpackWrapperMagic) return open_kpack_images(wrapper_, device.info().targets.accepted);
-  if (wrapper_.magic != HFB_WRAPPER_MAGIC) return fail(Errc::damaged, "its wrapper is of an unknown kind");
-  return open_images(readable_from(wrapper_.binary), Lifetime::lasting);
-}
-
 LoadOutcome LoadedBinary::load(Device& device) const {
-  if ((wrapper_.magic != HFB_WRAPPER_MAGIC && wrapper_.magic != kKpackWrapperMagic) ||
-      wrapper_.version != HFB_WRAPPER_VERSION) {
+  std::optional<FatBinary> binary = read_live_wrapper(wrapper_);
+  if (!binary) {
     return LoadFailure{Errc::damaged, "has a fat binary of an unknown kind",
                        concat("\n  its wrapper has magic ", hex(wrapper_.magic), " and version ", wrapper_.version,
                               ", where HIP's has ", hex(HFB_WRAPPER_MAGIC), " and ", HFB_WRAPPER_VERSION)};
   }
-  return load_best_image(open(device), device, describe_owner(address_));
+  return load_best_image(prepare_for_device(*std::move(binary), device.info().targets.accepted), Purpose::load_embedded,
+                         device, describe_owner(address_));
 }
 
 // In both of these the modules go after the lock is released, since destroying one waits for the device.

@@ -56,7 +56,7 @@ class LoadedBinary {
   // Waits for a load in progress and drops every image. After that the fat binary's bytes are never read again.
   void close();
 
-  // Refuses every later use. It neither waits nor calls the driver, so the images stay until the LoadedBinary goes.
+  // Refuses every later use. It neither waits nor calls the driver, so the images stay until this goes.
   void seal() { closed_ = true; }
 
  private:
@@ -75,7 +75,6 @@ class LoadedBinary {
   Result<Loaded<T>> find(Device& device, const std::string& name, const ManagedVariables& managed,
                          Result<T> (Module::*lookup)(const std::string&), Errc if_absent);
   Status prepare(Slot& slot, Device& device, const std::string& needed_by, const ManagedVariables& managed);
-  Result<ImageSet> open(const Device& device) const;
   LoadOutcome load(Device& device) const;
 
   const hfb_wrapper* address_;

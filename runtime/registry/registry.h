@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "runtime/base/spin_mutex.h"
-#include "runtime/format/image_kind.h"
+#include "runtime/format/image.h"
 #include "runtime/registry/loaded_binary.h"
 
 namespace hfb {

@@ -1,9 +1,9 @@
 // What must hold for any set of images, tried on seeded random ones.
 #include <random>
 
-#include "runtime/choice/ranking.h"
+#include "runtime/choice/choose.h"
 #include "runtime/format/bundle/bundle_writer.h"
-#include "runtime/format/bundle/container.h"
+#include "runtime/format/fat_binary.h"
 #include "runtime/inspect/forecast.h"
 #include "tests/tools/binaries/fixture.h"
 
@@ -41,15 +41,15 @@ TEST_F(Properties, BundlesThatWeWriteAreReadBack) {
     std::vector<std::byte> bundle = write_bundle(borrowed, std::uint64_t{1} << below(13));
     if (round % 2 == 0) bundle = *hfb::compress_bundle(bundle);
 
-    const Result<Container> container = Container::open(bundle);
-    ASSERT_TRUE(container && container->images().size() == entries.size()) << round;
+    const Result<FatBinary> container = parse_fat_binary({0, bundle});
+    ASSERT_TRUE(container && container->images.size() == entries.size()) << round;
     for (std::size_t index = 0; index < entries.size(); ++index) {
       std::string image;
-      ASSERT_TRUE(container->stored(container->images()[index]).stream([&](Bytes piece) {
+      ASSERT_TRUE(container->images[index].stream([&](Bytes piece) {
         image += as_text(piece);
         return Status();
       }));
-      ASSERT_TRUE(container->images()[index].id == entries[index].id && image == entries[index].image) << round;
+      ASSERT_TRUE(container->images[index].id == entries[index].id && image == entries[index].image) << round;
     }
   }
 }

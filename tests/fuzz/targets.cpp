@@ -9,17 +9,18 @@
 #include "backends/spirv/rewrite.h"
 #include "runtime/format/amdgpu/code_object.h"
 #include "runtime/format/amdgpu/code_object_symbols.h"
-#include "runtime/format/bundle/container.h"
+#include "runtime/format/fat_binary.h"
 #include "runtime/format/host/archive.h"
-#include "runtime/format/image_reader.h"
 #include "runtime/format/image_symbols.h"
 #include "runtime/format/pack/kpack.h"
 #include "runtime/format/pack/pack.h"
+#include "runtime/format/pack/pack_reference.h"
 #include "runtime/format/spirv/image.h"
 #include "runtime/format/spirv/ocloc_image.h"
 #include "runtime/format/target_spelling.h"
 #include "runtime/inspect/forecast.h"
 #include "runtime/inspect/inventory.h"
+#include "runtime/store/fetch.h"
 #include "tools/cc/llvm_passes.h"
 #include "tools/cc/options.h"
 #include "tools/cc/relocatable.h"
@@ -48,29 +49,29 @@ void any_file(Bytes file) {
   const Result<Inventory> inventory = take_inventory(file);
   if (!inventory) return;
   static const CheckTarget destination = *check_target(*parse_typed_target("gfx906"));
-  ImageReader reader;
+  ImageFetcher fetcher;
   for (const FatBinary& binary : inventory->fat_binaries) {
     require(is_within(binary.bytes, file));
-    if (!std::ranges::all_of(binary.images, is_small, &DeviceImage::entry)) continue;
-    for (const DeviceImage& image : binary.images) {
+    if (!std::ranges::all_of(binary.images, is_small)) continue;
+    for (const Image& image : binary.images) {
       require(is_within(image.stored, file));
       std::ignore = image.format();
-      const Result<Bytes> code = reader.read(image);
-      require(!code || code->size() == image.entry.size);
+      const Result<ImageBytes> code = fetcher.fetch(image);
+      require(!code || code->bytes.size() == image.size);
     }
     std::ignore = forecast(binary.images, destination);
   }
 }
 
-// Bundles, compressed bundles and offload binaries, also as the runtime reads them.
+// Bundles, compressed bundles and offload binaries, also as a launch streams them.
 void containers(Bytes file) {
   any_file(file);
-  const Result<Container> container = Container::open(file);
+  const Result<FatBinary> container = parse_fat_binary({0, file});
   if (!container) return;
-  for (const Image& image : container->images()) {
-    if (!is_small(image)) continue;
+  for (const Image& image : container->images) {
+    if (!is_small(image) || image.is_absent()) continue;
     std::uint64_t size = 0;
-    const Status read = container->stored(image).stream([&](Bytes piece) {
+    const Status read = image.stream([&](Bytes piece) {
       size += piece.size();
       return Status();
     });
@@ -85,7 +86,7 @@ void packs(Bytes file) {
   std::ignore = read_kpack_reference(file, 0);
   const Result<Pack> pack = Pack::open(file);
   for (std::uint64_t index = 0; pack && index < pack->count(); ++index) {
-    if (const Result<PackedImage> image = pack->image(index)) std::ignore = pack->find(image->hash);
+    if (const Result<Image> image = pack->image(index)) std::ignore = pack->find(*image->hash);
   }
 }
 

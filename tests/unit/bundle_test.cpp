@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "runtime/format/bundle/bundle_writer.h"
-#include "runtime/format/bundle/container.h"
-#include "runtime/format/image_reader.h"
+#include "runtime/format/fat_binary.h"
+#include "runtime/store/fetch.h"
 #include "tests/support/bundles.h"
 
 namespace hfb::test {
@@ -16,12 +16,12 @@ const std::vector<BundleEntry> kEntries = {{"host-x86_64-unknown-linux--", ""},
 
 // Each image as "target=bytes", or the error.
 std::vector<std::string> contents(const std::string& bytes) {
-  const Result<Container> container = Container::open(as_bytes(bytes));
+  const Result<FatBinary> container = parse_fat_binary({0, as_bytes(bytes)});
   if (!container) return {container.error().message};
   std::vector<std::string> found;
-  for (const Image& image : container->images()) {
+  for (const Image& image : container->images) {
     std::string out;
-    const Status extracted = container->stored(image).stream([&](Bytes piece) {
+    const Status extracted = image.stream([&](Bytes piece) {
       out += as_text(piece);
       return Status();
     });
@@ -74,9 +74,9 @@ TEST(EntryId, WhatIsNotUnderstoodMatchesNothing) {
 
 TEST(Bundle, ImagesLieInPlaceAndTheHostEntryIsLeftOut) {
   const std::string bundle = make_bundle(kEntries);
-  const Result<Container> container = Container::open(as_bytes(bundle));
-  ASSERT_EQ(container->images().size(), 2U);
-  EXPECT_EQ(as_text(container->in_place(container->images()[0])).data(), bundle.data() + 4096);
+  const Result<FatBinary> container = parse_fat_binary({0, as_bytes(bundle)});
+  ASSERT_EQ(container->images.size(), 2U);
+  EXPECT_EQ(as_text(container->images[0].stored).data(), bundle.data() + 4096);
   EXPECT_EQ(contents(bundle), kContents);
 }
 
@@ -85,7 +85,7 @@ TEST(Bundle, MayBeUnalignedAndFollowedByAnything) { EXPECT_EQ(contents(make_bund
 TEST(Bundle, EveryTruncationIsAnError) {
   const std::string bundle = make_bundle(kEntries, 1);
   for (std::size_t size = 0; size < bundle.size(); ++size) {
-    EXPECT_FALSE(Container::open(as_bytes(bundle).first(size))) << size;
+    EXPECT_FALSE(parse_fat_binary({0, as_bytes(bundle).first(size)})) << size;
   }
 }
 
@@ -109,10 +109,10 @@ TEST(CompressedBundle, EveryVersionAndMethodGivesThePlainContent) {
 // Each image's bytes as the command reads them, or the error.
 std::vector<std::string> read_in_turn(const std::string& bytes) {
   std::vector<std::string> found;
-  ImageReader reader;
-  for (const DeviceImage& image : read_container({0, as_bytes(bytes)}).images) {
-    const Result<Bytes> code = reader.read(image);
-    found.push_back(code ? concat(to_string(image.entry.target), '=', as_text(*code)) : code.error().message);
+  ImageFetcher fetcher;
+  for (const Image& image : read_container({0, as_bytes(bytes)}).images) {
+    const Result<ImageBytes> code = fetcher.fetch(image);
+    found.push_back(code ? concat(to_string(image.target), '=', as_text(code->bytes)) : code.error().message);
   }
   return found;
 }

@@ -1,4 +1,4 @@
-#include "runtime/choice/ranking.h"
+#include "runtime/choice/choose.h"
 
 #include <gmock/gmock.h>
 
@@ -82,6 +82,30 @@ TEST(Selection, EveryLoserHasItsReason) {
                   "gfx1030 (another processor (same family))",
                   "gfx1031:xnack- (needs xnack off, and the device has no xnack)", "gfx906:xnack- (another processor)",
                   "nvptx64 (an unknown target)", "spirv (SPIR-V, which this device's driver does not take)"));
+}
+
+// The verdicts when the driver answers its first offers with these errors, and takes the next.
+std::vector<std::string> choice_after(std::vector<Errc> refusals) {
+  const std::vector<Image> images = images_for({"gfx9-generic", "gfx906", "gfx906:xnack-"});
+  const Choice choice = choose_image(images, amd_device({"gfx906:xnack-", "gfx9-generic"}), [&](const Image&) {
+    if (refusals.empty()) return Status();
+    const Errc code = refusals.front();
+    refusals.erase(refusals.begin());
+    return Status(fail(code, "no"));
+  });
+  std::vector<std::string> lines;
+  lines.reserve(choice.verdicts.size());
+  for (const Verdict& verdict : choice.verdicts) {
+    lines.push_back(verdict.image == choice.chosen ? to_string(choice.chosen->target) : verdict.objection);
+  }
+  return lines;
+}
+
+TEST(Selection, GoesOnPastABadImageAndStopsAtAnyOtherFailure) {
+  EXPECT_THAT(choice_after({Errc::image_rejected}),
+              ElementsAre("no", "gfx906", "would run, but is a less exact match"));
+  EXPECT_THAT(choice_after({Errc::damaged, Errc::file}), ElementsAre("damaged: no", "no", "gfx9-generic"));
+  EXPECT_THAT(choice_after({Errc::out_of_memory}), ElementsAre("no", "not tried", "not tried"));
 }
 
 TEST(Advice, NamesOnlyWhatTheDriverCanLoad) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "backends/spirv/rewrite.h"
-#include "runtime/format/image_reader.h"
 #include "runtime/inspect/inventory.h"
+#include "runtime/store/fetch.h"
 #include "tests/windows/wine.h"
 
 namespace hfb::test {
@@ -25,8 +25,8 @@ class Windows : public WineTest {
     const Result<Inventory> inventory = take_inventory(as_bytes(file));
     std::vector<std::string> images;
     for (const FatBinary& binary : inventory->fat_binaries) {
-      for (const DeviceImage& image : binary.images) {
-        if (image.entry.target.architecture == architecture) images.emplace_back(as_text(*ImageReader().read(image)));
+      for (const Image& image : binary.images) {
+        if (image.target.architecture == architecture) images.emplace_back(as_text(ImageFetcher().fetch(image)->bytes));
       }
     }
     return images;

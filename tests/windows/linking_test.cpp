@@ -188,7 +188,7 @@ TEST_F(Windows, ImageBehindMoreThan4GiBOfOthersComesFromAMappedView) {
     contains(filler, bytes.data()) ? pack.seekp(std::ssize(bytes), std::ios::cur) : pack << as_text(bytes);
     return Status();
   });
-  std::vector<OutlinedImage> rows;
+  std::vector<ReferenceRow> rows;
   for (const auto& [id, code] : {BundleEntry{"hipv4-amdgcn-amd-amdhsa--gfx906", filler},
                                  {"hip-spirv64----generic", as_bytes(portable)},
                                  {"hip-spir64_gen-unknown-unknown--tgllp", as_bytes(native)}}) {

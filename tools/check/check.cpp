@@ -50,7 +50,7 @@ Table::Cell cell_for(const Coverage& coverage) {
 
 // It holds one target by design, so only the binary that refers to it can tell whether another is covered.
 bool is_pack_or_kpack(const OpenedFile& file) {
-  return starts_with(file.mapping->bytes(), kPackMagic) || starts_with(file.mapping->bytes(), kKpackMagic);
+  return starts_with(file.inventory.file, kPackMagic) || starts_with(file.inventory.file, kKpackMagic);
 }
 
 class Checker {

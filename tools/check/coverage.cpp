@@ -13,9 +13,9 @@ constexpr std::size_t kMaxNamedMembers = 6;
 
 std::string chosen_target(const Forecast& forecast) {
   if (!forecast.chosen) return {};
-  const std::string first = printable(to_string(forecast.chosen->entry.target));
-  const DeviceImage* second = forecast.chosen_with_sramecc;
-  return concat(first, second ? " or " + printable(to_string(second->entry.target)) : "",
+  const std::string first = printable(to_string(forecast.chosen->target));
+  const Image* second = forecast.chosen_with_sramecc;
+  return concat(first, second ? " or " + printable(to_string(second->target)) : "",
                 forecast.chosen->awaits_linking ? " (for the device linker)" : "");
 }
 
@@ -55,33 +55,25 @@ bool Coverage::is_damaged() const {
 
 Coverage find_coverage(const OpenedFile& file, const CheckTarget& destination) {
   // DPC++ registers each target's images apart, and its runtime chooses among them all.
-  struct Choice {
+  struct Group {
     std::string member;
-    std::vector<DeviceImage> images;
+    std::vector<Image> images;
   };
-  std::vector<Choice> choices;
-  std::map<std::string, std::size_t> sycl_choices;  // by archive member
+  std::vector<Group> groups;
+  std::map<std::string, std::size_t> sycl_groups;  // by archive member
   for (const FatBinary& binary : file.inventory.fat_binaries) {
     if (binary.problem) continue;
     const bool is_sycl = !binary.images.empty() && binary.images[0].kind == OffloadKind::sycl;
     const std::size_t index =
-        is_sycl ? sycl_choices.try_emplace(binary.label, choices.size()).first->second : choices.size();
-    if (index == choices.size()) {
-      choices.push_back(
+        is_sycl ? sycl_groups.try_emplace(binary.label, groups.size()).first->second : groups.size();
+    if (index == groups.size()) {
+      groups.push_back(
           {binary.label.empty() ? concat(&binary - file.inventory.fat_binaries.data()) : printable(binary.label)});
     }
-    std::ranges::copy(binary.images, std::back_inserter(choices[index].images));
+    std::ranges::copy(binary.images, std::back_inserter(groups[index].images));
   }
   Coverage coverage;
-  for (Choice& choice : choices) {
-    Forecast outcome = forecast(choice.images, destination);
-    if (outcome.is_damaged) {
-      bool is_mended = false;
-      for (DeviceImage& image : choice.images) is_mended |= file.find_sound_copy(image);
-      if (is_mended) outcome = forecast(choice.images, destination);
-    }
-    add(coverage, std::move(outcome), choice.member);
-  }
+  for (const Group& group : groups) add(coverage, forecast(group.images, destination), group.member);
   return coverage;
 }
 

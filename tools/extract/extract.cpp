@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "runtime/format/image_reader.h"
 #include "runtime/format/target_spelling.h"
+#include "runtime/store/fetch.h"
 #include "tools/commands.h"
 #include "tools/support/opened_file.h"
 #include "tools/support/output_file.h"
@@ -26,7 +26,7 @@ constexpr std::size_t kMaxNamePart = 96;
 
 struct Job {
   const FatBinary* binary;
-  const DeviceImage* image;
+  const Image* image;
 };
 
 bool contradicts(Feature left, Feature right) {
@@ -44,7 +44,7 @@ bool matches(const TargetId& wanted, const TargetId& image) {
 // Any target that `list` shows for the file can be named, even one that we do not know.
 Result<TargetId> resolve_target(const std::string& typed, const std::vector<Job>& all) {
   for (const Job& job : all) {
-    if (to_string(job.image->entry.target) == typed) return job.image->entry.target;
+    if (to_string(job.image->target) == typed) return job.image->target;
   }
   return parse_typed_target(typed);
 }
@@ -81,7 +81,7 @@ class Names {
   std::string next(const Job& job, Bytes code) {
     const std::string stem =
         concat(name_part(file_.path.filename().string()), '.', job.binary - file_.inventory.fat_binaries.data(), '.',
-               name_part(to_string(job.image->entry.target)));
+               name_part(to_string(job.image->target)));
     std::string folded = stem;
     for (char& letter : folded) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     const unsigned earlier = uses_[folded]++;
@@ -96,7 +96,7 @@ class Names {
 
 std::string targets_in(const std::vector<Job>& jobs) {
   std::set<std::string> names;
-  for (const Job& job : jobs) names.insert(printable(to_string(job.image->entry.target)));
+  for (const Job& job : jobs) names.insert(printable(to_string(job.image->target)));
   return join({names.begin(), names.end()}, ", ");
 }
 
@@ -108,23 +108,21 @@ Result<bool> write_images(const OpenedFile& file, const std::vector<Job>& jobs, 
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   bool is_sound = true;
   Names names(file);
-  ImageReader reader;
+  ImageFetcher fetcher;
   Progress progress("Extracting", jobs.size());
   for (const Job& job : jobs) {
     progress.advance();
-    DeviceImage image = *job.image;
-    Result<Bytes> code = reader.read(image);
-    if (!code && file.find_sound_copy(image)) code = image.stored;
-    const Path path = code ? folder / names.next(job, *code) : Path();
-    const Status written = code ? replace_file(path, *code) : Status();
+    const Result<ImageBytes> code = fetcher.fetch(*job.image);
+    const Path path = code ? folder / names.next(job, code->bytes) : Path();
+    const Status written = code ? replace_file(path, code->bytes) : Status();
     progress.erase();
     HFB_CHECK(written);
     if (code) {
       std::cout << shown(path) << '\n';
     } else {
       print_error(concat(shown(file.path), ": ", file.name_of(*job.binary),
-                         job.image->absence ? " lacks its image for " : " has a damaged image for ",
-                         printable(to_string(job.image->entry.target)), ": ", code.error().message));
+                         job.image->is_absent() ? " lacks its image for " : " has a damaged image for ",
+                         printable(to_string(job.image->target)), ": ", code.error().message));
       is_sound = false;
     }
   }
@@ -135,18 +133,18 @@ Result<ExitCode> extract(const ExtractOptions& options) {
   HFB_TRY(const OpenedFile file, OpenedFile::open(options.file));
   std::vector<Job> all;
   for (const FatBinary& binary : file.inventory.fat_binaries) {
-    for (const DeviceImage& image : binary.images) all.push_back({&binary, &image});
+    for (const Image& image : binary.images) all.push_back({&binary, &image});
   }
   std::vector<TargetId> wanted;
   std::vector<std::string> lacking;
   for (const std::string& typed : options.targets) {
     HFB_TRY(wanted.emplace_back(), resolve_target(typed, all));
-    const auto is_taken = [&](const Job& job) { return matches(wanted.back(), job.image->entry.target); };
+    const auto is_taken = [&](const Job& job) { return matches(wanted.back(), job.image->target); };
     if (std::ranges::none_of(all, is_taken)) lacking.push_back(typed);
   }
   std::vector<Job> jobs;
   std::ranges::copy_if(all, std::back_inserter(jobs), [&](const Job& job) {
-    const auto takes_it = [&](const TargetId& target) { return matches(target, job.image->entry.target); };
+    const auto takes_it = [&](const TargetId& target) { return matches(target, job.image->target); };
     return wanted.empty() || std::ranges::any_of(wanted, takes_it);
   });
 

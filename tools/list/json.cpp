@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "runtime/format/image_reader.h"
 #include "runtime/format/image_symbols.h"
+#include "runtime/store/fetch.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {
@@ -13,9 +13,9 @@ using Json = nlohmann::ordered_json;
 
 Json number_or_null(std::optional<std::uint32_t> value) { return value ? Json(*value) : Json(); }
 
-Result<Json> describe_kernels(ImageReader& reader, const DeviceImage& image) {
-  HFB_TRY(const Bytes code, reader.read(image));
-  HFB_TRY(const std::vector<KernelSummary> kernels, read_kernels(code));
+Result<Json> describe_kernels(ImageFetcher& fetcher, const Image& image) {
+  HFB_TRY(const ImageBytes code, fetcher.fetch(image));
+  HFB_TRY(const std::vector<KernelSummary> kernels, read_kernels(code.bytes));
   Json rows = Json::array();
   for (const KernelSummary& kernel : kernels) {
     rows.push_back({{"symbol", kernel.name},
@@ -38,24 +38,24 @@ JsonListing::~JsonListing() = default;
 bool JsonListing::add(const OpenedFile& file) {
   const Inventory& inventory = file.inventory;
   bool is_sound = true;
-  ImageReader reader;
+  ImageFetcher fetcher;
   Json images = Json::array();
   for (const FatBinary& binary : inventory.fat_binaries) {
-    for (const DeviceImage& image : binary.images) {
+    for (const Image& image : binary.images) {
       images.push_back({{"bundle", &binary - inventory.fat_binaries.data()},
                         {"kind", to_string(image.kind)},
-                        {"target", to_string(image.entry.target)},
+                        {"target", to_string(image.target)},
                         {"format", to_string(image.format())},
                         {"offset", inventory.offset_of(image)},
-                        {"size", image.entry.size},
+                        {"size", image.size},
                         {"compressed", image.is_compressed()},
                         {"page_aligned", image.page_aligned}});
-      if (image.side_file || image.absence) {
-        images.back()["pack"] = image.side_file ? image.side_file->path : image.outlined->pack;
-        images.back()["pack_found"] = !image.absence;
+      if (image.is_elsewhere()) {
+        images.back()["pack"] = image.side_file ? image.side_file->path : image.pack;
+        images.back()["pack_found"] = !image.is_absent();
       }
       if (!with_kernels_) continue;
-      const Result<Json> kernels = describe_kernels(reader, image);
+      const Result<Json> kernels = describe_kernels(fetcher, image);
       images.back()["kernels"] = kernels ? *kernels : Json();
       if (kernels || kernels.error().code != Errc::damaged) continue;
       print_error(

@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "runtime/format/image_reader.h"
 #include "runtime/format/image_symbols.h"
+#include "runtime/store/fetch.h"
 #include "tools/commands.h"
 #include "tools/list/json.h"
 #include "tools/support/terminal.h"
@@ -27,9 +27,9 @@ struct Totals {
   std::uint64_t images = 0;
   std::uint64_t bytes = 0;
 
-  void add(const DeviceImage& image) {
+  void add(const Image& image) {
     ++images;
-    bytes += std::min(image.entry.size, UINT64_MAX - bytes);  // compressed images can claim any size
+    bytes += std::min(image.size, UINT64_MAX - bytes);  // compressed images can claim any size
   }
 };
 
@@ -42,21 +42,19 @@ struct Summary {
   std::uint64_t unlinked = 0, absent = 0;
 };
 
-std::string target_of(const DeviceImage& image) { return printable(to_string(image.entry.target)); }
-std::string_view method_of(const DeviceImage& image) {
-  return image.compression == Compression::zlib ? "zlib" : "zstd";
-}
+std::string target_of(const Image& image) { return printable(to_string(image.target)); }
+std::string_view method_of(const Image& image) { return image.compression == Compression::zlib ? "zlib" : "zstd"; }
 
 Summary summarise(const Inventory& inventory) {
   Summary summary;
   for (const FatBinary& binary : inventory.fat_binaries) {
-    for (const DeviceImage& image : binary.images) {
+    for (const Image& image : binary.images) {
       summary.all.add(image);
       summary.by_target[target_of(image)].add(image);
       if (image.kind != OffloadKind::unknown) summary.kinds.emplace(to_string(image.kind));
       if (image.side_file) summary.side_files[image.side_file->path].add(image);
-      if (image.absence) {
-        summary.missing_packs[image.outlined->pack].add(image);
+      if (image.is_absent()) {
+        summary.missing_packs[image.pack].add(image);
         ++summary.absent;
       } else if (image.is_compressed()) {
         summary.compressed.add(image);
@@ -149,22 +147,22 @@ void print_packs(const Summary& summary) {
 void print_images(const Inventory& inventory) {
   Table table("rlllrrl", {"bundle", "kind", "target", "format", "offset", "size", ""});
   for (const FatBinary& binary : inventory.fat_binaries) {
-    for (const DeviceImage& image : binary.images) {
+    for (const Image& image : binary.images) {
       std::vector<std::string> notes;
       const bool is_unaligned =
-          !image.is_compressed() && !image.page_aligned && !image.awaits_linking && !image.absence;
+          !image.is_compressed() && !image.page_aligned && !image.awaits_linking && !image.is_absent();
       if (is_unaligned) notes.emplace_back("not 4096-aligned");
       if (image.is_compressed()) notes.emplace_back(method_of(image));
       if (!binary.label.empty()) notes.push_back("in " + printable(binary.label));
       if (image.side_file) notes.push_back("in " + printable(image.side_file->path));
-      if (image.absence) notes.push_back(concat("needs ", printable(image.outlined->pack)));
+      if (image.is_absent()) notes.push_back(concat("needs ", printable(image.pack)));
       table.add({concat(&binary - inventory.fat_binaries.data()),
                  to_string(image.kind),
                  target_of(image),
                  to_string(image.format()),
                  concat(inventory.offset_of(image)),
-                 concat(image.entry.size),
-                 {join(notes, ", "), is_unaligned || image.absence ? Style::warning : Style::plain}});
+                 concat(image.size),
+                 {join(notes, ", "), is_unaligned || image.is_absent() ? Style::warning : Style::plain}});
     }
   }
   table.print();
@@ -175,12 +173,12 @@ std::string figure(std::optional<std::uint32_t> value) { return value ? concat(*
 // Returns whether every image that can be asked was sound.
 bool print_kernels(const OpenedFile& file) {
   bool is_sound = true;
-  ImageReader reader;
+  ImageFetcher fetcher;
   for (const FatBinary& binary : file.inventory.fat_binaries) {
-    for (const DeviceImage& image : binary.images) {
+    for (const Image& image : binary.images) {
       const std::string name = concat(file.name_of(binary), ", ", target_of(image));
-      const Result<Bytes> code = reader.read(image);
-      const Result<std::vector<KernelSummary>> kernels = code ? read_kernels(*code) : code.error();
+      const Result<ImageBytes> code = fetcher.fetch(image);
+      const Result<std::vector<KernelSummary>> kernels = code ? read_kernels(code->bytes) : code.error();
       if (!kernels && kernels.error().code == Errc::damaged) {
         print_error(concat(shown(file.path), ": ", name, " is damaged: ", kernels.error().message));
         is_sound = false;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/choice/ranking.h"
+#include "runtime/choice/choose.h"
 #include "runtime/format/target_spelling.h"
 #include "tools/support/terminal.h"
 
@@ -31,7 +31,7 @@ std::vector<std::size_t> used_by(const Payload& payload, std::span<const Image> 
   if (!has_native || payload.is_described || used.size() == 1) return used;
 
   // A better match that our runtime would pass over stays as well, since a vendor's may load it.
-  if (const DeviceImage* chosen = forecast(payload.images, device).chosen) {
+  if (const Image* chosen = forecast(payload.images, device).chosen) {
     used.erase(std::ranges::find(used, static_cast<std::size_t>(chosen - payload.images.data())) + 1, used.end());
   }
   return used;
@@ -57,10 +57,7 @@ Result<Keep> Keep::parse(const std::vector<std::string>& targets) {
 
 void Keep::filter(Payload& payload) {
   if (devices_.empty() || payload.images.empty()) return;
-  std::vector<Image> entries = payload.contents;
-  if (!payload.is_described) {
-    for (const DeviceImage& image : payload.images) entries.push_back(image.entry);
-  }
+  const std::vector<Image>& entries = payload.is_described ? payload.contents : payload.images;
 
   // No name stands for the host's CPU or another vendor's GPU, so leaving one out does not ask for its code to go.
   std::vector<bool> stays(entries.size());
@@ -78,7 +75,7 @@ void Keep::filter(Payload& payload) {
     if (!stays.empty() && std::ranges::count(stays, true) == 0) payload.images.clear();
     return;
   }
-  std::vector<DeviceImage> kept;
+  std::vector<Image> kept;
   for (std::size_t index = 0; index < stays.size(); ++index) {
     if (stays[index]) kept.push_back(std::move(payload.images[index]));
   }

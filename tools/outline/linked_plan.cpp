@@ -87,7 +87,7 @@ class Planner {
 
  private:
   Span span_in_file(Bytes bytes) const {
-    const auto begin = static_cast<std::uint64_t>(bytes.data() - file_.data());
+    const std::uint64_t begin = offset_in(file_, bytes);
     return {begin, begin + bytes.size()};
   }
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "runtime/base/os/mapped_file.h"
-#include "runtime/store/follow_references.h"
+#include "runtime/store/references.h"
 #include "tools/commands.h"
 #include "tools/outline/input_file.h"
 #include "tools/outline/keep.h"
@@ -52,13 +52,15 @@ void find_outlined_images(const PayloadList& payloads, const Path& file, Inputs&
   for (Payload* payload : payloads) {
     binaries.push_back({Packaging::bundle, payload->bytes, std::move(payload->images)});
     // Only a HIP image is always given as it is stored, and not as what it contains.
-    for (DeviceImage& image : binaries.back().images) image.kind = OffloadKind::hip;
+    for (Image& image : binaries.back().images) image.kind = OffloadKind::hip;
   }
   follow_references(binaries, home_of_file(file));
   for (std::size_t index = 0; index < payloads.size(); ++index) {
     payloads[index]->images = std::move(binaries[index].images);
-    for (const DeviceImage& image : payloads[index]->images) {
-      if (image.side_file) inputs.add(image.side_file->path);
+    for (Image& image : payloads[index]->images) {
+      if (!image.side_file) continue;
+      inputs.add(image.side_file->path);
+      image.pack.clear();  // so that no other pack is read, which the output might replace
     }
   }
 }
@@ -78,18 +80,18 @@ Status pack_images(const PayloadList& payloads, PackSet& packs) {
   std::size_t total = 0;
   for (const Payload* payload : payloads) total += payload->images.size();
   Progress progress("Packing image", total);
-  std::map<const DeviceImage*, ContentHash> hashes;
+  std::map<const Image*, ContentHash> hashes;
   for (const Payload* payload : payloads) {
-    for (const DeviceImage& image : payload->images) {
+    for (const Image& image : payload->images) {
       progress.advance();
       HFB_TRY(hashes[&image], packs.add(image));
     }
   }
   HFB_CHECK(packs.finish());
   for (Payload* payload : payloads) {
-    std::vector<OutlinedImage> rows;
+    std::vector<ReferenceRow> rows;
     rows.reserve(payload->images.size());
-    for (const DeviceImage& image : payload->images) rows.push_back(packs.row(image, hashes.at(&image)));
+    for (const Image& image : payload->images) rows.push_back(packs.row(image, hashes.at(&image)));
     HFB_TRY(const std::vector<std::byte> reference, write_pack_reference(rows));
     payload->reference = as_text(reference);
   }

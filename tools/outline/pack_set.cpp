@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "runtime/base/os/mapped_file.h"
-#include "runtime/format/stored_image.h"
 
 namespace hfb::tool {
 namespace {
@@ -41,30 +40,30 @@ Path PackSet::path_of(std::string_view middle) const {
   return folder() / concat(settings_.output.filename().string(), '.', middle, kPackExtension);
 }
 
-Result<ContentHash> PackSet::add(const DeviceImage& image) {
-  const std::string target = spelled(image.entry.target);
+Result<ContentHash> PackSet::add(const Image& image) {
+  const std::string target = spelled(image.target);
   if (!members_.contains(target)) {
     HFB_TRY(OutputFile file, OutputFile::create(path_of(target)));
     members_.try_emplace(target, std::move(file));
   }
   Member& pack = members_.at(target);
   ContentHash hash;
-  if (image.is_compressed() && image.entry.size > kLargestInMemory) {
+  if (image.is_compressed() && image.size > kLargestInMemory) {
     HFB_TRY(hash, add_through_file(pack, image));
   } else {
-    HFB_TRY(const Bytes bytes, reader_.read(image));
-    HFB_TRY(hash, pack.writer.add(image.entry.id, bytes, settings_.compress));
+    HFB_TRY(const ImageBytes code, fetcher_.fetch(image));
+    HFB_TRY(hash, pack.writer.add(image.id, code.bytes, settings_.compress));
   }
   pack.images.insert(hash);
   return hash;
 }
 
-Result<ContentHash> PackSet::add_through_file(Member& pack, const DeviceImage& image) const {
+Result<ContentHash> PackSet::add_through_file(Member& pack, const Image& image) const {
   HFB_TRY(OutputFile scratch, OutputFile::create(pack.file.path()));
-  HFB_CHECK(image.as_stored().stream([&](Bytes piece) { return scratch.write(piece); }));
+  HFB_CHECK(image.stream([&](Bytes piece) { return scratch.write(piece); }));
   HFB_TRY(const auto mapping, MappedFile::open(scratch.present_path()));
-  HFB_TRY(const ContentHash hash, pack.writer.add(image.entry.id, mapping->bytes(), settings_.compress));
-  if (image.outlined && hash != image.outlined->hash) return hash_mismatch();
+  HFB_TRY(const ContentHash hash, pack.writer.add(image.id, mapping->bytes(), settings_.compress));
+  if (image.hash && hash != *image.hash) return hash_mismatch();
   return hash;
 }
 
@@ -80,9 +79,9 @@ Status PackSet::finish() {
   return {};
 }
 
-OutlinedImage PackSet::row(const DeviceImage& image, const ContentHash& hash) const {
-  const Path name = members_.at(spelled(image.entry.target)).file.path().filename();
-  return {image.entry.id, (settings_.folder / name).generic_string(), image.entry.size, hash};
+ReferenceRow PackSet::row(const Image& image, const ContentHash& hash) const {
+  const Path name = members_.at(spelled(image.target)).file.path().filename();
+  return {image.id, (settings_.folder / name).generic_string(), image.size, hash};
 }
 
 bool PackSet::is_own(std::string_view name) const {

@@ -12,8 +12,9 @@
 #include <memory>
 #include <set>
 
-#include "runtime/format/image_reader.h"
+#include "runtime/format/pack/pack_reference.h"
 #include "runtime/format/pack/pack_writer.h"
+#include "runtime/store/fetch.h"
 #include "tools/support/output_file.h"
 
 namespace hfb::tool {
@@ -40,14 +41,14 @@ class PackSet {
   explicit PackSet(PackSettings settings);
 
   // Stores the image, inflated.
-  Result<ContentHash> add(const DeviceImage& image);
+  Result<ContentHash> add(const Image& image);
 
   // Completes and names the packs, which then only need committing.
   Status finish();
   std::map<std::string, Member>& members() { return members_; }
 
   // After finish(): the row for an image that was added.
-  OutlinedImage row(const DeviceImage& image, const ContentHash& hash) const;
+  ReferenceRow row(const Image& image, const ContentHash& hash) const;
 
   // The packs that an earlier run made for this output, and that are not in this set. Ask before committing.
   std::vector<Path> leftovers() const;
@@ -56,12 +57,12 @@ class PackSet {
   Path folder() const { return settings_.output.parent_path() / settings_.folder; }
   Path path_of(std::string_view middle) const;
   bool is_own(std::string_view name) const;
-  Result<ContentHash> add_through_file(Member& pack, const DeviceImage& image) const;
+  Result<ContentHash> add_through_file(Member& pack, const Image& image) const;
 
   PackSettings settings_;
   std::string owner_digest_;               // empty if the names have no digest
   std::map<std::string, Member> members_;  // by their targets, as their names spell them
-  ImageReader reader_;
+  ImageFetcher fetcher_;
 };
 
 }  // namespace hfb::tool

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "runtime/format/bundle/bundle_writer.h"
-#include "runtime/format/bundle/compressed_bundle.h"
+#include "runtime/format/pack/pack_reference.h"
 #include "runtime/inspect/host_search.h"
 #include "tools/outline/rewrite.h"
 
@@ -14,16 +14,6 @@ namespace {
 constexpr std::uint64_t kPointerSize = sizeof(std::uint64_t);
 
 const std::byte* start_of(const Payload& payload) { return payload.bytes.data(); }
-
-// A compressed bundle of version 1 states no size, and listing it does not always find its end.
-Result<Bytes> exact_extent(Bytes bundle) {
-  if (!starts_with(bundle, kCompressedBundleMagic)) return bundle;
-  HFB_TRY(const CompressedBundle compressed, parse_compressed_bundle(bundle));
-  if (compressed.version > 1) return bundle;
-  HFB_TRY(const auto stream, Inflater::open(compressed.method, compressed.payload));
-  HFB_CHECK(stream->finish());
-  return bundle.first(bundle.size() - stream->unread());
-}
 
 std::string described_id(OffloadKind kind, const TargetId& target) {
   if (target.architecture == Architecture::spirv) {
@@ -37,22 +27,21 @@ std::string described_id(OffloadKind kind, const TargetId& target) {
 Result<Payload> bundle_payload(const FatBinary& binary) {
   Payload payload{.images = binary.images};
   HFB_TRY(payload.bytes, exact_extent(binary.bytes));
-  for (DeviceImage& image : payload.images) {
-    if (image.entry.id.empty()) image.entry.id = entry_id(image.entry.target);
+  for (Image& image : payload.images) {
+    if (image.id.empty()) image.id = entry_id(image.target);
   }
   return payload;
 }
 
 Result<Payload> described_payload(const ImageRecord& record) {
-  Payload payload{.bytes = record.place.bytes, .is_described = true};
-  for (const DeviceImage& image : record.content.images) payload.contents.push_back(image.entry);
+  Payload payload{.bytes = record.place.bytes, .is_described = true, .contents = record.content.images};
   HFB_TRY(const auto reference, read_pack_reference(payload.bytes));
   if (reference) {
     payload.images = record.content.images;
   } else {
     // It goes into the pack as it is, where a hash of our own would vouch for any damage.
-    for (const DeviceImage& image : record.content.images) {
-      HFB_CHECK(image.as_stored().stream([](Bytes) { return Status(); }));
+    for (const Image& image : record.content.images) {
+      HFB_CHECK(image.stream([](Bytes) { return Status(); }));
     }
     const TargetId target =
         payload.contents.empty() ? TargetId{Architecture::unknown, "unknown"} : payload.contents.front().target;
@@ -121,7 +110,7 @@ class Finder {
     }
   }
 
-  bool is_taken(const DeviceImage& image) const {
+  bool is_taken(const Image& image) const {
     const auto after = by_start_.upper_bound(image.stored.data());
     return after != by_start_.begin() && contains(std::prev(after)->second.bytes, image.stored.data());
   }
@@ -129,7 +118,7 @@ class Finder {
   Result<Payloads> collect() {
     Payloads payloads;
     for (const FatBinary& binary : code_.fat_binaries) {
-      for (const DeviceImage& image : binary.images) {
+      for (const Image& image : binary.images) {
         if (!is_taken(image)) ++(image.awaits_linking ? payloads.unlinked : payloads.unregistered);
       }
     }

@@ -11,7 +11,7 @@ struct Payload {
   bool is_described = false;  // by an image record
 
   // Each becomes a row of the reference, under its entry's ID. A described payload is one opaque image.
-  std::vector<DeviceImage> images;
+  std::vector<Image> images;
   std::vector<Image> contents;  // of a described payload, as `list` shows them
 
   // The words that are known to hold its start, its end and its size, by their addresses in the HostBinary.

@@ -8,8 +8,6 @@
 
 namespace hfb::tool {
 
-inline const std::byte* end_of(Bytes bytes) { return bytes.data() + bytes.size(); }
-
 // It borrows the input. Every range and place that it is given lies in that.
 class Rewrite {
  public:

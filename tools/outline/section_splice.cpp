@@ -19,7 +19,7 @@ SectionSplice::SectionSplice(std::string_view name, Bytes section, std::uint64_t
       alignment_(std::max<std::uint64_t>(cuts.is_dedicated ? std::min(alignment, kReferenceAlignment) : alignment, 1)),
       name_shift_(cuts.name_shift) {
   for (const Cut& cut : cuts.cuts) {
-    const auto start = static_cast<std::uint64_t>(cut.bytes.data() - section.data());
+    const std::uint64_t start = offset_in(section, cut.bytes);
     const std::uint64_t end = start + cut.bytes.size();
     const std::uint64_t new_start = moved(start);
     std::uint64_t new_end = new_start + (cut.payload ? cut.payload->reference.size() : 0);

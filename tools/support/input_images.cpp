@@ -2,8 +2,8 @@
 
 #include "runtime/format/amdgpu/code_object.h"
 #include "runtime/format/bundle/bundle_writer.h"
-#include "runtime/format/image_reader.h"
 #include "runtime/format/target_spelling.h"
+#include "runtime/store/fetch.h"
 #include "tools/support/opened_file.h"
 
 namespace hfb::tool {
@@ -49,20 +49,19 @@ Status InputImages::add_file(const Path& path) {
   if (binaries.empty() || binaries[0].images.empty()) {
     return fail(Errc::invalid_argument, file.absence(), "; to take it as an image, write TARGET=", shown(path));
   }
-  owners_.push_back(file.mapping);
+  owners_.push_back(file.inventory.mapping);
 
-  ImageReader reader;
-  for (const DeviceImage& image : binaries[0].images) {
-    const TargetId& target = image.entry.target;
+  ImageFetcher fetcher;
+  for (const Image& image : binaries[0].images) {
+    const TargetId& target = image.target;
     if (target.architecture == Architecture::amdgcn && target.processor.empty()) {
       return fail(Errc::invalid_argument, shown(path),
                   " is for a processor that this release does not know; write amdgcn-amd-amdhsa--PROCESSOR=FILE");
     }
-    Result<Bytes> code = reader.read(image);
+    const Result<ImageBytes> code = fetcher.fetch(image);
     if (!code) return about(shown(path), code.error());
-    if (image.is_compressed()) code = Bytes(inflated_.emplace_back(code->begin(), code->end()));
-    if (image.side_file) owners_.push_back(image.side_file->owner);
-    HFB_CHECK(add({target, *code, path}));
+    owners_.push_back(code->owner);
+    HFB_CHECK(add({target, code->bytes, path}));
   }
   return {};
 }

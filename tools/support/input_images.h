@@ -36,8 +36,7 @@ class InputImages {
   Status add(InputImage image);
 
   std::vector<InputImage> images_;
-  std::vector<std::shared_ptr<const void>> owners_;  // the files, and the packs that they refer to
-  std::vector<std::vector<std::byte>> inflated_;
+  std::vector<std::shared_ptr<const void>> owners_;  // the files, the packs that they refer to, and inflated images
 };
 
 }  // namespace hfb::tool

@@ -1,17 +1,12 @@
 #include "tools/support/opened_file.h"
 
-#include "runtime/format/image_reader.h"
-#include "runtime/store/follow_references.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {
 
 Result<OpenedFile> OpenedFile::open(const Path& path) {
-  HFB_TRY(auto mapping, MappedFile::open(path));
-  Result<Inventory> inventory = take_inventory(mapping->bytes());
-  if (!inventory) return about(shown(path), inventory.error());
-  follow_references(inventory->fat_binaries, home_of_file(path));
-  return OpenedFile{path, std::move(mapping), *std::move(inventory)};
+  HFB_TRY(Inventory inventory, open_inventory(path));
+  return OpenedFile{path, std::move(inventory)};
 }
 
 std::string OpenedFile::name_of(const FatBinary& binary) const {
@@ -21,16 +16,6 @@ std::string OpenedFile::name_of(const FatBinary& binary) const {
 
 std::string OpenedFile::absence() const {
   return concat(shown(path), ": no device code (", inventory.description, ')');
-}
-
-bool OpenedFile::find_sound_copy(DeviceImage& image) const {
-  if (!image.outlined || !image.side_file || ImageReader().read(image)) return false;
-  const Result<ImageBytes> code = fetch_outlined(*image.outlined, home_of_file(path));
-  if (!code) return false;
-  image.stored = code->bytes;
-  image.compression = Compression::none;
-  image.side_file->owner = code->owner;
-  return true;
 }
 
 bool OpenedFile::report_problems() const {

@@ -1,7 +1,6 @@
 // A file, mapped, with what it holds.
 #pragma once
 
-#include "runtime/base/os/mapped_file.h"
 #include "runtime/inspect/inventory.h"
 #include "tools/support/files.h"
 
@@ -9,7 +8,6 @@ namespace hfb::tool {
 
 struct OpenedFile {
   Path path;
-  std::shared_ptr<const MappedFile> mapping;
   Inventory inventory;
 
   // An error names the file.
@@ -20,10 +18,6 @@ struct OpenedFile {
 
   // "libm.so.6: no device code (ELF shared library)".
   std::string absence() const;
-
-  // A listing goes by the first pack whose index has an image. If the copy there is damaged, this looks further, as the
-  // runtime does. Returns whether it pointed `image`, a copy of one of this file's, at a sound one.
-  bool find_sound_copy(DeviceImage& image) const;
 
   // Prints an error for each fat binary that cannot be read, and returns whether there was none.
   bool report_problems() const;

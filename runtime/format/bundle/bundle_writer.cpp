@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "runtime/format/bundle/bundle.h"
-#include "runtime/format/bundle/compressed_bundle.h"
 
 namespace hfb {
 namespace {

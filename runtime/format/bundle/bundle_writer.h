@@ -1,4 +1,4 @@
-// Writes the formats that bundle.h and compressed_bundle.h describe. The same input always gives the same bytes.
+// Writes the formats that bundle.h describes. The same input always gives the same bytes.
 #pragma once
 
 #include <string>

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "hip_fatbin.h"
+#include "runtime/base/os/address_space.h"
 #include "runtime/format/bundle/descriptor_layout.h"
 #include "runtime/format/bundle/offload_binary.h"
 #include "runtime/format/bundle/openmp_container.h"
@@ -49,8 +49,7 @@ std::optional<FatBinary> offload_binary_around(const HostBinary& host, const Hos
     if (!starts_with(place.bytes, kOffloadBinaryMagic)) continue;
     Result<FatBinary> binary = read_offload_binary(place);
     if (!binary) continue;
-    std::erase_if(binary->images,
-                  [&](const DeviceImage& other) { return !contains(image.bytes, other.stored.data()); });
+    std::erase_if(binary->images, [&](const Image& other) { return !contains(image.bytes, other.stored.data()); });
     if (!binary->images.empty()) return *std::move(binary);
   }
   return std::nullopt;
@@ -71,9 +70,9 @@ FatBinary read_described_image(HostRange place, OffloadKind kind, const TargetId
   FatBinary binary{Packaging::descriptor, bytes};
   if (const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
       size > 0 && size < ZSTD_CONTENTSIZE_ERROR) {
-    binary.images.push_back({{"", target, 0, size}, kind, bytes, Compression::zstd});
+    binary.images.push_back({"", target, 0, size, kind, bytes, Compression::zstd});
   } else if (is_bundle(bytes)) {
-    add_images(binary, read_container(place));
+    add_images(binary, list_container(place));
   } else if (starts_with(bytes, kOffloadBinaryMagic)) {
     Result<FatBinary> inner = read_offload_binary(place);
     add_images(binary, inner ? *std::move(inner) : unreadable(Packaging::descriptor, bytes, inner.error()));
@@ -84,7 +83,7 @@ FatBinary read_described_image(HostRange place, OffloadKind kind, const TargetId
   } else {
     binary.images.push_back(plain_image(place, kind, target));
   }
-  for (DeviceImage& image : binary.images) image.kind = kind;
+  for (Image& image : binary.images) image.kind = kind;
   return binary;
 }
 
@@ -102,6 +101,13 @@ std::optional<WrapperTarget> read_hip_wrapper(const HostBinary& host, std::uint6
   if (place.bytes.empty()) return std::nullopt;
   if (*start == kHipWrapperStart) return WrapperTarget{place};
   return WrapperTarget{place, word_at(host, address + 2 * kWord).value_or(0)};
+}
+
+std::optional<FatBinary> read_live_wrapper(const hfb_wrapper& wrapper) {
+  if (!may_start_hip_wrapper(std::uint64_t{wrapper.version} << 32 | wrapper.magic)) return std::nullopt;
+  const Bytes bytes = readable_from(wrapper.binary);
+  if (wrapper.magic == kKpackWrapperMagic) return kpack_module(bytes, address_of(wrapper.reserved));
+  return read_container(in_memory(bytes));
 }
 
 std::vector<ImageRecord> read_openmp_descriptor(const HostBinary& host, std::uint64_t address) {

@@ -1,6 +1,7 @@
 // The records that a binary's constructors hand to a runtime. They lead to the device code wherever the linker put it.
 #pragma once
 
+#include "hip_fatbin.h"
 #include "runtime/format/fat_binary.h"
 
 namespace hfb {
@@ -39,6 +40,9 @@ struct WrapperTarget {
   std::optional<std::uint64_t> kpack_module;  // its index, if a kpack reference stands in place of a bundle
 };
 std::optional<WrapperTarget> read_hip_wrapper(const HostBinary& host, std::uint64_t address);
+
+// What a wrapper of this process leads to. Absent if the wrapper is of an unknown kind.
+std::optional<FatBinary> read_live_wrapper(const hfb_wrapper& wrapper);
 
 // Whether a record of each kind can start with this word. They cost no lookup.
 bool may_start_hip_wrapper(std::uint64_t word);

@@ -71,18 +71,17 @@ enum class Depth { outer, inner };
 Result<FatBinary> read_binary_at(Depth depth, HostRange place);
 
 // OpenMP for Intel GPUs wraps its modules once more: in an ELF file up to LLVM 22, and then in a second offload binary.
-Result<std::vector<DeviceImage>> images_of_entry(Depth depth, HostRange place, OffloadKind kind,
-                                                 const TargetId& target) {
+Result<std::vector<Image>> images_of_entry(Depth depth, HostRange place, OffloadKind kind, const TargetId& target) {
   if (depth == Depth::outer && starts_with(place.bytes, kOffloadBinaryMagic)) {
     HFB_TRY(FatBinary inner, read_binary_at(Depth::inner, place));
-    for (DeviceImage& image : inner.images) image.kind = kind;
+    for (Image& image : inner.images) image.kind = kind;
     return std::move(inner.images);
   }
   if (kind == OffloadKind::openmp) {
-    HFB_TRY(std::vector<DeviceImage> modules, read_openmp_container(place));
+    HFB_TRY(std::vector<Image> modules, read_openmp_container(place));
     if (!modules.empty()) return modules;
   }
-  DeviceImage image = plain_image(place, kind, target);
+  Image image = plain_image(place, kind, target);
   image.awaits_linking = is_linker_input(place.bytes);
   return std::vector{std::move(image)};
 }
@@ -109,9 +108,8 @@ Result<FatBinary> read_binary_at(Depth depth, HostRange place) {
     HFB_TRY(const std::string_view triple, find_string(whole, header.version, entry, "triple"));
     HFB_TRY(const std::string_view arch, find_string(whole, header.version, entry, "arch"));
     if (triple.size() + arch.size() > kMaxEntryIdLength) return fail(Errc::damaged, "an image's target is too long");
-    HFB_TRY(std::vector<DeviceImage> images,
-            images_of_entry(depth, {place.address + entry.image, image}, offload_kind(entry.offload_kind),
-                            target_of(triple, arch)));
+    HFB_TRY(std::vector<Image> images, images_of_entry(depth, {place.address + entry.image, image},
+                                                       offload_kind(entry.offload_kind), target_of(triple, arch)));
     std::ranges::move(images, std::back_inserter(binary.images));
     if (binary.images.size() > kMaxBundleEntries) {
       return fail(Errc::damaged, "the offload binary holds more images than the limit of ", kMaxBundleEntries);
@@ -133,7 +131,7 @@ std::vector<FatBinary> read_offload_binaries(HostRange section) {
       break;
     }
     at += next->bytes.size();
-    for (DeviceImage& image : next->images) {
+    for (Image& image : next->images) {
       auto group = std::ranges::find(binaries, image.kind, [](const FatBinary& other) { return other.images[0].kind; });
       if (group == binaries.end()) group = binaries.insert(group, {Packaging::offload_binary, next->bytes});
       group->images.push_back(std::move(image));

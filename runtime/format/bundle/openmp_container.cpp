@@ -23,8 +23,8 @@ std::vector<ElfSection> module_sections(Bytes file) {
 
 }  // namespace
 
-Result<std::vector<DeviceImage>> read_openmp_container(HostRange place) {
-  std::vector<DeviceImage> images;
+Result<std::vector<Image>> read_openmp_container(HostRange place) {
+  std::vector<Image> images;
   for (const ElfSection& section : module_sections(place.bytes)) {
     HFB_TRY(const Bytes module,
             slice(place.bytes, section.header.sh_offset, section.header.sh_size, "a module of the OpenMP image"));

@@ -9,6 +9,6 @@
 namespace hfb {
 
 // Empty unless `place` is such a file.
-Result<std::vector<DeviceImage>> read_openmp_container(HostRange place);
+Result<std::vector<Image>> read_openmp_container(HostRange place);
 
 }  // namespace hfb

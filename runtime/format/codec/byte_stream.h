@@ -27,6 +27,8 @@ class MemoryStream final : public ByteStream {
  public:
   explicit MemoryStream(Bytes bytes) : bytes_(bytes) {}
 
+  std::uint64_t position() const { return position_; }
+
   Status read(MutableBytes out, std::string_view what) override {
     HFB_TRY(const Bytes field, slice(bytes_, position_, out.size(), what));
     std::ranges::copy(field, out.begin());

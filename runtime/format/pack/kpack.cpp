@@ -160,10 +160,10 @@ Result<std::vector<FatBinary>> read_kpack(Bytes archive, std::optional<std::stri
     }
     const TargetId target = parse_target(row.target.starts_with("gfx") ? concat("amdgcn-amd-amdhsa--", row.target)
                                                                        : std::string(row.target));
-    const HostRange place{static_cast<std::uint64_t>(blob.data() - archive.data()), blob};
-    binaries.back().images.push_back(
-        index.scheme == "none" ? plain_image(place, OffloadKind::hip, target)
-                               : DeviceImage{{"", target, 0, row.size}, OffloadKind::hip, blob, Compression::zstd});
+    const HostRange place{offset_in(archive, blob), blob};
+    binaries.back().images.push_back(index.scheme == "none"
+                                         ? plain_image(place, OffloadKind::hip, target)
+                                         : Image{"", target, 0, row.size, OffloadKind::hip, blob, Compression::zstd});
   }
   return binaries;
 }

@@ -25,7 +25,7 @@ Result<Pack> Pack::open(Bytes file) {
 
 PackRow Pack::row(std::uint64_t index) const { return *read_at<PackRow>(index_, index * sizeof(PackRow), "a row"); }
 
-Result<PackedImage> Pack::image(std::uint64_t index) const {
+Result<Image> Pack::image(std::uint64_t index) const {
   const PackRow found = row(index);
   HFB_TRY(const Bytes id, slice(file_, found.id_offset, found.id_length, "an image's ID"));
   HFB_TRY(const Bytes stored, slice(file_, found.offset, found.stored_size, "an image"));
@@ -34,17 +34,23 @@ Result<PackedImage> Pack::image(std::uint64_t index) const {
       id.size() > kMaxEntryIdLength) {
     return fail(Errc::damaged, "row ", index, " of the pack's index is not valid");
   }
-  const Compression compression = is_plain ? Compression::none : Compression::zstd;
-  return PackedImage{as_text(id), found.hash, found.size, found.offset, stored, compression};
+  return Image{.id = std::string(as_text(id)),
+               .target = parse_entry_id(as_text(id)),
+               .size = found.size,
+               .kind = parse_offload_kind(as_text(id)),
+               .stored = stored,
+               .compression = is_plain ? Compression::none : Compression::zstd,
+               .hash = found.hash,
+               .page_aligned = is_plain};
 }
 
-Result<std::optional<PackedImage>> Pack::find(const ContentHash& hash) const {
+Result<std::optional<Image>> Pack::find(const ContentHash& hash) const {
   // By hand, because the standard search requires an order that a damaged index may not have.
   for (std::uint64_t first = 0, end = count(); first < end;) {
     const std::uint64_t middle = first + (end - first) / 2;
     const ContentHash here = row(middle).hash;
     if (here == hash) {
-      HFB_TRY(const PackedImage found, image(middle));
+      HFB_TRY(Image found, image(middle));
       return found;
     }
     if (here < hash) {

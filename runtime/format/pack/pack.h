@@ -7,8 +7,7 @@
 #include <array>
 #include <optional>
 
-#include "runtime/format/codec/content_hash.h"
-#include "runtime/format/codec/inflater.h"
+#include "runtime/format/image.h"
 
 namespace hfb {
 
@@ -40,16 +39,6 @@ struct PackTrailer {
 
 static_assert(sizeof(PackRow) == 56 && sizeof(PackTrailer) == 24);
 
-// It borrows the pack's bytes.
-struct PackedImage {
-  std::string_view id;
-  ContentHash hash;
-  std::uint64_t size;
-  std::uint64_t offset;  // of `stored` in the pack
-  Bytes stored;
-  Compression compression;
-};
-
 // For an image whose bytes are not those that its hash names.
 Error hash_mismatch();
 
@@ -59,10 +48,10 @@ class Pack {
   static Result<Pack> open(Bytes file);
 
   std::uint64_t count() const { return index_.size() / sizeof(PackRow); }
-  Result<PackedImage> image(std::uint64_t index) const;
+  Result<Image> image(std::uint64_t index) const;
 
   // Absent if the pack does not hold that image.
-  Result<std::optional<PackedImage>> find(const ContentHash& hash) const;
+  Result<std::optional<Image>> find(const ContentHash& hash) const;
 
  private:
   Pack(Bytes file, Bytes index) : file_(file), index_(index) {}

@@ -16,7 +16,7 @@ Result<std::string> read_text(ByteStream& entry, std::uint16_t length, std::stri
   return text;
 }
 
-Status check_limits(const OutlinedImage& image) {
+Status check_limits(const ReferenceRow& image) {
   if (image.id.size() > kMaxEntryIdLength) {
     return fail(Errc::damaged, "an outlined image's ID has ", image.id.size(), " bytes; the limit is ",
                 kMaxEntryIdLength);
@@ -33,9 +33,9 @@ Status check_count(std::uint64_t count) {
   return fail(Errc::damaged, "the pack reference has ", count, " images; the limit is ", kMaxBundleEntries);
 }
 
-Result<OutlinedImage> read_row(ByteStream& entry) {
+Result<ReferenceRow> read_row(ByteStream& entry) {
   constexpr std::string_view kRow = "a row of the pack reference";
-  OutlinedImage image;
+  ReferenceRow image;
   HFB_TRY(image.hash, entry.read_value<ContentHash>(kRow));
   HFB_TRY(image.size, entry.read_value<std::uint64_t>(kRow));
   HFB_TRY(const auto id_length, entry.read_value<std::uint16_t>(kRow));
@@ -46,8 +46,12 @@ Result<OutlinedImage> read_row(ByteStream& entry) {
   return image;
 }
 
-Result<std::vector<OutlinedImage>> read_reference_entry(Bytes bytes) {
-  MemoryStream entry(bytes);
+}  // namespace
+
+Result<std::optional<std::vector<Image>>> read_pack_reference(const Bundle& bundle) {
+  const auto found = std::ranges::find(bundle.images, kPackReferenceId, &Image::id);
+  if (found == bundle.images.end() || found->is_compressed()) return std::nullopt;
+  MemoryStream entry(found->stored);
   HFB_TRY(const auto version, entry.read_value<std::uint32_t>("the pack reference's version"));
   if (version != kReferenceVersion) {
     return fail(Errc::damaged, "the pack reference has version ", version, ", and this release reads ",
@@ -55,31 +59,31 @@ Result<std::vector<OutlinedImage>> read_reference_entry(Bytes bytes) {
   }
   HFB_TRY(const auto count, entry.read_value<std::uint32_t>("the pack reference's image count"));
   HFB_CHECK(check_count(count));
-  std::vector<OutlinedImage> images;
+  std::vector<Image> images;
   while (images.size() < count) {
-    HFB_TRY(OutlinedImage image, read_row(entry));
-    images.push_back(std::move(image));
+    HFB_TRY(const ReferenceRow row, read_row(entry));
+    images.push_back({.id = row.id,
+                      .target = parse_entry_id(row.id),
+                      .size = row.size,
+                      .kind = parse_offload_kind(row.id),
+                      .stored = bundle.bytes,
+                      .hash = row.hash,
+                      .pack = row.pack});
   }
   return images;
 }
 
-}  // namespace
-
-Result<std::optional<std::vector<OutlinedImage>>> read_pack_reference(Bytes bytes) {
+Result<std::optional<std::vector<Image>>> read_pack_reference(Bytes bytes) {
   if (!starts_with(bytes, kBundleMagic)) return std::nullopt;
-  MemoryStream stream(bytes);
-  HFB_TRY(const std::vector<Image> entries, parse_bundle(stream, bytes.size()));
-  const auto entry = std::ranges::find(entries, kPackReferenceId, &Image::id);
-  if (entry == entries.end() || entry->size == 0) return std::nullopt;
-  HFB_TRY(auto images, read_reference_entry(bytes.subspan(entry->offset, entry->size)));
-  return images;
+  HFB_TRY(const Bundle bundle, parse_bundle(bytes));
+  return read_pack_reference(bundle);
 }
 
-Result<std::vector<std::byte>> write_pack_reference(std::span<const OutlinedImage> images) {
+Result<std::vector<std::byte>> write_pack_reference(std::span<const ReferenceRow> images) {
   HFB_CHECK(check_count(images.size()));
   std::string entry =
       concat(as_text(bytes_of(kReferenceVersion)), as_text(bytes_of(static_cast<std::uint32_t>(images.size()))));
-  for (const OutlinedImage& image : images) {
+  for (const ReferenceRow& image : images) {
     HFB_CHECK(check_limits(image));
     entry += concat(as_text(bytes_of(image.hash)), as_text(bytes_of(image.size)),
                     as_text(bytes_of(static_cast<std::uint16_t>(image.id.size()))),

@@ -9,25 +9,25 @@
 #include <vector>
 
 #include "runtime/format/bundle/bundle.h"
-#include "runtime/format/codec/content_hash.h"
 
 namespace hfb {
 
 inline constexpr std::string_view kPackReferenceId = "pack-none-hipfatbin-none--ref";
 
-struct OutlinedImage {
+struct ReferenceRow {
   std::string id;    // as a bundle would spell it, with its offload kind
   std::string pack;  // in UTF-8, with / between its parts, and relative to the folder of the binary
   std::uint64_t size = 0;
   ContentHash hash;
-
-  bool operator==(const OutlinedImage&) const = default;
 };
 
-// Absent if `bytes` do not start with a reference. They may go on past its end.
-Result<std::optional<std::vector<OutlinedImage>>> read_pack_reference(Bytes bytes);
+// The images that it names, all absent so far. Nothing if the bundle is no reference.
+Result<std::optional<std::vector<Image>>> read_pack_reference(const Bundle& bundle);
+
+// The same for bytes that may be anything.
+Result<std::optional<std::vector<Image>>> read_pack_reference(Bytes bytes);
 
 // The whole bundle. It needs no alignment.
-Result<std::vector<std::byte>> write_pack_reference(std::span<const OutlinedImage> images);
+Result<std::vector<std::byte>> write_pack_reference(std::span<const ReferenceRow> images);
 
 }  // namespace hfb

@@ -12,7 +12,7 @@
 #include "runtime/base/os/address_space.h"
 #include "runtime/base/settings.h"
 #include "runtime/format/bundle/bundle_writer.h"
-#include "runtime/format/bundle/container.h"
+#include "runtime/format/fat_binary.h"
 
 #define REAL(function) reinterpret_cast<decltype(&function)>(dlsym(RTLD_NEXT, #function))
 
@@ -52,15 +52,15 @@ const char* first_name_ever_given(const void* kernel, const char* name) {
 }
 
 const void* with_first_image_only(const hfb_wrapper* wrapper) {
-  const Result<Container> container = Container::open(readable_from(wrapper->binary));
-  if (!container || container->images().size() < 2) return wrapper;
-  const Image& first = container->images().front();
+  const Result<FatBinary> container = parse_fat_binary({0, readable_from(wrapper->binary)});
+  if (!container || container->images.size() < 2) return wrapper;
+  const Image& first = container->images.front();
   std::vector<std::byte> image;
   const auto append = [&](Bytes piece) {
     image.insert(image.end(), piece.begin(), piece.end());
     return Status();
   };
-  if (!container->stored(first).stream(append)) return wrapper;
+  if (!first.stream(append)) return wrapper;
   const BundleEntry entry = {first.id, image};
   const auto* bundle = new std::vector(write_bundle({&entry, 1}));
   return new hfb_wrapper{wrapper->magic, wrapper->version, bundle->data(), nullptr};

@@ -20,7 +20,7 @@ class Recorded : public ForwardTest {
  protected:
   static constexpr std::string_view kResolved = " copy outlined=PACKED embedded=PLAIN";
 
-  OutlinedImage packed(const std::string& id, const std::string& name) const {
+  ReferenceRow packed(const std::string& id, const std::string& name) const {
     std::string pack;
     PackWriter writer([&](Bytes bytes) { return pack += as_text(bytes), Status(); });
     const ContentHash hash = *writer.add(id, as_bytes("PACKED"), false);
@@ -28,7 +28,7 @@ class Recorded : public ForwardTest {
     return {id, write(name, pack), 6, hash};
   }
 
-  void write_reference(const std::vector<OutlinedImage>& rows) const {
+  void write_reference(const std::vector<ReferenceRow>& rows) const {
     write("outlined", as_text(*write_pack_reference(rows)));
   }
 

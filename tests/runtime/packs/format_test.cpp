@@ -1,7 +1,7 @@
 // The pack and its reference as docs/reference/pack-format.md specifies them.
 #include <random>
 
-#include "runtime/format/bundle/container.h"
+#include "runtime/format/fat_binary.h"
 #include "runtime/format/pack/pack_reference.h"
 #include "runtime/format/pack/pack_writer.h"
 #include "tests/support/kpacks.h"
@@ -50,7 +50,7 @@ std::string look_up(const std::string& file, const ContentHash& hash) {
   const auto found = pack->find(hash);
   if (!found || !*found) return found ? "absent" : found.error().message;
   std::string image;
-  const Status read = StoredImage{(*found)->stored, (*found)->compression, 0, (*found)->size}.stream([&](Bytes piece) {
+  const Status read = (*found)->stream([&](Bytes piece) {
     image += as_text(piece);
     return Status();
   });
@@ -63,8 +63,11 @@ TEST(PackFormat, Version1IsReadAndWrittenAsSpecified) {
   EXPECT_EQ(look_up(pack_of_abc(zstd_frame("abc"), 1), kHashOfAbc), "abc");
   EXPECT_EQ(write_pack({"abc", "abc"}, false), pack_of_abc("abc", 0));
 
-  const std::vector<OutlinedImage> rows = {{"hip-x", "p/a.hfbpack", 3, kHashOfAbc}};
-  EXPECT_TRUE(*read_pack_reference(as_bytes(reference_to_abc() + "what follows")) == rows);
+  const std::vector<ReferenceRow> rows = {{"hip-x", "p/a.hfbpack", 3, kHashOfAbc}};
+  const auto is_same = [](const Image& image, const ReferenceRow& row) {
+    return image.id == row.id && image.pack == row.pack && image.size == row.size && image.hash == row.hash;
+  };
+  EXPECT_TRUE(std::ranges::equal(**read_pack_reference(as_bytes(reference_to_abc() + "what follows")), rows, is_same));
   EXPECT_EQ(as_text(*write_pack_reference(rows)), reference_to_abc());
   EXPECT_FALSE(*read_pack_reference(as_bytes(make_bundle({{"hip-x", "abc"}}))));
 }

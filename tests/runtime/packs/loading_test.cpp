@@ -32,8 +32,8 @@ class SideFiles : public BinariesTest {
     return read(project.device_code("square.hip", "square.co", {"--no-gpu-bundle-output"}));
   }
 
-  OutlinedImage pack(const std::string& file, const std::string& target, const std::string& image,
-                     bool compress = false) const {
+  ReferenceRow pack(const std::string& file, const std::string& target, const std::string& image,
+                    bool compress = false) const {
     std::string content;
     PackWriter writer([&](Bytes bytes) {
       content += as_text(bytes);
@@ -44,7 +44,7 @@ class SideFiles : public BinariesTest {
     return {kAmdEntry + target, Path(write(file, content)).filename(), image.size(), hash};
   }
 
-  static std::string reference(const std::vector<OutlinedImage>& rows) {
+  static std::string reference(const std::vector<ReferenceRow>& rows) {
     return std::string(as_text(*write_pack_reference(rows)));
   }
 
@@ -76,7 +76,7 @@ class SideFiles : public BinariesTest {
 using Packs = SideFiles;
 
 TEST_F(Packs, OnlyTheChosenImageIsMappedSharedAndReadOnly) {
-  const OutlinedImage other = {kAmdEntry + "gfx1030", "not shipped.hfbpack", 1, {}};
+  const ReferenceRow other = {kAmdEntry + "gfx1030", "not shipped.hfbpack", 1, {}};
   build("app", reference({other, pack("app.hfbpack", "gfx906", square())}));
   const Outcome outcome = launch({"app", "launch"});
   EXPECT_THAT(outcome, Computes("gfx906", kMapped, "app.hfbpack"));
@@ -85,7 +85,7 @@ TEST_F(Packs, OnlyTheChosenImageIsMappedSharedAndReadOnly) {
 }
 
 TEST_F(Packs, AreFoundThroughLinksAndAfterMovesAndChangesOfDirectory) {
-  OutlinedImage row = pack("old/pâcks/a.hfbpack", "gfx906", square());
+  ReferenceRow row = pack("old/pâcks/a.hfbpack", "gfx906", square());
   row.pack = "../pâcks/a.hfbpack";
   build("old/bin/app", reference({row}));
   build("old/lib/liba.so", reference({row}), {"-shared"});
@@ -120,7 +120,7 @@ TEST_F(Packs, MissingOneIsToldWithEveryPathAndIsNotRemembered) {
 }
 
 TEST_F(Packs, LessExactImageServesWhereTheBestWasNotShipped) {
-  const OutlinedImage best = {kAmdEntry + "gfx906:xnack-", "not shipped.hfbpack", 1, {}};
+  const ReferenceRow best = {kAmdEntry + "gfx906:xnack-", "not shipped.hfbpack", 1, {}};
   build("app", reference({best, pack("any.hfbpack", "gfx906", square())}));
   EXPECT_THAT(launch({"app", "launch"}), Computes("gfx906", kMapped, "any.hfbpack"));
 }
@@ -148,6 +148,19 @@ TEST_F(Packs, StaleOrDamagedOneIsRefusedByNameAndTheSearchGoesOn) {
   }
 }
 
+TEST_F(Packs, EveryCommandFindsTheSoundCopyThatALaunchFinds) {
+  const std::string image = square();
+  build("app", reference({pack("good/a.hfbpack", "gfx906", image)}));
+  std::string damaged = read("good/a.hfbpack");
+  damaged[4096 + image.size() / 2] ^= 1;
+  write("a.hfbpack", damaged);
+  const Environment further = {{"HIP_FATBIN_PACK_PATH", "good"}};
+  EXPECT_THAT(tool({"check", "-t", "gfx906", "app"}, further), Exits(0, "has code for gfx906"));
+  EXPECT_THAT(tool({"list", "--kernels", "app"}, further), Exits(0, "count_launch"));
+  ASSERT_TRUE(tool({"bundle", "-o", "again.hipfb", "app"}, further).ok());
+  EXPECT_THAT(extracted("again.hipfb"), ElementsAre(image));
+}
+
 TEST_F(Packs, LoadedImageOutlivesItsFile) {
   build("app", reference({pack("a.hfbpack", "gfx906", square())}));
   expect_to_outlive_truncation("a.hfbpack");
@@ -155,7 +168,7 @@ TEST_F(Packs, LoadedImageOutlivesItsFile) {
 
 TEST_F(Packs, ImageBeyond4GiBOfASparsePackLoads) {
   const std::string image = square();
-  const OutlinedImage row = pack("a.hfbpack", "gfx906", image);
+  const ReferenceRow row = pack("a.hfbpack", "gfx906", image);
   constexpr std::uint64_t kOffset = std::uint64_t{5} << 30;
   const std::uint64_t index = kOffset + image.size();
   {

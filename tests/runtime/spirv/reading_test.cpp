@@ -4,7 +4,7 @@
 
 #include "backends/spirv/argument_block.h"
 #include "backends/spirv/rewrite.h"
-#include "runtime/format/bundle/container.h"
+#include "runtime/format/fat_binary.h"
 #include "runtime/format/spirv/ocloc_image.h"
 #include "tests/runtime/spirv/spirv_tools.h"
 #include "tests/support/process.h"
@@ -77,9 +77,11 @@ TEST(SpirvReading, BareModuleEndsWhereItsLastFunctionDoes) {
   for (const spirv::Word next : {0U, 0xffffffffU, spv::MagicNumber, module[5]}) {
     spirv::Words memory = module;
     memory.resize(module.size() + 64, next);
-    const Result<Container> container = Container::open(bytes_in(memory));
+    const Result<FatBinary> container = parse_fat_binary({0, bytes_in(memory)});
     ASSERT_TRUE(container) << container.error().message;
-    EXPECT_THAT(container->images(), ElementsAre(FieldsAre("", TargetId{Architecture::spirv}, 0, module.size() * 4)));
+    std::vector<std::tuple<std::string, TargetId, std::uint64_t, std::uint64_t>> images;
+    for (const Image& image : container->images) images.emplace_back(image.id, image.target, image.offset, image.size);
+    EXPECT_THAT(images, ElementsAre(FieldsAre("", TargetId{Architecture::spirv}, 0, module.size() * 4)));
   }
 }
 
@@ -106,8 +108,8 @@ TEST(SpirvReading, CorruptedModulesAreRefusedOrRewrittenWithoutACrash) {
       const std::array choices = {below(original[3]), word ^ 1U << below(32), words[below(words.size())]};
       word = choices[below(choices.size())];
     }
-    if (const auto container = Container::open(bytes_in(words))) {
-      ASSERT_LE(container->images().front().size, words.size() * 4);
+    if (const auto container = parse_fat_binary({0, bytes_in(words)})) {
+      ASSERT_LE(container->images.front().size, words.size() * 4);
     }
     const auto rewritten = spirv::rewrite(bytes_in(words), spirv::Flavour::opencl_cpu);
     if (rewritten) continue;
@@ -129,13 +131,13 @@ TEST(OclocImage, BareImageGivesItsSizeAndItsSpirv) {
   const std::string native = read_file(folder / "out");
   const std::string memory = native + std::string(100, 'x');
 
-  const Result<Container> container = Container::open(as_bytes(memory));
+  const Result<FatBinary> container = parse_fat_binary({0, as_bytes(memory)});
   ASSERT_TRUE(container) << container.error().message;
-  const Image& image = container->images().at(0);
+  const Image& image = container->images.at(0);
   EXPECT_EQ(image.target, TargetId{Architecture::intel_gpu});
   EXPECT_EQ(align_up(image.size, 8), align_up(native.size(), 8));
   EXPECT_EQ(as_text(parse_ocloc_image(as_bytes(memory))->spirv), as_text(rewritten.bytes()));
-  EXPECT_EQ(Container::open(as_bytes(native).first(native.size() / 2)).error().code, Errc::damaged);
+  EXPECT_EQ(parse_fat_binary({0, as_bytes(native).first(native.size() / 2)}).error().code, Errc::damaged);
 }
 
 }  // namespace

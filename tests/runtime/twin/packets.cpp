@@ -20,10 +20,8 @@ T must(Result<T> result) {
 }
 
 std::vector<KernelMetadata> kernels_of(Bytes bundle, const std::string& gpu) {
-  MemoryStream stream(bundle);
-  for (const Image& image : must(parse_bundle(stream, bundle.size()))) {
-    if (image.target.processor == gpu)
-      return must(parse_code_object_metadata(bundle.subspan(image.offset, image.size))).kernels;
+  for (const Image& image : must(parse_bundle(bundle)).images) {
+    if (image.target.processor == gpu) return must(parse_code_object_metadata(image.stored)).kernels;
   }
   throw std::runtime_error("the bundle has no code for " + gpu);
 }

@@ -2,8 +2,8 @@
 #include <random>
 #include <regex>
 
-#include "runtime/format/image_reader.h"
 #include "runtime/inspect/inventory.h"
+#include "runtime/store/fetch.h"
 #include "tests/support/kpacks.h"
 #include "tests/tools/binaries/fixture.h"
 
@@ -325,12 +325,12 @@ TEST_F(Inputs, DamagedFilesNeverLeadOutsideTheirBytes) {
       for (int change = 0; change < 4; ++change) damaged[random() % damaged.size()] = static_cast<char>(random());
       const Result<Inventory> inventory = take_inventory(as_bytes(damaged));
       if (!inventory) continue;
-      ImageReader reader;
+      ImageFetcher fetcher;
       for (const FatBinary& binary : inventory->fat_binaries) {
-        for (const DeviceImage& image : binary.images) {
+        for (const Image& image : binary.images) {
           ASSERT_TRUE(fits(inventory->offset_of(image.stored), image.stored.size(), damaged.size()));
-          const Result<Bytes> bytes = reader.read(image);
-          ASSERT_TRUE(!bytes || bytes->size() == image.entry.size);
+          const Result<ImageBytes> code = fetcher.fetch(image);
+          ASSERT_TRUE(!code || code->bytes.size() == image.size);
           ++images;
         }
       }

@@ -1,7 +1,7 @@
 #include <csignal>
 
 #include "runtime/format/amdgpu/code_object.h"
-#include "runtime/format/bundle/container.h"
+#include "runtime/format/fat_binary.h"
 #include "tests/tools/cc/cc_support.h"
 
 namespace hfb::test {
@@ -31,12 +31,12 @@ class Cc : public CompilerTest {
   std::vector<std::string> images_with(const Command& flags) const {
     must_run_here(cc() + flags + Command{"--offload-device-only", "bare.hip"});
     const std::string bytes = read_file(path("bare.hipfb"));
-    const Result<Container> container = Container::open(as_bytes(bytes));
+    const Result<FatBinary> container = parse_fat_binary({0, as_bytes(bytes)});
     if (!container) return {container.error().message};
     std::vector<std::string> names;
-    for (const Image& image : container->images()) {
+    for (const Image& image : container->images) {
       EXPECT_EQ(image.offset % kImageAlignment, 0);
-      const Result<CodeObjectHeader> header = parse_code_object_header(container->in_place(image));
+      const Result<CodeObjectHeader> header = parse_code_object_header(image.stored);
       names.push_back(header ? concat(to_string(header->target), " v", header->version) : to_string(image.target));
     }
     return names;

@@ -3,9 +3,9 @@
 
 #include "runtime/base/os/mapped_file.h"
 #include "runtime/format/host/elf_file.h"
-#include "runtime/format/image_reader.h"
 #include "runtime/inspect/inventory.h"
-#include "runtime/store/follow_references.h"
+#include "runtime/store/fetch.h"
+#include "runtime/store/references.h"
 #include "tests/tools/outline/fixture.h"
 
 namespace hfb::test {
@@ -84,13 +84,12 @@ TEST_F(FullOutline, RocSparseForOneGpuTakesUnder55MBAndStillComputes) {
   std::vector<FatBinary> outlined = take_inventory(after->bytes())->fat_binaries;
   follow_references(outlined, home_of_file(project / small));
   ASSERT_EQ(outlined.size(), 111U);
-  ImageReader reader;
+  ImageFetcher fetcher;
   for (std::size_t index = 0; index < outlined.size(); ++index) {
     ASSERT_EQ(outlined[index].images.size(), 1U);
-    const DeviceImage& image = outlined[index].images[0];
-    const auto original = std::ranges::find(originals.at(index).images, kAmdEntry + "gfx906:xnack-",
-                                            [](const DeviceImage& each) { return each.entry.id; });
-    EXPECT_TRUE(as_text(*reader.read(image)) == as_text(original->stored)) << index;
+    const Image& image = outlined[index].images[0];
+    const auto original = std::ranges::find(originals.at(index).images, kAmdEntry + "gfx906:xnack-", &Image::id);
+    EXPECT_TRUE(as_text(fetcher.fetch(image)->bytes) == as_text(original->stored)) << index;
   }
 
   project.step({"strip", small});

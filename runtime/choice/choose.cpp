@@ -1,4 +1,4 @@
-#include "runtime/choice/ranking.h"
+#include "runtime/choice/choose.h"
 
 #include <algorithm>
 #include <tuple>
@@ -87,6 +87,26 @@ std::vector<Verdict> rank_images(std::span<const Image> images, const DeviceTarg
   verdicts.reserve(ranked.size());
   for (Ranked& entry : ranked) verdicts.push_back(std::move(entry.verdict));
   return verdicts;
+}
+
+Choice choose_image(std::span<const Image> images, const DeviceTargets& device,
+                    const std::function<Status(const Image&)>& offer) {
+  Choice choice{.verdicts = rank_images(images, device)};
+  for (Verdict& verdict : choice.verdicts) {
+    if (!verdict.suits()) break;
+    if (choice.chosen || choice.obstacle) {
+      verdict.objection = choice.chosen ? "would run, but is a less exact match" : "not tried";
+    } else if (const Status taken = offer(*verdict.image)) {
+      choice.chosen = verdict.image;
+    } else {
+      const Errc code = taken.error().code;
+      verdict.objection = concat(code == Errc::damaged ? "damaged: " : "", taken.error().message);
+      choice.is_damaged |= code == Errc::damaged;
+      choice.lacks_file |= code != Errc::image_rejected && verdict.image->is_elsewhere();
+      if (code != Errc::damaged && code != Errc::image_rejected && code != Errc::file) choice.obstacle = taken.error();
+    }
+  }
+  return choice;
 }
 
 }  // namespace hfb
