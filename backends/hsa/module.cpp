@@ -181,16 +181,12 @@ class HsaModule final : public Module {
 
 // The code goes to ROCr where it lies. ROCr keeps the pointer for debuggers and profilers.
 Result<std::unique_ptr<Module>> HsaDevice::load(const ModuleSource& source) {
-  const Bytes code = source.code;
   // ROCr uploads code with a kernel of its own, and would wait for ever on a lost device.
   HFB_CHECK(status_.check());
   // It also trusts the file's tables, so we read them first.
-  HFB_TRY(const CodeObjectHeader header, parse_code_object_header(code));
-  if (header.version < kOldestCodeObjectVersion) return version_too_old(header);
-  HFB_CHECK(check_code_object_tables(code));
-  HFB_TRY(auto metadata, parse_code_object_metadata(code));
-  auto module = std::make_unique<HsaModule>(*this, source, std::move(metadata));
-  HFB_CHECK(module->load(header));
+  HFB_TRY(CheckedCodeObject checked, check_code_object(source.code));
+  auto module = std::make_unique<HsaModule>(*this, source, std::move(checked.metadata));
+  HFB_CHECK(module->load(checked.header));
   return module;
 }
 

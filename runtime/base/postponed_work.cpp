@@ -26,9 +26,10 @@ PostponedTasks& postponed_tasks() {
 }  // namespace
 
 void postpone(Until until, std::function<void()> task) {
-  const auto added = std::make_shared<const PostponedTask>(PostponedTask{until, std::move(task)});
+  // No reference stays here, or another thread could run the task and leave its destruction to this one.
+  auto added = std::make_shared<const PostponedTask>(PostponedTask{until, std::move(task)});
   const std::lock_guard lock(postponed_mutex);
-  postponed_tasks().push_back(added);
+  postponed_tasks().push_back(std::move(added));
   has_postponed_work = true;
 }
 

@@ -16,6 +16,7 @@ class HostCalls : public std::enable_shared_from_this<HostCalls> {
     std::shared_ptr<Event> after;
     std::unique_ptr<HostFence> fence;  // holds the stream until the function has returned
     Stream::HostFunction function;
+    bool hears_of_asserts;
   };
 
   HostCalls(Device& device, QueueId queue) : device_(device), queue_(queue) {}
@@ -49,7 +50,9 @@ void HostCalls::run() {
 
     const Status waited = call->after->wait();
     // With the driver, the function's data may be gone as well.
-    if (process_stage() != Stage::driver_gone) call->function(waited ? device_.failed_asserts().peek(queue_) : waited);
+    if (process_stage() != Stage::driver_gone) {
+      call->function(waited && call->hears_of_asserts ? device_.failed_asserts().peek(queue_) : waited);
+    }
 
     // The moment that the fence opens, the program may exit, while this thread is still inside the driver.
     const auto delay = delay_driver_shutdown();
@@ -104,14 +107,14 @@ Status Stream::follow(Stream& other, std::atomic<std::uint64_t>& seen) {
   return {};
 }
 
-Status Stream::call_on_host(HostFunction function) {
+Status Stream::call_on_host(HostFunction function, Failures told) {
   // Calls must join the list in the order of their fences, or the first would wait for an event behind the second.
   const std::lock_guard lock(host_call_mutex_);
   HFB_TRY(std::shared_ptr<Event> after, record());
   return submit([&](Queue& queue) -> Status {
     HFB_TRY(std::unique_ptr<HostFence> fence, queue.hold());
     if (!host_calls_) host_calls_ = std::make_shared<HostCalls>(context_.device(), id());
-    host_calls_->add({std::move(after), std::move(fence), std::move(function)});
+    host_calls_->add({std::move(after), std::move(fence), std::move(function), told == Failures::all});
     return {};
   });
 }

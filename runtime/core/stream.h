@@ -46,7 +46,8 @@ class Stream {
 
   // Later commands wait until `function` has returned. It is told whether the work before it succeeded.
   using HostFunction = std::function<void(const Status&)>;
-  Status call_on_host(HostFunction function);
+  enum class Failures { all, fatal };  // a failed assert on SPIR-V is not fatal: later commands still run
+  Status call_on_host(HostFunction function, Failures told = Failures::all);
 
   // For the program. They report a failed assert, and for the null stream they cover the blocking streams too.
   Status synchronize();

@@ -109,9 +109,11 @@ hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback
 hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* data) {
   const auto add = [&](Stream& found) -> Status {
     HFB_CHECK(require(function, "the function is null"));
-    return found.call_on_host([function, data](const Status& reached) {
-      if (reached) function(data);
-    });
+    return found.call_on_host(
+        [function, data](const Status& reached) {
+          if (reached) function(data);
+        },
+        Stream::Failures::fatal);
   };
   return entry(__func__, on_stream(stream, add));
 }

@@ -49,7 +49,9 @@ bool unwrap(const Image& image, std::vector<Image>& out) {
   const Result<Start> start = start_of(image);
   if (!start || !may_wrap_images(*start, image.kind, image.target)) return false;
 
-  const Result<ImageBytes> whole = ImageFetcher().fetch(image);
+  Image located = image;
+  located.pack.clear();  // the parts are listed as lying in this pack, so no other may stand in for it
+  const Result<ImageBytes> whole = ImageFetcher().fetch(located);
   if (!whole) return false;
   FatBinary inner = read_described_image({0, whole->bytes}, image.kind, image.target);
   if (inner.problem) return false;

@@ -1,5 +1,7 @@
 // Beyond each limit of docs/reference/untrusted-input.md comes a quick, clear refusal, and no declared size is
 // believed.
+#include <elf.h>
+
 #include "runtime/format/pack/pack_reference.h"
 #include "tests/support/kpacks.h"
 #include "tests/tools/binaries/fixture.h"
@@ -43,6 +45,29 @@ TEST_F(Limits, InflatedSize) {
   std::string archive = make_kpack({{"a#0", "gfx906", "image"}}, true);
   archive.replace(archive.find("original_size") + 13, 3, "\xcf" + std::string(8, '\x7f'));
   EXPECT_THAT(extract_capped(archive), Exits(2, "the limit is 32 GiB"));
+}
+
+// An object with `tables` symbol tables, all over the same `count` undefined symbols, which all have one name.
+std::string object_with_symbols(std::size_t tables, std::size_t count, const std::string& name) {
+  const std::string names = concat('\0', name, '\0');
+  std::string symbols;
+  while (count-- > 0) symbols += as_text(bytes_of(Elf64_Sym{.st_name = 1, .st_info = STB_GLOBAL << 4}));
+  std::vector<Elf64_Shdr> sections(
+      2 + tables, {.sh_type = SHT_SYMTAB, .sh_offset = sizeof(Elf64_Ehdr), .sh_size = symbols.size(), .sh_link = 1});
+  sections[0] = {};
+  sections[1] = {.sh_type = SHT_STRTAB, .sh_offset = sizeof(Elf64_Ehdr) + symbols.size(), .sh_size = names.size()};
+  const Elf64_Ehdr header{.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
+                          .e_type = ET_REL,
+                          .e_machine = EM_X86_64,
+                          .e_shoff = sections[1].sh_offset + names.size(),
+                          .e_shentsize = sizeof(Elf64_Shdr),
+                          .e_shnum = static_cast<Elf64_Half>(sections.size())};
+  return concat(as_text(bytes_of(header)), symbols, names, as_text(std::as_bytes(std::span(sections))));
+}
+
+TEST_F(Limits, TablesAndNamesThatShareTheirBytes) {
+  EXPECT_THAT(extract_capped(object_with_symbols(10000, 20000, "x")), Exits(1, "no device code (ELF object)"));
+  EXPECT_THAT(extract_capped(object_with_symbols(1, 40000, std::string(1 << 20, 'x'))), Exits(2, "names overlap"));
 }
 
 TEST_F(Limits, NestingAndCountsInMessagePack) {

@@ -161,6 +161,15 @@ TEST_F(FailedAssert, OutlivesItsStream) {
   EXPECT_TRUE(context.synchronize());
 }
 
+TEST_F(FailedAssert, DoesNotStopAHostFunctionThatOnlyAFatalFailureShould) {
+  bool may_run = false;
+  EXPECT_TRUE(blocking->call_on_host([&](const Status& before) { may_run = static_cast<bool>(before); },
+                                     Stream::Failures::fatal));
+  device.await_fences();
+  EXPECT_TRUE(may_run);
+  EXPECT_FALSE(blocking->synchronize());
+}
+
 TEST_F(FailedAssert, IsShownToHostFunctionsUntilTheProgramHasBeenTold) {
   std::vector<bool> succeeded;
   const auto call = [&] {

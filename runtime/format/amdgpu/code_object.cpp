@@ -41,7 +41,9 @@ Result<CodeObjectHeader> parse_code_object_header(Bytes bytes) {
   return CodeObjectHeader{version, target_of(elf.header.e_flags, version), elf.size()};
 }
 
-Error version_too_old(const CodeObjectHeader& header) {
+Result<CodeObjectHeader> check_code_object_header(Bytes code_object) {
+  HFB_TRY(CodeObjectHeader header, parse_code_object_header(code_object));
+  if (header.version >= kOldestCodeObjectVersion) return header;
   return fail(Errc::image_rejected, "code object v", header.version, ", which is too old: v", kOldestCodeObjectVersion,
               " is the oldest that runs here");
 }

@@ -1,6 +1,7 @@
 // What the ELF header of an AMD code object says, and why one cannot be loaded.
 #pragma once
 
+#include "runtime/format/amdgpu/code_object_metadata.h"
 #include "runtime/format/host/elf_file.h"
 #include "runtime/format/target_id.h"
 
@@ -33,11 +34,17 @@ Result<CodeObjectHeader> parse_code_object_header(Bytes bytes);
 // ends the process in an assertion or a wild access. The instructions and the kernel descriptors are not looked at.
 Status check_code_object_tables(Bytes code_object);
 
-// The tables and then the metadata: all that the HSA backend would find fault with.
-Status check_code_object(Bytes code_object);
+// The header, the tables and then the metadata: all that a code object must pass before ROCr may see it.
+struct CheckedCodeObject {
+  CodeObjectHeader header;
+  CodeObjectMetadata metadata;
+};
+Result<CheckedCodeObject> check_code_object(Bytes code_object);
 
-// The HSA backend and `hip-fatbin check` both give these reasons. All are Errc::image_rejected.
-Error version_too_old(const CodeObjectHeader& header);
+// The first step of that. It refuses a version that is too old.
+Result<CodeObjectHeader> check_code_object_header(Bytes code_object);
+
+// The HSA backend and `hip-fatbin check` both give these reasons. Both are Errc::image_rejected.
 Error version_too_new(const CodeObjectHeader& header);
 Error target_differs(const CodeObjectHeader& header);  // from the one that its bundle entry names
 

@@ -15,6 +15,25 @@ struct NoteHeader {
   std::uint32_t n_namesz, n_descsz, n_type;
 };
 
+// Names may share their bytes, so a small file could otherwise take quadratic time to read.
+class NameReader {
+ public:
+  NameReader(Bytes table, std::string_view what) : table_(table), what_(what) {}
+
+  Result<std::string_view> read(std::uint64_t offset) {
+    constexpr std::uint64_t kMostSharing = 64, kShortName = 256;
+    HFB_TRY(const std::string_view name, read_string(table_, offset, what_));
+    if (name.size() > kShortName) total_ += name.size();
+    if (total_ <= kMostSharing * table_.size()) return name;
+    return fail(Errc::damaged, "its long names overlap, and are over ", kMostSharing, " times as long as their table");
+  }
+
+ private:
+  Bytes table_;
+  std::string_view what_;
+  std::uint64_t total_ = 0;
+};
+
 }  // namespace
 
 Result<ElfHeader> read_elf_header(Bytes file) {
@@ -99,9 +118,10 @@ Status ElfFile::read_names() {
   const std::uint32_t index = header.e_shstrndx == kNumberInFirstRow ? sections[0].header.sh_link : header.e_shstrndx;
   if (index == 0 || index >= sections.size()) return {};
   const SectionHeader& table = sections[index].header;
-  HFB_TRY(const Bytes names, part(table.sh_offset, table.size_in_file(), "a section"));
+  HFB_TRY(const Bytes strings, part(table.sh_offset, table.size_in_file(), "a section"));
+  NameReader names(strings, "a section's name");
   for (ElfSection& section : sections) {
-    HFB_TRY(section.name, read_string(names, section.header.sh_name, "a section's name"));
+    HFB_TRY(section.name, names.read(section.header.sh_name));
   }
   return {};
 }
@@ -114,22 +134,25 @@ std::uint64_t ElfFile::size() const {
   reach(header.e_phoff, segments.size() * sizeof(SegmentHeader));
   reach(header.e_shoff, sections.size() * sizeof(SectionHeader));
   for (const SegmentHeader& segment : segments) reach(segment.p_offset, segment.p_filesz);
-  for (const ElfSection& section : sections) reach(section.header.sh_offset, section.bytes.size());
+  // Even an empty section must start within the file.
+  for (const ElfSection& section : sections) {
+    if (section.bytes.data()) end = std::max(end, offset_in(file_, section.bytes) + section.bytes.size());
+  }
   return end;
 }
 
 Result<std::vector<NamedSymbol>> ElfFile::symbols(std::uint32_t table_type) const {
   std::vector<NamedSymbol> found;
-  for (const ElfSection& table : sections) {
-    if (table.header.sh_type != table_type) continue;
-    if (table.header.sh_link >= sections.size())
-      return fail(Errc::damaged, "there is no section ", table.header.sh_link);
-    const Bytes names = sections[table.header.sh_link].bytes;
-    for (std::size_t at = sizeof(ElfSymbol); at < table.bytes.size(); at += sizeof(ElfSymbol)) {
-      HFB_TRY(const auto symbol, read_at<ElfSymbol>(table.bytes, at, "a symbol"));
-      HFB_TRY(const std::string_view name, read_string(names, symbol.st_name, "a symbol's name"));
-      found.push_back({symbol, name});
-    }
+  // ELF allows one table of each type.
+  const auto table = std::ranges::find(sections, table_type, [](const ElfSection& one) { return one.header.sh_type; });
+  if (table == sections.end()) return found;
+  const std::uint32_t link = table->header.sh_link;
+  if (link >= sections.size()) return fail(Errc::damaged, "there is no section ", link);
+  NameReader names(sections[link].bytes, "a symbol's name");
+  for (std::size_t at = sizeof(ElfSymbol); at < table->bytes.size(); at += sizeof(ElfSymbol)) {
+    HFB_TRY(const auto symbol, read_at<ElfSymbol>(table->bytes, at, "a symbol"));
+    HFB_TRY(const std::string_view name, names.read(symbol.st_name));
+    found.push_back({symbol, name});
   }
   return found;
 }
