@@ -5,6 +5,7 @@
 #include "detail/api_types.h"
 #include "detail/device_attributes.h"
 #include "detail/device_properties.h"
+#include "detail/graph_types.h"
 #include "detail/launch_config.h"
 #include "detail/per_thread_stream.h"
 #include "detail/platform.h"
@@ -82,6 +83,7 @@ hipError_t hipCtxSynchronize(void);
 hipError_t hipMalloc(void** __pointer, size_t __size);
 hipError_t hipExtMallocWithFlags(void** __pointer, size_t __size, unsigned __flags);
 hipError_t hipMallocPitch(void** __pointer, size_t* __pitch, size_t __width, size_t __height);
+hipError_t hipMalloc3D(hipPitchedPtr* __pointer, hipExtent __extent);
 hipError_t hipMallocManaged(void** __pointer, size_t __size, unsigned __flags HIP_DEFAULT(hipMemAttachGlobal));
 hipError_t hipMallocAsync(void** __pointer, size_t __size, hipStream_t __stream);
 hipError_t hipHostMalloc(void** __pointer, size_t __size, unsigned __flags HIP_DEFAULT(hipHostMallocDefault));
@@ -105,6 +107,19 @@ hipError_t hipMemAdvise(const void* __pointer, size_t __size, hipMemoryAdvise __
 hipError_t hipMemPrefetchAsync_v2(const void* __pointer, size_t __size, hipMemLocation __location, unsigned __flags,
                                   hipStream_t __stream HIP_DEFAULT(nullptr));
 hipError_t hipMemAdvise_v2(const void* __pointer, size_t __size, hipMemoryAdvise __advice, hipMemLocation __location);
+
+/* Stream-ordered memory pools */
+hipError_t hipMallocFromPoolAsync(void** __pointer, size_t __size, hipMemPool_t __pool, hipStream_t __stream);
+hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t* __pool, int __device);
+hipError_t hipDeviceGetMemPool(hipMemPool_t* __pool, int __device);
+hipError_t hipDeviceSetMemPool(int __device, hipMemPool_t __pool);
+hipError_t hipMemPoolCreate(hipMemPool_t* __pool, const hipMemPoolProps* __properties);
+hipError_t hipMemPoolDestroy(hipMemPool_t __pool);
+hipError_t hipMemPoolTrimTo(hipMemPool_t __pool, size_t __size);
+hipError_t hipMemPoolGetAttribute(hipMemPool_t __pool, hipMemPoolAttr __attr, void* __value);
+hipError_t hipMemPoolSetAttribute(hipMemPool_t __pool, hipMemPoolAttr __attr, void* __value);
+hipError_t hipMemPoolGetAccess(hipMemAccessFlags* __flags, hipMemPool_t __pool, hipMemLocation* __location);
+hipError_t hipMemPoolSetAccess(hipMemPool_t __pool, const hipMemAccessDesc* __list, size_t __count);
 
 /* Copies and fills */
 hipError_t hipMemcpy(void* __to, const void* __from, size_t __size, hipMemcpyKind __kind);
@@ -151,6 +166,16 @@ hipError_t hipMemsetD2D16Async(hipDeviceptr_t __to, size_t __pitch, unsigned sho
                                size_t __height, hipStream_t __stream HIP_DEFAULT(nullptr));
 hipError_t hipMemsetD2D32Async(hipDeviceptr_t __to, size_t __pitch, unsigned __value, size_t __width, size_t __height,
                                hipStream_t __stream HIP_DEFAULT(nullptr));
+hipError_t hipMemcpyParam2D(const hip_Memcpy2D* __params);
+hipError_t hipMemcpyParam2DAsync(const hip_Memcpy2D* __params, hipStream_t __stream HIP_DEFAULT(nullptr));
+hipError_t hipDrvMemcpy2DUnaligned(const hip_Memcpy2D* __params);
+hipError_t hipMemcpy3D(const hipMemcpy3DParms* __params);
+hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms* __params, hipStream_t __stream HIP_DEFAULT(nullptr));
+hipError_t hipDrvMemcpy3D(const HIP_MEMCPY3D* __params);
+hipError_t hipDrvMemcpy3DAsync(const HIP_MEMCPY3D* __params, hipStream_t __stream);
+hipError_t hipMemset3D(hipPitchedPtr __to, int __value, hipExtent __extent);
+hipError_t hipMemset3DAsync(hipPitchedPtr __to, int __value, hipExtent __extent,
+                            hipStream_t __stream HIP_DEFAULT(nullptr));
 
 /* Device variables, by the address of their host twin */
 hipError_t hipGetSymbolAddress(void** __pointer, const void* __symbol);
@@ -179,9 +204,6 @@ hipError_t hipStreamSynchronize(hipStream_t __stream);
 hipError_t hipStreamWaitEvent(hipStream_t __stream, hipEvent_t __evt, unsigned __flags HIP_DEFAULT(0));
 hipError_t hipStreamAddCallback(hipStream_t __stream, hipStreamCallback_t __function, void* __data, unsigned __flags);
 hipError_t hipLaunchHostFunc(hipStream_t __stream, hipHostFn_t __function, void* __data);
-hipError_t hipStreamIsCapturing(hipStream_t __stream, hipStreamCaptureStatus* __status);
-hipError_t hipStreamGetCaptureInfo(hipStream_t __stream, hipStreamCaptureStatus* __status, unsigned long long* __id);
-hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode* __mode);
 
 /* Events */
 hipError_t hipEventCreate(hipEvent_t* __evt);
@@ -259,6 +281,8 @@ hipError_t hipModuleOccupancyMaxPotentialBlockSize(int* __grid_size, int* __bloc
 hipError_t hipModuleOccupancyMaxPotentialBlockSizeWithFlags(int* __grid_size, int* __block_size,
                                                             hipFunction_t __function, size_t __shared_size,
                                                             int __block_size_limit, unsigned __flags);
+
+#include "detail/graph_calls.h"
 
 #ifndef _WIN32
 #pragma GCC visibility pop

@@ -1,12 +1,18 @@
 # HIP's state and logic. The entry points for each file's topic are in the file of the same name in runtime/hip.
 # An object library, since the drop-ins call into it and nothing in the library does.
 add_library(hfb_core OBJECT
+  command.cpp
   context.cpp
   copies.cpp
   errors.cpp
+  graph/capture.cpp
+  graph/dot.cpp
+  graph/graph.cpp
+  graph/graph_exec.cpp
   launch.cpp
   managed_variables.cpp
   memory.cpp
+  pool.cpp
   release.cpp
   session.cpp
   stream.cpp

@@ -159,6 +159,7 @@ Status Context::set_flags(unsigned flags) {
 
 void Context::reset_settings() {
   flags_ = std::nullopt;
+  current_pool = nullptr;
   heap_size = kDefaultHeapSize;
   stack_size = kDefaultStackSize;
   active = false;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "runtime/core/memory.h"
+#include "runtime/core/pool.h"
 #include "runtime/core/stream.h"
 #include "runtime/device/device.h"
 
@@ -15,7 +16,10 @@ class Context {
   static constexpr std::uint32_t kDefaultStackSize = 1024;
   static constexpr std::size_t kDefaultHeapSize = std::size_t{8} << 20;
 
-  explicit Context(Device& device) : device_(device) {}
+  explicit Context(Device& device)
+      : default_pool(std::make_shared<MemoryPool>(device)),
+        graph_pool(std::make_shared<MemoryPool>(device)),
+        device_(device) {}
 
   Device& device() const { return device_; }
 
@@ -70,6 +74,10 @@ class Context {
   std::atomic<std::size_t> heap_size = kDefaultHeapSize;  // only to be read back: the heap grows as it is used
   std::atomic<bool> active = false;                       // whether the device has been used
   PendingFrees pending_frees;                             // of this device's memory
+
+  const std::shared_ptr<MemoryPool> default_pool;
+  const std::shared_ptr<MemoryPool> graph_pool;      // behind allocation nodes
+  std::atomic<hipMemPool_t> current_pool = nullptr;  // null, or one that has been destroyed, means the default
 
  private:
   StreamSet& busy_set(const Stream& stream) { return stream.is_blocking() ? busy_blocking_ : busy_; }

@@ -7,24 +7,36 @@
 namespace hfb::hip {
 namespace {
 
-// Returns the allocation that holds the rows, if they lie in one that we know.
-Result<std::optional<Allocation>> check_rows(Session& session, const void* start, std::size_t pitch, Shape shape) {
-  HFB_CHECK(require(start, "a pointer is null"));
-  if (shape.width > pitch) return fail(Errc::invalid_pitch, "rows of ", shape.width, " bytes have a pitch of ", pitch);
-  std::size_t extent = 0;
-  const bool overflows =
-      __builtin_mul_overflow(pitch, shape.height - 1, &extent) || __builtin_add_overflow(extent, shape.width, &extent);
+// From a region's start to the end of what lies `width` bytes into that row and slice. Absent if it overflows.
+std::optional<std::size_t> offset_of_place(const Region& region, std::size_t width, std::size_t row,
+                                           std::size_t slice) {
+  std::size_t rows = 0, slices = 0, sum = 0;
+  const bool overflows = __builtin_mul_overflow(region.row_pitch, row, &rows) ||
+                         __builtin_mul_overflow(region.slice_pitch, slice, &slices) ||
+                         __builtin_add_overflow(rows, slices, &sum) || __builtin_add_overflow(sum, width, &sum);
   // The address itself can be any: Intel's cards have their memory at the very top.
-  HFB_CHECK(require(!overflows && extent <= PTRDIFF_MAX && fits(address_of(start), extent, UINTPTR_MAX),
-                    "the size is too large"));
+  if (overflows || sum > PTRDIFF_MAX || !fits(address_of(region.start), sum, UINTPTR_MAX)) return std::nullopt;
+  return sum;
+}
 
+// Returns the allocation that holds the rows, if they lie in one that we know.
+Result<std::optional<Allocation>> check_rows(Session& session, Region& region, Shape shape) {
+  const std::byte* start = region.start;
+  HFB_CHECK(require(start, "a pointer is null"));
+  if (shape.width > region.row_pitch) {
+    return fail(Errc::invalid_pitch, "rows of ", shape.width, " bytes have a pitch of ", region.row_pitch);
+  }
+  const auto end = offset_of_place(region, shape.width, shape.height - 1, shape.depth - 1);
+  HFB_CHECK(require(end.has_value(), "the size is too large"));
+  const std::size_t extent = *end;
   std::optional<Allocation> allocation = session.allocations.find(start);
   // Registered memory is part of something larger, which a copy may well go on into.
-  if (allocation && !contains(allocation->bytes, static_cast<const std::byte*>(start) + extent - 1)) {
+  if (allocation && !contains(allocation->bytes, start + extent - 1)) {
     if (allocation->origin == Origin::registered) return std::optional<Allocation>();
     return fail(Errc::invalid_argument, extent, " bytes at ", hex(start), " run past the end of the ",
                 allocation->bytes.size(), " at ", hex(allocation->bytes.data()));
   }
+  region.was_allocated = allocation && allocation->origin != Origin::registered;
   return allocation;
 }
 
@@ -50,60 +62,125 @@ bool must_wait(Schedule schedule, bool host_can_tell) {
   return schedule.waits == Waits::always || (schedule.waits == Waits::for_the_host && host_can_tell);
 }
 
-// `transfer` takes a queue, a row's number and its size. Rows with no gaps between them count as one.
-Status run_rows(Stream& stream, Shape shape, bool has_gaps, bool waits, auto transfer) {
-  if (!has_gaps) shape = {shape.width * shape.height};
-  HFB_CHECK(stream.submit([&](Queue& queue) -> Status {
-    for (std::size_t row = 0; row < shape.height; ++row) HFB_CHECK(transfer(queue, row, shape.width));
-    return {};
-  }));
-  return waits ? stream.synchronize() : Status();
+Status check_direction(hipMemcpyKind kind) {
+  const int number = kind;
+  if ((number >= 0 && number <= hipMemcpyDefault) || number == hipMemcpyDeviceToDeviceNoCU) return {};
+  return refuse(hipErrorInvalidMemcpyDirection, number, " is not a direction");
+}
+
+struct Ends {
+  std::optional<Allocation> target, source;
+};
+
+Result<Ends> check_ends(Session& session, Device& device, Copy& copy) {
+  HFB_TRY(auto target, check_rows(session, copy.to, copy.shape));
+  HFB_TRY(auto source, check_rows(session, copy.from, copy.shape));
+  const bool both_on_device = copy.kind == hipMemcpyDeviceToDevice;
+  if (!target && (both_on_device || copy.kind == hipMemcpyHostToDevice))
+    HFB_CHECK(check_not_stale(device, copy.to.start));
+  if (!source && (both_on_device || copy.kind == hipMemcpyDeviceToHost))
+    HFB_CHECK(check_not_stale(device, copy.from.start));
+  return Ends{std::move(target), std::move(source)};
+}
+
+// It moves the fill to where devices see its memory.
+Result<Allocation> check_target_of(Session& session, Fill& fill) {
+  HFB_TRY(std::optional<Allocation> allocation, check_rows(session, fill.to, fill.shape));
+  std::byte* start = allocation ? allocation->device_address(fill.to.start) : nullptr;
+  if (!start) return fail(Errc::invalid_argument, hex(fill.to.start), " is not memory that a device can write");
+  HFB_CHECK(require(is_aligned(start, fill.value_size), "the pointer is not aligned to the value's size"));
+  fill.to.start = start;
+  fill.to.was_allocated = true;
+  return *std::move(allocation);
+}
+
+// A recorded command has nothing to wait for, so a call that must return its result cannot be captured.
+Status submit_and_wait(Session& session, Stream& stream, const auto& command, Schedule schedule, bool waits) {
+  if (schedule.waits != Waits::never) HFB_CHECK(session.captures.check_blocking_transfer(stream));
+  HFB_TRY(const Submitted outcome, session.submit(stream, command));
+  return waits && outcome == Submitted::queued ? stream.synchronize() : Status();
 }
 
 }  // namespace
 
-Status copy_rows(Session& session, void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
-                 Shape shape, hipMemcpyKind kind, Schedule schedule) {
-  if (const int number = kind; (number < 0 || number > hipMemcpyDefault) && number != hipMemcpyDeviceToDeviceNoCU) {
-    return refuse(hipErrorInvalidMemcpyDirection, number, " is not a direction");
-  }
-  HFB_TRY(const auto stream, session.stream(schedule.stream));
-  if (shape.width == 0 || shape.height == 0) return {};
-  HFB_TRY(const auto target, check_rows(session, to, to_pitch, shape));
-  HFB_TRY(const auto source, check_rows(session, from, from_pitch, shape));
-  Device& device = stream->context().device();
-  const bool both_on_device = kind == hipMemcpyDeviceToDevice;
-  if (!target && (both_on_device || kind == hipMemcpyHostToDevice)) HFB_CHECK(check_not_stale(device, to));
-  if (!source && (both_on_device || kind == hipMemcpyDeviceToHost)) HFB_CHECK(check_not_stale(device, from));
-  // What we do not know may be device memory that the program has from the driver.
-  const auto is_on_host = [&](const std::optional<Allocation>& allocation, const void* pointer) {
-    return allocation ? !is_on_device(allocation) : !device.knows(pointer);
-  };
-  const bool waits = must_wait(schedule, !is_private_to(device, target) || !is_private_to(device, source)) ||
-                     (!is_on_device(source) && is_on_host(target, to) && is_on_host(source, from)) ||
-                     (!target && is_on_host(target, to));  // which the queue waits for anyway
-  if (to == from && to_pitch == from_pitch) return waits ? stream->synchronize() : Status();
-
-  const bool has_gaps = to_pitch != shape.width || from_pitch != shape.width;
-  return run_rows(*stream, shape, has_gaps, waits, [&](Queue& queue, std::size_t row, std::size_t size) {
-    return queue.copy({static_cast<std::byte*>(to) + row * to_pitch, size},
-                      {static_cast<const std::byte*>(from) + row * from_pitch, size});
-  });
+Result<Copy> checked(Session& session, Device& device, Copy copy) {
+  HFB_CHECK(check_direction(copy.kind));
+  if (!copy.shape.is_empty()) HFB_CHECK(check_ends(session, device, copy));
+  return copy;
 }
 
-Status fill_rows(Session& session, void* to, std::size_t pitch, Bytes pattern, Shape shape, Schedule schedule) {
+Result<Fill> checked(Session& session, Fill fill) {
+  if (!fill.shape.is_empty()) HFB_CHECK(check_target_of(session, fill));
+  return fill;
+}
+
+Status check_not_freed(Session& session, const Region& region, Shape shape) {
+  if (!region.was_allocated) return {};
+  Region now = region;
+  HFB_TRY(const std::optional<Allocation> allocation, check_rows(session, now, shape));
+  return allocation ? Status() : fail(Errc::invalid_argument, "the memory at ", hex(region.start), " has been freed");
+}
+
+Status transfer(Session& session, Copy copy, Schedule schedule) {
+  HFB_CHECK(check_direction(copy.kind));
   HFB_TRY(const auto stream, session.stream(schedule.stream));
-  if (shape.width == 0 || shape.height == 0) return {};
-  HFB_TRY(const std::optional<Allocation> allocation, check_rows(session, to, pitch, shape));
-  std::byte* start = allocation ? allocation->device_address(to) : nullptr;
-  if (!start) return fail(Errc::invalid_argument, hex(to), " is not memory that a device can write");
-  HFB_CHECK(require(is_aligned(start, pattern.size()), "the pointer is not aligned to the value's size"));
+  if (copy.shape.is_empty()) return {};
+  Device& device = stream->context().device();
+  HFB_TRY(const Ends ends, check_ends(session, device, copy));
+  const auto& [target, source] = ends;
+  // What we do not know may be device memory that the program has from the driver.
+  const auto is_on_host = [&](const std::optional<Allocation>& allocation, const Region& region) {
+    return allocation ? !is_on_device(allocation) : !device.knows(region.start);
+  };
+  const bool waits = must_wait(schedule, !is_private_to(device, target) || !is_private_to(device, source)) ||
+                     (!is_on_device(source) && is_on_host(target, copy.to) && is_on_host(source, copy.from)) ||
+                     (!target && is_on_host(target, copy.to));  // which the queue waits for anyway
+  return submit_and_wait(session, *stream, copy, schedule, waits);
+}
+
+Status transfer(Session& session, Fill fill, Schedule schedule) {
+  HFB_TRY(const auto stream, session.stream(schedule.stream));
+  if (fill.shape.is_empty()) return {};
+  const std::byte* named = fill.to.start;
+  HFB_TRY(const std::optional<Allocation> allocation, check_target_of(session, fill));
   // AMD's runtime also waits for a fill that starts inside an allocation.
   const bool waits =
-      must_wait(schedule, !is_private_to(stream->context().device(), allocation) || to != allocation->bytes.data());
-  return run_rows(*stream, shape, pitch != shape.width, waits, [&](Queue& queue, std::size_t row, std::size_t size) {
-    return queue.fill({start + row * pitch, size}, pattern);
-  });
+      must_wait(schedule, !is_private_to(stream->context().device(), allocation) || named != allocation->bytes.data());
+  return submit_and_wait(session, *stream, fill, schedule, waits);
+}
+
+Result<Fill> fill_of_values(Region to, Shape shape, std::uint32_t value, std::size_t value_size) {
+  HFB_CHECK(require(value_size == 1 || value_size == 2 || value_size == 4, "a value has 1, 2 or 4 bytes"));
+  HFB_CHECK(require(!__builtin_mul_overflow(shape.width, value_size, &shape.width), "the width is too large"));
+  HFB_CHECK(require(to.row_pitch % value_size == 0, "the pitch is not a multiple of the value's size"));
+  return Fill{to, shape, value, value_size};
+}
+
+Result<Region> region_at(const hipPitchedPtr& pointer, hipPos position, Shape shape) {
+  HFB_CHECK(require(pointer.ptr, "a pointer is null"));
+  if (pointer.xsize > pointer.pitch) {
+    return fail(Errc::invalid_pitch, "rows of ", pointer.xsize, " bytes have a pitch of ", pointer.pitch);
+  }
+  HFB_CHECK(require(fits(position.x, shape.width, pointer.pitch), "the rows run past their pitch"));
+  // The height of a slice matters only if there is a way to another.
+  const bool has_slices = shape.depth > 1 || position.z > 0;
+  HFB_CHECK(require(!has_slices || fits(position.y, shape.height, pointer.ysize), "the rows run past their slice"));
+  Region region(pointer.ptr, pointer.pitch);
+  const auto slice_pitch = offset_of_place(region, 0, has_slices ? pointer.ysize : 0, 0);
+  region.slice_pitch = slice_pitch.value_or(0);
+  const auto offset = offset_of_place(region, position.x, position.y, position.z);
+  HFB_CHECK(require(slice_pitch && offset, "the position is too large"));
+  region.start += *offset;
+  return region;
+}
+
+Result<Copy> copy_in_3d(const hipMemcpy3DParms* parameters) {
+  HFB_CHECK(require(parameters, "the parameters are null"));
+  HFB_CHECK(require(!parameters->srcArray && !parameters->dstArray, "there are no arrays, so both must be null"));
+  const Shape shape{parameters->extent.width, parameters->extent.height, parameters->extent.depth};
+  HFB_TRY(const Region to, region_at(parameters->dstPtr, parameters->dstPos, shape));
+  HFB_TRY(const Region from, region_at(parameters->srcPtr, parameters->srcPos, shape));
+  return Copy{to, from, shape, parameters->kind};
 }
 
 }  // namespace hfb::hip

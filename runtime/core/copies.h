@@ -19,28 +19,30 @@ struct Schedule {
 inline Schedule blocking(hipStream_t stream = nullptr) { return {stream, Waits::for_the_host}; }
 inline Schedule queued(hipStream_t stream) { return {stream, Waits::never}; }
 
-// `height` rows of `width` bytes.
-struct Shape {
-  std::size_t width;
-  std::size_t height = 1;
-};
+// Each returns the command as it can be recorded, or says what is wrong with it.
+Result<Copy> checked(Session& session, Device& device, Copy copy);
+Result<Fill> checked(Session& session, Fill fill);
 
-// The direction is only checked for being one. Where each pointer really lies decides what is done.
-Status copy_rows(Session& session, void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
-                 Shape shape, hipMemcpyKind kind, Schedule schedule);
+// For a command that was checked earlier. It fails if the region's memory has been freed since.
+Status check_not_freed(Session& session, const Region& region, Shape shape);
+
+Status transfer(Session& session, Copy copy, Schedule schedule);
+Status transfer(Session& session, Fill fill, Schedule schedule);
+
+inline Copy linear_copy(void* to, const void* from, std::size_t size, hipMemcpyKind kind) {
+  return {{to, size}, {from, size}, {size}, kind};
+}
 
 inline Status copy_bytes(Session& session, void* to, const void* from, std::size_t size, hipMemcpyKind kind,
                          Schedule schedule) {
-  return copy_rows(session, to, size, from, size, {size}, kind, schedule);
+  return transfer(session, linear_copy(to, from, size, kind), schedule);
 }
 
-Status fill_rows(Session& session, void* to, std::size_t pitch, Bytes pattern, Shape shape, Schedule schedule);
+// The shape's width counts values.
+Result<Fill> fill_of_values(Region to, Shape shape, std::uint32_t value, std::size_t value_size);
 
-// `count` copies of `value`.
-template <class T>
-Status fill_values(Session& session, void* to, T value, std::size_t count, Schedule schedule) {
-  HFB_CHECK(require(count <= SIZE_MAX / sizeof value, "the count is too large"));
-  return fill_rows(session, to, count * sizeof value, bytes_of(value), {count * sizeof value}, schedule);
-}
+// The regions that HIP's structs describe.
+Result<Copy> copy_in_3d(const hipMemcpy3DParms* parameters);
+Result<Region> region_at(const hipPitchedPtr& pointer, hipPos position, Shape shape);
 
 }  // namespace hfb::hip

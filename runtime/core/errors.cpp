@@ -74,6 +74,11 @@ constexpr SpecialCode kSpecialCodes[] = {
     {"hipFuncGetAttributes", Errc::unknown_kernel, hipErrorInvalidSymbol},
     {"hipCtxCreate", Errc::invalid_device, hipErrorInvalidValue},
     {"hipMemset", Errc::invalid_pitch, hipErrorInvalidValue},
+    {"MemsetNode", Errc::invalid_pitch, hipErrorInvalidValue},
+    {"KernelNode", Errc::null_kernel, hipErrorInvalidValue},
+    {"hipMemPoolCreate", Errc::invalid_device, hipErrorInvalidValue},
+    {"hipMemPoolGetAccess", Errc::invalid_device, hipErrorInvalidValue},
+    {"etMemPool", Errc::invalid_device, hipErrorInvalidValue},
 };
 
 }  // namespace

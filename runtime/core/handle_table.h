@@ -17,20 +17,25 @@ namespace hfb::hip {
 inline constexpr std::uintptr_t kFirstHandle = std::uintptr_t{1} << 60;
 inline bool is_handle(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer) >= kFirstHandle; }
 
-inline std::uintptr_t next_handle_value() {
-  static constinit std::atomic<std::uintptr_t> next = kFirstHandle;
-  return next += alignof(std::max_align_t);
+inline constinit std::atomic<std::uintptr_t> last_handle = kFirstHandle;
+
+// Later ones compare greater.
+template <class Handle>
+Handle new_handle() {
+  return reinterpret_cast<Handle>(last_handle += alignof(std::max_align_t));
 }
 
 // Safe from any thread. Objects are never destroyed under its lock.
 template <class Handle, class Object>
 class HandleTable {
  public:
-  // `kind` names the object in errors, and `stale` is the error for a handle that once was one.
-  explicit HandleTable(std::string_view kind, Errc stale = Errc::stale_handle) : kind_(kind), stale_(stale) {}
+  // `kind` names the object in errors. `stale` is the error for a handle that once was one, and `foreign` for any
+  // other.
+  explicit HandleTable(std::string_view kind, Errc stale = Errc::stale_handle, Errc foreign = Errc::invalid_handle)
+      : kind_(kind), stale_(stale), foreign_(foreign) {}
 
   Handle add(std::shared_ptr<Object> object) {
-    const auto handle = reinterpret_cast<Handle>(next_handle_value());
+    const auto handle = new_handle<Handle>();
     const std::lock_guard lock(mutex_);
     objects_.emplace(handle, std::move(object));
     return handle;
@@ -50,6 +55,14 @@ class HandleTable {
     return std::move(node.mapped());
   }
 
+  std::vector<std::shared_ptr<Object>> all() {
+    std::vector<std::shared_ptr<Object>> objects;
+    const std::lock_guard lock(mutex_);
+    objects.reserve(objects_.size());
+    for (const auto& [handle, object] : objects_) objects.push_back(object);
+    return objects;
+  }
+
   void remove_if(auto matches) {
     std::vector<std::shared_ptr<Object>> removed;
     const std::lock_guard lock(mutex_);
@@ -59,12 +72,11 @@ class HandleTable {
 
  private:
   Error unknown(Handle handle) const {
-    return fail(is_handle(handle) ? stale_ : Errc::invalid_handle, hex(handle), " is not a ", kind_,
-                ", or it has been destroyed");
+    return fail(is_handle(handle) ? stale_ : foreign_, hex(handle), " is not a ", kind_, ", or it has been destroyed");
   }
 
   std::string_view kind_;
-  Errc stale_;
+  Errc stale_, foreign_;
   std::mutex mutex_;
   std::unordered_map<Handle, std::shared_ptr<Object>> objects_;
 };

@@ -42,10 +42,7 @@ struct ArgumentStorage {
 
 // rocBLAS gives some kernels a buffer that ends before their last arguments, and those are to be zero.
 std::span<const void* const> unpack_arguments(Bytes packed, const KernelInfo& kernel, ArgumentStorage& storage) {
-  std::size_t needed = 0;
-  for (const Parameter& parameter : kernel.parameters)
-    needed = std::max(needed, std::size_t{parameter.offset} + parameter.size);
-  if (packed.size() < needed) {
+  if (const std::size_t needed = kernel.packed_size(); packed.size() < needed) {
     storage.padded.resize(needed);
     std::ranges::copy(packed, storage.padded.begin());
     packed = storage.padded;
@@ -64,6 +61,18 @@ Result<std::span<const void* const>> locate_arguments(const Arguments& arguments
     return fail(Errc::invalid_argument, demangle(kernel.name), " takes ", count, " arguments, and not all were given");
   }
   return std::span(pointers, count);
+}
+
+Result<Dispatch> check_launch(Session& session, Context& context, const void* function, const LaunchRequest& request,
+                              ArgumentStorage& storage) {
+  HFB_TRY(Loaded<Kernel*> kernel, find_kernel(session, function, context.device()));
+  const KernelInfo& info = kernel.value->info();
+  Launch launch{request.grid, {request.block.x, request.block.y, request.block.z}};
+  HFB_CHECK(check_sizes(launch, request.shared_size, info, context.device().info()));
+  launch.dynamic_shared_size = static_cast<std::uint32_t>(request.shared_size);
+  launch.stack_size = context.stack_size.load(std::memory_order_relaxed);
+  HFB_TRY(launch.arguments, locate_arguments(request.arguments, info, storage));
+  return Dispatch{function, &context.device(), std::move(kernel), launch};
 }
 
 Result<std::shared_ptr<EventSlot>> optional_event(Session& session, hipEvent_t handle) {
@@ -87,24 +96,41 @@ std::uint32_t max_block_size(const KernelInfo& kernel, const DeviceInfo& device)
   return kernel.max_block_size ? std::min(kernel.max_block_size, device.max_block_size) : device.max_block_size;
 }
 
-Status launch(Session& session, const void* handle, const LaunchRequest& request) {
-  HFB_TRY(const std::shared_ptr<Stream> stream, session.stream(request.stream));
-  Context& context = stream->context();
-  HFB_TRY(const Loaded<Kernel*> kernel, find_kernel(session, handle, context.device()));
-  const KernelInfo& info = kernel.value->info();
+Result<Arguments> module_arguments(void** arguments, void** extra) {
+  if (!extra) return Arguments(arguments);
+  HFB_CHECK(require(!arguments, "the arguments are given both one by one and as a buffer"));
+  const std::byte* buffer = nullptr;
+  const std::size_t* size = nullptr;
+  for (; extra[0] != HIP_LAUNCH_PARAM_END && extra[0] != nullptr; extra += 2) {
+    if (extra[0] == HIP_LAUNCH_PARAM_BUFFER_POINTER) {
+      buffer = static_cast<const std::byte*>(extra[1]);
+    } else {
+      HFB_CHECK(require(extra[0] == HIP_LAUNCH_PARAM_BUFFER_SIZE, "`extra` holds an unknown key"));
+      size = static_cast<const std::size_t*>(extra[1]);
+    }
+  }
+  HFB_CHECK(require(!buffer || size, "`extra` gives a buffer and no size"));
+  return Arguments(Bytes(buffer, buffer ? *size : 0));
+}
 
-  Launch launch{request.grid, {request.block.x, request.block.y, request.block.z}};
-  HFB_CHECK(check_sizes(launch, request.shared_size, info, context.device().info()));
-  launch.dynamic_shared_size = static_cast<std::uint32_t>(request.shared_size);
-  launch.stack_size = context.stack_size.load(std::memory_order_relaxed);
+Result<RecordedDispatch> record_launch(Session& session, Context& context, const void* kernel,
+                                       const LaunchRequest& request) {
   ArgumentStorage storage;
-  HFB_TRY(launch.arguments, locate_arguments(request.arguments, info, storage));
+  HFB_TRY(const Dispatch dispatch, check_launch(session, context, kernel, request, storage));
+  return RecordedDispatch(dispatch);
+}
+
+Status launch(Session& session, const void* kernel, const LaunchRequest& request) {
+  HFB_TRY(const std::shared_ptr<Stream> stream, session.stream(request.stream));
+  ArgumentStorage storage;
+  const Result<Dispatch> dispatch = check_launch(session, stream->context(), kernel, request, storage);
+  HFB_CHECK(dispatch);
 
   HFB_TRY(const auto start, optional_event(session, request.start));
   HFB_TRY(const auto stop, optional_event(session, request.stop));
-  if (start) HFB_CHECK(start->record(*stream));
-  HFB_CHECK(stream->submit([&](Queue& queue) { return queue.launch(*kernel.value, launch); }));
-  return stop ? stop->record(*stream) : Status();
+  if (start) HFB_CHECK(session.record(*stream, {request.start, start}));
+  HFB_CHECK(session.submit(*stream, *dispatch));
+  return stop ? session.record(*stream, {request.stop, stop}) : Status();
 }
 
 }  // namespace hfb::hip

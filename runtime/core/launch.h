@@ -30,6 +30,13 @@ Result<Loaded<Kernel*>> find_kernel(Session& session, const void* kernel, Device
 // The smaller of the kernel's and the device's limit.
 std::uint32_t max_block_size(const KernelInfo& kernel, const DeviceInfo& device);
 
+// `extra` is a list of keys and values that gives the arguments as one buffer.
+Result<Arguments> module_arguments(void** arguments, void** extra);
+
+// The launch as a graph keeps it. The request's stream and events play no part.
+Result<RecordedDispatch> record_launch(Session& session, Context& context, const void* kernel,
+                                       const LaunchRequest& request);
+
 Status launch(Session& session, const void* kernel, const LaunchRequest& request);
 
 }  // namespace hfb::hip

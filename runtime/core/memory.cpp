@@ -46,13 +46,25 @@ std::uint32_t Allocations::newest_id() {
   return last_id_;
 }
 
+void Allocations::sweep() {
+  if (ranges_.size() < sweep_at_) return;
+  ranges_.erase_if([](const Entry& entry) { return entry.has_expired(); });
+  sweep_at_ = 2 * ranges_.size();
+}
+
+void Allocations::track(Allocation allocation) {
+  const std::shared_ptr<const void> owner = std::move(allocation.memory);
+  std::vector<Entry> displaced;  // destroyed after the lock is released
+  const std::lock_guard lock(mutex_);
+  sweep();
+  allocation.id = ++last_id_;
+  displaced = insert({std::move(allocation), owner});
+}
+
 void Allocations::track(MutableBytes bytes, Origin origin, Device& device, const std::shared_ptr<const void>& owner) {
   std::vector<Entry> displaced;  // destroyed after the lock is released
   const std::lock_guard lock(mutex_);
-  if (ranges_.size() >= sweep_at_) {
-    ranges_.erase_if([](const Entry& entry) { return entry.has_expired(); });
-    sweep_at_ = 2 * ranges_.size();
-  }
+  sweep();
   const auto* known = ranges_.find(bytes.data());
   const bool is_tracked_again =
       known && known->range.data() == bytes.data() && known->value.owner && !known->value.has_expired();
@@ -82,8 +94,14 @@ std::optional<Allocation> Allocations::remove(const void* pointer) {
   const auto* found = added_at(pointer);
   if (!found) return std::nullopt;
   Allocation removed = found->value.allocation;
-  bytes_on_[removed.device] -= found->value.device_bytes();
-  ranges_.erase(*found);
+  if (removed.belongs_to_graph) {
+    Entry tracked{removed, removed.memory};
+    tracked.allocation.memory = nullptr;
+    insert(std::move(tracked));
+  } else {
+    bytes_on_[removed.device] -= found->value.device_bytes();
+    ranges_.erase(*found);
+  }
   return removed;
 }
 
@@ -96,7 +114,7 @@ std::vector<Allocation> Allocations::owned_by(const Device& device) {
   return found;
 }
 
-void PendingFrees::add(QueueId queue, std::shared_ptr<Event> event, std::shared_ptr<Memory> memory) {
+void PendingFrees::add(QueueId queue, std::shared_ptr<Event> event, std::shared_ptr<const void> memory) {
   std::list<Lane> fresh(1, Lane{queue, {Entry{std::move(event), std::move(memory)}}});
   const std::lock_guard lock(mutex_);
   const auto [lane, is_new] = by_queue_.try_emplace(queue, fresh.begin());
@@ -108,10 +126,10 @@ void PendingFrees::collect_until(std::size_t misses) {
   std::unique_lock lock(mutex_);
   for (misses = std::min(misses, lanes_.size()); misses > 0 && !lanes_.empty();) {
     Lane& lane = lanes_.front();
-    Event& first = *lane.entries.front().after;
+    Event* first = lane.entries.front().after.get();
     lock.unlock();
     // On a lost device nothing ever passes, and so nothing is released.
-    const Result<bool> passed = first.is_complete();
+    const Result<bool> passed = first ? first->is_complete() : true;
     lock.lock();
     if (!passed || !*passed) {
       lanes_.splice(lanes_.end(), lanes_, lanes_.begin());
@@ -140,7 +158,9 @@ Status PendingFrees::finish() {
   {
     const std::lock_guard lock(mutex_);
     for (const Lane& lane : lanes_) {
-      for (const Entry& entry : lane.entries) events.push_back(entry.after);
+      for (const Entry& entry : lane.entries) {
+        if (entry.after) events.push_back(entry.after);
+      }
     }
   }
   for (const auto& event : events) HFB_CHECK(event->wait());

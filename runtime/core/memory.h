@@ -16,6 +16,8 @@ namespace hfb::hip {
 // The alignment of every allocation, and so of a pitch.
 inline constexpr std::size_t kPitchAlignment = 256;
 
+class Lease;
+
 enum class Origin { device, pinned, managed, registered };
 
 struct Allocation {
@@ -25,6 +27,8 @@ struct Allocation {
   unsigned flags = 0;
   std::shared_ptr<Memory> memory;  // null for a tracked range, and for registered memory that the driver cannot map
   std::uint32_t id = 0;            // given when it is added or tracked
+  Lease* lease = nullptr;          // if its pool may hand it out again once it is freed; `memory` keeps that alive
+  bool belongs_to_graph = false;   // once it is removed, it is tracked for as long as a graph holds `memory`
 
   // Where devices see `pointer`, which lies in this range. Null if they do not.
   std::byte* device_address(const void* pointer) const;
@@ -40,6 +44,9 @@ class Allocations {
 
   // A range that belongs to something else, such as a module's variable. It is known for as long as `owner` lives.
   void track(MutableBytes bytes, Origin origin, Device& device, const std::shared_ptr<const void>& owner);
+
+  // The same for a graph's memory, which is added only while the graph has allocated it.
+  void track(Allocation allocation);
 
   // The one that holds `pointer`.
   std::optional<Allocation> find(const void* pointer);
@@ -69,6 +76,7 @@ class Allocations {
 
   // These need the lock held. The first returns what it displaces.
   std::vector<Entry> insert(Entry entry);
+  void sweep();
   const AddressMap<Entry>::Entry* added_at(const void* pointer) const;
 
   std::mutex mutex_;
@@ -81,8 +89,8 @@ class Allocations {
 // Memory that the program has freed, and that queued work may still use. Safe from any thread.
 class PendingFrees {
  public:
-  // Keeps the memory until `event`, a point in `queue`, has passed. It calls no driver.
-  void add(QueueId queue, std::shared_ptr<Event> event, std::shared_ptr<Memory> memory);
+  // Keeps the memory until `event`, a point in `queue`, has passed, as a null one has. It calls no driver.
+  void add(QueueId queue, std::shared_ptr<Event> event, std::shared_ptr<const void> memory);
 
   // Frees some of what is due. It does not wait, and costs no more than what it frees and a constant.
   void collect();
@@ -93,7 +101,7 @@ class PendingFrees {
  private:
   struct Entry {
     std::shared_ptr<Event> after;
-    std::shared_ptr<Memory> memory;
+    std::shared_ptr<const void> memory;
   };
 
   // A queue's events pass in order, so only the first of its entries need be asked.

@@ -17,10 +17,29 @@ Origin origin_of(MemoryKind kind) {
   return kind == MemoryKind::pinned ? Origin::pinned : Origin::managed;
 }
 
+Status map_for(const std::set<Device*>& peers, Memory& memory) {
+  for (Device* peer : peers) HFB_CHECK(peer->map_peer_memory(memory));
+  return {};
+}
+
+// Letting go of its memory ends the lease.
+Allocation leased(const std::shared_ptr<Lease>& lease, std::size_t size) {
+  const MemoryPool& pool = *lease->pool;
+  return {
+      lease->memory->bytes().first(size),
+      Origin::device,
+      &pool.device,
+      static_cast<unsigned>(pool.coherence == Coherence::uncached ? hipDeviceMallocUncached : hipDeviceMallocDefault),
+      {lease, lease->memory.get()}};
+}
+
 }  // namespace
 
 Session::Session(const Platform& platform) : platform(platform) {
-  for (Device* device : platform.devices) contexts_.push_back(std::make_unique<Context>(*device));
+  for (Device* device : platform.devices) {
+    const Context& context = *contexts_.emplace_back(std::make_unique<Context>(*device));
+    context.default_pool->handle = pools.add(context.default_pool);
+  }
 }
 
 Result<Context*> Session::context(int ordinal) const {
@@ -43,7 +62,17 @@ Result<std::shared_ptr<Stream>> Session::stream(hipStream_t handle) {
   return own;
 }
 
-Result<void*> Session::allocate(Context& context, const MemoryRequest& request, unsigned flags) {
+Status Session::record(Stream& stream, const RecordEvent& record, bool is_external) {
+  HFB_TRY(const Submitted outcome, captures.any() ? captures.record(stream, record, is_external) : Submitted::queued);
+  return outcome == Submitted::queued ? run(stream, record) : Status();
+}
+
+Status Session::wait(const std::shared_ptr<Stream>& stream, const WaitForEvent& wait, bool is_external) {
+  HFB_TRY(const Submitted outcome, captures.any() ? captures.wait(stream, wait, is_external) : Submitted::queued);
+  return outcome == Submitted::queued ? run(*stream, wait) : Status();
+}
+
+Result<std::shared_ptr<Memory>> Session::take_from_driver(Context& context, const MemoryRequest& request) {
   // A driver rounds the size up, which would wrap around.
   if (request.size > PTRDIFF_MAX) return fail(Errc::out_of_memory, "cannot allocate ", request.size, " bytes");
   context.collect_finished();
@@ -53,22 +82,91 @@ Result<void*> Session::allocate(Context& context, const MemoryRequest& request, 
   if (!allocated && allocated.error().code == Errc::out_of_memory) {
     // A loop of hipMallocAsync and hipFreeAsync can run far ahead of the device.
     HFB_CHECK(context.pending_frees.finish());
+    for (const auto& pool : pools.all()) pool->trim(0);
     allocated = device.allocate(request);
   }
-  HFB_TRY(const std::shared_ptr<Memory> memory, std::move(allocated));
+  HFB_TRY(std::shared_ptr<Memory> memory, std::move(allocated));
+  if (request.kind == MemoryKind::device) HFB_CHECK(map_for(context.peers(), *memory));
+  return memory;
+}
+
+Result<void*> Session::allocate(Context& context, const MemoryRequest& request, unsigned flags) {
+  HFB_TRY(const std::shared_ptr<Memory> memory, take_from_driver(context, request));
   const MutableBytes bytes = memory->bytes().first(request.size);
-  if (request.kind == MemoryKind::device) {
-    for (Device* peer : context.peers()) HFB_CHECK(peer->map_peer_memory(*memory));
-  }
-  allocations.add({bytes, origin_of(request.kind), &device, flags, memory});
+  allocations.add({bytes, origin_of(request.kind), &context.device(), flags, memory});
   return bytes.data();
+}
+
+Result<std::shared_ptr<Lease>> Session::grow(MemoryPool& pool, std::size_t size) {
+  Context& context = context_of(pool.device);
+  if (!pool.make_room(size)) {
+    HFB_CHECK(context.pending_frees.finish());
+    if (!pool.make_room(size)) return fail(Errc::out_of_memory, size, " more bytes would pass the pool's maxSize");
+  }
+  HFB_TRY(const auto memory, take_from_driver(context, {MemoryKind::device, size, pool.coherence}));
+  HFB_CHECK(map_for(pool.peers(), *memory));
+  return pool.adopt(memory, size);
+}
+
+Result<AllocateMemory> Session::allocate_for_graph(Context& context, std::size_t size) {
+  HFB_TRY(const auto lease, grow(*context.graph_pool, size));
+  Allocation allocation = leased(lease, size);
+  allocation.belongs_to_graph = true;
+  allocations.track(allocation);
+  return AllocateMemory{std::move(allocation), size};
+}
+
+Result<FreeMemory> Session::free_in_graph(const void* pointer) {
+  std::optional<Allocation> allocation = allocations.find(pointer);
+  if (allocation && !allocation->belongs_to_graph) allocation = allocations.find_start(pointer);
+  if (allocation && allocation->bytes.data() == pointer && allocation->origin != Origin::registered) {
+    return FreeMemory{allocation->bytes.data()};
+  }
+  return fail(Errc::invalid_argument, hex(pointer), " is not the start of an allocation");
+}
+
+Result<void*> Session::allocate_in_order(MemoryPool& pool, std::size_t size, Stream& stream) {
+  Context& context = context_of(pool.device);
+  HFB_TRY(const CaptureInfo capture, captures.info(stream));
+  if (capture.status != hipStreamCaptureStatusNone) {
+    const std::optional<Allocation> freed = captures.take_freed(stream, pool.device, size);
+    HFB_TRY(const AllocateMemory work, freed ? AllocateMemory{*freed, size} : allocate_for_graph(context, size));
+    HFB_CHECK(map_for(pool.peers(), *work.allocation.memory));
+    HFB_CHECK(captures.add(stream, work));
+    return work.allocation.bytes.data();
+  }
+
+  std::shared_ptr<Lease> lease = pool.reuse(size, stream.id());
+  if (!lease) {
+    context.pending_frees.collect();
+    lease = pool.reuse(size, stream.id());
+  }
+  // Peer access may have been enabled while a block lay in the pool.
+  const Status mapped = lease ? map_for(context.peers(), *lease->memory) : Status();
+  if (!lease) {
+    HFB_TRY(lease, grow(pool, size));
+  }
+  Allocation allocation = leased(lease, size);
+  allocation.lease = lease.get();
+  allocations.add(allocation);
+  if (mapped) return allocation.bytes.data();
+  std::ignore = release_in_order(allocation, stream);
+  return mapped.error();
+}
+
+std::shared_ptr<MemoryPool> Session::current_pool(const Context& context) {
+  hipMemPool_t handle = context.current_pool;
+  if (!handle) return context.default_pool;
+  Result<std::shared_ptr<MemoryPool>> pool = pools.find(handle);
+  return pool ? *pool : context.default_pool;
 }
 
 Status Session::release_in_order(const Allocation& allocation, Stream& stream) {
   HFB_CHECK(stream.order());
-  HFB_TRY(std::shared_ptr<Event> event, stream.tail());
+  // No wait would cover a new event in a stream that is known to be idle.
+  HFB_TRY(std::shared_ptr<Event> event, stream.has_work_beyond(0) ? stream.tail() : std::shared_ptr<Event>());
   context_of(*allocation.device).pending_frees.add(stream.id(), std::move(event), allocation.memory);
-  allocations.remove(allocation.bytes.data());
+  if (allocations.remove(allocation.bytes.data()) && allocation.lease) allocation.lease->free_on(stream.id());
   return {};
 }
 
@@ -104,6 +202,7 @@ bool Session::is_busy() const {
 Status Session::reset(Context& context) {
   Device& device = context.device();
   HFB_CHECK(context.synchronize());
+  captures.abandon([&](const Stream& stream) { return &stream.context() == &context; });
   streams.remove_if([&](const Stream& stream) { return &stream.context() == &context; });
   events.remove_if([&](const EventSlot& event) { return &event.device == &device; });
   functions.remove_if([&](const Function& function) { return &function.device == &device; });
@@ -115,6 +214,9 @@ Status Session::reset(Context& context) {
     context.remove_peer(other->device());
   }
   context.collect_finished();
+  pools.remove_if(
+      [&](const MemoryPool& pool) { return &pool.device == &device && &pool != context.default_pool.get(); });
+  context.default_pool->trim(0);
   context.reset_settings();
   return {};
 }

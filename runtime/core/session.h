@@ -3,6 +3,8 @@
 
 #include "runtime/core/context.h"
 #include "runtime/core/event.h"
+#include "runtime/core/graph/capture.h"
+#include "runtime/core/graph/graph_exec.h"
 #include "runtime/core/handle_table.h"
 #include "runtime/device/platform.h"
 #include "runtime/registry/loaded_binary.h"
@@ -44,8 +46,31 @@ class Session {
   // Takes the special handles too.
   Result<std::shared_ptr<Stream>> stream(hipStream_t handle);
 
+  // Runs a command on the stream, or records it if the stream is being captured.
+  template <class Command>
+  Result<Submitted> submit(Stream& stream, const Command& command) {
+    if (captures.any()) [[unlikely]] {
+      HFB_TRY(const Submitted outcome, captures.add(stream, recordable(command)));
+      if (outcome == Submitted::recorded) return outcome;
+    }
+    HFB_CHECK(run(stream, command));
+    return Submitted::queued;
+  }
+
+  // The same for events, which in a capture only make edges unless they are external.
+  Status record(Stream& stream, const RecordEvent& record, bool is_external = false);
+  Status wait(const std::shared_ptr<Stream>& stream, const WaitForEvent& wait, bool is_external = false);
+
   // The request's size is above 0. `flags` are kept for the program to read back.
   Result<void*> allocate(Context& context, const MemoryRequest& request, unsigned flags);
+
+  // Memory for the stream's work from now on, or in a capture an allocation node's. The size is above 0.
+  Result<void*> allocate_in_order(MemoryPool& pool, std::size_t size, Stream& stream);
+  Result<AllocateMemory> allocate_for_graph(Context& context, std::size_t size);
+  Result<FreeMemory> free_in_graph(const void* pointer);
+
+  // Where hipMallocAsync takes from.
+  std::shared_ptr<MemoryPool> current_pool(const Context& context);
 
   // Forgets it at once, and frees it when the stream's present work is done.
   Status release_in_order(const Allocation& allocation, Stream& stream);
@@ -66,8 +91,19 @@ class Session {
   HandleTable<hipEvent_t, EventSlot> events{"valid event"};
   HandleTable<hipModule_t, ModuleSlot> modules{"module"};
   HandleTable<hipFunction_t, Function> functions{"function"};
+  HandleTable<hipMemPool_t, MemoryPool> pools{"memory pool", Errc::invalid_argument, Errc::invalid_argument};
+  HandleTable<hipGraphExec_t, GraphExec> graph_execs{"graph that can be launched", Errc::invalid_argument,
+                                                     Errc::invalid_argument};
+  Graphs graphs;
+  Captures captures{graphs};
 
  private:
+  static Work recordable(const Dispatch& dispatch) { return RecordedDispatch(dispatch); }
+  static Work recordable(const auto& command) { return command; }
+
+  Result<std::shared_ptr<Memory>> take_from_driver(Context& context, const MemoryRequest& request);
+  Result<std::shared_ptr<Lease>> grow(MemoryPool& pool, std::size_t size);
+
   std::vector<std::unique_ptr<Context>> contexts_;
 };
 

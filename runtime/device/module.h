@@ -26,6 +26,13 @@ struct KernelInfo {
   std::uint32_t private_size = 0;      // for each thread
   std::uint32_t registers = 0;         // for each thread; 0 if unknown
   std::uint32_t scalar_registers = 0;  // for each wave; 0 if unknown
+
+  // To the end of the last parameter.
+  std::size_t packed_size() const {
+    std::size_t size = 0;
+    for (const Parameter& parameter : parameters) size = std::max(size, std::size_t{parameter.offset} + parameter.size);
+    return size;
+  }
 };
 
 // Owned by its module. It may be launched from many threads at once, on any queue of its device.

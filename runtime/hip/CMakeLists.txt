@@ -5,10 +5,16 @@ add_library(hfb_hip OBJECT
   compat/hip5_properties.cpp
   context.cpp
   copies.cpp
+  copies_3d.cpp
   devices.cpp
   entry.cpp
   errors.cpp
   event.cpp
+  graph/capture.cpp
+  graph/change_nodes.cpp
+  graph/graph.cpp
+  graph/graph_exec.cpp
+  graph/read_nodes.cpp
   kernel_queries.cpp
   launch.cpp
   lookup.cpp
@@ -16,6 +22,7 @@ add_library(hfb_hip OBJECT
   modules.cpp
   per_thread.cpp
   pointers.cpp
+  pool.cpp
   properties.cpp
   registration.cpp
   stream.cpp

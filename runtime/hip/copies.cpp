@@ -15,21 +15,20 @@ hipError_t copy_1d(const char* call, void* to, const void* from, size_t size, hi
 hipError_t copy_2d(const char* call, void* to, size_t to_pitch, const void* from, size_t from_pitch, Shape shape,
                    hipMemcpyKind kind, Schedule schedule) {
   return entry(call, [&](Session& session) {
-    return copy_rows(session, to, to_pitch, from, from_pitch, shape, kind, schedule);
+    return transfer(session, Copy{{to, to_pitch}, {from, from_pitch}, shape, kind}, schedule);
   });
-}
-
-hipError_t fill_1d(const char* call, void* to, auto value, size_t count, Schedule schedule) {
-  return entry(call, [&](Session& session) { return fill_values(session, to, value, count, schedule); });
 }
 
 // The width counts values.
 hipError_t fill_2d(const char* call, void* to, size_t pitch, auto value, Shape shape, Schedule schedule) {
   return entry(call, [&](Session& session) -> Status {
-    HFB_CHECK(require(shape.width <= SIZE_MAX / sizeof value, "the width is too large"));
-    HFB_CHECK(require(pitch % sizeof value == 0, "the pitch is not a multiple of the value's size"));
-    return fill_rows(session, to, pitch, bytes_of(value), {shape.width * sizeof value, shape.height}, schedule);
+    HFB_TRY(const Fill fill, fill_of_values({to, pitch}, shape, static_cast<std::uint32_t>(value), sizeof value));
+    return transfer(session, fill, schedule);
   });
+}
+
+hipError_t fill_1d(const char* call, void* to, auto value, size_t count, Schedule schedule) {
+  return fill_2d(call, to, count * sizeof value, value, {count}, schedule);
 }
 
 }  // namespace
@@ -79,7 +78,9 @@ hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_dev
   return entry(__func__, [&](Session& session) -> Status {
     for (const int device : {to_device, from_device}) {
       HFB_TRY(Context * context, session.context(device));
-      if (context != &session.current() || to_device != from_device) HFB_CHECK(context->synchronize());
+      if (context == &session.current() && to_device == from_device) continue;
+      HFB_CHECK(session.captures.check_may_wait_for(*context));
+      HFB_CHECK(context->synchronize());
     }
     return copy_bytes(session, to, from, size, hipMemcpyDeviceToDevice, blocking());
   });

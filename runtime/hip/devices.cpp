@@ -72,7 +72,10 @@ hipError_t hipSetDeviceFlags(unsigned flags) {
 }
 
 hipError_t hipDeviceSynchronize() {
-  return waiting_entry(__func__, [](Session& session) { return session.current().synchronize(); });
+  return waiting_entry(__func__, [](Session& session) -> Status {
+    HFB_CHECK(session.captures.check_may_wait_for(session.current()));
+    return session.current().synchronize();
+  });
 }
 
 hipError_t hipDeviceReset() {

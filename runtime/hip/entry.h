@@ -75,6 +75,13 @@ inline Status require_done(const Result<bool>& is_done) {
   return *is_done ? Status() : refuse(hipErrorNotReady, "");
 }
 
+// A list that a call is given by its start and its length.
+template <class T>
+Result<std::span<const T>> list_of(const T* start, std::size_t count) {
+  HFB_CHECK(require(start || count == 0, "a list is null, and its length is not 0"));
+  return std::span(start, count);
+}
+
 // Writes a call's one result.
 template <class T>
 Status store(T* output, const std::type_identity_t<T>& value) {

@@ -9,18 +9,24 @@ using namespace hfb::hip;
 
 namespace {
 
+Result<std::shared_ptr<EventSlot>> event_to_ask(Session& session, hipEvent_t handle) {
+  HFB_TRY(auto slot, session.events.find(handle));
+  HFB_CHECK(session.captures.check_may_ask(slot));
+  return slot;
+}
+
 Result<EventSlot::Recording> timed_recording(Session& session, hipEvent_t handle) {
-  HFB_TRY(const auto slot, session.events.find(handle));
+  HFB_TRY(const auto slot, event_to_ask(session, handle));
   if (slot->flags & hipEventDisableTiming) return fail(Errc::invalid_handle, "an event was created without timing");
   EventSlot::Recording recording = slot->get();
   if (!recording.event) return fail(Errc::invalid_handle, "an event has not been recorded");
   return recording;
 }
 
-Status record_event(Session& session, hipEvent_t event, hipStream_t stream) {
-  HFB_TRY(const auto slot, session.events.find(event));
+Status record_event(Session& session, hipEvent_t event, hipStream_t stream, bool is_external = false) {
+  HFB_TRY(auto slot, session.events.find(event));
   HFB_TRY(const auto target, session.stream(stream));
-  return slot->record(*target);
+  return session.record(*target, {event, std::move(slot)}, is_external);
 }
 
 }  // namespace
@@ -55,20 +61,20 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
 hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned flags) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(require(flags == hipEventRecordDefault || flags == hipEventRecordExternal, "unknown flags"));
-    return record_event(session, event, stream);
+    return record_event(session, event, stream, flags == hipEventRecordExternal);
   });
 }
 
 hipError_t hipEventQuery(hipEvent_t event) {
   return waiting_entry(__func__, [&](Session& session) -> Status {
-    HFB_TRY(const auto slot, session.events.find(event));
+    HFB_TRY(const auto slot, event_to_ask(session, event));
     return require_done(slot->get().query());
   });
 }
 
 hipError_t hipEventSynchronize(hipEvent_t event) {
   return waiting_entry(__func__, [&](Session& session) -> Status {
-    HFB_TRY(const auto slot, session.events.find(event));
+    HFB_TRY(const auto slot, event_to_ask(session, event));
     return slot->get().synchronize();
   });
 }

@@ -32,24 +32,6 @@ Result<CallConfiguration> pop_configuration() {
   return top;
 }
 
-// `extra` is a list of keys and values that gives the arguments as one buffer.
-Result<Arguments> module_arguments(void** arguments, void** extra) {
-  if (!extra) return Arguments(arguments);
-  HFB_CHECK(require(!arguments, "the arguments are given both one by one and as a buffer"));
-  const std::byte* buffer = nullptr;
-  const std::size_t* size = nullptr;
-  for (; extra[0] != HIP_LAUNCH_PARAM_END && extra[0] != nullptr; extra += 2) {
-    if (extra[0] == HIP_LAUNCH_PARAM_BUFFER_POINTER) {
-      buffer = static_cast<const std::byte*>(extra[1]);
-    } else {
-      HFB_CHECK(require(extra[0] == HIP_LAUNCH_PARAM_BUFFER_SIZE, "`extra` holds an unknown key"));
-      size = static_cast<const std::size_t*>(extra[1]);
-    }
-  }
-  HFB_CHECK(require(!buffer || size, "`extra` gives a buffer and no size"));
-  return Arguments(Bytes(buffer, buffer ? *size : 0));
-}
-
 Status launch_function(Session& session, hipFunction_t function, LaunchRequest request, void** arguments,
                        void** extra) {
   if (!function) return fail(Errc::invalid_handle, "the function is null");

@@ -10,6 +10,7 @@ namespace {
 Status allocate(Session& session, Context& context, void** pointer, const MemoryRequest& request, unsigned flags = 0) {
   HFB_CHECK(store(pointer, nullptr));
   if (request.size == 0) return {};
+  HFB_CHECK(session.captures.check_unsafe_call());
   HFB_TRY(*pointer, session.allocate(context, request, flags));
   return {};
 }
@@ -45,6 +46,7 @@ Result<Allocation> find_freeable(Session& session, const void* pointer) {
 hipError_t free_memory(const char* call, void* pointer) {
   return cleanup_entry(call, [&](Session& session) -> Status {
     if (!pointer) return {};
+    HFB_CHECK(session.captures.check_unsafe_call());
     HFB_TRY(const Allocation allocation, find_freeable(session, pointer));
     return session.release(allocation);
   });
@@ -75,6 +77,14 @@ hipError_t hipMallocPitch(void** pointer, size_t* pitch, size_t width, size_t he
   });
 }
 
+hipError_t hipMalloc3D(hipPitchedPtr* pointer, hipExtent extent) {
+  if (!pointer) return entry(__func__, [&] { return require_outputs(pointer); });
+  std::size_t rows = 0;
+  if (__builtin_mul_overflow(extent.height, extent.depth, &rows)) rows = SIZE_MAX;
+  *pointer = {nullptr, 0, extent.width, extent.height};
+  return hipMallocPitch(&pointer->ptr, &pointer->pitch, extent.width, rows);
+}
+
 HFB_EXPORT hipError_t hipMemAllocPitch(void** pointer, size_t* pitch, size_t width, size_t height,
                                        unsigned element_size) {
   if (width == 0 || height == 0 || (element_size != 4 && element_size != 8 && element_size != 16)) {
@@ -89,14 +99,6 @@ hipError_t hipMallocManaged(void** pointer, size_t size, unsigned flags) {
     HFB_CHECK(require(size > 0, "the size is 0"));
     HFB_CHECK(require(flags == hipMemAttachGlobal || flags == hipMemAttachHost, "unknown flags"));
     return allocate(session, session.current(), pointer, {MemoryKind::managed, size});
-  });
-}
-
-// Memory that exists at once is there in time for any point of the stream.
-hipError_t hipMallocAsync(void** pointer, size_t size, hipStream_t stream) {
-  return entry(__func__, [&](Session& session) -> Status {
-    HFB_TRY(const auto target, session.stream(stream));
-    return allocate(session, target->context(), pointer, {MemoryKind::device, size});
   });
 }
 
@@ -127,6 +129,11 @@ hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
   return cleanup_entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const auto target, session.stream(stream));
     if (!pointer) return {};
+    if (session.captures.any()) {
+      HFB_TRY(const FreeMemory work, session.free_in_graph(pointer));
+      HFB_TRY(const Submitted outcome, session.captures.add(*target, work));
+      if (outcome == Submitted::recorded) return {};
+    }
     HFB_TRY(const Allocation allocation, find_freeable(session, pointer));
     return session.release_in_order(allocation, *target);
   });
@@ -140,6 +147,7 @@ hipError_t hipHostRegister(void* host, size_t size, unsigned flags) {
     constexpr unsigned kKnown = hipHostRegisterPortable | hipHostRegisterMapped | hipHostRegisterIoMemory |
                                 hipExtHostRegisterCoarseGrained | hipExtHostRegisterUncached;
     HFB_CHECK(require(!(flags & ~kKnown), "unknown flags"));
+    HFB_CHECK(session.captures.check_unsafe_call());
     if (const auto known = session.allocations.find(host); known && known->origin != Origin::registered) {
       return fail(Errc::invalid_argument, hex(host), " was allocated through HIP");
     }
@@ -166,6 +174,7 @@ hipError_t hipHostRegister(void* host, size_t size, unsigned flags) {
 hipError_t hipHostUnregister(void* host) {
   return cleanup_entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(require(host, "the pointer is null"));
+    HFB_CHECK(session.captures.check_unsafe_call());
     const std::optional<Allocation> allocation = session.allocations.find_start(host);
     if (!allocation || allocation->origin != Origin::registered) {
       return refuse(hipErrorHostMemoryNotRegistered, hex(host), " is not the start of registered memory");

@@ -19,6 +19,10 @@ HFB_EXPORT hipError_t hipGetDriverEntryPoint_spt(const char* name, void** functi
                                 result);
 }
 
+HFB_EXPORT hipError_t hipGraphLaunch_spt(hipGraphExec_t exec, hipStream_t stream) {
+  return hipGraphLaunch(exec, own(stream));
+}
+
 HFB_EXPORT hipError_t hipLaunchHostFunc_spt(hipStream_t stream, hipHostFn_t function, void* data) {
   return hipLaunchHostFunc(own(stream), function, data);
 }
@@ -31,6 +35,10 @@ HFB_EXPORT hipError_t hipLaunchKernel_spt(const void* kernel, dim3 grid, dim3 bl
 HFB_EXPORT hipError_t hipMemcpy2DAsync_spt(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                                            size_t height, hipMemcpyKind kind, hipStream_t stream) {
   return hipMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, own(stream));
+}
+
+HFB_EXPORT hipError_t hipMemcpy3DAsync_spt(const hipMemcpy3DParms* parameters, hipStream_t stream) {
+  return hipMemcpy3DAsync(parameters, own(stream));
 }
 
 HFB_EXPORT hipError_t hipMemcpyAsync_spt(void* to, const void* from, size_t size, hipMemcpyKind kind,
@@ -53,6 +61,10 @@ HFB_EXPORT hipError_t hipMemset2DAsync_spt(void* to, size_t pitch, int value, si
   return hipMemset2DAsync(to, pitch, value, width, height, own(stream));
 }
 
+HFB_EXPORT hipError_t hipMemset3DAsync_spt(hipPitchedPtr to, int value, hipExtent extent, hipStream_t stream) {
+  return hipMemset3DAsync(to, value, extent, own(stream));
+}
+
 HFB_EXPORT hipError_t hipMemsetAsync_spt(void* to, int value, size_t size, hipStream_t stream) {
   return hipMemsetAsync(to, value, size, own(stream));
 }
@@ -62,14 +74,23 @@ HFB_EXPORT hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCall
   return hipStreamAddCallback(own(stream), callback, data, flags);
 }
 
+HFB_EXPORT hipError_t hipStreamBeginCapture_spt(hipStream_t stream, hipStreamCaptureMode mode) {
+  return hipStreamBeginCapture(own(stream), mode);
+}
+
+HFB_EXPORT hipError_t hipStreamEndCapture_spt(hipStream_t stream, hipGraph_t* graph) {
+  return hipStreamEndCapture(own(stream), graph);
+}
+
 HFB_EXPORT hipError_t hipStreamGetCaptureInfo_spt(hipStream_t stream, hipStreamCaptureStatus* status,
                                                   unsigned long long* id) {
   return hipStreamGetCaptureInfo(own(stream), status, id);
 }
 
 HFB_EXPORT hipError_t hipStreamGetCaptureInfo_v2_spt(hipStream_t stream, hipStreamCaptureStatus* status,
-                                                     unsigned long long* id, void*, void*, size_t*) {
-  return hipStreamGetCaptureInfo(own(stream), status, id);
+                                                     unsigned long long* id, hipGraph_t* graph,
+                                                     const hipGraphNode_t** last_nodes, size_t* last_count) {
+  return hipStreamGetCaptureInfo_v2(own(stream), status, id, graph, last_nodes, last_count);
 }
 
 HFB_EXPORT hipError_t hipStreamGetFlags_spt(hipStream_t stream, unsigned* flags) {

@@ -60,7 +60,7 @@ hipDeviceProp_t properties_of(const DeviceInfo& info) {
   out.pciDeviceID = to_int(info.pci_device);
   out.integrated = info.integrated;
   out.textureAlignment = out.texturePitchAlignment = out.surfaceAlignment = kPitchAlignment;
-  out.concurrentKernels = out.canMapHostMemory = out.managedMemory = 1;
+  out.concurrentKernels = out.canMapHostMemory = out.managedMemory = out.memoryPoolsSupported = 1;
   out.concurrentManagedAccess = info.shares_managed_memory;
   out.directManagedMemAccessFromHost = info.host_reaches_managed_pages;
   out.pageableMemoryAccess = info.uses_pageable_memory;
@@ -109,6 +109,7 @@ int attribute_of(const DeviceInfo& info, hipDeviceAttribute_t attribute) {
     case hipDeviceAttributeIntegrated: return device.integrated;
     case hipDeviceAttributeL2CacheSize: return device.l2CacheSize;
     case hipDeviceAttributeManagedMemory: return device.managedMemory;
+    case hipDeviceAttributeMemoryPoolsSupported: return device.memoryPoolsSupported;
     case hipDeviceAttributeMaxBlocksPerMultiProcessor: return device.maxBlocksPerMultiProcessor;
     case hipDeviceAttributeMaxBlockDimX: return device.maxThreadsDim[0];
     case hipDeviceAttributeMaxBlockDimY: return device.maxThreadsDim[1];

@@ -26,6 +26,16 @@ auto on_stream(hipStream_t handle, auto body) {
   };
 }
 
+// The same for a body that waits for the stream, or asks whether it would have to.
+auto on_running_stream(hipStream_t handle, auto body) {
+  return [handle, body](Session& session) -> Status {
+    HFB_TRY(const auto stream, session.stream(handle));
+    HFB_CHECK(session.captures.check_may_run(*stream));
+    if (!names_null_stream(handle)) HFB_CHECK(session.captures.check_unsafe_call());
+    return body(*stream);
+  };
+}
+
 }  // namespace
 
 hipError_t hipStreamCreate(hipStream_t* stream) { return create(__func__, stream, hipStreamDefault); }
@@ -44,14 +54,15 @@ hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest) {
 }
 
 hipError_t hipStreamGetPriority(hipStream_t stream, int* priority) {
-  return entry(__func__,
-               on_stream(stream, [&](Stream& found) { return store(priority, static_cast<int>(found.priority())); }));
+  const auto body = [&](Stream& found) { return store(priority, static_cast<int>(found.priority())); };
+  return entry(__func__, on_stream(stream, body));
 }
 
 hipError_t hipStreamDestroy(hipStream_t stream) {
   return cleanup_entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(std::shared_ptr<Stream> removed, session.streams.remove(stream));
     Context& context = removed->context();
+    session.captures.abandon([&](const Stream& origin) { return &origin == removed.get(); });
     removed = nullptr;
     context.collect_finished();
     return {};
@@ -63,13 +74,13 @@ hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags) {
 }
 
 hipError_t hipStreamGetId(hipStream_t stream, unsigned long long* id) {
-  return entry(__func__,
-               on_stream(stream, [&](Stream& found) { return store(id, static_cast<std::uint64_t>(found.id())); }));
+  const auto body = [&](Stream& found) { return store(id, static_cast<std::uint64_t>(found.id())); };
+  return entry(__func__, on_stream(stream, body));
 }
 
 hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t* device) {
-  return entry(__func__,
-               on_stream(stream, [&](Stream& found) { return store(device, found.context().device().ordinal()); }));
+  const auto body = [&](Stream& found) { return store(device, found.context().device().ordinal()); };
+  return entry(__func__, on_stream(stream, body));
 }
 
 HFB_EXPORT int hipGetStreamDeviceId(hipStream_t stream) {
@@ -79,66 +90,43 @@ HFB_EXPORT int hipGetStreamDeviceId(hipStream_t stream) {
 }
 
 hipError_t hipStreamQuery(hipStream_t stream) {
-  return waiting_entry(__func__, on_stream(stream, [](Stream& found) { return require_done(found.query()); }));
+  return waiting_entry(__func__, on_running_stream(stream, [](Stream& found) { return require_done(found.query()); }));
 }
 
 hipError_t hipStreamSynchronize(hipStream_t stream) {
-  return waiting_entry(__func__, on_stream(stream, [](Stream& found) { return found.synchronize(); }));
+  const auto body = [](Stream& found) -> Status {
+    HFB_CHECK(found.synchronize());
+    found.context().pending_frees.collect();
+    return {};
+  };
+  return waiting_entry(__func__, on_running_stream(stream, body));
 }
 
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_CHECK(require(flags == 0, "the flags must be 0"));
+    HFB_CHECK(require(flags == hipEventWaitDefault || flags == hipEventWaitExternal, "unknown flags"));
     HFB_TRY(const auto target, session.stream(stream));
-    HFB_TRY(const auto slot, session.events.find(event));
-    const std::shared_ptr<Event> recorded = slot->get().event;
-    return recorded ? target->submit([&](Queue& queue) { return queue.wait_for(recorded); }) : Status();
+    HFB_TRY(auto slot, session.events.find(event));
+    return session.wait(target, {event, std::move(slot)}, flags == hipEventWaitExternal);
   });
 }
 
 hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* data, unsigned flags) {
-  const auto add = [&](Stream& found) -> Status {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_TRY(const auto target, session.stream(stream));
     HFB_CHECK(require(callback && flags == 0, "the callback is null, or the flags are not 0"));
-    return found.call_on_host([stream, callback, data](const Status& reached) {
+    HFB_CHECK(session.captures.check_may_run(*target));
+    return target->call_on_host([stream, callback, data](const Status& reached) {
       callback(stream, reached ? hipSuccess : to_hip_error(reached.error()), data);
     });
-  };
-  return entry(__func__, on_stream(stream, add));
+  });
 }
 
 hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* data) {
-  const auto add = [&](Stream& found) -> Status {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_TRY(const auto target, session.stream(stream));
     HFB_CHECK(require(function, "the function is null"));
-    return found.call_on_host(
-        [function, data](const Status& reached) {
-          if (reached) function(data);
-        },
-        Stream::Failures::fatal);
-  };
-  return entry(__func__, on_stream(stream, add));
-}
-
-// Libraries ask these before every operation. No capture can begin here, so none is ever under way.
-
-hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus* status) {
-  return entry(__func__, on_stream(stream, [&](Stream&) { return store(status, hipStreamCaptureStatusNone); }));
-}
-
-hipError_t hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStatus* status, unsigned long long* id) {
-  if (id) *id = 0;
-  return hipStreamIsCapturing(stream, status);
-}
-
-// The other results have a meaning only during a capture.
-HFB_EXPORT hipError_t hipStreamGetCaptureInfo_v2(hipStream_t stream, hipStreamCaptureStatus* status,
-                                                 unsigned long long* id, void*, void*, size_t*) {
-  return hipStreamGetCaptureInfo(stream, status, id);
-}
-
-hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode* mode) {
-  return entry(__func__, [&]() -> Status {
-    HFB_CHECK(require(mode && *mode <= hipStreamCaptureModeRelaxed, "the mode is null or unknown"));
-    std::swap(*mode, thread_state().capture_mode);
+    HFB_CHECK(session.submit(*target, HostCall{function, data}));
     return {};
   });
 }

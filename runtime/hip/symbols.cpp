@@ -1,5 +1,7 @@
 // Device variables, named by the address of their host twin.
 
+#include "runtime/hip/symbols.h"
+
 #include "runtime/core/copies.h"
 #include "runtime/hip/entry.h"
 #include "runtime/registry/registry.h"
@@ -21,11 +23,10 @@ Result<std::vector<MutableBytes>> find_copies(Session& session, const void* symb
   return copies;
 }
 
-// The part in each copy of the variable, on the device of the stream that will copy it. Usually there is one.
+// The part in each copy of the variable. Usually there is one.
 Result<std::vector<std::byte*>> find_parts(Session& session, const void* symbol, size_t offset, size_t size,
-                                           hipStream_t stream, Registry::Copies which) {
-  HFB_TRY(const auto target, session.stream(stream));
-  HFB_TRY(const std::vector<MutableBytes> copies, find_copies(session, symbol, target->context().device(), which));
+                                           Device& device, Registry::Copies which) {
+  HFB_TRY(const std::vector<MutableBytes> copies, find_copies(session, symbol, device, which));
   if (!fits(offset, size, copies.front().size())) {
     return fail(Errc::invalid_argument, size, " bytes at offset ", offset, " do not fit a variable of ",
                 copies.front().size());
@@ -56,7 +57,9 @@ hipError_t copy_to(const char* call, const void* symbol, const void* from, size_
                    hipMemcpyKind kind, Schedule schedule) {
   return entry(call, [&](Session& session) -> Status {
     if (kind == hipMemcpyDeviceToHost) return refuse(hipErrorInvalidMemcpyDirection, "a symbol is not on the host");
-    HFB_TRY(const auto parts, find_parts(session, symbol, offset, size, schedule.stream, Registry::Copies::all));
+    HFB_TRY(const auto stream, session.stream(schedule.stream));
+    HFB_TRY(const auto parts,
+            find_parts(session, symbol, offset, size, stream->context().device(), Registry::Copies::all));
     for (std::byte* to : parts) HFB_CHECK(copy_bytes(session, to, from, size, kind, schedule));
     return {};
   });
@@ -66,7 +69,9 @@ hipError_t copy_from(const char* call, void* to, const void* symbol, size_t size
                      Schedule schedule) {
   return entry(call, [&](Session& session) -> Status {
     if (kind == hipMemcpyHostToDevice) return refuse(hipErrorInvalidMemcpyDirection, "a symbol is not on the host");
-    HFB_TRY(const auto parts, find_parts(session, symbol, offset, size, schedule.stream, Registry::Copies::in_use));
+    HFB_TRY(const auto stream, session.stream(schedule.stream));
+    HFB_TRY(const auto parts,
+            find_parts(session, symbol, offset, size, stream->context().device(), Registry::Copies::in_use));
     if (parts.size() > 1) HFB_CHECK(check_copies_agree(session, parts, size, schedule.stream));
     return copy_bytes(session, to, parts.front(), size, kind, schedule);
   });
@@ -74,11 +79,17 @@ hipError_t copy_from(const char* call, void* to, const void* symbol, size_t size
 
 }  // namespace
 
+Result<std::byte*> hfb::hip::symbol_address(Session& session, const void* symbol, size_t offset, size_t size) {
+  HFB_TRY(const auto parts,
+          find_parts(session, symbol, offset, size, session.current().device(), Registry::Copies::all));
+  if (parts.size() > 1) return several_copies("no one address stands for them all");
+  return parts.front();
+}
+
 hipError_t hipGetSymbolAddress(void** pointer, const void* symbol) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_TRY(const auto copies, find_copies(session, symbol, session.current().device(), Registry::Copies::all));
-    if (copies.size() > 1) return several_copies("no one address stands for them all");
-    return store(pointer, copies.front().data());
+    HFB_TRY(std::byte * address, symbol_address(session, symbol, 0, 0));
+    return store(pointer, address);
   });
 }
 

@@ -9,10 +9,13 @@ find_program(HFB_SPIRV_BACKEND llc-22)
 set(cases
   cases/api_devices.hip
   cases/api_extended.hip
+  cases/api_graphs.hip
   cases/api_memory.hip
   cases/api_memory_kinds.hip
   cases/api_modules.hip
+  cases/api_pools.hip
   cases/api_streams.hip
+  cases/api_volumes.hip
   cases/assert.hip
   cases/atomics.hip
   cases/cooperation.hip

@@ -31,6 +31,16 @@ hipError_t hipMallocAsync(_Tp** __pointer, size_t __size, hipStream_t __stream) 
 }
 
 template <class _Tp>
+hipError_t hipMallocAsync(_Tp** __pointer, size_t __size, hipMemPool_t __pool, hipStream_t __stream) {
+  return hipMallocFromPoolAsync((void**)__pointer, __size, __pool, __stream);
+}
+
+template <class _Tp>
+hipError_t hipMallocFromPoolAsync(_Tp** __pointer, size_t __size, hipMemPool_t __pool, hipStream_t __stream) {
+  return hipMallocFromPoolAsync((void**)__pointer, __size, __pool, __stream);
+}
+
+template <class _Tp>
 hipError_t hipHostMalloc(_Tp** __pointer, size_t __size, unsigned __flags = hipHostMallocDefault) {
   return hipHostMalloc((void**)__pointer, __size, __flags);
 }

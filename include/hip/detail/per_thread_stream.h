@@ -24,6 +24,14 @@
 #define hipStreamAddCallback hipStreamAddCallback_spt
 #define hipStreamIsCapturing hipStreamIsCapturing_spt
 #define hipStreamGetCaptureInfo hipStreamGetCaptureInfo_spt
+#define hipMemcpy3D hipMemcpy3D_spt
+#define hipMemcpy3DAsync hipMemcpy3DAsync_spt
+#define hipMemset3D hipMemset3D_spt
+#define hipMemset3DAsync hipMemset3DAsync_spt
+#define hipStreamBeginCapture hipStreamBeginCapture_spt
+#define hipStreamEndCapture hipStreamEndCapture_spt
+#define hipStreamGetCaptureInfo_v2 hipStreamGetCaptureInfo_v2_spt
+#define hipGraphLaunch hipGraphLaunch_spt
 #define hipLaunchHostFunc hipLaunchHostFunc_spt
 #define hipEventRecord hipEventRecord_spt
 #define hipLaunchKernel hipLaunchKernel_spt

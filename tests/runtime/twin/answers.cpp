@@ -9,8 +9,8 @@
 namespace hfb::test {
 namespace {
 
-constexpr std::array kGroups = {"devices", "properties", "memory", "transfers",   "streams",
-                                "kernels", "launches",   "waits",  "registration"};
+constexpr std::array kGroups = {"devices",  "properties", "memory",  "transfers", "streams", "volumes",     "pools",
+                                "captures", "graphs",     "kernels", "launches",  "waits",   "registration"};
 
 // So that the probes cannot miss one.
 std::string list_attributes(const std::string& header) {

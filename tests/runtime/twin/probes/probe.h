@@ -18,6 +18,9 @@
 // For running the same probes on several calls. `probe` takes the case and the arguments.
 #define CALL(function) [](const std::string& what, auto... arguments) { return PROBE(function, what, arguments...); }
 
+// For a call and its per-thread twin. `probes` takes what CALL gives.
+#define WITH_TWIN(probes, function) (probes(CALL(function)), probes(CALL(function##_spt)))
+
 // Whether the probe should run. If so, one of the other two must follow.
 bool begin(const std::string& call, const std::string& what);
 bool finish(hipError_t result);
@@ -111,6 +114,10 @@ void probe_properties();
 void probe_memory();
 void probe_transfers();
 void probe_streams();
+void probe_volumes();
+void probe_pools();
+void probe_captures();
+void probe_graphs();
 void probe_kernels();
 void probe_launches();
 void probe_packets();

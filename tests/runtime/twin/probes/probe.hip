@@ -137,7 +137,8 @@ int main(int count, char** arguments) {
       {"devices", probe_devices},           {"properties", probe_properties}, {"memory", probe_memory},
       {"transfers", probe_transfers},       {"streams", probe_streams},       {"kernels", probe_kernels},
       {"launches", probe_launches},         {"packets", probe_packets},       {"waits", probe_waits},
-      {"registration", probe_registration},
+      {"registration", probe_registration}, {"volumes", probe_volumes},       {"pools", probe_pools},
+      {"captures", probe_captures},         {"graphs", probe_graphs},
   };
   if (count < 3) return 2;
   module_path = arguments[1];

@@ -4,8 +4,6 @@
 
 #include "probe.h"
 
-#define WITH_TWIN(probes, function) (probes(CALL(function)), probes(CALL(function##_spt)))
-
 namespace {
 
 void do_nothing(void*) {}

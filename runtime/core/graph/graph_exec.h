@@ -1,0 +1,67 @@
+// An executable graph: a graph's work in one order that its edges allow, which a launch gives to one stream.
+//
+// So every backend has graphs with no code of its own, and branches that could overlap run one after the other.
+#pragma once
+
+#include "runtime/core/graph/graph.h"
+
+namespace hfb::hip {
+
+class Session;
+
+// A copy of a graph's work. It stays valid when the graph changes or goes.
+struct Plan {
+  struct Step {
+    hipGraphNode_t node;
+    Work work;
+    std::vector<std::size_t> after;  // how many steps back each dependency lies
+    std::size_t inner_steps = 0;     // of a child graph, which follow this one
+    bool is_enabled = true;
+  };
+
+  // Needs the graphs' lock held.
+  static Result<Plan> of(Graphs& graphs, hipGraph_t graph);
+
+  std::vector<Step> steps;
+  std::vector<UserObject> user_objects;
+};
+
+// Why a plan cannot take another's place.
+struct Mismatch {
+  hipGraphExecUpdateResult kind;
+  hipGraphNode_t node;  // of the new plan; null if no one node is to blame
+};
+
+// Safe from any thread. A change affects only later launches.
+class GraphExec {
+ public:
+  GraphExec(Plan plan, std::uint64_t flags);
+
+  // Nothing is queued unless every kernel and all memory is still there. Launches of one graph never overlap.
+  Status launch(Session& session, const std::shared_ptr<Stream>& stream);
+
+  // Each takes nodes of the graph that it was made from. A child's plan must have the shape of the one before.
+  std::optional<Mismatch> update(Plan plan);
+  Status update_child(hipGraphNode_t node, Plan plan);
+  Status set_work(hipGraphNode_t node, Work work);
+  Result<bool> is_enabled(hipGraphNode_t node);
+  Status set_enabled(hipGraphNode_t node, bool is_enabled);
+
+  const std::uint64_t flags;
+
+ private:
+  class Replay;
+
+  // These need the lock held.
+  Result<Plan::Step*> step_of(hipGraphNode_t node);
+  Result<Plan::Step*> switchable_step_of(hipGraphNode_t node);
+
+  std::mutex mutex_;
+  Plan plan_;
+  std::unordered_map<hipGraphNode_t, std::size_t> positions_;
+  std::map<const Device*, std::shared_ptr<Stream>> side_streams_;  // for kernels of other devices than the stream's
+  std::shared_ptr<Event> last_end_;
+  QueueId last_queue_{};
+};
+
+}  // namespace hfb::hip
