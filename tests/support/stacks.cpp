@@ -18,6 +18,7 @@ StackFacts facts_of(Stack stack, Hip hip = Hip::ours) {
     case Stack::rocr_6_3: return {"rocr_6_3", hip == Hip::amd ? "hip-6.3" : "rocr-6.3", 6};
     case Stack::rocr_6_4: return {"rocr_6_4", "rocm-6", 6};
     case Stack::rocr_7_2: return {"rocr_7_2", "rocm-7", 7};
+    case Stack::llama: return {"llama", "llama", 6};
     case Stack::intel: break;
   }
   return {"intel", "intel", 0};

@@ -16,9 +16,10 @@ namespace hfb::test {
 enum class Stack {
   rocr_5_2,  // the system's
   rocr_6_3,  // conda-forge's
-  rocr_6_4,  // these three are roots of a newer Debian, with a C library of their own
+  rocr_6_4,  // the rest are roots of a newer Debian, with a C library of their own
   rocr_7_2,
   intel,
+  llama,  // llama.cpp, with the ROCm that Debian has built it for
 };
 
 // Those that run over libsim_kfd.so.

@@ -1,0 +1,80 @@
+// Debian's unmodified llama.cpp with its default settings, on our libamdhip64 and a simulated gfx906.
+#include <gmock/gmock.h>
+
+#include <regex>
+#include <set>
+
+#include "runtime/base/text.h"
+#include "tests/runtime/libraries/tiny_model.h"
+#include "tests/support/stacks.h"
+
+namespace hfb::test {
+namespace {
+
+class Llama : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    REQUIRE_STACK(Stack::llama);
+    // Its folder of backends is compiled in, but it looks in the current one too.
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(libraries_ / "ggml")) {
+      const Path name = entry.path().filename();
+      if (name == "libggml-hip.so" || name == "libggml-cpu-x64.so") create_symlink(entry.path(), folder_ / name);
+    }
+  }
+
+  Outcome run_program(const Command& command) const {
+    const Path tensile = std::filesystem::directory_iterator(libraries_ / "rocblas")->path() / "library";
+    const Environment environment = {
+        {"HIP_FATBIN_LOG", "info"}, {"ROCBLAS_TENSILE_LIBPATH", tensile}, {"GGML_NO_BACKTRACE", "1"}};
+    return run(on_stack(Stack::llama, command, {.environment = environment, .libraries = {libraries_ / "llama"}}),
+               {.directory = folder_.path(), .time_limit = std::chrono::minutes(5)});
+  }
+
+  const Path libraries_ = stack_libraries(Stack::llama);
+  TempDir folder_;
+};
+
+std::vector<std::string> first_tokens(const std::string& text, std::size_t count) {
+  const std::regex word("t[0-9]+");
+  std::vector<std::string> tokens(std::sregex_token_iterator(text.begin(), text.end(), word), {});
+  tokens.resize(std::min(tokens.size(), count));
+  return tokens;
+}
+
+TEST_F(Llama, PicksTheTokensOfItsCpuBackendThroughGraphs) {
+  write_file(folder_ / "tiny.gguf", tiny_llama_model());
+  // It can exit before its logger has printed the last token, so it is asked for more than are compared.
+  const Command generate = {stack_prefix(Stack::llama) / "bin/llama-completion",
+                            "-m",
+                            "tiny.gguf",
+                            "-p",
+                            "hi",
+                            "-n",
+                            "20",
+                            "--temp",
+                            "0",
+                            "-t",
+                            "1",
+                            "-no-cnv"};
+  const std::vector<std::string> expected = first_tokens(run_program(generate + Command{"-dev", "none"}).out, 16);
+  ASSERT_EQ(expected.size(), 16U);
+  EXPECT_GT(std::set(expected.begin(), expected.end()).size(), 8U);
+
+  const Outcome outcome = run_program(generate + Command{"-dev", "ROCm0", "-ngl", "99"});
+  EXPECT_TRUE(outcome.ok()) << outcome;
+  EXPECT_EQ(first_tokens(outcome.out, 16), expected);
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr("hip-fatbin: using the hsa backend"));
+  EXPECT_THAT(outcome.err, ::testing::ContainsRegex("hip-fatbin: a graph of [1-9][0-9]+ nodes is instantiated"));
+}
+
+TEST_F(Llama, OwnTestsOfSomeOperationsPass) {
+  const Path program = stack_prefix(Stack::llama) / "libexec/x86_64-linux-gnu/llama.cpp-tests/test-backend-ops";
+  const Outcome outcome =
+      run_program({program, "test", "-b", "ROCm0", "-o", "SCALE,SQR,SIN,CLAMP,SUM,MEAN,ARANGE,DUP,SET"});
+  EXPECT_TRUE(outcome.ok()) << outcome;
+  EXPECT_THAT(outcome.out, ::testing::ContainsRegex("[1-9][0-9]+/[1-9][0-9]+ tests passed"));
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr("hip-fatbin: using the hsa backend"));
+}
+
+}  // namespace
+}  // namespace hfb::test
