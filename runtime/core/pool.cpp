@@ -11,38 +11,34 @@ Error unknown_attribute(hipMemPoolAttr attribute) {
 
 }  // namespace
 
-MemoryPool::Blocks::iterator MemoryPool::find_fit(QueueId list, std::size_t size, QueueId user) {
-  const auto block = blocks_.lower_bound({list, size, 0});
-  if (block == blocks_.end() || block->first.queue != list || !is_good_fit(block->first.size, size))
-    return blocks_.end();
-  const QueueId freed_on = block->second.freed_on;
-  return reuse_policies_[kOpportunistic] || freed_on == user || freed_on == kIdle ? block : blocks_.end();
-}
-
-MemoryPool::Key MemoryPool::move_block(Blocks::iterator block, QueueId to) {
+MemoryPool::Key MemoryPool::move_block(Blocks::iterator block, State state, QueueId queue) {
   Blocks::node_type node = blocks_.extract(block);
   Key& key = node.key();
-  if (key.queue == kInUse) used_.now -= key.size;
-  if (to == kInUse) {
+  if (key.state == State::in_use) used_.now -= key.size;
+  if (state == State::in_use) {
     used_.add(key.size);
     key.serial = ++last_serial_;
   }
-  if (to != kIdle) node.mapped().freed_on = to == kInUse ? kIdle : to;
-  key.queue = to;
+  key.state = state;
+  key.queue = queue;
   return blocks_.insert(std::move(node)).position->first;
 }
 
 std::shared_ptr<Lease> MemoryPool::lease_out(Blocks::iterator block) {
-  auto lease = std::make_shared<Lease>(shared_from_this(), block->second.memory);
-  lease->key_ = move_block(block, kInUse);
+  auto lease = std::make_shared<Lease>(shared_from_this(), block->second);
+  lease->key_ = move_block(block, State::in_use);
   return lease;
 }
 
 std::shared_ptr<Lease> MemoryPool::reuse(std::size_t size, QueueId queue) {
   const std::lock_guard lock(mutex_);
-  auto block = find_fit(queue, size, queue);
-  if (block == blocks_.end()) block = find_fit(kIdle, size, queue);
-  return block == blocks_.end() ? nullptr : lease_out(block);
+  for (const Key wanted :
+       {Key{State::freed, queue, size}, Key{State::idle, queue, size}, Key{State::idle, kAnyQueue, size}}) {
+    const auto block = blocks_.lower_bound(wanted);
+    if (block == blocks_.end() || block->first.state != wanted.state || block->first.queue != wanted.queue) continue;
+    if (is_good_fit(block->first.size, size)) return lease_out(block);
+  }
+  return nullptr;
 }
 
 bool MemoryPool::make_room(std::size_t size) {
@@ -54,31 +50,30 @@ bool MemoryPool::make_room(std::size_t size) {
 
 std::shared_ptr<Lease> MemoryPool::adopt(std::shared_ptr<Memory> memory, std::size_t size) {
   const std::lock_guard lock(mutex_);
-  const auto block = blocks_.emplace(Key{kIdle, size, ++last_serial_}, Block{std::move(memory)}).first;
+  const auto block = blocks_.emplace(Key{State::idle, kAnyQueue, size, ++last_serial_}, std::move(memory)).first;
   reserved_.add(size);
   return lease_out(block);
 }
 
 void MemoryPool::free_on(Key& key, QueueId queue) {
   const std::lock_guard lock(mutex_);
-  key = move_block(blocks_.find(key), queue);
+  key = move_block(blocks_.find(key), State::freed, queue);
 }
 
 void MemoryPool::end_lease(const Key& key) {
   std::unique_lock lock(mutex_);
   const auto block = blocks_.find(key);
   if (block == blocks_.end()) return;  // its stream has taken it again
-  move_block(block, kIdle);
+  move_block(block, State::idle, reuse_policies_[kOpportunistic] ? kAnyQueue : key.queue);
   const std::uint64_t threshold = threshold_;
   lock.unlock();
   trim(threshold);
 }
 
-// The largest go first.
 void MemoryPool::trim(std::uint64_t size) {
   Blocks released;  // destroyed after the lock is released
   const std::lock_guard lock(mutex_);
-  const auto end_of_idle = blocks_.upper_bound({kIdle, SIZE_MAX, UINT64_MAX});
+  const auto end_of_idle = blocks_.lower_bound({State::freed});
   while (reserved_.now > size && end_of_idle != blocks_.begin()) {
     reserved_.now -= released.insert(blocks_.extract(std::prev(end_of_idle))).position->first.size;
   }
@@ -127,13 +122,17 @@ std::set<Device*> MemoryPool::peers() {
   return peers_;
 }
 
-std::vector<std::shared_ptr<Memory>> MemoryPool::add_peer(Device& peer) {
+std::vector<std::shared_ptr<Memory>> MemoryPool::blocks() {
   std::vector<std::shared_ptr<Memory>> all;
   const std::lock_guard lock(mutex_);
   all.reserve(blocks_.size());
-  for (const auto& [key, block] : blocks_) all.push_back(block.memory);
-  peers_.insert(&peer);
+  for (const auto& [key, block] : blocks_) all.push_back(block);
   return all;
+}
+
+void MemoryPool::add_peer(Device& peer) {
+  const std::lock_guard lock(mutex_);
+  peers_.insert(&peer);
 }
 
 void MemoryPool::remove_peer(Device& peer) {

@@ -34,9 +34,10 @@ class MemoryPool : public std::enable_shared_from_this<MemoryPool> {
   Result<std::uint64_t> attribute(hipMemPoolAttr attribute);
   Status set_attribute(hipMemPoolAttr attribute, std::uint64_t value);
 
-  // The other devices that may use its memory. Granting one returns the blocks that must be mapped for it.
+  // The other devices that may use its memory. Whoever adds one maps the blocks for it.
+  std::vector<std::shared_ptr<Memory>> blocks();
   std::set<Device*> peers();
-  std::vector<std::shared_ptr<Memory>> add_peer(Device& peer);
+  void add_peer(Device& peer);
   void remove_peer(Device& peer);
 
   Device& device;
@@ -47,20 +48,17 @@ class MemoryPool : public std::enable_shared_from_this<MemoryPool> {
   friend class Lease;
 
   // Blocks are sorted by who may take them, and then by size. A block gets a new serial number with each lease.
-  static constexpr QueueId kIdle{0};
-  static constexpr QueueId kInUse{UINT64_MAX};
+  enum class State { idle, freed, in_use };  // freed on a stream that has yet to get there
+  static constexpr QueueId kAnyQueue{0};
   struct Key {
+    State state;
     QueueId queue;
     std::size_t size;
     std::uint64_t serial;
 
     auto operator<=>(const Key&) const = default;
   };
-  struct Block {
-    std::shared_ptr<Memory> memory;
-    QueueId freed_on = kIdle;
-  };
-  using Blocks = std::map<Key, Block>;
+  using Blocks = std::map<Key, std::shared_ptr<Memory>>;
 
   struct Gauge {
     std::uint64_t now = 0, high = 0;
@@ -69,8 +67,7 @@ class MemoryPool : public std::enable_shared_from_this<MemoryPool> {
   };
 
   // These need the lock held. Moving a block allocates nothing, so a lease's end cannot fail.
-  Blocks::iterator find_fit(QueueId list, std::size_t size, QueueId user);
-  Key move_block(Blocks::iterator block, QueueId to);
+  Key move_block(Blocks::iterator block, State state, QueueId queue = kAnyQueue);
   std::shared_ptr<Lease> lease_out(Blocks::iterator block);
 
   void free_on(Key& key, QueueId queue);

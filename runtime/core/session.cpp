@@ -137,10 +137,8 @@ Result<void*> Session::allocate_in_order(MemoryPool& pool, std::size_t size, Str
   }
 
   std::shared_ptr<Lease> lease = pool.reuse(size, stream.id());
-  if (!lease) {
-    context.pending_frees.collect();
-    lease = pool.reuse(size, stream.id());
-  }
+  context.pending_frees.collect();  // only now, since it can give the stream's own blocks back to the driver
+  if (!lease) lease = pool.reuse(size, stream.id());
   // Peer access may have been enabled while a block lay in the pool.
   const Status mapped = lease ? map_for(context.peers(), *lease->memory) : Status();
   if (!lease) {

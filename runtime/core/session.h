@@ -49,7 +49,7 @@ class Session {
   // Runs a command on the stream, or records it if the stream is being captured.
   template <class Command>
   Result<Submitted> submit(Stream& stream, const Command& command) {
-    if (captures.any()) [[unlikely]] {
+    if (stream.is_captured) [[unlikely]] {
       HFB_TRY(const Submitted outcome, captures.add(stream, recordable(command)));
       if (outcome == Submitted::recorded) return outcome;
     }

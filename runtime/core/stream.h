@@ -65,6 +65,9 @@ class Stream {
   std::atomic<std::uint64_t> seen_by_null_stream = 0;
   std::atomic<std::uint64_t> seen_of_null_stream = 0;
 
+  // Whether Captures has it. Only that class writes this.
+  std::atomic<bool> is_captured = false;
+
   // Its places in the context's sets.
   StreamSet::Seat busy_seat;
   StreamSet::Seat unseen_seat;

@@ -143,9 +143,13 @@ hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
     HFB_TRY(Context * owner, peer_of(session, peer));
     Device& user = session.current().device();
     if (!owner->add_peer(user)) return refuse(hipErrorPeerAccessAlreadyEnabled, "access is already enabled");
+    // A graph's memory exists even while it is not allocated.
+    std::vector<std::shared_ptr<Memory>> blocks = owner->graph_pool->blocks();
     for (const Allocation& allocation : session.allocations.owned_by(owner->device())) {
-      if (allocation.origin != Origin::device) continue;
-      if (Status mapped = user.map_peer_memory(*allocation.memory); !mapped) {
+      if (allocation.origin == Origin::device && !allocation.belongs_to_graph) blocks.push_back(allocation.memory);
+    }
+    for (const std::shared_ptr<Memory>& block : blocks) {
+      if (Status mapped = user.map_peer_memory(*block); !mapped) {
         owner->remove_peer(user);  // or a second try would be told that all is mapped
         return mapped;
       }

@@ -75,7 +75,10 @@ hipError_t hipEventQuery(hipEvent_t event) {
 hipError_t hipEventSynchronize(hipEvent_t event) {
   return waiting_entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const auto slot, event_to_ask(session, event));
-    return slot->get().synchronize();
+    const EventSlot::Recording recording = slot->get();
+    HFB_CHECK(recording.synchronize());
+    if (recording.device) session.context_of(*recording.device).pending_frees.collect();
+    return {};
   });
 }
 

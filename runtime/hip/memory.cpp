@@ -129,7 +129,7 @@ hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
   return cleanup_entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const auto target, session.stream(stream));
     if (!pointer) return {};
-    if (session.captures.any()) {
+    if (target->is_captured) {
       HFB_TRY(const FreeMemory work, session.free_in_graph(pointer));
       HFB_TRY(const Submitted outcome, session.captures.add(*target, work));
       if (outcome == Submitted::recorded) return {};

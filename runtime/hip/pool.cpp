@@ -48,7 +48,8 @@ Status set_access(MemoryPool& pool, Device& user, hipMemAccessFlags flags) {
   if (&user == &pool.device) return {};
   HFB_TRY(const bool can_access, user.can_access(pool.device));
   if (!can_access) return fail(Errc::no_peer_access, "device ", user.ordinal(), " cannot reach the pool's device");
-  for (const std::shared_ptr<Memory>& block : pool.add_peer(user)) {
+  pool.add_peer(user);
+  for (const std::shared_ptr<Memory>& block : pool.blocks()) {
     if (Status mapped = user.map_peer_memory(*block); !mapped) {
       pool.remove_peer(user);
       return mapped;

@@ -81,6 +81,7 @@ Status Captures::begin(const std::shared_ptr<Stream>& stream, hipStreamCaptureMo
   add_missing(branch.last, after);
   (*graphs_.graph(captures_.emplace_back(std::move(capture)).graph))->is_borrowed = true;
   ++count_;
+  stream->is_captured = true;
   return {};
 }
 
@@ -89,6 +90,8 @@ bool Captures::is_joined(const Capture& capture) {
   if (capture.branches.size() == 1) return true;
   std::vector<hipGraphNode_t> pending = capture.branches.at(capture.origin).last;
   add_missing(pending, capture.set_aside);
+  // What leads to a node that the program has added by hand is the program's own business.
+  std::ranges::set_difference((*graphs_.graph(capture.graph))->nodes, capture.appended, std::back_inserter(pending));
   NodeSet reached(pending.begin(), pending.end());
   while (!pending.empty()) {
     const Result<Node*> node = graphs_.node(pending.back());
@@ -106,6 +109,7 @@ void Captures::finish(const Capture& capture, bool keeps_graph) {
   (*graphs_.graph(capture.graph))->is_borrowed = false;
   if (!keeps_graph && capture.made_its_graph) graphs_.destroy(capture.graph);
   --count_;
+  for (const auto& [key, branch] : capture.branches) branch.stream->is_captured = false;
 }
 
 Result<hipGraph_t> Captures::end(const Stream& stream, bool wants_graph) {
@@ -178,6 +182,7 @@ Status Captures::append(Capture& capture, Branch& branch, Work work) {
   }
   std::erase_if(branch.last, [this](hipGraphNode_t node) { return !graphs_.node(node); });
   HFB_TRY(hipGraphNode_t node, graphs_.add_node(capture.graph, branch.last, std::move(work)));
+  capture.appended.insert(capture.appended.end(), node);
   branch.last = {node};
   return {};
 }
@@ -218,6 +223,7 @@ Result<Submitted> Captures::wait(const std::shared_ptr<Stream>& stream, const Wa
   if (events->is_invalid) return was_invalidated();
   add_missing(events->branches.try_emplace(stream.get(), Branch{stream}).first->second.last,
               events->events.at(wait.event));
+  stream->is_captured = true;
   return Submitted::recorded;
 }
 
@@ -227,7 +233,7 @@ std::optional<Allocation> Captures::take_freed(const Stream& stream, const Devic
   if (!capture) return std::nullopt;
   auto& freed = capture->branches.at(&stream).freed;
   const auto block = freed.lower_bound(size);
-  if (block == freed.end() || block->second.device != &device) return std::nullopt;
+  if (block == freed.end() || block->second.device != &device || !is_good_fit(block->first, size)) return std::nullopt;
   return std::move(freed.extract(block).mapped());
 }
 

@@ -25,7 +25,7 @@ class Captures {
  public:
   explicit Captures(Graphs& graphs) : graphs_(graphs) {}
 
-  // Whether there is one anywhere. While there is none, a command pays only for this.
+  // Whether there is one anywhere.
   bool any() const { return count_.load(std::memory_order_relaxed) > 0; }
 
   // Into a new graph if `graph` is null.
@@ -77,6 +77,7 @@ class Captures {
     std::map<const Stream*, Branch> branches;
     std::map<std::shared_ptr<EventSlot>, std::vector<hipGraphNode_t>> events;
     std::map<const std::byte*, Allocation> allocated;
+    NodeSet appended;
     std::vector<hipGraphNode_t> set_aside;  // last nodes that the program has replaced, and so needs no join for
   };
 

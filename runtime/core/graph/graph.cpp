@@ -32,6 +32,12 @@ void RecordedDispatch::locate_arguments(const Kernel& kernel, std::vector<const 
   for (const Parameter& parameter : kernel.info().parameters) addresses.push_back(arguments_.data() + parameter.offset);
 }
 
+void RecordedDispatch::take_storage_of(RecordedDispatch& older) {
+  if (arguments_.size() != older.arguments_.size()) return;
+  std::ranges::copy(arguments_, older.arguments_.begin());
+  arguments_.swap(older.arguments_);
+}
+
 hipGraphNodeType type_of(const Work& work) {
   constexpr std::array<hipGraphNodeType, std::variant_size_v<Work>> kTypes = {
       hipGraphNodeTypeKernel,   hipGraphNodeTypeMemcpy, hipGraphNodeTypeMemset,    hipGraphNodeTypeHost,
@@ -132,6 +138,9 @@ Result<hipGraphNode_t> Graphs::add_node(hipGraph_t graph, std::span<const hipGra
 Status Graphs::set_work(Node& node, Work work) {
   HFB_CHECK(require(node.work.index() == work.index(), "the node is of another kind"));
   HFB_CHECK(adopt(work));
+  // A program may ask for a node's arguments once, and then set them from that list again and again.
+  if (auto* dispatch = std::get_if<RecordedDispatch>(&work))
+    dispatch->take_storage_of(std::get<RecordedDispatch>(node.work));
   discard(std::exchange(node.work, std::move(work)));
   return {};
 }

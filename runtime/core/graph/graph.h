@@ -21,6 +21,9 @@ struct RecordedDispatch {
   // The address of each argument.
   void locate_arguments(const Kernel& kernel, std::vector<const void*>& addresses) const;
 
+  // Moves the arguments to where those of `older` lie, if they have one size.
+  void take_storage_of(RecordedDispatch& older);
+
   const void* function;
   Device* device;
   Launch launch;  // without its arguments

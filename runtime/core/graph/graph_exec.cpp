@@ -179,16 +179,36 @@ Status GraphExec::launch(Session& session, const std::shared_ptr<Stream>& stream
   HFB_CHECK(replay.move_back());
   HFB_TRY(last_end_, stream->tail());
   last_queue_ = stream->id();
-  for (const UserObject& object : plan_.user_objects)
-    stream->context().pending_frees.add(last_queue_, last_end_, object);
+  last_context_ = &stream->context();
   return replayed;
 }
 
 std::optional<Mismatch> GraphExec::update(Plan plan) {
   const std::lock_guard lock(mutex_);
   const std::optional<Mismatch> mismatch = take_work(plan_.steps, plan.steps);
-  if (!mismatch) plan_.user_objects.swap(plan.user_objects);
-  return mismatch;
+  if (mismatch) return mismatch;
+  plan_.user_objects.swap(plan.user_objects);
+  outlast_launches(plan.user_objects);
+  return std::nullopt;
+}
+
+void GraphExec::retire() {
+  const std::lock_guard lock(mutex_);
+  outlast_launches(plan_.user_objects);
+}
+
+// A program may wait for an object's destructor, so that cannot be left to its next HIP call.
+void GraphExec::outlast_launches(const std::vector<UserObject>& objects) {
+  if (objects.empty() || !last_end_) return;
+  const auto hold_on_a_stream = [&]() -> Status {
+    HFB_TRY(const bool is_done, last_end_->is_complete());
+    if (is_done) return {};
+    HFB_TRY(const auto waiter, last_context_->create_stream(hipStreamNonBlocking));
+    HFB_CHECK(waiter->submit([&](Queue& queue) { return queue.wait_for(last_end_); }));
+    return waiter->call_on_host([objects](const Status&) {});
+  };
+  if (hold_on_a_stream()) return;
+  for (const UserObject& object : objects) last_context_->pending_frees.add(last_queue_, last_end_, object);
 }
 
 Status GraphExec::update_child(hipGraphNode_t node, Plan plan) {

@@ -47,6 +47,9 @@ class GraphExec {
   Result<bool> is_enabled(hipGraphNode_t node);
   Status set_enabled(hipGraphNode_t node, bool is_enabled);
 
+  // For when the program destroys it, perhaps while a launch is still running.
+  void retire();
+
   const std::uint64_t flags;
 
  private:
@@ -55,12 +58,14 @@ class GraphExec {
   // These need the lock held.
   Result<Plan::Step*> step_of(hipGraphNode_t node);
   Result<Plan::Step*> switchable_step_of(hipGraphNode_t node);
+  void outlast_launches(const std::vector<UserObject>& objects);
 
   std::mutex mutex_;
   Plan plan_;
   std::unordered_map<hipGraphNode_t, std::size_t> positions_;
   std::map<const Device*, std::shared_ptr<Stream>> side_streams_;  // for kernels of other devices than the stream's
   std::shared_ptr<Event> last_end_;
+  Context* last_context_ = nullptr;
   QueueId last_queue_{};
 };
 

@@ -116,8 +116,8 @@ hipError_t hipGraphLaunch(hipGraphExec_t exec, hipStream_t stream) {
 
 hipError_t hipGraphExecDestroy(hipGraphExec_t exec) {
   return cleanup_entry(__func__, [&](Session& session) -> Status {
-    HFB_CHECK(session.graph_execs.remove(exec));
-    session.current().pending_frees.collect();
+    HFB_TRY(const auto removed, session.graph_execs.remove(exec));
+    removed->retire();
     return {};
   });
 }

@@ -151,6 +151,29 @@ DEVICE_CASE(Graphs, EventsForkAndJoinACapture) {
   CHECK_EQ(digits_of(instantiate(graph), number), 123);
 }
 
+// As RCCL adds to a capture that another library has begun.
+DEVICE_CASE(Graphs, NodesCanBeAddedByHandDuringACapture) {
+  int* number = pinned_zero();
+  const hipStream_t first = make_stream(), second = make_stream();
+  const auto add_behind = [&](hipStream_t stream, int digit) {
+    hipStreamCaptureStatus status{};
+    hipGraph_t graph = nullptr;
+    const hipGraphNode_t* last = nullptr;
+    size_t count = 0;
+    CHECK_OK(hipStreamGetCaptureInfo_v2(stream, &status, nullptr, &graph, &last, &count));
+    hipGraphNode_t node = add_digit(graph, Nodes(last, last + count), number, digit);
+    CHECK_OK(hipStreamUpdateCaptureDependencies(stream, &node, 1, hipStreamSetCaptureDependencies));
+  };
+  const hipGraph_t graph = capture(first, [&] {
+    append_digit<<<1, 1, 0, first>>>(number, 1);
+    add_behind(first, 2);
+    CHECK_OK(hipStreamWaitEvent(second, record(first)));
+    append_digit<<<1, 1, 0, second>>>(number, 3);
+    add_behind(second, 4);
+  });
+  CHECK_EQ(digits_of(instantiate(graph), number), 1234);
+}
+
 DEVICE_CASE(Graphs, ForbiddenCallInvalidatesTheCaptureAndTheStreamWorksAgain) {
   int* number = pinned_zero();
   const hipStream_t stream = make_stream(), other = make_stream();
@@ -243,11 +266,11 @@ DEVICE_CASE(Graphs, ChangesReachOnlyWhatTheyAreMadeIn) {
 
   // As llama.cpp once did: it points the node's own list at a new value.
   hipKernelNodeParams parameters{};
-  int digit = 5;
+  int digit = 0;
   CHECK_OK(hipGraphKernelNodeGetParams(second, &parameters));
   CHECK_EQ(*static_cast<int*>(parameters.kernelParams[1]), 2);
   parameters.kernelParams[1] = &digit;
-  CHECK_OK(hipGraphKernelNodeSetParams(second, &parameters));
+  for (digit = 3; digit <= 5; ++digit) CHECK_OK(hipGraphKernelNodeSetParams(second, &parameters));
   CHECK_EQ(digits_of(exec, number), 12);
 
   hipGraphNode_t bad = nullptr;
@@ -360,7 +383,7 @@ DEVICE_CASE(Graphs, AllocationsKeepTheirAddressAndShareMemoryInTurn) {
       CHECK_OK(hipMemcpyAsync(results + round, scratch, sizeof(int), hipMemcpyDeviceToDevice, stream));
       CHECK_OK(hipFreeAsync(scratch, stream));
     }
-    CHECK_OK(hipMallocAsync(&kept, kSize, stream));
+    CHECK_OK(hipMallocAsync(&kept, 256, stream));  // too small to take the others' memory
     CHECK_OK(hipMemsetD32Async(kept, 42, 1, stream));
   });
   const auto reserved = [] {
@@ -368,7 +391,7 @@ DEVICE_CASE(Graphs, AllocationsKeepTheirAddressAndShareMemoryInTurn) {
     CHECK_OK(hipDeviceGetGraphMemAttribute(0, hipGraphMemAttrReservedMemCurrent, &size));
     return size;
   };
-  CHECK_EQ(reserved(), kSize);
+  CHECK_EQ(reserved(), kSize + 256);
 
   hipGraphExec_t exec = instantiate(graph);
   launch_and_wait(exec, stream);
@@ -414,7 +437,9 @@ DEVICE_CASE(Graphs, UserObjectLastsUntilTheLastLaunchIsDone) {
   const hipGraph_t graph = make_graph();
   add_digit(graph, {}, number, 1);
   hipUserObject_t object = nullptr;
-  CHECK_OK(hipUserObjectCreate(&object, number, append_nine_on_host, 1, hipUserObjectNoDestructorSync));
+  static std::atomic<int> seen = -1;
+  const auto destroy = [](void* data) { seen = *static_cast<int*>(data); };
+  CHECK_OK(hipUserObjectCreate(&object, number, destroy, 1, hipUserObjectNoDestructorSync));
   CHECK_OK(hipGraphRetainUserObject(graph, object, 1, hipGraphUserObjectMove));
   const hipGraphExec_t exec = instantiate(graph);
   CHECK_OK(hipGraphDestroy(graph));
@@ -422,8 +447,8 @@ DEVICE_CASE(Graphs, UserObjectLastsUntilTheLastLaunchIsDone) {
   CHECK_OK(hipGraphLaunch(exec, stream));
   CHECK_OK(hipGraphExecDestroy(exec));
   release_later();
-  CHECK_OK(hipStreamSynchronize(stream));
-  CHECK_EQ(*number, 19);
+  while (seen < 0) std::this_thread::yield();  // with no HIP call
+  CHECK_EQ(seen.load(), 1);
 }
 
 }  // namespace hfb::device_test

@@ -73,6 +73,20 @@ DEVICE_CASE(Pools, ThresholdKeepsIdleBlocksForAnyStreamUntilTheyAreTrimmed) {
   CHECK_EQ(attribute_of(pool, hipMemPoolAttrReservedMemCurrent), 0);
 }
 
+DEVICE_CASE(Pools, WithoutOpportunisticReuseEachStreamKeepsItsOwnBlock) {
+  const hipMemPool_t pool = default_pool();
+  set_threshold(pool, UINT64_MAX);
+  int off = 0;
+  CHECK_OK(hipMemPoolSetAttribute(pool, hipMemPoolReuseAllowOpportunistic, &off));
+  const hipStream_t streams[] = {make_stream(), make_stream()};
+  for (int round = 0; round < 10; ++round) {
+    const hipStream_t stream = streams[round % 2];
+    CHECK_OK(hipFreeAsync(allocate(stream), stream));
+    CHECK_OK(hipStreamSynchronize(stream));
+  }
+  CHECK_EQ(attribute_of(pool, hipMemPoolAttrReservedMemHigh), 2 * kBlock);
+}
+
 DEVICE_CASE(Pools, OwnPoolKeepsItsLimitAndItsMemoryOutlivesIt) {
   hipMemPoolProps properties{};
   properties.allocType = hipMemAllocationTypePinned;
