@@ -6,6 +6,7 @@
 #include "runtime/base/os/mapped_file.h"
 #include "runtime/base/os/paths.h"
 #include "runtime/core/launch.h"
+#include "runtime/hip/entry.h"
 #include "runtime/store/references.h"
 
 using namespace hfb;

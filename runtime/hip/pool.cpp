@@ -64,8 +64,9 @@ Result<std::pair<MemoryPool*, hipMemPoolAttr>> graph_memory(Session& session, in
   constexpr std::array kAttributes = {hipMemPoolAttrUsedMemCurrent, hipMemPoolAttrUsedMemHigh,
                                       hipMemPoolAttrReservedMemCurrent, hipMemPoolAttrReservedMemHigh};
   HFB_TRY(const Context* context, session.context(device));
-  HFB_CHECK(require(value && attribute < kAttributes.size(), "the value is null, or the attribute is unknown"));
-  return std::pair(&up_to_date(session, *context->graph_pool), kAttributes.at(attribute));
+  const std::size_t index = attribute;
+  HFB_CHECK(require(value && index < kAttributes.size(), "the value is null, or the attribute is unknown"));
+  return std::pair(&up_to_date(session, *context->graph_pool), kAttributes.at(index));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "runtime/device/platform.h"
+#include "runtime/format/amdgpu/code_object.h"
 #include "runtime/format/pack/kpack.h"
 #include "runtime/format/pack/pack.h"
 #include "runtime/format/target_spelling.h"

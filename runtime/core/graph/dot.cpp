@@ -23,7 +23,7 @@ class DotWriter {
     HFB_TRY(const Graph* graph, graphs_.graph(handle));
     for (hipGraphNode_t each : graph->nodes) {
       const Node& node = **graphs_.node(each);
-      const std::string label = std::visit([this](const auto& work) { return label_of(work); }, node.work) +
+      const std::string label = std::visit([this](const auto& work) { return this->label_of(work); }, node.work) +
                                 detail(hipGraphDebugDotFlagsHandles, hex(each));
       text += concat(indent, name_of(each), " [label=", dot_string(label), "];\n");
       for (hipGraphNode_t before : node.dependencies)

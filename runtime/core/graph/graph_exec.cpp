@@ -175,7 +175,7 @@ Status GraphExec::launch(Session& session, const std::shared_ptr<Stream>& stream
     HFB_CHECK(stream->submit([&](Queue& queue) { return queue.wait_for(last_end_); }));
   }
   // Even if a step fails, those before it are queued, and the stream must cover them.
-  const Status replayed = for_each_step([&](const auto& work) { return replay.replay(work); });
+  Status replayed = for_each_step([&](const auto& work) { return replay.replay(work); });
   HFB_CHECK(replay.move_back());
   HFB_TRY(last_end_, stream->tail());
   last_queue_ = stream->id();
