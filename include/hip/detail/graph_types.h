@@ -41,8 +41,8 @@ typedef struct hipKernelNodeParams {
   unsigned sharedMemBytes;
 } hipKernelNodeParams;
 
-#define hipKernelNodeAttrID hipLaunchAttributeID
-#define hipKernelNodeAttrValue hipLaunchAttributeValue
+typedef hipLaunchAttributeID hipKernelNodeAttrID;
+typedef hipLaunchAttributeValue hipKernelNodeAttrValue;
 #define hipKernelNodeAttributeAccessPolicyWindow hipLaunchAttributeAccessPolicyWindow
 #define hipKernelNodeAttributeCooperative hipLaunchAttributeCooperative
 #define hipKernelNodeAttributePriority hipLaunchAttributePriority
