@@ -16,8 +16,8 @@ for name in square with_destructor; do
     "$programs/$name.hip" -o "native/$name.co"
 done
 
-for source in "$root"/examples/{reduction,histogram}.hip "$root"/tests/runtime/programs/spirv/{probe,early_exit}.hip \
-  "$root"/tests/device/cases/{printf,variables}.hip; do
+for source in "$root"/examples/{reduction,histogram}.hip "$root"/tests/runtime/programs/spirv/probe.hip \
+  "$root"/tests/device/cases/{cooperation,printf,variables}.hip; do
   hip-fatbin cc -I "$root" -std=c++20 --offload-device-only "$source" -o scratch/spirv.bundle
   cp "$(hip-fatbin extract -o scratch scratch/spirv.bundle)" "spirv/$(basename "$source" .hip).spv"
 done
