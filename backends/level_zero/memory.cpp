@@ -1,7 +1,7 @@
 // The kinds of memory.
 #include <limits>
-#include "backends/common/aligned_memory.h"
 #include "backends/level_zero/device.h"
+#include "runtime/base/aligned_memory.h"
 
 namespace hfb::level_zero {
 namespace {

@@ -3,8 +3,8 @@
 #include "backends/opencl/device.h"
 #include <algorithm>
 #include <limits>
-#include "backends/common/aligned_memory.h"
 #include "backends/spirv/rewrite.h"
+#include "runtime/base/aligned_memory.h"
 
 namespace hfb::opencl {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "backends/common/aligned_memory.h"
+#include "runtime/base/aligned_memory.h"
 
 namespace hfb::opencl {
 namespace {

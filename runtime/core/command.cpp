@@ -49,7 +49,7 @@ Status run(Stream& stream, const RecordEvent& record) { return record.event->rec
 
 Status run(Stream& stream, const WaitForEvent& wait) {
   const std::shared_ptr<Event> recorded = wait.event->get().event;
-  return recorded ? stream.submit([&](Queue& queue) { return queue.wait_for(recorded); }) : Status();
+  return recorded ? stream.wait_for(recorded) : Status();
 }
 
 }  // namespace hfb::hip

@@ -89,6 +89,12 @@ std::optional<Allocation> Allocations::find_start(const void* pointer) {
   return found ? std::optional(found->value.allocation) : std::nullopt;
 }
 
+Result<Allocation> Allocations::find_freeable(const void* pointer) {
+  std::optional<Allocation> allocation = find_start(pointer);
+  if (allocation && allocation->origin != Origin::registered) return *std::move(allocation);
+  return fail(Errc::invalid_argument, hex(pointer), " is not the start of an allocation");
+}
+
 std::optional<Allocation> Allocations::remove(const void* pointer) {
   const std::lock_guard lock(mutex_);
   const auto* found = added_at(pointer);
@@ -112,6 +118,11 @@ std::vector<Allocation> Allocations::owned_by(const Device& device) {
     if (!entry.owner && entry.allocation.device == &device) found.push_back(entry.allocation);
   }
   return found;
+}
+
+Status map_blocks(Device& user, std::span<const std::shared_ptr<Memory>> blocks) {
+  for (const std::shared_ptr<Memory>& block : blocks) HFB_CHECK(user.map_peer_memory(*block));
+  return {};
 }
 
 void PendingFrees::add(QueueId queue, std::shared_ptr<Event> event, std::shared_ptr<const void> memory) {

@@ -55,6 +55,9 @@ class Allocations {
   std::optional<Allocation> find_start(const void* pointer);
   std::optional<Allocation> remove(const void* pointer);
 
+  // The same, if it is one that the program may free.
+  Result<Allocation> find_freeable(const void* pointer);
+
   // Tracked ranges are left out.
   std::vector<Allocation> owned_by(const Device& device);
 
@@ -85,6 +88,9 @@ class Allocations {
   std::size_t sweep_at_ = 0;
   std::uint32_t last_id_ = 0;
 };
+
+// Gives one device access to blocks of another's memory. It stops at the first failure.
+Status map_blocks(Device& user, std::span<const std::shared_ptr<Memory>> blocks);
 
 // Memory that the program has freed, and that queued work may still use. Safe from any thread.
 class PendingFrees {

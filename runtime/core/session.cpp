@@ -117,12 +117,11 @@ Result<AllocateMemory> Session::allocate_for_graph(Context& context, std::size_t
 }
 
 Result<FreeMemory> Session::free_in_graph(const void* pointer) {
-  std::optional<Allocation> allocation = allocations.find(pointer);
-  if (allocation && !allocation->belongs_to_graph) allocation = allocations.find_start(pointer);
-  if (allocation && allocation->bytes.data() == pointer && allocation->origin != Origin::registered) {
-    return FreeMemory{allocation->bytes.data()};
-  }
-  return fail(Errc::invalid_argument, hex(pointer), " is not the start of an allocation");
+  // A graph's own memory is not allocated until the graph runs.
+  const std::optional<Allocation> own = allocations.find(pointer);
+  if (own && own->belongs_to_graph && own->bytes.data() == pointer) return FreeMemory{own->bytes.data()};
+  HFB_TRY(const Allocation allocation, allocations.find_freeable(pointer));
+  return FreeMemory{allocation.bytes.data()};
 }
 
 Result<void*> Session::allocate_in_order(MemoryPool& pool, std::size_t size, Stream& stream) {

@@ -44,6 +44,11 @@ class Stream {
 
   Result<std::shared_ptr<Event>> record();
 
+  // Later commands wait for the event.
+  Status wait_for(const std::shared_ptr<Event>& event) {
+    return submit([&](Queue& queue) { return queue.wait_for(event); });
+  }
+
   // Later commands wait until `function` has returned. It is told whether the work before it succeeded.
   using HostFunction = std::function<void(const Status&)>;
   enum class Failures { all, fatal };  // a failed assert on SPIR-V is not fatal: later commands still run

@@ -148,13 +148,9 @@ hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
     for (const Allocation& allocation : session.allocations.owned_by(owner->device())) {
       if (allocation.origin == Origin::device && !allocation.belongs_to_graph) blocks.push_back(allocation.memory);
     }
-    for (const std::shared_ptr<Memory>& block : blocks) {
-      if (Status mapped = user.map_peer_memory(*block); !mapped) {
-        owner->remove_peer(user);  // or a second try would be told that all is mapped
-        return mapped;
-      }
-    }
-    return {};
+    Status mapped = map_blocks(user, blocks);
+    if (!mapped) owner->remove_peer(user);  // or a second try would be told that all is mapped
+    return mapped;
   });
 }
 

@@ -34,20 +34,12 @@ Result<Coherence> host_coherence(bool coarse, bool fine, bool uncached) {
   return coarse ? Coherence::coarse : fine ? Coherence::fine : Coherence::usual;
 }
 
-Result<Allocation> find_freeable(Session& session, const void* pointer) {
-  const std::optional<Allocation> allocation = session.allocations.find_start(pointer);
-  if (!allocation || allocation->origin == Origin::registered) {
-    return fail(Errc::invalid_argument, hex(pointer), " is not the start of an allocation");
-  }
-  return *allocation;
-}
-
 // Each of the calls frees every kind of memory.
 hipError_t free_memory(const char* call, void* pointer) {
   return cleanup_entry(call, [&](Session& session) -> Status {
     if (!pointer) return {};
     HFB_CHECK(session.captures.check_unsafe_call());
-    HFB_TRY(const Allocation allocation, find_freeable(session, pointer));
+    HFB_TRY(const Allocation allocation, session.allocations.find_freeable(pointer));
     return session.release(allocation);
   });
 }
@@ -134,7 +126,7 @@ hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
       HFB_TRY(const Submitted outcome, session.captures.add(*target, work));
       if (outcome == Submitted::recorded) return {};
     }
-    HFB_TRY(const Allocation allocation, find_freeable(session, pointer));
+    HFB_TRY(const Allocation allocation, session.allocations.find_freeable(pointer));
     return session.release_in_order(allocation, *target);
   });
 }

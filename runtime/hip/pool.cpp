@@ -49,13 +49,9 @@ Status set_access(MemoryPool& pool, Device& user, hipMemAccessFlags flags) {
   HFB_TRY(const bool can_access, user.can_access(pool.device));
   if (!can_access) return fail(Errc::no_peer_access, "device ", user.ordinal(), " cannot reach the pool's device");
   pool.add_peer(user);
-  for (const std::shared_ptr<Memory>& block : pool.blocks()) {
-    if (Status mapped = user.map_peer_memory(*block); !mapped) {
-      pool.remove_peer(user);
-      return mapped;
-    }
-  }
-  return {};
+  Status mapped = map_blocks(user, pool.blocks());
+  if (!mapped) pool.remove_peer(user);
+  return mapped;
 }
 
 // The pool behind a device's allocation nodes, and the attribute of it that answers.

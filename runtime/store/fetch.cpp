@@ -1,7 +1,6 @@
 #include "runtime/store/fetch.h"
 
-#include <new>
-
+#include "runtime/base/aligned_memory.h"
 #include "runtime/base/counters.h"
 #include "runtime/format/pack/pack.h"
 #include "runtime/store/disk_cache.h"
@@ -84,9 +83,7 @@ Result<ImageBytes> ImageFetcher::fetch_stored(const Image& image) {
 
 // Pages are touched only as the data arrives, so a size that the file only claims costs no memory.
 Result<ImageBytes> ImageFetcher::copy_out(const Image& image) {
-  static constexpr std::align_val_t kAlignment{kImageAlignment};
-  const std::shared_ptr<std::byte> copy(static_cast<std::byte*>(operator new(image.size, kAlignment, std::nothrow)),
-                                        [](std::byte* bytes) { operator delete(bytes, kAlignment); });
+  const auto copy = std::static_pointer_cast<std::byte>(allocate_aligned(image.size, kImageAlignment));
   // Without the memory, reading on still tells whether the size was true.
   HFB_CHECK(stream(image, [next = copy.get()](Bytes piece) mutable {
     if (next) next = std::ranges::copy(piece, next).out;

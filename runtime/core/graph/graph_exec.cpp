@@ -142,7 +142,7 @@ class GraphExec::Replay {
     }
     HFB_TRY(const std::shared_ptr<Event> so_far, current_->tail());
     current_ = next;
-    return next->submit([&](Queue& queue) { return queue.wait_for(so_far); });
+    return next->wait_for(so_far);
   }
 
   GraphExec& exec_;
@@ -172,7 +172,7 @@ Status GraphExec::launch(Session& session, const std::shared_ptr<Stream>& stream
 
   HFB_CHECK(stream->order());
   if (last_end_ && last_queue_ != stream->id()) {
-    HFB_CHECK(stream->submit([&](Queue& queue) { return queue.wait_for(last_end_); }));
+    HFB_CHECK(stream->wait_for(last_end_));
   }
   // Even if a step fails, those before it are queued, and the stream must cover them.
   Status replayed = for_each_step([&](const auto& work) { return replay.replay(work); });
@@ -204,7 +204,7 @@ void GraphExec::outlast_launches(const std::vector<UserObject>& objects) {
     HFB_TRY(const bool is_done, last_end_->is_complete());
     if (is_done) return {};
     HFB_TRY(const auto waiter, last_context_->create_stream(hipStreamNonBlocking));
-    HFB_CHECK(waiter->submit([&](Queue& queue) { return queue.wait_for(last_end_); }));
+    HFB_CHECK(waiter->wait_for(last_end_));
     return waiter->call_on_host([objects](const Status&) {});
   };
   if (hold_on_a_stream()) return;
