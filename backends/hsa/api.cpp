@@ -8,6 +8,9 @@ Status Api::bind(const SharedLibrary& library) {
 #define HFB_BIND(name) HFB_CHECK(library.bind(name, "hsa_" #name));
   HFB_HSA_FUNCTIONS(HFB_BIND)
 #undef HFB_BIND
+#define HFB_BIND(name, ...) library.bind_optional(name, "hsa_" #name);
+  HFB_HSA_NEWER_FUNCTIONS(HFB_BIND)
+#undef HFB_BIND
   return {};
 }
 

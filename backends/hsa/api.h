@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "backends/common/function_table.h"
+#include "backends/hsa/newer_rocr.h"
 
 #define HFB_HSA_FUNCTIONS(X)               \
   X(init)                                  \
@@ -50,6 +51,11 @@
   X(amd_memory_async_copy)                 \
   X(amd_pointer_info)                      \
   X(amd_svm_attributes_set)                \
+  X(amd_svm_attributes_get)                \
+  X(amd_ipc_memory_create)                 \
+  X(amd_ipc_memory_attach)                 \
+  X(amd_ipc_memory_detach)                 \
+  X(amd_queue_cu_set_mask)                 \
   X(amd_svm_prefetch_async)                \
   X(amd_queue_set_priority)                \
   X(amd_profiling_set_profiler_enabled)    \
@@ -57,12 +63,28 @@
   X(amd_register_system_event_handler)     \
   X(amd_signal_async_handler)
 
+// Those that the headers of 5.2 lack, with their parameters. Each is null if this ROCr lacks it too.
+#define HFB_HSA_NEWER_FUNCTIONS(X)                                                                     \
+  X(amd_vmem_address_reserve_align, void**, std::size_t, std::uint64_t, std::uint64_t, std::uint64_t)  \
+  X(amd_vmem_address_free, void*, std::size_t)                                                         \
+  X(amd_vmem_handle_create, hsa_amd_memory_pool_t, std::size_t, hfb::hsa::PhysicalKind, std::uint64_t, \
+    hfb::hsa::PhysicalHandle*)                                                                         \
+  X(amd_vmem_handle_release, hfb::hsa::PhysicalHandle)                                                 \
+  X(amd_vmem_export_shareable_handle, int*, hfb::hsa::PhysicalHandle, std::uint64_t)                   \
+  X(amd_vmem_import_shareable_handle, int, hfb::hsa::PhysicalHandle*)                                  \
+  X(amd_vmem_map, void*, std::size_t, std::size_t, hfb::hsa::PhysicalHandle, std::uint64_t)            \
+  X(amd_vmem_unmap, void*, std::size_t)                                                                \
+  X(amd_vmem_set_access, void*, std::size_t, const hfb::hsa::AgentAccess*, std::size_t)
+
 namespace hfb::hsa {
 
 // Each member is the function of that name without its "hsa_".
 struct Api {
 #define HFB_DECLARE(name) decltype(&::hsa_##name) name;
   HFB_HSA_FUNCTIONS(HFB_DECLARE)
+#undef HFB_DECLARE
+#define HFB_DECLARE(name, ...) hsa_status_t (*name)(__VA_ARGS__);
+  HFB_HSA_NEWER_FUNCTIONS(HFB_DECLARE)
 #undef HFB_DECLARE
 
   Status bind(const SharedLibrary& library);

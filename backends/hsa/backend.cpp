@@ -35,13 +35,15 @@ class HsaBackend final : public Backend {
   }
 
   Status find_devices() {
-    HFB_TRY(topology_, discover_topology());
-    gaps_ = topology_.gaps;
-    if (topology_.gpus.empty() && !gaps_.empty()) return gaps_.front().reason;
-    if (topology_.gpus.empty()) return fail(Errc::no_device, "ROCr finds no GPU that it supports");
-    for (const Gpu& gpu : topology_.gpus) {
-      devices_.push_back(
-          std::make_unique<HsaDevice>(topology_, gpu, host_ranges_, [this] { return watch_for_faults(); }));
+    HFB_TRY(machine_.topology, discover_topology());
+    const std::vector<Gpu>& gpus = machine_.topology.gpus;
+    gaps_ = machine_.topology.gaps;
+    if (gpus.empty() && !gaps_.empty()) return gaps_.front().reason;
+    if (gpus.empty()) return fail(Errc::no_device, "ROCr finds no GPU that it supports");
+    for (const Gpu& gpu : gpus) {
+      auto device = std::make_unique<HsaDevice>(machine_, gpu, [this] { return watch_for_faults(); });
+      machine_.devices.push_back(device.get());
+      devices_.push_back(std::move(device));
     }
     return {};
   }
@@ -60,20 +62,14 @@ class HsaBackend final : public Backend {
   static hsa_status_t on_event(const hsa_amd_event_t* event, void* data) {
     const int type = event->event_type;
     if (type > kMemoryErrorEvent) return HSA_STATUS_ERROR;
-    const auto& devices = static_cast<HsaBackend*>(data)->devices_;
-    const HsaDevice* culprit = nullptr;
-    for (const auto& device : devices) {
-      const auto& ours = static_cast<const HsaDevice&>(*device);
-      // Each kind of event starts with its agent.
-      if (ours.gpu().agent.handle == event->memory_fault.agent.handle) culprit = &ours;
-    }
-    const Error error{Errc::device_fault, describe_event(*event, culprit)};
-    for (const auto& device : devices) static_cast<HsaDevice&>(*device).status().report(error);
+    const Machine& machine = static_cast<HsaBackend*>(data)->machine_;
+    // Each kind of event starts with its agent.
+    const Error error{Errc::device_fault, describe_event(*event, machine.device_of(event->memory_fault.agent))};
+    for (HsaDevice* device : machine.devices) device->status().report(error);
     return HSA_STATUS_SUCCESS;
   }
 
-  Topology topology_{};
-  HostRanges host_ranges_;
+  Machine machine_;
   std::mutex mutex_;
   bool watching_ = false;
 };

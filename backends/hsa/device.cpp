@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "backends/hsa/transfer.h"
+#include "backends/hsa/virtual_memory.h"
 #include "runtime/base/settings.h"
 
 namespace hfb::hsa {
@@ -18,51 +20,72 @@ std::size_t rings_per_priority() {
 
 }  // namespace
 
-HsaDevice::HsaDevice(const Topology& topology, const Gpu& gpu, HostRanges& host_ranges,
-                     std::function<Status()> on_first_use)
+HsaDevice::HsaDevice(Machine& machine, const Gpu& gpu, std::function<Status()> on_first_use)
     : Device(gpu.info),
-      topology_(topology),
+      machine_(machine),
+      topology_(machine.topology),
       gpu_(gpu),
-      host_ranges_(host_ranges),
       on_first_use_(std::move(on_first_use)),
-      status_(topology.ticks_per_second),
-      staging_(topology, gpu.host),
+      status_(topology_.ticks_per_second),
+      staging_(topology_, gpu.host),
       heap_(gpu),
+      virtual_memory_(gpu.info.has_virtual_memory ? make_virtual_memory(*this) : nullptr),
       rings_per_priority_(rings_per_priority()) {}
 
-Result<std::shared_ptr<Ring>> HsaDevice::add_ring(Priority priority) {
+Result<std::shared_ptr<Ring>> HsaDevice::add_ring(RingUse use, Priority priority) {
   HFB_CHECK(status_.check());
   HFB_CHECK(on_first_use_());
   const RingSet id = RingSet{1} << rings_.size() % std::numeric_limits<RingSet>::digits;
-  HFB_TRY(std::shared_ptr<Ring> ring, Ring::create(*this, id, priority));
+  HFB_TRY(std::shared_ptr<Ring> ring, Ring::create(*this, id, use, priority));
   return rings_.emplace_back(std::move(ring));
 }
 
 Result<std::unique_ptr<Queue>> HsaDevice::create_queue(Priority priority) {
   const std::lock_guard lock(mutex_);
   std::vector<std::shared_ptr<Ring>> candidates;
-  std::ranges::copy_if(rings_, std::back_inserter(candidates),
-                       [&](const auto& ring) { return ring->priority() == priority && ring.get() != service_ring_; });
+  std::ranges::copy_if(rings_, std::back_inserter(candidates), [&](const auto& ring) {
+    return ring->priority() == priority && ring->use() == RingUse::streams;
+  });
   constexpr long kOwnersOfAnIdleRing = 2;  // the two lists
   const auto least_used = std::ranges::min_element(candidates, {}, &std::shared_ptr<Ring>::use_count);
   if (!candidates.empty() &&
       (least_used->use_count() == kOwnersOfAnIdleRing || candidates.size() >= rings_per_priority_)) {
     return make_queue(*least_used);
   }
-  Result<std::shared_ptr<Ring>> added = add_ring(priority);
+  Result<std::shared_ptr<Ring>> added = add_ring(RingUse::streams, priority);
   if (added) return make_queue(*std::move(added));
   // The driver's own limit can come before ours.
   if (added.error().code != Errc::out_of_memory || candidates.empty()) return added.error();
   return make_queue(*least_used);
 }
 
-Result<Ring*> HsaDevice::service_ring() {
+// Streams with one mask share a ring, and a ring that has no stream left takes a new mask.
+Result<std::unique_ptr<Queue>> HsaDevice::create_masked_queue(const std::vector<bool>& mask) {
   const std::lock_guard lock(mutex_);
-  if (!service_ring_) {
-    HFB_TRY(const std::shared_ptr<Ring> added, add_ring(Priority::normal));
-    service_ring_ = added.get();
+  const std::shared_ptr<Ring>* idle = nullptr;
+  for (const std::shared_ptr<Ring>& ring : rings_) {
+    if (ring->use() != RingUse::masked_streams) continue;
+    if (ring->mask() == mask) return make_queue(ring);
+    if (ring.use_count() == 1) idle = &ring;
   }
-  return service_ring_;
+  HFB_TRY(std::shared_ptr<Ring> ring, idle ? *idle : add_ring(RingUse::masked_streams));
+  HFB_CHECK(ring->set_mask(mask));
+  return make_queue(std::move(ring));
+}
+
+Result<Ring*> HsaDevice::ring_for(RingUse use) {
+  const std::lock_guard lock(mutex_);
+  const auto found = std::ranges::find(rings_, use, &Ring::use);
+  HFB_TRY(const std::shared_ptr<Ring> ring, found != rings_.end() ? *found : add_ring(use));
+  return ring.get();
+}
+
+Result<const BuiltinKernels*> HsaDevice::builtin_kernels() {
+  const std::lock_guard lock(builtin_mutex_);
+  if (!builtin_kernels_) {
+    HFB_TRY(builtin_kernels_, BuiltinKernels::load(*this));
+  }
+  return builtin_kernels_->get();
 }
 
 Status HsaDevice::drain(RingSet rings) {
@@ -85,8 +108,8 @@ hsa_agent_t HsaDevice::agent_of(const Device* device) const {
 }
 
 Status HsaDevice::write_now(MutableBytes to, Bytes from) {
-  HFB_TRY(Ring * service, service_ring());
-  HFB_CHECK(copy_memory(*this, *service, to, from));
+  HFB_TRY(Ring * service, ring_for(RingUse::service));
+  HFB_CHECK(copy_memory(*service, to.data(), from.data(), {to.size()}));
   return service->synchronize();
 }
 

@@ -3,40 +3,58 @@
 
 #include <functional>
 
+#include "backends/hsa/builtin/builtin_kernels.h"
 #include "backends/hsa/ring.h"
-#include "backends/hsa/transfer.h"
+#include "backends/hsa/staging.h"
 
 namespace hfb::hsa {
 
 class HsaDevice final : public Device {
  public:
   // Making one touches no hardware. `on_first_use` is called before the GPU is given any work.
-  HsaDevice(const Topology& topology, const Gpu& gpu, HostRanges& host_ranges, std::function<Status()> on_first_use);
+  HsaDevice(Machine& machine, const Gpu& gpu, std::function<Status()> on_first_use);
 
   Result<std::unique_ptr<Module>> load(const ModuleSource& source) override;
   Result<std::unique_ptr<Queue>> create_queue(Priority priority) override;
+  Result<std::unique_ptr<Queue>> create_masked_queue(const std::vector<bool>& mask) override;
+  std::unique_ptr<Batch> create_batch() override { return std::make_unique<HsaBatch>(*this); }
   Result<std::unique_ptr<Memory>> allocate(const MemoryRequest& request) override;
   Result<std::unique_ptr<Memory>> pin(MutableBytes host, Coherence coherence) override;
   Status advise(Bytes range, Advice advice, const Device* here) override;
+  Result<Advised> advice_for(Bytes range) override;
+  VirtualMemory* virtual_memory() override { return virtual_memory_.get(); }
+  Result<SharedMemoryName> share(MutableBytes memory) override;
+  Result<std::unique_ptr<Memory>> attach(const SharedMemoryName& name, std::size_t size) override;
   Status write_now(MutableBytes to, Bytes from) override;
   bool knows(const void* address) override;
   std::optional<std::uint64_t> free_memory() override;
   Result<bool> can_access(const Device& owner) override;
   Status map_peer_memory(Memory& memory) override;
+  Result<PeerLink> link_to(const Device& owner) override;
 
+  Machine& machine() const { return machine_; }
   const Topology& topology() const { return topology_; }
   const Gpu& gpu() const { return gpu_; }
   // Of a device of this backend or, for null, of the host.
   hsa_agent_t agent_of(const Device* device) const;
 
-  const HostRanges& host_ranges() const { return host_ranges_; }
   DeviceStatus& status() { return status_; }
   SignalPool& signals() { return signals_; }
   StagingPool& staging() { return staging_; }
   DeviceHeap& heap() { return heap_; }
 
-  // For the runtime's own work, which must not queue behind the program's.
-  Result<Ring*> service_ring();
+  // The one ring for a use other than streams.
+  Result<Ring*> ring_for(RingUse use);
+
+  // They are loaded by the first call. Null if there are none for this GPU.
+  Result<const BuiltinKernels*> builtin_kernels();
+
+  // For the limit that only some chips have.
+  Status check_grid(const Launch& launch) const {
+    const std::uint64_t limit = gpu_.chip.max_blocks_yz;
+    if (launch.grid[1] <= limit * launch.block[1] && launch.grid[2] <= limit * launch.block[2]) return {};
+    return fail(Errc::invalid_configuration, "this GPU takes at most ", limit, " blocks in y and in z");
+  }
 
   // Waits for the work on the rings of that set.
   Status drain(RingSet rings);
@@ -46,24 +64,27 @@ class HsaDevice final : public Device {
 
  private:
   // Needs the lock held.
-  Result<std::shared_ptr<Ring>> add_ring(Priority priority);
+  Result<std::shared_ptr<Ring>> add_ring(RingUse use, Priority priority = Priority::normal);
 
   // A ring's users are counted by the copies of `ring`.
   std::unique_ptr<Queue> make_queue(std::shared_ptr<Ring> ring);
 
+  Machine& machine_;
   const Topology& topology_;
   const Gpu& gpu_;
-  HostRanges& host_ranges_;
   std::function<Status()> on_first_use_;
   DeviceStatus status_;
   SignalPool signals_;
   StagingPool staging_;
   DeviceHeap heap_;
+  std::unique_ptr<VirtualMemory> virtual_memory_;
 
   std::mutex mutex_;
   const std::size_t rings_per_priority_;
   std::vector<std::shared_ptr<Ring>> rings_;  // each made when first needed, and then kept
-  Ring* service_ring_ = nullptr;
+
+  std::mutex builtin_mutex_;
+  std::optional<std::unique_ptr<BuiltinKernels>> builtin_kernels_;
 };
 
 }  // namespace hfb::hsa

@@ -24,23 +24,15 @@ struct HiddenName {
 };
 
 constexpr HiddenName kHiddenNames[] = {
-    {"hidden_block_count_x", Hidden::block_count, 0},
-    {"hidden_block_count_y", Hidden::block_count, 1},
-    {"hidden_block_count_z", Hidden::block_count, 2},
-    {"hidden_group_size_x", Hidden::group_size, 0},
-    {"hidden_group_size_y", Hidden::group_size, 1},
-    {"hidden_group_size_z", Hidden::group_size, 2},
-    {"hidden_remainder_x", Hidden::remainder, 0},
-    {"hidden_remainder_y", Hidden::remainder, 1},
-    {"hidden_remainder_z", Hidden::remainder, 2},
-    {"hidden_grid_dims", Hidden::grid_dims},
-    {"hidden_dynamic_lds_size", Hidden::dynamic_lds_size},
-    {"hidden_hostcall_buffer", Hidden::hostcall_buffer},
-    {"hidden_heap_v1", Hidden::heap},
-    {"hidden_printf_buffer", Hidden::printf_buffer},
-    {"hidden_queue_ptr", Hidden::queue},
-    {"hidden_private_base", Hidden::private_base},
-    {"hidden_shared_base", Hidden::shared_base},
+    {"hidden_block_count_x", Hidden::block_count, 0},      {"hidden_block_count_y", Hidden::block_count, 1},
+    {"hidden_block_count_z", Hidden::block_count, 2},      {"hidden_group_size_x", Hidden::group_size, 0},
+    {"hidden_group_size_y", Hidden::group_size, 1},        {"hidden_group_size_z", Hidden::group_size, 2},
+    {"hidden_remainder_x", Hidden::remainder, 0},          {"hidden_remainder_y", Hidden::remainder, 1},
+    {"hidden_remainder_z", Hidden::remainder, 2},          {"hidden_grid_dims", Hidden::grid_dims},
+    {"hidden_dynamic_lds_size", Hidden::dynamic_lds_size}, {"hidden_hostcall_buffer", Hidden::hostcall_buffer},
+    {"hidden_multigrid_sync_arg", Hidden::grid_state},     {"hidden_heap_v1", Hidden::heap},
+    {"hidden_printf_buffer", Hidden::printf_buffer},       {"hidden_queue_ptr", Hidden::queue},
+    {"hidden_private_base", Hidden::private_base},         {"hidden_shared_base", Hidden::shared_base},
 };
 
 KernelInfo describe(const KernelMetadata& metadata) {
@@ -64,22 +56,29 @@ void put(MutableBytes block, Parameter place, const void* value) {
   }
 }
 
-std::uint64_t hidden_value(Hidden kind, std::size_t axis, const Launch& launch, const RingResources& ring) {
-  const auto* queue = reinterpret_cast<const amd_queue_t*>(ring.queue);
+std::uint64_t hidden_value(Hidden kind, std::size_t axis, const Launch& launch) {
   switch (kind) {
     case Hidden::block_count: return launch.grid[axis] / launch.block[axis];  // whole blocks only
     case Hidden::group_size: return launch.block[axis];
     case Hidden::remainder: return launch.grid[axis] % launch.block[axis];
     case Hidden::grid_dims: return kDimensions;
     case Hidden::dynamic_lds_size: return launch.dynamic_shared_size;
+    default: return 0;
+  }
+}
+
+std::uint64_t hidden_value(Hidden kind, const RingResources& ring) {
+  const auto* queue = reinterpret_cast<const amd_queue_t*>(ring.queue);
+  switch (kind) {
     case Hidden::hostcall_buffer: return address_of(ring.hostcall_buffer);
+    case Hidden::grid_state: return address_of(ring.grid_state);
     case Hidden::heap: return address_of(ring.heap);
     case Hidden::printf_buffer: return address_of(ring.printf_buffer);
     case Hidden::queue: return address_of(queue);
     case Hidden::private_base: return queue->private_segment_aperture_base_hi;
     case Hidden::shared_base: return queue->group_segment_aperture_base_hi;
+    default: return 0;
   }
-  return 0;
 }
 
 }  // namespace
@@ -99,7 +98,8 @@ HsaKernel::HsaKernel(const KernelMetadata& metadata, std::uint64_t descriptor, M
       printf_formats_ = module.printf_formats;
     }
     const auto size = std::min<std::uint32_t>(argument.size, sizeof(std::uint64_t));
-    hidden_.push_back({known->kind, known->axis, {argument.offset, size}});
+    (known->kind < Hidden::hostcall_buffer ? hidden_ : ring_hidden_)
+        .push_back({known->kind, known->axis, {argument.offset, size}});
     needs_hostcall_ |= known->kind == Hidden::hostcall_buffer;
     needs_heap_ |= known->kind == Hidden::heap;
   }
@@ -114,19 +114,26 @@ Result<std::unique_ptr<HsaKernel>> HsaKernel::create(const KernelMetadata& metad
   return kernel;
 }
 
-void HsaKernel::write_arguments(MutableBytes block, const Launch& launch, const RingResources& ring) const {
+void HsaKernel::write_arguments(MutableBytes block, const Launch& launch) const {
   std::ranges::fill(block, std::byte{0});
   const std::vector<Parameter>& parameters = info().parameters;
   for (std::size_t index = 0; index < parameters.size(); ++index) {
     put(block, parameters[index], launch.arguments[index]);
   }
   for (const HiddenArgument& argument : hidden_) {
-    const std::uint64_t value = hidden_value(argument.kind, argument.axis, launch, ring);
+    const std::uint64_t value = hidden_value(argument.kind, argument.axis, launch);
     put(block, argument.place, &value);
   }
 }
 
-hsa_kernel_dispatch_packet_t HsaKernel::make_packet(const Launch& launch, MutableBytes arguments) const {
+void HsaKernel::put_ring_arguments(MutableBytes block, const RingResources& ring) const {
+  for (const HiddenArgument& argument : ring_hidden_) {
+    const std::uint64_t value = hidden_value(argument.kind, ring);
+    put(block, argument.place, &value);
+  }
+}
+
+hsa_kernel_dispatch_packet_t HsaKernel::make_packet(const Launch& launch) const {
   hsa_kernel_dispatch_packet_t packet{};
   packet.setup = kDimensions << HSA_KERNEL_DISPATCH_PACKET_SETUP_DIMENSIONS;
   packet.workgroup_size_x = static_cast<std::uint16_t>(launch.block[0]);
@@ -139,7 +146,6 @@ hsa_kernel_dispatch_packet_t HsaKernel::make_packet(const Launch& launch, Mutabl
   packet.private_segment_size = std::max(info().private_size, uses_dynamic_stack_ ? launch.stack_size : 0);
   packet.group_segment_size = info().static_shared_size + launch.dynamic_shared_size;
   packet.kernel_object = descriptor_;
-  packet.kernarg_address = arguments.data();
   return packet;
 }
 

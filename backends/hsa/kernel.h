@@ -25,7 +25,11 @@ struct RingResources {
   const std::byte* hostcall_buffer;
   const std::byte* heap;
   const std::byte* printf_buffer;
+  const std::byte* grid_state;  // null on all but the cooperative ring
 };
+
+// How far a kernel looks for what others have written before it.
+enum class Acquire { as_needed, from_system };
 
 // Immutable, and independent of the image's bytes.
 class HsaKernel final : public Kernel {
@@ -42,11 +46,14 @@ class HsaKernel final : public Kernel {
   // Null if it does not print into a buffer.
   const std::shared_ptr<const PrintfFormats>& printf_formats() const { return printf_formats_; }
 
-  // `block` has kernarg_size() bytes.
-  void write_arguments(MutableBytes block, const Launch& launch, const RingResources& ring) const;
+  // `block` has kernarg_size() bytes. The first fills all of it, and the second adds what depends on the ring.
+  void write_arguments(MutableBytes block, const Launch& launch) const;
+  void write_ring_arguments(MutableBytes block, const RingResources& ring) const {
+    if (!ring_hidden_.empty()) put_ring_arguments(block, ring);
+  }
 
-  // All but the header.
-  hsa_kernel_dispatch_packet_t make_packet(const Launch& launch, MutableBytes arguments) const;
+  // All but the header and the address of the arguments.
+  hsa_kernel_dispatch_packet_t make_packet(const Launch& launch) const;
 
   void note_use(RingSet ring) const {
     if (!(rings_used_.load(std::memory_order_relaxed) & ring)) rings_used_ |= ring;
@@ -59,7 +66,8 @@ class HsaKernel final : public Kernel {
     remainder,
     grid_dims,
     dynamic_lds_size,
-    hostcall_buffer,
+    hostcall_buffer,  // from here on they depend on the ring
+    grid_state,
     heap,
     printf_buffer,
     queue,
@@ -75,6 +83,7 @@ class HsaKernel final : public Kernel {
   };
 
   HsaKernel(const KernelMetadata& metadata, std::uint64_t descriptor, ModuleState& module);
+  void put_ring_arguments(MutableBytes block, const RingResources& ring) const;
 
   std::uint64_t descriptor_;
   std::atomic<RingSet>& rings_used_;
@@ -84,7 +93,7 @@ class HsaKernel final : public Kernel {
   bool needs_hostcall_ = false;
   bool needs_heap_ = false;
   std::shared_ptr<const PrintfFormats> printf_formats_;
-  std::vector<HiddenArgument> hidden_;
+  std::vector<HiddenArgument> hidden_, ring_hidden_;
 };
 
 }  // namespace hfb::hsa

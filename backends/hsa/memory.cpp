@@ -20,28 +20,22 @@ class LockedMemory final : public Memory {
   HostRanges::Listing listing_;
 };
 
+// Another process's allocation.
+class AttachedMemory final : public Memory {
+ public:
+  using Memory::Memory;
+  ~AttachedMemory() override {
+    listing.reset();
+    api().amd_ipc_memory_detach(bytes().data());
+  }
+
+  MappedRanges::Listing listing;
+};
+
 hsa_amd_memory_pool_t host_pool(const HostNode& node, Coherence coherence) {
   if (coherence == Coherence::coarse) return node.pools.coarse.value_or(node.memory);
   // ROCr makes the pool for kernel arguments uncached.
   return coherence == Coherence::uncached ? node.pools.uncached.value_or(node.kernargs) : node.memory;
-}
-
-// Uncached memory is fine-grained too, and before there was a pool for it, fine-grained VRAM was uncached.
-Result<PoolChoice> device_pool(const Topology& topology, const Gpu& gpu, const MemoryRequest& request) {
-  if (request.contiguous && topology.extension_version < kVersionWithAllocationFlags) {
-    return fail(Errc::unsupported, "contiguous device memory needs ROCr 6.3 or later");
-  }
-  const std::uint32_t flags = request.contiguous ? kAllocateContiguous : 0;
-  if (request.coherence == Coherence::usual || request.coherence == Coherence::coarse)
-    return PoolChoice(gpu.memory, flags);
-  const Pools& pools = gpu.pools;
-  if (request.coherence == Coherence::fine && pools.fine) return PoolChoice(*pools.fine, flags);
-  if (pools.uncached) return PoolChoice(*pools.uncached, flags);
-  if (topology.extension_version >= kVersionWithUncachedFlag)
-    return PoolChoice(pools.fine.value_or(gpu.memory), flags | kAllocateUncached);
-  if (pools.fine) return PoolChoice(*pools.fine, flags);
-  return fail(Errc::unsupported,
-              "this ROCr offers no fine-grained memory on this GPU unless HSA_FORCE_FINE_GRAIN_PCIE=1 is set");
 }
 
 // Managed memory where the kernel driver has shared virtual memory: ordinary pages, which it maps for the GPUs and
@@ -92,6 +86,30 @@ Result<std::unique_ptr<Memory>> allocate_svm(const Topology& topology, HostRange
 }
 
 }  // namespace
+
+HsaDevice* Machine::device_of(hsa_agent_t agent) const {
+  const auto found =
+      std::ranges::find(devices, agent.handle, [](const HsaDevice* device) { return device->gpu().agent.handle; });
+  return found == devices.end() ? nullptr : *found;
+}
+
+// Uncached memory is fine-grained too, and before there was a pool for it, fine-grained VRAM was uncached.
+Result<PoolChoice> device_pool(const Topology& topology, const Gpu& gpu, const MemoryRequest& request) {
+  if (request.contiguous && topology.extension_version < kVersionWithAllocationFlags) {
+    return fail(Errc::unsupported, "contiguous device memory needs ROCr 6.3 or later");
+  }
+  const std::uint32_t flags = request.contiguous ? kAllocateContiguous : 0;
+  if (request.coherence == Coherence::usual || request.coherence == Coherence::coarse)
+    return PoolChoice(gpu.memory, flags);
+  const Pools& pools = gpu.pools;
+  if (request.coherence == Coherence::fine && pools.fine) return PoolChoice(*pools.fine, flags);
+  if (pools.uncached) return PoolChoice(*pools.uncached, flags);
+  if (topology.extension_version >= kVersionWithUncachedFlag)
+    return PoolChoice(pools.fine.value_or(gpu.memory), flags | kAllocateUncached);
+  if (pools.fine) return PoolChoice(*pools.fine, flags);
+  return fail(Errc::unsupported,
+              "this ROCr offers no fine-grained memory on this GPU unless HSA_FORCE_FINE_GRAIN_PCIE=1 is set");
+}
 
 Result<std::unique_ptr<PoolMemory>> PoolMemory::allocate(PoolChoice source, std::size_t size,
                                                          std::vector<hsa_agent_t> users) {
@@ -153,11 +171,11 @@ Result<std::unique_ptr<Memory>> HsaDevice::allocate(const MemoryRequest& request
   }
   if (request.contiguous) return fail(Errc::unsupported, "only a GPU's own memory can be contiguous");
   if (request.kind == MemoryKind::managed && topology_.has_svm)
-    return allocate_svm(topology_, host_ranges_, request.size);
+    return allocate_svm(topology_, machine_.host_ranges, request.size);
   // Managed memory that cannot change its coherence is coarse-grained, since PCIe carries only some of the atomics.
   const Coherence coherence = request.kind == MemoryKind::managed ? Coherence::coarse : request.coherence;
   HFB_TRY(auto memory, PoolMemory::allocate(host_pool(gpu_.host, coherence), request.size, topology_.gpu_agents()));
-  memory->list_in(host_ranges_);
+  memory->list_in(machine_.host_ranges);
   return memory;
 }
 
@@ -168,7 +186,7 @@ Result<std::unique_ptr<Memory>> HsaDevice::pin(MutableBytes host, Coherence cohe
       check(api().amd_memory_lock_to_pool(host.data(), host.size(), agents.data(), static_cast<int>(agents.size()),
                                           host_pool(gpu_.host, coherence), 0, &alias),
             "lock host memory"));
-  return std::make_unique<LockedMemory>(host_ranges_, host, static_cast<std::byte*>(alias));
+  return std::make_unique<LockedMemory>(machine_.host_ranges, host, static_cast<std::byte*>(alias));
 }
 
 // It holds for the whole pages that `range` touches.
@@ -181,6 +199,68 @@ Status HsaDevice::advise(Bytes range, Advice advice, const Device* here) {
   hsa_amd_svm_attribute_pair_t attribute = attribute_for(advice, agent_of(here));
   return check(api().amd_svm_attributes_set(const_cast<std::byte*>(range.data()), range.size(), &attribute, 1),
                "take advice about managed memory");
+}
+
+Result<Advised> HsaDevice::advice_for(Bytes range) {
+  if (!topology_.has_svm) return Device::advice_for(range);
+  enum : std::size_t { kReadMostly, kPreferred, kPrefetched, kCoherence, kFirstGpu };
+  std::vector<hsa_amd_svm_attribute_pair_t> answers{{HSA_AMD_SVM_ATTRIB_READ_MOSTLY},
+                                                    {HSA_AMD_SVM_ATTRIB_PREFERRED_LOCATION},
+                                                    {HSA_AMD_SVM_ATTRIB_PREFETCH_LOCATION},
+                                                    {HSA_AMD_SVM_ATTRIB_GLOBAL_FLAG}};
+  for (const hsa_agent_t agent : topology_.gpu_agents())
+    answers.push_back({HSA_AMD_SVM_ATTRIB_ACCESS_QUERY, agent.handle});
+  answers.push_back({HSA_AMD_SVM_ATTRIB_ACCESS_QUERY, gpu_.host.cpu.handle});
+  HFB_CHECK(check(
+      api().amd_svm_attributes_get(const_cast<std::byte*>(range.data()), range.size(), answers.data(), answers.size()),
+      "describe managed memory"));
+
+  const auto place = [&](std::size_t index) -> std::optional<const Device*> {
+    if (answers[index].value == 0) return std::nullopt;
+    return machine_.device_of({answers[index].value});
+  };
+  Advised advised{answers[kReadMostly].value != 0, place(kPreferred), place(kPrefetched)};
+  if (answers[kCoherence].value == HSA_AMD_SVM_GLOBAL_FLAG_FINE_GRAINED) advised.coherence = Coherence::fine;
+  if (answers[kCoherence].value == HSA_AMD_SVM_GLOBAL_FLAG_COARSE_GRAINED) advised.coherence = Coherence::coarse;
+  for (const hsa_amd_svm_attribute_pair_t& answer : std::span(answers).subspan(kFirstGpu)) {
+    if (answer.attribute == HSA_AMD_SVM_ATTRIB_AGENT_ACCESSIBLE_IN_PLACE) {
+      advised.accessed_from.push_back(machine_.device_of({answer.value}));
+    }
+  }
+  return advised;
+}
+
+Result<SharedMemoryName> HsaDevice::share(MutableBytes memory) {
+  hsa_amd_ipc_memory_t name{};
+  const hsa_status_t status = api().amd_ipc_memory_create(memory.data(), memory.size(), &name);
+  if (status == HSA_STATUS_ERROR_INVALID_ARGUMENT) {
+    return fail(Errc::invalid_argument, "ROCr will not share the memory at ", hex(memory.data()),
+                ". With Linux's own amdgpu driver, it needs HSA_ENABLE_IPC_MODE_LEGACY=0.");
+  }
+  HFB_CHECK(check(status, "share memory with other processes"));
+  return std::bit_cast<SharedMemoryName>(name);
+}
+
+Result<std::unique_ptr<Memory>> HsaDevice::attach(const SharedMemoryName& name, std::size_t size) {
+  MappedNote note{this};
+  std::vector<hsa_agent_t> users;
+  for (HsaDevice* device : machine_.devices) {
+    HFB_TRY(const bool is_user, device == this ? true : device->can_access(*this));
+    if (!is_user) continue;
+    note.access[device] = Access::read_and_write;
+    users.push_back(device->gpu_.agent);
+  }
+  const auto handle = std::bit_cast<hsa_amd_ipc_memory_t>(name);
+  void* start = nullptr;
+  const hsa_status_t status =
+      api().amd_ipc_memory_attach(&handle, size, static_cast<std::uint32_t>(users.size()), users.data(), &start);
+  if (status == HSA_STATUS_ERROR_INVALID_ARGUMENT) {
+    return fail(Errc::invalid_argument, "the handle names no memory: it has been freed, or its process has ended");
+  }
+  HFB_CHECK(check(status, "map another process's memory"));
+  auto memory = std::make_unique<AttachedMemory>(MutableBytes(static_cast<std::byte*>(start), size));
+  memory->listing = machine_.mapped_ranges.add(memory->bytes(), std::move(note));
+  return memory;
 }
 
 bool HsaDevice::knows(const void* address) {
@@ -201,6 +281,16 @@ Result<bool> HsaDevice::can_access(const Device& owner) {
                                                        HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS, &access),
                   "tell whether two GPUs are peers"));
   return access != HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
+}
+
+// ROCr gives a path's length as a NUMA distance, to which the kernel driver adds a fixed amount for each hop.
+Result<PeerLink> HsaDevice::link_to(const Device& owner) {
+  constexpr std::uint32_t kXgmiHop = 15, kOtherHop = 20;
+  HFB_TRY(const auto link, describe_link(gpu_.agent, static_cast<const HsaDevice&>(owner).gpu_.memory));
+  if (!link) return fail(Errc::invalid_argument, "there is no link between these devices");
+  const std::uint32_t hop = link->link_type == HSA_AMD_LINK_INFO_TYPE_XGMI ? kXgmiHop : kOtherHop;
+  return PeerLink{link->link_type, std::max(link->numa_distance / hop, 1U),
+                  link->atomic_support_32bit || link->atomic_support_64bit};
 }
 
 Status HsaDevice::map_peer_memory(Memory& memory) { return static_cast<PoolMemory&>(memory).add_user(gpu_.agent); }

@@ -1,6 +1,7 @@
 // Memory from ROCr's pools, managed memory, and host memory that is locked for the GPUs.
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <span>
 
@@ -14,6 +15,27 @@ namespace hfb::hsa {
 // kernel offers shared virtual memory, as recent ones do, it does not know the memory that it has locked.
 using HostRanges = AddressRanges<std::byte*>;
 
+class HsaDevice;
+
+// Device memory that is mapped by hand, or is another process's. Not every ROCr can be asked about it.
+struct MappedNote {
+  HsaDevice* owner;
+  std::map<HsaDevice*, Access> access;
+};
+using MappedRanges = AddressRanges<MappedNote>;
+
+// What all the GPUs share. Owned by the backend, which outlives everything that refers to it. Safe from any thread.
+struct Machine {
+  Topology topology{};
+  std::vector<HsaDevice*> devices;  // in the order of the topology's; fixed once the backend is open
+  HostRanges host_ranges;
+  MappedRanges mapped_ranges;
+  AddressRanges<> borrowed_pages;
+
+  // Null unless it is one of the GPUs.
+  HsaDevice* device_of(hsa_agent_t agent) const;
+};
+
 // Where an allocation is to come from.
 struct PoolChoice {
   PoolChoice(hsa_amd_memory_pool_t pool, std::uint32_t flags = 0) : pool(pool), flags(flags) {}
@@ -21,6 +43,9 @@ struct PoolChoice {
   hsa_amd_memory_pool_t pool;
   std::uint32_t flags;
 };
+
+// For a GPU that has memory of its own.
+Result<PoolChoice> device_pool(const Topology& topology, const Gpu& gpu, const MemoryRequest& request);
 
 class PoolMemory final : public Memory {
  public:

@@ -1,4 +1,5 @@
 // A code object in a ROCr executable of its own.
+#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 #include "backends/hsa/device.h"
@@ -78,7 +79,10 @@ class HsaModule final : public Module {
     return kernel;
   }
 
-  std::size_t kernel_count() const override { return by_name_.size(); }
+  std::vector<std::string> kernel_names() const override {
+    const auto names = std::views::keys(by_name_);
+    return {names.begin(), names.end()};
+  }
 
   Result<MutableBytes> variable(const std::string& name) override {
     HFB_TRY(const auto symbol, find_symbol(name, HSA_SYMBOL_KIND_VARIABLE));
@@ -158,7 +162,7 @@ class HsaModule final : public Module {
       if (!kernel->info().parameters.empty()) {
         return fail(Errc::damaged, printable(kernel->info().name), " takes arguments");
       }
-      HFB_TRY(Ring * ring, device_.service_ring());
+      HFB_TRY(Ring * ring, device_.ring_for(RingUse::service));
       HFB_CHECK(ring->dispatch(*kernel, Launch{{1, 1, 1}, {1, 1, 1}}));
       HFB_CHECK(ring->synchronize());
     }

@@ -2,6 +2,8 @@
 // question that it does not know with HSA_STATUS_ERROR_INVALID_ARGUMENT.
 #pragma once
 
+#include <hsa/hsa.h>
+
 #include <cstdint>
 
 namespace hfb::hsa {
@@ -10,6 +12,7 @@ inline constexpr int kAgentInfoMemoryAvailable = 0xA015;
 inline constexpr int kAgentInfoTimestampFrequency = 0xA016;
 inline constexpr int kAgentInfoXccCount = 0xA111;
 inline constexpr int kAgentInfoMemoryProperties = 0xA114;
+inline constexpr int kSystemInfoHasVirtualMemory = 0x205;
 inline constexpr int kSystemInfoExtensionMinorVersion = 0x208;
 
 // A pool whose memory no cache holds.
@@ -31,5 +34,15 @@ inline constexpr int kMemoryErrorEvent = 2;
 
 // Addresses that are reserved, with nothing mapped for a GPU. ROCr 7 has it.
 inline constexpr int kPointerTypeReserved = 5;
+
+// For the virtual memory calls.
+struct PhysicalHandle {
+  std::uint64_t handle;
+};
+enum class PhysicalKind { movable, pinned };
+struct AgentAccess {
+  hsa_access_permission_t permission;  // or 0, for none
+  hsa_agent_t agent;
+};
 
 }  // namespace hfb::hsa

@@ -1,5 +1,6 @@
 // A stream's view of a ring, with its events and fences.
 #include "backends/hsa/device.h"
+#include "backends/hsa/transfer.h"
 
 namespace hfb::hsa {
 namespace {
@@ -47,18 +48,25 @@ class HsaQueue final : public Queue {
   HsaQueue(HsaDevice& device, std::shared_ptr<Ring> ring) : device_(device), ring_(std::move(ring)) {}
 
   Status launch(Kernel& kernel, const Launch& launch) override {
-    const std::uint64_t limit = device_.gpu().chip.max_blocks_yz;
-    if (launch.grid[1] > limit * launch.block[1] || launch.grid[2] > limit * launch.block[2]) {
-      return fail(Errc::invalid_configuration, "this GPU takes at most ", limit, " blocks in y and in z");
-    }
-    return ring_->dispatch(static_cast<const HsaKernel&>(kernel), launch);
+    HFB_CHECK(device_.check_grid(launch));
+    const auto& ours = static_cast<const HsaKernel&>(kernel);
+    if (!launch.is_cooperative) [[likely]]
+      return ring_->dispatch(ours, launch);
+    HFB_TRY(Ring * cooperative, device_.ring_for(RingUse::cooperative));
+    return ring_->detour(*cooperative, [&] { return cooperative->dispatch_cooperative(ours, launch); });
   }
 
-  Status copy(MutableBytes to, Bytes from) override { return copy_memory(device_, *ring_, to, from); }
-  Status fill(MutableBytes to, Bytes pattern) override { return fill_memory(device_, *ring_, to, pattern); }
+  Status copy(const Rows& to, const Rows& from, Shape shape) override { return copy_memory(*ring_, to, from, shape); }
+  Status fill(const Rows& to, Shape shape, Bytes pattern) override { return fill_memory(*ring_, to, shape, pattern); }
+  Status wait_until(const WordTest& test) override { return wait_for_word(*ring_, test); }
+
+  Result<std::shared_ptr<Event>> run(const Batch& batch) override {
+    HFB_TRY(SignalRef signal, ring_->run(static_cast<const HsaBatch&>(batch)));
+    return std::make_shared<HsaEvent>(device_, std::move(signal));
+  }
 
   Status prefetch(Bytes range, const Device* to) override {
-    return device_.topology().has_svm ? prefetch_memory(device_, *ring_, range, device_.agent_of(to)) : Status();
+    return device_.topology().has_svm ? prefetch_memory(*ring_, range, device_.agent_of(to)) : Status();
   }
 
   Result<std::shared_ptr<Event>> record() override {
@@ -68,11 +76,7 @@ class HsaQueue final : public Queue {
 
   Status wait_for(const std::shared_ptr<Event>& event) override {
     const auto& awaited = static_cast<const HsaEvent&>(*event);
-    DeviceStatus& source = awaited.device().status();
-    if (&awaited.device() != &device_) source.add_dependant(device_.status(), awaited.signal());
-    HFB_CHECK(source.check());
-    HFB_CHECK(ring_->barrier(awaited.signal()));
-    return {};
+    return ring_->wait_for(awaited.device(), awaited.signal());
   }
 
   Result<std::unique_ptr<HostFence>> hold() override {

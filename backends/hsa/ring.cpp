@@ -1,5 +1,6 @@
 #include "backends/hsa/ring.h"
 #include <immintrin.h>
+#include "backends/hsa/builtin/builtin_kernels.h"
 #include "backends/hsa/device.h"
 #include "backends/hsa/newer_rocr.h"
 #include "runtime/base/attempt.h"
@@ -102,10 +103,11 @@ struct Ring::PrintJob {
   }
 };
 
-Ring::Ring(HsaDevice& device, RingSet id, Priority priority)
+Ring::Ring(HsaDevice& device, RingSet id, RingUse use, Priority priority)
     : device_(device),
       status_(device.status()),
       id_(id),
+      use_(use),
       priority_(priority),
       always_acquires_from_system_(device.gpu().chip.has(AmdHardware::kAcquiresFromSystem)) {}
 
@@ -124,15 +126,20 @@ void Ring::on_error(hsa_status_t status, hsa_queue_t*, void* self) {
   ring.status_.report(describe_queue_error(status, ring.device_));
 }
 
-Result<std::unique_ptr<Ring>> Ring::create(HsaDevice& device, RingSet id, Priority priority) {
+Result<std::unique_ptr<Ring>> Ring::create(HsaDevice& device, RingSet id, RingUse use, Priority priority) {
   const Gpu& gpu = device.gpu();
-  std::unique_ptr<Ring> ring(new Ring(device, id, priority));
+  std::unique_ptr<Ring> ring(new Ring(device, id, use, priority));
   HFB_TRY(ring->kernargs_, KernargMemory::allocate(device.topology(), gpu, kChunkCount * kChunkSize));
   for (Signal& signal : ring->chunk_free_) {
     HFB_TRY(signal, create_signal(0));
   }
-  HFB_CHECK(check(api().queue_create(gpu.agent, std::min(kRingSize, gpu.max_queue_size), HSA_QUEUE_TYPE_MULTI, on_error,
-                                     ring.get(), UINT32_MAX, UINT32_MAX, &ring->queue_),
+  if (use == RingUse::cooperative) {
+    HFB_TRY(ring->grid_state_, PoolMemory::allocate(gpu.memory, sizeof(builtin::GridState), {gpu.agent}));
+    ring->resources_.grid_state = ring->grid_state_->bytes().data();
+  }
+  const hsa_queue_type32_t type = use == RingUse::cooperative ? HSA_QUEUE_TYPE_COOPERATIVE : HSA_QUEUE_TYPE_MULTI;
+  HFB_CHECK(check(api().queue_create(gpu.agent, std::min(kRingSize, gpu.max_queue_size), type, on_error, ring.get(),
+                                     UINT32_MAX, UINT32_MAX, &ring->queue_),
                   "create a queue"));
   if (priority != Priority::normal) {
     const auto level = priority == Priority::high ? HSA_AMD_QUEUE_PRIORITY_HIGH : HSA_AMD_QUEUE_PRIORITY_LOW;
@@ -144,10 +151,27 @@ Result<std::unique_ptr<Ring>> Ring::create(HsaDevice& device, RingSet id, Priori
   return ring;
 }
 
+// On RDNA a block runs on a pair of compute units, and ROCr wants a bit for each of the two.
+Status Ring::set_mask(const std::vector<bool>& mask) {
+  constexpr std::size_t kWordBits = 32;
+  const std::size_t joined = device_.gpu().chip.compute_units_per_block;
+  std::vector<std::uint32_t> words(align_up(mask.size() * joined, kWordBits) / kWordBits);
+  for (std::size_t bit = 0; bit < mask.size() * joined; ++bit) {
+    if (mask[bit / joined]) words[bit / kWordBits] |= 1U << bit % kWordBits;
+  }
+  const hsa_status_t status =
+      api().amd_queue_cu_set_mask(queue_, static_cast<std::uint32_t>(words.size() * kWordBits), words.data());
+  // HSA_CU_MASK in the environment may take units away.
+  if (static_cast<int>(status) != HSA_STATUS_CU_MASK_REDUCED) HFB_CHECK(check(status, "mask a queue's compute units"));
+  mask_ = mask;
+  return {};
+}
+
 // One slot is left free, since the packet processor may still be reading the one that it has just given up.
 Status Ring::wait_for_room() {
   HFB_CHECK(status_.check());
   for (unsigned tries = 0; write_index_ - read_index_ >= queue_->size - 1; ++tries) {
+    ring_doorbell();
     back_off(tries);
     HFB_CHECK(tries % kTriesPerPoll == kTriesPerPoll - 1 ? status_.poll() : status_.check());
     read_index_ = api().queue_load_read_index_scacquire(queue_);
@@ -171,7 +195,11 @@ void Ring::publish(std::uint16_t header, Bytes packet) {
   std::memcpy(slot + sizeof first_word, packet.data() + sizeof first_word, kPacketSize - sizeof first_word);
   // The packet processor may read the slot as soon as the header is valid, so the header goes last.
   std::atomic_ref(*reinterpret_cast<std::uint32_t*>(slot)).store(first_word | header, std::memory_order_release);
-  api().signal_store_screlease(queue_->doorbell_signal, static_cast<hsa_signal_value_t>(index));
+}
+
+void Ring::ring_doorbell() {
+  if (std::exchange(announced_, write_index_) == write_index_) return;
+  api().signal_store_screlease(queue_->doorbell_signal, static_cast<hsa_signal_value_t>(write_index_ - 1));
 }
 
 Status Ring::add_barrier(const Signal& done, const Signal* dependency) {
@@ -180,6 +208,7 @@ Status Ring::add_barrier(const Signal& done, const Signal* dependency) {
   if (dependency) packet.dep_signal[0] = dependency->get();
   packet.completion_signal = done.get();
   publish(kBarrierHeader, bytes_of(packet));
+  ring_doorbell();
   return {};
 }
 
@@ -219,20 +248,29 @@ Status Ring::prepare_services(const HsaKernel& kernel) {
 // Acquiring from the system empties more of the GPU's caches, which slows a run of short kernels. Within such a run
 // nothing from outside can have been ordered before a kernel: a barrier would stand between, and it acquires for
 // itself, or the host would have waited for something.
-std::uint16_t Ring::next_dispatch_header() {
+std::uint16_t Ring::next_dispatch_header(Acquire acquire) {
   const std::uint64_t now = completions_seen_by_host.load(std::memory_order_relaxed);
-  const bool may_be_stale = std::exchange(acquired_at_, now) != now;
+  const bool may_be_stale = std::exchange(acquired_at_, now) != now || acquire == Acquire::from_system;
   return may_be_stale || always_acquires_from_system_ ? kSystemDispatchHeader : kAgentDispatchHeader;
 }
 
-Status Ring::add_dispatch(const HsaKernel& kernel, const Launch& launch) {
-  HFB_TRY(const MutableBytes arguments, take_kernarg_block(kernel.kernarg_size(), kernel.kernarg_alignment()));
+Status Ring::publish_dispatch(const HsaKernel& kernel, hsa_kernel_dispatch_packet_t packet, MutableBytes arguments,
+                              Acquire acquire) {
   HFB_CHECK(wait_for_room());
-  kernel.write_arguments(arguments, launch, resources_);
-  kernargs_.flush(arguments);
   kernel.note_use(id_);
-  publish(next_dispatch_header(), bytes_of(kernel.make_packet(launch, arguments)));
+  packet.kernarg_address = arguments.data();
+  publish(next_dispatch_header(acquire), bytes_of(packet));
   tail_ = nullptr;
+  return {};
+}
+
+Status Ring::add_dispatch(const HsaKernel& kernel, const Launch& launch, Acquire acquire) {
+  HFB_TRY(const MutableBytes arguments, take_kernarg_block(kernel.kernarg_size(), kernel.kernarg_alignment()));
+  kernel.write_arguments(arguments, launch);
+  kernel.write_ring_arguments(arguments, resources_);
+  kernargs_.flush(arguments);
+  HFB_CHECK(publish_dispatch(kernel, kernel.make_packet(launch), arguments, acquire));
+  ring_doorbell();
   return {};
 }
 
@@ -258,10 +296,39 @@ Status Ring::add_printing_dispatch(const HsaKernel& kernel, const Launch& launch
   return dispatched;
 }
 
-Status Ring::dispatch(const HsaKernel& kernel, const Launch& launch) {
+Status Ring::dispatch(const HsaKernel& kernel, const Launch& launch, Acquire acquire) {
   const std::lock_guard lock(mutex_);
   HFB_CHECK(prepare_services(kernel));
-  return kernel.printf_formats() ? add_printing_dispatch(kernel, launch) : add_dispatch(kernel, launch);
+  return kernel.printf_formats() ? add_printing_dispatch(kernel, launch) : add_dispatch(kernel, launch, acquire);
+}
+
+// Grids run here one at a time, so all can use the same state.
+Status Ring::dispatch_cooperative(const HsaKernel& kernel, const Launch& launch) {
+  HFB_TRY(const BuiltinKernels* kernels, device_.builtin_kernels());
+  if (!kernels) return fail(Errc::unsupported, "the driver refuses the kernel that prepares a cooperative launch");
+  const bool uses_gws = syncs_grids_by_gws(device_.info().targets.accepted.front().processor);
+  HFB_CHECK(kernels->begin_grid(resources_.grid_state, launch, uses_gws).add_to(*this));
+  return dispatch(kernel, launch);
+}
+
+Result<SignalRef> Ring::run(const HsaBatch& batch) {
+  HFB_TRY(SignalRef done, device_.signals().take_pending());
+  const std::lock_guard lock(mutex_);
+  for (const HsaBatch::Part& part : batch.parts()) {
+    for (const HsaBatch::Entry& entry : part.entries) HFB_CHECK(prepare_services(*entry.kernel));
+  }
+  for (const HsaBatch::Part& part : batch.parts()) {
+    HFB_TRY(const MutableBytes block, take_kernarg_block(part.arguments.size(), part.alignment));
+    std::ranges::copy(part.arguments, block.begin());
+    for (const HsaBatch::Entry& entry : part.entries) {
+      entry.kernel->write_ring_arguments(block.subspan(entry.offset), resources_);
+    }
+    kernargs_.flush(block);
+    for (const HsaBatch::Entry& entry : part.entries) {
+      HFB_CHECK(publish_dispatch(*entry.kernel, entry.packet, block.subspan(entry.offset), entry.acquire));
+    }
+  }
+  return add_pending_barrier({std::move(done)});
 }
 
 void Ring::retire_barriers() {
@@ -273,6 +340,7 @@ Result<SignalRef> Ring::add_pending_barrier(PendingBarrier barrier) {
   // Recorded first: a barrier fails only on a lost device, whose copy engine may still be using these.
   const PendingBarrier& pending = pending_.emplace_back(std::move(barrier));
   HFB_CHECK(add_barrier(*pending.done, pending.dependency.get()));
+  tail_awaits_only_copies_ = false;
   return tail_ = pending.done;
 }
 
@@ -280,6 +348,31 @@ Result<SignalRef> Ring::barrier(SignalRef dependency, std::shared_ptr<const void
   HFB_TRY(SignalRef done, device_.signals().take_pending());
   const std::lock_guard lock(mutex_);
   return add_pending_barrier({std::move(done), std::move(dependency), std::move(resource)});
+}
+
+Status Ring::hold(std::shared_ptr<const void> resource, SignalRef done) {
+  const std::lock_guard lock(mutex_);
+  HFB_CHECK(add_pending_barrier({std::move(done), nullptr, std::move(resource)}));
+  return {};
+}
+
+Status Ring::wait_for(HsaDevice& source, const SignalRef& signal) {
+  if (&source != &device_) source.status().add_dependant(status_, signal);
+  HFB_CHECK(source.status().check());
+  HFB_CHECK(barrier(signal));
+  return {};
+}
+
+std::optional<SignalRef> Ring::start_for_engine() {
+  const std::lock_guard lock(mutex_);
+  if (write_index_ == 0 || (tail_ && is_done(*tail_))) return nullptr;
+  return tail_ && tail_awaits_only_copies_ ? std::optional(tail_) : std::nullopt;
+}
+
+void Ring::note_engine_at_work(const SignalRef& barrier) {
+  const std::lock_guard lock(mutex_);
+  // Another stream of this ring may have slipped a packet in.
+  tail_awaits_only_copies_ = tail_ == barrier;
 }
 
 Result<SignalRef> Ring::tail() {

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <deque>
+#include "backends/hsa/batch.h"
 #include "backends/hsa/hostcall.h"
 #include "backends/hsa/kernel.h"
 #include "backends/hsa/memory.h"
@@ -41,21 +42,65 @@ class KernargMemory {
 
 class HsaDevice;
 
+enum class RingUse {
+  streams,
+  masked_streams,
+  service,      // the runtime's own work, which must not queue behind the program's
+  errands,      // transfers for the streams of other GPUs, which cannot reach this one's memory
+  cooperative,  // ROCr's one queue whose kernels the driver never shares the GPU with
+};
+
 // Packets run one after another. Safe from any thread; several streams can share it.
 class Ring {
  public:
   // `id` is its bit in a RingSet.
-  static Result<std::unique_ptr<Ring>> create(HsaDevice& device, RingSet id, Priority priority);
+  static Result<std::unique_ptr<Ring>> create(HsaDevice& device, RingSet id, RingUse use, Priority priority);
   ~Ring();
 
   RingSet id() const { return id_; }
+  RingUse use() const { return use_; }
   Priority priority() const { return priority_; }
+  HsaDevice& device() const { return device_; }
 
-  Status dispatch(const HsaKernel& kernel, const Launch& launch);
+  // It has an entry for each unit that a block runs on. Both need the device's lock held.
+  const std::vector<bool>& mask() const { return mask_; }
+  Status set_mask(const std::vector<bool>& mask);
+
+  Status dispatch(const HsaKernel& kernel, const Launch& launch, Acquire acquire = Acquire::as_needed);
+
+  // On the cooperative ring.
+  Status dispatch_cooperative(const HsaKernel& kernel, const Launch& launch);
+
+  // Adds the batch and a barrier, and returns the barrier's signal. The doorbell rings once for each chunk of
+  // arguments.
+  Result<SignalRef> run(const HsaBatch& batch);
 
   // Adds a barrier that waits for `dependency`, if there is one, and returns its signal. `resource` is held until the
   // barrier has completed. After it, the host, the copy engines and this GPU all see one another's writes.
   Result<SignalRef> barrier(SignalRef dependency = nullptr, std::shared_ptr<const void> resource = nullptr);
+
+  // The same with a pending signal of the caller's, so that it fails only on a lost device.
+  Status hold(std::shared_ptr<const void> resource, SignalRef done);
+
+  // Adds a barrier that waits for a signal of any GPU.
+  Status wait_for(HsaDevice& source, const SignalRef& signal);
+
+  // Has `add_work` give work to another ring, which runs after all that is here now and before all that comes later.
+  Status detour(Ring& other, const auto& add_work) {
+    HFB_TRY(const SignalRef before, tail());
+    const std::lock_guard lock(other.detour_mutex_);
+    HFB_CHECK(other.wait_for(device_, before));
+    HFB_CHECK(add_work());
+    HFB_TRY(const SignalRef after, other.tail());
+    return wait_for(other.device_, after);
+  }
+
+  // A copy engine serves all streams in order, and ROCr's loader too, so a copy that sat there waiting for a kernel
+  // would hold them all up. This gives what a copy would wait for, if that is nothing or only copies under way.
+  std::optional<SignalRef> start_for_engine();
+
+  // Says that only copies under way stand before the barrier with this signal.
+  void note_engine_at_work(const SignalRef& barrier);
 
   // A signal for all the work so far. It adds a barrier only if the last packet is not one.
   Result<SignalRef> tail();
@@ -66,7 +111,7 @@ class Ring {
   void collect_finished();
 
  private:
-  static constexpr std::size_t kChunkSize = std::size_t{64} << 10;
+  static constexpr std::size_t kChunkSize = kKernargChunkSize;
   static constexpr std::size_t kChunkCount = 8;
 
   struct PendingBarrier {
@@ -77,7 +122,7 @@ class Ring {
 
   struct PrintJob;
 
-  Ring(HsaDevice& device, RingSet id, Priority priority);
+  Ring(HsaDevice& device, RingSet id, RingUse use, Priority priority);
 
   static void on_error(hsa_status_t status, hsa_queue_t*, void* self);
 
@@ -85,10 +130,13 @@ class Ring {
   Status wait_for_room();
   std::byte* slot_at(std::uint64_t index) const;
   void publish(std::uint16_t header, Bytes packet);
+  void ring_doorbell();
   Status add_barrier(const Signal& done, const Signal* dependency);
   Result<SignalRef> add_pending_barrier(PendingBarrier barrier);
-  std::uint16_t next_dispatch_header();
-  Status add_dispatch(const HsaKernel& kernel, const Launch& launch);
+  std::uint16_t next_dispatch_header(Acquire acquire);
+  Status publish_dispatch(const HsaKernel& kernel, hsa_kernel_dispatch_packet_t packet, MutableBytes arguments,
+                          Acquire acquire);
+  Status add_dispatch(const HsaKernel& kernel, const Launch& launch, Acquire acquire = Acquire::as_needed);
   Status add_printing_dispatch(const HsaKernel& kernel, const Launch& launch);
   Result<MutableBytes> take_kernarg_block(std::size_t size, std::size_t alignment);
   Status prepare_services(const HsaKernel& kernel);
@@ -97,12 +145,16 @@ class Ring {
   HsaDevice& device_;
   DeviceStatus& status_;
   const RingSet id_;
+  const RingUse use_;
   const Priority priority_;
   const bool always_acquires_from_system_;
   hsa_queue_t* queue_ = nullptr;
+  std::vector<bool> mask_;
+  std::mutex detour_mutex_;  // taken first
 
   SpinMutex mutex_;
   std::uint64_t write_index_ = 0;
+  std::uint64_t announced_ = 0;   // the write index when the doorbell last rang
   std::uint64_t read_index_ = 0;  // as last seen; reading the real one costs a cache miss
 
   std::optional<std::uint64_t> acquired_at_;  // completions_seen_by_host, at the last kernel; absent before the first
@@ -114,9 +166,11 @@ class Ring {
 
   std::deque<PendingBarrier> pending_;
   SignalRef tail_;  // null once a dispatch has followed it
+  bool tail_awaits_only_copies_ = false;
 
   std::unique_ptr<Hostcall> hostcall_;
   std::unique_ptr<PrintfBuffer> printf_buffer_;
+  std::unique_ptr<Memory> grid_state_;
   RingResources resources_{};
 
   std::mutex print_mutex_;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "backends/hsa/builtin/builtin_kernels.h"
 #include "backends/hsa/newer_rocr.h"
 #include "runtime/base/bytes.h"
 
@@ -168,7 +169,7 @@ void read_limits(AgentQuery& ask, hsa_agent_t agent, const AmdHardware& chip, De
   info.has_doubles = true;
 }
 
-// ROCr sums a path up in its first entry. Absent if the memory is the GPU's own, as on an old APU.
+// ROCr sums a path up in its first entry.
 std::optional<hsa_amd_memory_pool_link_info_t> link_to(AgentQuery& ask, hsa_agent_t agent, hsa_amd_memory_pool_t pool) {
   const auto count = ask.between<std::uint32_t>(agent, pool, HSA_AMD_AGENT_MEMORY_POOL_INFO_NUM_LINK_HOPS);
   if (count == 0) return std::nullopt;
@@ -210,6 +211,8 @@ void read_memory(AgentQuery& ask, const PoolList& pools, const Topology& topolog
   info.has_host_atomics = !link || link->link_type != HSA_AMD_LINK_INFO_TYPE_PCIE || link->atomic_support_64bit;
   info.numa_node = gpu.host.number;
 
+  info.shares_with_processes = gpu.pools.coarse.has_value();
+  info.has_virtual_memory = gpu.pools.coarse && topology.has_virtual_memory;
   info.shares_managed_memory = topology.has_svm;
   info.host_reaches_managed_pages = ask.of<bool>(gpu.agent, HSA_AMD_AGENT_INFO_SVM_DIRECT_HOST_ACCESS);
   info.uses_pageable_memory =
@@ -226,6 +229,9 @@ Result<Gpu> describe_gpu(hsa_agent_t agent, const Topology& topology, const std:
   read_identity(ask, agent, gpu.info);
   read_limits(ask, agent, gpu.chip, gpu.info);
   read_memory(ask, pools, topology, gpu);
+  gpu.info.waits_for_words = BuiltinKernels::exist_for(gpu.info.targets);
+  gpu.info.has_cooperative_launch =
+      gpu.info.waits_for_words && ask.of<bool>(agent, HSA_AMD_AGENT_INFO_COOPERATIVE_QUEUES);
   HFB_CHECK(ask.status());
   return gpu;
 }
@@ -260,8 +266,11 @@ std::vector<hsa_agent_t> Topology::gpu_agents() const {
   return agents;
 }
 
-bool Topology::is_gpu(hsa_agent_t agent) const {
-  return std::ranges::any_of(gpus, [agent](const Gpu& gpu) { return gpu.agent.handle == agent.handle; });
+Result<std::optional<hsa_amd_memory_pool_link_info_t>> describe_link(hsa_agent_t gpu, hsa_amd_memory_pool_t pool) {
+  AgentQuery ask;
+  const auto link = link_to(ask, gpu, pool);
+  HFB_CHECK(ask.status());
+  return link;
 }
 
 Result<Topology> discover_topology() {
@@ -270,6 +279,8 @@ Result<Topology> discover_topology() {
   HFB_TRY(const std::vector<HostNode> nodes, describe_host(ask, agents));
   Topology topology{.extension_version = ask.of_system_if_known<std::uint16_t>(kSystemInfoExtensionMinorVersion),
                     .has_svm = ask.of_system_if_known<bool>(HSA_AMD_SYSTEM_INFO_SVM_SUPPORTED)};
+  topology.has_virtual_memory =
+      api().amd_vmem_address_reserve_align && ask.of_system_if_known<bool>(kSystemInfoHasVirtualMemory);
   HFB_CHECK(check(api().system_get_info(HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &topology.ticks_per_second),
                   "tell its clock rate"));
   for (const hsa_agent_t agent : agents) {

@@ -40,12 +40,15 @@ struct Topology {
   std::uint64_t ticks_per_second;
   std::uint16_t extension_version;  // the minor one of AMD's; 0 before ROCr told it
   bool has_svm;                     // the kernel driver can map and migrate ordinary host memory
+  bool has_virtual_memory;
   std::vector<Gpu> gpus;
   std::vector<Backend::Gap> gaps;
 
   std::vector<hsa_agent_t> gpu_agents() const;
-  bool is_gpu(hsa_agent_t agent) const;
 };
+
+// From a GPU to a pool of another agent. Absent if the memory is the GPU's own, as on an old APU.
+Result<std::optional<hsa_amd_memory_pool_link_info_t>> describe_link(hsa_agent_t gpu, hsa_amd_memory_pool_t pool);
 
 // ROCr must have started.
 Result<Topology> discover_topology();

@@ -1,46 +1,25 @@
 #include "backends/hsa/transfer.h"
+
 #include <algorithm>
-#include "backends/hsa/device.h"
+
+#include "backends/hsa/place.h"
 
 namespace hfb::hsa {
 namespace {
 
-// Copy engines are fastest on whole cache lines.
-constexpr std::size_t kBufferAlignment = 256;
+// Below this, a kernel is done before an engine has started.
+constexpr std::size_t kShortestForAnEngine = std::size_t{64} << 10;
+
+// Pinning costs by the page, so rows that are further apart than this many times their width are staged.
+constexpr std::size_t kSparsestToPin = 16;
 
 constexpr std::size_t kStep = StagingPool::kBlockSize;
 
-// How much of a fill the host writes. The rest is made by doubling that on the device.
+// How much of a fill by the engines the host writes. The rest is made by doubling that on the device.
 constexpr std::size_t kFillSeedSize = std::size_t{64} << 10;
 
-// One end of a copy, as a GPU addresses it.
-struct Place {
-  std::byte* address;
-  std::optional<hsa_agent_t> gpu;  // whose memory it is; absent for host memory
-
-  Place operator+(std::size_t offset) const { return {address + offset, gpu}; }
-};
-
-// Absent for what must be treated as ordinary host memory. That includes host memory which the program has had ROCr
-// allocate or lock, since it need not be mapped for the GPU that would copy it.
-Result<std::optional<Place>> locate(const HsaDevice& device, Bytes range) {
-  using Found = std::optional<Place>;
-  auto* address = const_cast<std::byte*>(range.data());
-  HFB_TRY(const auto mapping, find_mapping(address));
-  const bool is_locked = mapping && mapping->type == HSA_EXT_POINTER_TYPE_LOCKED;
-  if (mapping && !is_locked && device.topology().is_gpu(mapping->agentOwner)) {
-    return Found(Place{address, mapping->agentOwner});
-  }
-  if (const auto ours = device.host_ranges().find(address)) {
-    // Registered memory is part of something larger, which a copy may go on into.
-    const auto offset = static_cast<std::size_t>(address - ours->bytes.data());
-    return fits(offset, range.size(), ours->bytes.size()) ? Found(Place{ours->note + offset}) : Found();
-  }
-  if (!mapping) return Found();
-  // Locked memory can have a second address, which only GPUs can use.
-  const bool host_can_use = address_of(address) - address_of(mapping->hostBaseAddress) < mapping->sizeInBytes;
-  return host_can_use ? Found() : Found(Place{address});
-}
+// Something that a copy needs until it is done.
+using Resource = std::shared_ptr<const void>;
 
 // The barrier behind it keeps it alive.
 struct DmaCopy {
@@ -50,14 +29,15 @@ struct DmaCopy {
   const std::byte* from;
   hsa_agent_t from_agent;
   std::size_t size;
-  SignalRef before;
+  SignalRef before;  // null if there is nothing to wait for
   SignalRef done;
-  std::shared_ptr<const void> staging;
+  Resource staging;
 
   Status start() const {
-    const hsa_signal_t dependency = before->get();
+    const hsa_signal_t dependency = before ? before->get() : hsa_signal_t{};
     status.watch_copy(done);
-    return check(api().amd_memory_async_copy(to, to_agent, from, from_agent, size, 1, &dependency, done->get()),
+    return check(api().amd_memory_async_copy(to, to_agent, from, from_agent, size, before ? 1 : 0,
+                                             before ? &dependency : nullptr, done->get()),
                  "start a copy");
   }
 };
@@ -73,63 +53,146 @@ Status start_when_due(DmaCopy& copy) {
                "schedule a copy");
 }
 
+bool suits_an_engine(Shape shape) { return shape.is_line() && shape.width >= kShortestForAnEngine; }
+
+Place place_in(const StagingBuffer& buffer, Shape shape) { return {Rows::packed(buffer.bytes.data(), shape)}; }
+
 class Transfer {
  public:
-  Transfer(HsaDevice& device, Ring& ring) : device_(device), ring_(ring) {}
+  explicit Transfer(Ring& ring) : device_(ring.device()), ring_(ring) {}
 
-  Status copy(MutableBytes to, Bytes from) {
-    HFB_TRY(const std::optional<Place> target, locate(device_, to));
-    HFB_TRY(const std::optional<Place> source, locate(device_, from));
-    if (target && source) {
-      const bool two_gpus = target->gpu && source->gpu && target->gpu->handle != source->gpu->handle;
-      if (two_gpus) return copy_between_gpus(*target, *source, to.size());
-      HFB_CHECK(enqueue(*target, *source, to.size()));
+  Status copy(const Rows& to, const Rows& from, Shape shape) {
+    HFB_TRY(const std::optional<Place> target, locate(device_, to, shape, Access::read_and_write));
+    HFB_TRY(const std::optional<Place> source, locate(device_, from, shape, Access::read));
+    if (target && source) return move(*target, *source, shape);
+    if (!target && !source) {
+      HFB_CHECK(ring_.synchronize());
+      copy_rows(to, from, shape);
       return {};
     }
-    if (target) return upload(*target, from);
-    if (source) return download(to, *source);
-    HFB_CHECK(ring_.synchronize());
-    std::memmove(to.data(), from.data(), to.size());
-    return {};
+    const Rows& host = target ? from : to;
+    if (const auto pinned = pin(host, shape, target ? *target : *source)) {
+      const Place alias{{pinned->bytes().data(), host.row_pitch, host.slice_pitch}};
+      HFB_CHECK(clear_the_way(shape));
+      const Status moved = move(target.value_or(alias), source.value_or(alias), shape);
+      HFB_CHECK(ring_.synchronize());
+      return moved;
+    }
+    return target ? upload(*target, from, shape) : download(to, *source, shape);
   }
 
-  Status fill(MutableBytes to, Bytes pattern) {
-    HFB_TRY(const std::optional<Place> located, locate(device_, to));
+  Status fill(const Rows& to, Shape shape, Bytes pattern) {
+    HFB_TRY(const std::optional<Place> located, locate(device_, to, shape, Access::read_and_write));
     // The caller vouches for it. On an APU with the full profile, a module's variables are plain host memory.
-    const Place target = located.value_or(Place{to.data()});
-    HFB_TRY(const StagingBuffer seed, stage(std::min(to.size(), kFillSeedSize)));
-    for (std::size_t at = 0; at < seed.bytes.size(); ++at) seed.bytes[at] = pattern[at & (pattern.size() - 1)];
-    HFB_CHECK(enqueue(target, {seed.bytes.data()}, seed.bytes.size(), seed.block));
-    for (std::size_t filled = seed.bytes.size(); filled < to.size(); filled *= 2) {
-      HFB_CHECK(enqueue(target + filled, target, std::min(filled, to.size() - filled)));
-    }
-    return {};
+    const Place target = located.value_or(Place{to});
+    HFB_TRY(HsaDevice * worker, worker_for(target, target));
+    HFB_TRY(const BuiltinKernels* kernels, worker->builtin_kernels());
+    if (kernels) return run_on(*worker, kernels->fill(target.rows, shape, pattern, target.gpu == worker), nullptr);
+
+    HFB_TRY(const StagingBuffer seed, stage(std::min(shape.width, kFillSeedSize)));
+    for (std::size_t at = 0; at < seed.bytes.size(); ++at) seed.bytes[at] = pattern[at % pattern.size()];
+    return for_each_row(shape, [&](const Piece& piece) -> Status {
+      const Place row = target.at(piece);
+      HFB_CHECK(move_by_engine(row, {seed.bytes.data()}, seed.bytes.size(), seed.block, ring_.start_for_engine()));
+      for (std::size_t filled = seed.bytes.size(); filled < shape.width; filled *= 2) {
+        HFB_CHECK(move_by_engine(row.at({filled}), row, std::min(filled, shape.width - filled), nullptr,
+                                 ring_.start_for_engine()));
+      }
+      return {};
+    });
   }
 
  private:
-  // Returns the signal of the barrier behind the copy.
-  Result<SignalRef> enqueue(Place to, Place from, std::size_t size, std::shared_ptr<const void> staging = nullptr) {
-    HFB_CHECK(device_.status().check());
-    HFB_TRY(SignalRef before, ring_.tail());
-    HFB_TRY(SignalRef done, device_.signals().take_pending());
-    // The agents choose the copy engine. Naming the CPU twice would have ROCr start a thread, so a GPU does that too.
-    const hsa_agent_t host = to.gpu || from.gpu ? device_.gpu().host.cpu : device_.gpu().agent;
-    const auto copy =
-        std::make_shared<DmaCopy>(DmaCopy{device_.status(), to.address, to.gpu.value_or(host), from.address,
-                                          from.gpu.value_or(host), size, before, done, std::move(staging)});
+  // A GPU that reaches both, and the ring's own if that does. Null if there is none.
+  Result<HsaDevice*> worker_for(const Place& to, const Place& from) const {
+    for (HsaDevice* candidate : {&device_, from.gpu, to.gpu}) {
+      if (!candidate) continue;
+      HFB_TRY(const bool writes, to.is_reached_by(*candidate));
+      HFB_TRY(const bool reads, from.is_reached_by(*candidate));
+      if (writes && reads) return candidate;
+    }
+    return nullptr;
+  }
 
-    // A copy engine serves all streams in order, and ROCr's loader too. A copy that sat there waiting for a kernel
-    // would hold them all up, so it is handed over only when nothing but copies already under way stands before it.
-    const bool is_due = before == behind_started_copy_ || is_done(*before);
+  Status move(const Place& to, const Place& from, Shape shape, const Resource& resource = nullptr) {
+    HFB_TRY(HsaDevice * worker, worker_for(to, from));
+    if (!worker) return relay(to, from, shape);
+    // ROCr picks an engine by what it knows of an address, which for memory that is mapped by hand may be nothing.
+    if (suits_an_engine(shape) && to.gpu != from.gpu && to.users.empty() && from.users.empty()) {
+      if (const std::optional<SignalRef> before = ring_.start_for_engine()) {
+        return move_by_engine(to, from, shape.width, resource, before);
+      }
+    }
+    HFB_TRY(const BuiltinKernels* kernels, worker->builtin_kernels());
+    if (kernels) {
+      return run_on(*worker, kernels->copy(to.rows, from.rows, shape, {to.gpu == worker, from.gpu == worker}),
+                    resource);
+    }
+    return for_each_row(shape, [&](const Piece& row) {
+      return move_by_engine(to.at(row), from.at(row), shape.width, resource, ring_.start_for_engine());
+    });
+  }
+
+  Status run_on(HsaDevice& worker, const BuiltinCall& call, const Resource& resource) {
+    const auto add_to = [&](Ring& ring) -> Status {
+      if (!resource) return call.add_to(ring);
+      // The signal is had first, since nothing else would hold the buffer of a kernel that is under way.
+      HFB_TRY(SignalRef done, worker.signals().take_pending());
+      HFB_CHECK(call.add_to(ring));
+      return ring.hold(resource, std::move(done));
+    };
+    if (&worker == &device_) return add_to(ring_);
+    HFB_TRY(Ring * errands, worker.ring_for(RingUse::errands));
+    return ring_.detour(*errands, [&] { return add_to(*errands); });
+  }
+
+  // The agents choose the engine. ROCr may pick either of two GPUs, so one that sees only its own end must not be
+  // named. Naming the CPU twice would have it start a thread, so a GPU does that too.
+  Result<std::pair<hsa_agent_t, hsa_agent_t>> agents_for(const Place& to, const Place& from) const {
+    if (!to.gpu && !from.gpu) return std::pair(device_.gpu().agent, device_.gpu().agent);
+    if (!to.gpu || !from.gpu) return std::pair(device_.agent_of(to.gpu), device_.agent_of(from.gpu));
+    HFB_TRY(const bool can_push, to.is_reached_by(*from.gpu));
+    HFB_TRY(const bool can_pull, from.is_reached_by(*to.gpu));
+    const HsaDevice* neither = can_push || can_pull ? nullptr : &device_;
+    return std::pair(device_.agent_of(can_pull   ? to.gpu
+                                      : can_push ? from.gpu
+                                                 : neither),
+                     device_.agent_of(can_push   ? from.gpu
+                                      : can_pull ? to.gpu
+                                                 : neither));
+  }
+
+  // `start` is the ring's answer, if the engine can start at once.
+  Status move_by_engine(const Place& to, const Place& from, std::size_t size, const Resource& resource,
+                        const std::optional<SignalRef>& start) {
+    HFB_CHECK(device_.status().check());
+    HFB_TRY(const auto agents, agents_for(to, from));
+    HFB_TRY(const SignalRef before, start ? Result<SignalRef>(*start) : ring_.tail());
+    HFB_TRY(const SignalRef done, device_.signals().take_pending());
+    const auto copy = std::make_shared<DmaCopy>(DmaCopy{device_.status(), to.rows.start, agents.first, from.rows.start,
+                                                        agents.second, size, before, done, resource});
     // The barrier comes first, since a copy cannot be taken back and nothing else would hold its signals and its
     // buffer.
-    HFB_TRY(SignalRef after, ring_.barrier(done, copy));
-    if (const Status started = is_due ? copy->start() : start_when_due(*copy); !started) {
+    HFB_TRY(const SignalRef after, ring_.barrier(done, copy));
+    if (const Status started = start ? copy->start() : start_when_due(*copy); !started) {
       api().signal_store_screlease(done->get(), 0);
       return started.error();
     }
-    behind_started_copy_ = is_due ? after : nullptr;
-    return after;
+    if (start) ring_.note_engine_at_work(after);
+    return {};
+  }
+
+  // For a copy that the host must wait for in any case. Waiting first lets an engine have it.
+  Status clear_the_way(Shape shape) {
+    return suits_an_engine(shape) && !ring_.start_for_engine() ? ring_.synchronize() : Status();
+  }
+
+  std::unique_ptr<Memory> pin(const Rows& host, Shape shape, const Place& other) {
+    const MutableBytes extent = host.extent(shape);
+    if (shape.size() <= kStep || extent.size() / kSparsestToPin > shape.size()) return nullptr;
+    std::vector<hsa_agent_t> users{device_.gpu().agent};
+    if (other.gpu && other.gpu != &device_) users.push_back(other.gpu->gpu().agent);
+    return borrow_pages(device_.machine(), device_.gpu().host, extent, std::move(users));
   }
 
   Result<StagingBuffer> stage(std::size_t size) {
@@ -140,97 +203,86 @@ class Transfer {
     return pool.take(size);
   }
 
-  Status upload(Place to, Bytes from) {
-    for (std::size_t at = 0; at < from.size(); at += kStep) {
-      HFB_TRY(const StagingBuffer buffer, stage(std::min(kStep, from.size() - at)));
-      std::memcpy(buffer.bytes.data(), from.data() + at, buffer.bytes.size());
-      HFB_CHECK(enqueue(to + at, {buffer.bytes.data()}, buffer.bytes.size(), buffer.block));
-    }
-    return {};
+  Status upload(const Place& to, const Rows& from, Shape shape) {
+    return for_each_packed_piece(shape, kStep, [&](const Piece& piece) -> Status {
+      HFB_TRY(const StagingBuffer buffer, stage(piece.shape.size()));
+      const Place staged = place_in(buffer, piece.shape);
+      copy_rows(staged.rows, from.at(piece), piece.shape);
+      return move(to.at(piece), staged, piece.shape, buffer.block);
+    });
   }
 
   // The device fills one buffer while the host empties the one before.
-  Status download(MutableBytes to, Place from) {
-    // The host has to wait in any case. Doing so first lets every part go straight to the copy engine.
-    HFB_CHECK(ring_.synchronize());
-    StagingBuffer earlier;
-    SignalRef earlier_done;
-    const auto collect = [&](std::size_t end) -> Status {
-      if (!earlier_done) return {};
-      HFB_CHECK(device_.status().wait(*earlier_done));
-      std::memcpy(to.data() + end - earlier.bytes.size(), earlier.bytes.data(), earlier.bytes.size());
+  Status download(const Rows& to, const Place& from, Shape shape) {
+    struct Underway {
+      Piece piece;
+      StagingBuffer buffer;
+      SignalRef done;
+    } earlier;
+    const auto collect = [&]() -> Status {
+      if (!earlier.done) return {};
+      HFB_CHECK(device_.status().wait(*earlier.done));
+      copy_rows(to.at(earlier.piece), place_in(earlier.buffer, earlier.piece.shape).rows, earlier.piece.shape);
       return {};
     };
-    for (std::size_t at = 0; at < to.size(); at += kStep) {
-      HFB_TRY(StagingBuffer buffer, stage(std::min(kStep, to.size() - at)));
-      HFB_TRY(SignalRef done, enqueue({buffer.bytes.data()}, from + at, buffer.bytes.size(), buffer.block));
-      HFB_CHECK(collect(at));
-      earlier = std::move(buffer);
-      earlier_done = std::move(done);
-    }
-    return collect(to.size());
-  }
-
-  // A GPU that has been given access to both ends copies directly.
-  Status copy_between_gpus(Place to, Place from, std::size_t size) {
-    HFB_TRY(const bool can_push, is_mapped_for(to.address, *from.gpu));
-    HFB_TRY(const bool can_pull, is_mapped_for(from.address, *to.gpu));
-    if (!can_push && !can_pull) return relay(to, from, size);
-    // ROCr may pick either of the agents that it is given, so one that sees only its own end must not be named.
-    if (!can_pull) to.gpu = from.gpu;
-    if (!can_push) from.gpu = to.gpu;
-    HFB_CHECK(enqueue(to, from, size));
-    return {};
+    HFB_CHECK(clear_the_way(shape));
+    HFB_CHECK(for_each_packed_piece(shape, kStep, [&](const Piece& piece) -> Status {
+      HFB_TRY(StagingBuffer buffer, stage(piece.shape.size()));
+      HFB_CHECK(move(place_in(buffer, piece.shape), from.at(piece), piece.shape, buffer.block));
+      HFB_TRY(SignalRef done, ring_.tail());
+      HFB_CHECK(collect());
+      earlier = {piece, std::move(buffer), std::move(done)};
+      return {};
+    }));
+    return collect();
   }
 
   // Two GPUs need not be able to see each other's memory, but both can see the host's.
-  Status relay(Place to, Place from, std::size_t size) {
-    for (std::size_t at = 0; at < size; at += kStep) {
-      HFB_TRY(const StagingBuffer buffer, stage(std::min(kStep, size - at)));
-      HFB_CHECK(enqueue({buffer.bytes.data()}, from + at, buffer.bytes.size(), buffer.block));
-      HFB_CHECK(enqueue(to + at, {buffer.bytes.data()}, buffer.bytes.size(), buffer.block));
-    }
-    return {};
+  Status relay(const Place& to, const Place& from, Shape shape) {
+    return for_each_packed_piece(shape, kStep, [&](const Piece& piece) -> Status {
+      HFB_TRY(const StagingBuffer buffer, stage(piece.shape.size()));
+      const Place staged = place_in(buffer, piece.shape);
+      HFB_CHECK(move(staged, from.at(piece), piece.shape, buffer.block));
+      return move(to.at(piece), staged, piece.shape, buffer.block);
+    });
   }
 
   HsaDevice& device_;
   Ring& ring_;
-  SignalRef behind_started_copy_;
 };
 
 }  // namespace
 
-Result<StagingBuffer> StagingPool::take(std::size_t size) {
-  const std::lock_guard lock(current_mutex_);
-  std::shared_ptr<Memory> block = current_.lock();
-  if (!block || current_used_ + size > kBlockSize) {
-    HFB_TRY(block,
-            blocks_.take([this] { return PoolMemory::allocate(node_.memory, kBlockSize, topology_.gpu_agents()); }));
-    current_ = block;
-    current_used_ = 0;
-  }
-  const MutableBytes bytes = block->bytes().subspan(current_used_, size);
-  current_used_ += align_up(size, kBufferAlignment);
-  return StagingBuffer{bytes, std::move(block)};
+Status copy_memory(Ring& ring, const Rows& to, const Rows& from, Shape shape) {
+  return Transfer(ring).copy(to, from, shape);
 }
 
-Status copy_memory(HsaDevice& device, Ring& ring, MutableBytes to, Bytes from) {
-  return Transfer(device, ring).copy(to, from);
+Status fill_memory(Ring& ring, const Rows& to, Shape shape, Bytes pattern) {
+  return Transfer(ring).fill(to, shape, pattern);
 }
 
-Status prefetch_memory(HsaDevice& device, Ring& ring, Bytes range, hsa_agent_t to) {
+Status wait_for_word(Ring& ring, WordTest test) {
+  HsaDevice& device = ring.device();
+  HFB_TRY(const std::optional<Place> place, locate(device, test.word.data(), {test.word.size()}, Access::read));
+  HFB_TRY(const bool is_in_reach, place ? place->is_reached_by(device) : false);
+  if (!is_in_reach) return fail(Errc::invalid_argument, "the stream's device cannot read ", hex(test.word.data()));
+  HFB_TRY(const BuiltinKernels* kernels, device.builtin_kernels());
+  if (!kernels) return fail(Errc::unsupported, "the driver refuses the kernel that waits for a value");
+  test.word = {place->rows.start, test.word.size()};
+  HFB_CHECK(kernels->wait(test).add_to(ring));
+  HFB_CHECK(ring.barrier());  // so that what follows sees all that the word's writer wrote before it
+  return {};
+}
+
+Status prefetch_memory(Ring& ring, Bytes range, hsa_agent_t to) {
   HFB_TRY(const SignalRef before, ring.tail());
-  HFB_TRY(const SignalRef done, device.signals().take_pending());
+  HFB_TRY(const SignalRef done, ring.device().signals().take_pending());
   HFB_CHECK(ring.barrier(done, before));
   const hsa_signal_t dependency = before->get();
   const hsa_status_t status =
       api().amd_svm_prefetch_async(const_cast<std::byte*>(range.data()), range.size(), to, 1, &dependency, done->get());
   if (status != HSA_STATUS_SUCCESS) api().signal_store_screlease(done->get(), 0);
   return check(status, "start a prefetch");
-}
-
-Status fill_memory(HsaDevice& device, Ring& ring, MutableBytes to, Bytes pattern) {
-  return Transfer(device, ring).fill(to, pattern);
 }
 
 }  // namespace hfb::hsa

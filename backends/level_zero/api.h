@@ -15,6 +15,7 @@ namespace hfb::level_zero {
   X(zeCommandListAppendLaunchKernel)         \
   X(zeCommandListAppendMemAdvise)            \
   X(zeCommandListAppendMemoryCopy)           \
+  X(zeCommandListAppendMemoryCopyRegion)     \
   X(zeCommandListAppendMemoryFill)           \
   X(zeCommandListAppendMemoryPrefetch)       \
   X(zeCommandListAppendWriteGlobalTimestamp) \

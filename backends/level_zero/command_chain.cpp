@@ -59,9 +59,20 @@ Result<SignalPtr> CommandChain::append_barrier(Command command) {
   });
 }
 
-Result<SignalPtr> CommandChain::append_copy(Command command, MutableBytes to, Bytes from) {
+Result<SignalPtr> CommandChain::append_copy(Command command, const Rows& to, const Rows& from, Shape shape) {
+  const auto narrow = [](std::size_t size) { return static_cast<std::uint32_t>(size); };
   return append(std::move(command), [&](const Link& link) {
-    return HFB_ZE(zeCommandListAppendMemoryCopy, link.list, to.data(), from.data(), to.size(), link.signal,
+    if (shape.is_line()) {
+      return HFB_ZE(zeCommandListAppendMemoryCopy, link.list, to.start, from.start, shape.width, link.signal,
+                    link.wait_count, link.waits);
+    }
+    // A depth of 0 makes it a copy in two dimensions, which has no use for the pitch of slices.
+    const ze_copy_region_t region{.width = narrow(shape.width),
+                                  .height = narrow(shape.height),
+                                  .depth = shape.depth > 1 ? narrow(shape.depth) : 0};
+    const auto slice_pitch = [&](const Rows& rows) { return region.depth ? narrow(rows.slice_pitch) : 0; };
+    return HFB_ZE(zeCommandListAppendMemoryCopyRegion, link.list, to.start, &region, narrow(to.row_pitch),
+                  slice_pitch(to), from.start, &region, narrow(from.row_pitch), slice_pitch(from), link.signal,
                   link.wait_count, link.waits);
   });
 }

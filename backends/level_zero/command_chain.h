@@ -7,8 +7,12 @@
 #include <array>
 
 #include "backends/level_zero/context.h"
+#include "runtime/device/rows.h"
 
 namespace hfb::level_zero {
+
+// A region's sizes and pitches have 32 bits, and Intel's driver also multiplies them in 32.
+inline constexpr std::size_t kLargestRegion = INT32_MAX;
 
 // The last three arguments of every zeCommandListAppend function, and the first.
 struct Link {
@@ -69,7 +73,9 @@ class CommandChain final : DeferredRelease::Source {
   }
 
   Result<SignalPtr> append_barrier(Command command);
-  Result<SignalPtr> append_copy(Command command, MutableBytes to, Bytes from);
+
+  // Unless the shape is a line, neither extent is above kLargestRegion.
+  Result<SignalPtr> append_copy(Command command, const Rows& to, const Rows& from, Shape shape);
 
   // Waits for every command so far, and makes its results visible to the host.
   Status finish();

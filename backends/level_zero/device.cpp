@@ -71,7 +71,7 @@ Result<std::unique_ptr<Gpu>> Gpu::open(Machine& machine, Context& context, ze_de
 
 Status Gpu::write_now(MutableBytes to, Bytes from) {
   HFB_CHECK(check_reachable(from));
-  return copy_now(to, from);
+  return copy_now(to.data(), from.data(), {to.size()});
 }
 
 // A module finds a __managed__ variable through a pointer that is written into it, which no launch would check.
@@ -94,9 +94,9 @@ Result<CommandChain*> Gpu::own_chain() {
   return own_chain_.get();
 }
 
-Status Gpu::copy_now(MutableBytes to, Bytes from) {
+Status Gpu::copy_now(const Rows& to, const Rows& from, Shape shape) {
   HFB_TRY(CommandChain * chain, own_chain());
-  HFB_CHECK(chain->append_copy({.visibility = Visibility::host, .reads_shared_memory = true}, to, from));
+  HFB_CHECK(chain->append_copy({.visibility = Visibility::host, .reads_shared_memory = true}, to, from, shape));
   return chain->finish();
 }
 

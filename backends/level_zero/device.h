@@ -75,7 +75,7 @@ class Gpu final : public Device, public GpuFacts {
   }
 
   // Copies and waits, on a chain that carries none of the program's work.
-  Status copy_now(MutableBytes to, Bytes from);
+  Status copy_now(const Rows& to, const Rows& from, Shape shape);
 
   // For our own use, and so not listed. `placement` is any but Placement::mapped.
   Result<MemoryHandle> allocate_in_driver(Placement placement, std::size_t size,

@@ -16,8 +16,8 @@ Status ArgumentBuffer::fill(Gpu& gpu, CommandChain& chain, std::vector<std::byte
     size_ = size;
   }
   const auto kept = std::make_shared<std::pair<std::vector<std::byte>, Storage>>(std::move(arguments), storage_);
-  HFB_CHECK(chain.append_copy({.reads_shared_memory = true, .resource = kept},
-                              {static_cast<std::byte*>(storage_.get()), kept->first.size()}, kept->first));
+  HFB_CHECK(chain.append_copy({.reads_shared_memory = true, .resource = kept}, storage_.get(), kept->first.data(),
+                              {kept->first.size()}));
   return launch(storage_);
 }
 

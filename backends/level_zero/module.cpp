@@ -121,9 +121,9 @@ class GpuProgram final : public spirv::DriverModule {
   Result<bool> take_assert_flag() override {
     std::int32_t value = 0;
     HFB_TRY(const MutableBytes flag, variable(kAssertVariable, sizeof value));
-    HFB_CHECK(gpu_.copy_now(writable_bytes_of(value), flag));
+    HFB_CHECK(gpu_.copy_now(&value, flag.data(), {sizeof value}));
     if (std::exchange(value, 0) == 0) return false;
-    HFB_CHECK(gpu_.copy_now(flag, bytes_of(value)));
+    HFB_CHECK(gpu_.copy_now(flag.data(), &value, {sizeof value}));
     return true;
   }
 

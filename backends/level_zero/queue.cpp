@@ -11,49 +11,79 @@ namespace {
 
 constexpr std::size_t kRelayStep = std::size_t{4} << 20;
 
-// Copies and fills that touch memory which the queue's own GPU cannot reach, as with a card beside an integrated GPU.
-// Every GPU reaches the host's memory, so they pass through that. They wait, and keep no order with any queue.
-Status relay_copy(Gpu& writer, MutableBytes to, Gpu& reader, Bytes from) {
-  std::vector<std::byte> buffer(std::min(to.size(), kRelayStep));
-  for (std::size_t at = 0; at < to.size(); at += kRelayStep) {
-    const MutableBytes part = std::span(buffer).first(std::min(kRelayStep, to.size() - at));
-    HFB_CHECK(reader.copy_now(part, from.subspan(at, part.size())));
-    HFB_CHECK(writer.copy_now(to.subspan(at, part.size()), part));
+// One side of a copy or a fill.
+struct Operand {
+  Rows rows;
+  std::optional<KnownMemory::Range> memory;  // absent for ordinary host memory, and for our own
+  Gpu* handler = nullptr;                    // the GPU that should touch it: the queue's own, if that can
+
+  // As much of a piece as one command can take.
+  Shape trim(const Piece& piece) const {
+    const Rows from = rows.at(piece);
+    const bool is_mapped = memory && memory->note.placement == Placement::mapped;
+    const std::size_t reach = is_mapped ? HostPages::piece_from(memory->bytes, from.start) : SIZE_MAX;
+    const Shape shape = from.within(piece.shape, reach);
+    return shape.is_line() ? shape : from.within(shape, std::max(kLargestRegion, shape.width));
   }
-  return {};
+};
+
+// `copy` takes the two ends and the shape of one command.
+Status for_each_command(const Operand& to, const Operand& from, Shape shape, const auto& copy) {
+  const auto trim = [&](Piece piece) {
+    piece.shape = to.trim(piece);
+    return from.trim(piece);
+  };
+  return for_each_piece(shape, trim,
+                        [&](const Piece& piece) { return copy(to.rows.at(piece), from.rows.at(piece), piece.shape); });
 }
 
-Status relay_fill(Gpu& writer, MutableBytes to, Bytes pattern) {
-  std::vector<std::byte> buffer(std::min(to.size(), kRelayStep));
-  for (std::size_t at = 0; at < buffer.size(); ++at) buffer[at] = pattern[at % pattern.size()];
-  for (std::size_t at = 0; at < to.size(); at += kRelayStep) {
-    const Bytes part = std::span(buffer).first(std::min(kRelayStep, to.size() - at));
-    HFB_CHECK(writer.copy_now(to.subspan(at, part.size()), part));
-  }
-  return {};
+// Copies and fills that touch memory which the queue's own GPU cannot reach, as with a card beside an integrated GPU.
+// Every GPU reaches the host's memory, so they pass through that. They wait, and keep no order with any queue.
+// With no source, each row gets `pattern`.
+Status relay(const Operand& to, const Operand* from, Shape shape, Bytes pattern = {}) {
+  std::vector<std::byte> buffer(std::min(shape.size(), kRelayStep));
+  for (std::size_t at = 0; !from && at < buffer.size(); ++at) buffer[at] = pattern[at % pattern.size()];
+  const auto copy_on = [](Gpu& gpu) { return [&gpu](const auto&... command) { return gpu.copy_now(command...); }; };
+  return for_each_packed_piece(shape, kRelayStep, [&](const Piece& piece) -> Status {
+    const Operand between{Rows::packed(buffer.data(), piece.shape)};
+    if (from)
+      HFB_CHECK(for_each_command(between, {from->rows.at(piece), from->memory}, piece.shape, copy_on(*from->handler)));
+    return for_each_command({to.rows.at(piece), to.memory}, between, piece.shape, copy_on(*to.handler));
+  });
 }
 
 // The driver's side of a queue. The steps in a backlog share it, since the last may still run when the queue goes.
 struct DriverQueue {
+  std::mutex spare_line_mutex;
+  MemoryHandle spare_line;  // kRelayStep bytes on the GPU, from the first fill that has gaps
   std::unique_ptr<CommandChain> chain;
   ArgumentBuffer arguments;
+
+  // `command` goes with each part. The result is the signal of the last.
+  Result<SignalPtr> copy(const Command& command, const Operand& to, const Operand& from, Shape shape) const {
+    SignalPtr last;
+    HFB_CHECK(for_each_command(to, from, shape, [&](const auto&... part) -> Status {
+      HFB_TRY(last, chain->append_copy(command, part...));
+      return {};
+    }));
+    return last;
+  }
+
+  Status fill_line(const Operand& to, std::size_t size, Bytes pattern) const {
+    return for_each_command(to, to, {size}, [&](const Rows& part, const Rows&, Shape shape) -> Status {
+      HFB_CHECK(chain->append({}, [&](const Link& link) {
+        return HFB_ZE(zeCommandListAppendMemoryFill, link.list, part.start, pattern.data(), pattern.size(), shape.width,
+                      link.signal, link.wait_count, link.waits);
+      }));
+      return {};
+    });
+  }
 };
 
 // A duplicate of ordinary host memory.
 struct Staged {
   std::vector<std::byte> bytes;
   StagingBudget::Share share;
-};
-
-// One side of a copy or a fill.
-struct Operand {
-  std::optional<KnownMemory::Range> memory;  // absent for ordinary host memory
-  Gpu* handler;                              // the GPU that should touch it: the queue's own, if that can
-
-  // How far from `at` one command can go.
-  std::size_t reach(const std::byte* at) const {
-    return memory->note.placement == Placement::mapped ? HostPages::piece_from(memory->bytes, at) : SIZE_MAX;
-  }
 };
 
 // Releases the fence once the event has passed. An event of one driver means nothing to another, so a thread must
@@ -89,47 +119,55 @@ class GpuQueue final : public Queue, DeferredRelease::Source {
     return {};
   }
 
-  Status copy(MutableBytes to, Bytes from) override {
-    if (to.data() == from.data()) return {};
-    HFB_TRY(const Operand target, locate(to));
-    HFB_TRY(const Operand source, locate(from));
+  Status copy(const Rows& to, const Rows& from, Shape shape) override {
+    HFB_TRY(const Operand target, locate(to, shape));
+    HFB_TRY(const Operand source, locate(from, shape));
     if (target.handler != &gpu_ || source.handler != &gpu_) {
       HFB_CHECK(synchronize());
-      return relay_copy(*target.handler, to, *source.handler, from);
+      return relay(target, &source, shape);
     }
-    if (target.memory && source.memory) return copy_known(target, to, source, from);
-    if (auto share = target.memory ? staging_.reserve(from.size(), [&] { queue_->chain->retire(); }) : nullptr) {
-      const auto staged = std::make_shared<const Staged>(Staged{{from.begin(), from.end()}, std::move(share)});
-      return submit([=](DriverQueue& queue) -> Status {
-        HFB_CHECK(queue.chain->append_copy({.reads_shared_memory = true, .resource = staged}, to, staged->bytes));
-        return {};
-      });
+    if (target.memory && source.memory)
+      return submit_copy({.reads_shared_memory = is_shared(source)}, target, source, shape);
+    if (auto share = target.memory ? staging_.reserve(shape.size(), [&] { queue_->chain->retire(); }) : nullptr) {
+      const auto staged = std::make_shared<Staged>(Staged{std::vector<std::byte>(shape.size()), std::move(share)});
+      const Rows packed = Rows::packed(staged->bytes.data(), shape);
+      copy_rows(packed, from, shape);
+      return submit_copy({.reads_shared_memory = true, .resource = staged}, target, {packed}, shape);
     }
     HFB_CHECK(backlog_->wait());
-    HFB_TRY(const SignalPtr copied, queue_->chain->append_copy({Visibility::host, is_shared(source)}, to, from));
+    const Result<SignalPtr> copied = queue_->copy({Visibility::host, is_shared(source)}, target, source, shape);
     // The caller's memory must be done with even if the rest fails.
-    HFB_CHECK(copied->wait());
+    const Status waited = copied ? (*copied)->wait() : queue_->chain->finish();
+    HFB_CHECK(copied);
+    HFB_CHECK(waited);
     return synchronize();
   }
 
-  Status fill(MutableBytes to, Bytes pattern) override {
-    HFB_TRY(const Operand target, locate(to));
+  Status fill(const Rows& to, Shape shape, Bytes pattern) override {
+    HFB_TRY(const Operand target, locate(to, shape));
     if (target.handler != &gpu_) {
       HFB_CHECK(synchronize());
-      return relay_fill(*target.handler, to, pattern);
+      return relay(target, nullptr, shape, pattern);
     }
     std::array<std::byte, sizeof(std::uint32_t)> unit{};
     std::ranges::copy(pattern, unit.begin());
-    return submit([=, unit_size = pattern.size()](DriverQueue& queue) -> Status {
-      for (MutableBytes rest = to; !rest.empty();) {
-        const std::size_t size = std::min(rest.size(), target.memory ? target.reach(rest.data()) : SIZE_MAX);
-        HFB_CHECK(queue.chain->append({}, [&](const Link& link) {
-          return HFB_ZE(zeCommandListAppendMemoryFill, link.list, rest.data(), unit.data(), unit_size, size,
-                        link.signal, link.wait_count, link.waits);
-        }));
-        rest = rest.subspan(size);
-      }
-      return {};
+    const auto pattern_of = [unit_size = pattern.size()](const auto& kept) { return Bytes(kept).first(unit_size); };
+    if (shape.width >= kRelayStep || shape.is_line()) {
+      return submit([=](DriverQueue& queue) {
+        return for_each_row(shape, [&](const Piece& row) {
+          return queue.fill_line({to.at(row), target.memory}, shape.width, pattern_of(unit));
+        });
+      });
+    }
+    // Level Zero fills only lines. So one is filled, and copied into the rows.
+    HFB_TRY(std::byte * line, spare_line());
+    return submit([=](DriverQueue& queue) -> Status {
+      const std::lock_guard lock(queue.spare_line_mutex);
+      HFB_CHECK(queue.fill_line({line}, std::min(shape.size(), kRelayStep), pattern_of(unit)));
+      return for_each_packed_piece(shape, kRelayStep, [&](const Piece& piece) -> Status {
+        HFB_CHECK(queue.copy({}, {to.at(piece), target.memory}, {Rows::packed(line, piece.shape)}, piece.shape));
+        return {};
+      });
     });
   }
 
@@ -215,23 +253,27 @@ class GpuQueue final : public Queue, DeferredRelease::Source {
     });
   }
 
-  Status copy_known(const Operand& target, MutableBytes to, const Operand& source, Bytes from) {
-    return submit([=, shared = is_shared(source)](DriverQueue& queue) -> Status {
-      for (std::size_t at = 0, size = 0; at < to.size(); at += size) {
-        size = std::min({to.size() - at, target.reach(&to[at]), source.reach(&from[at])});
-        HFB_CHECK(
-            queue.chain->append_copy({.reads_shared_memory = shared}, to.subspan(at, size), from.subspan(at, size)));
-      }
+  Status submit_copy(const Command& command, const Operand& to, const Operand& from, Shape shape) {
+    return submit([=](DriverQueue& queue) -> Status {
+      HFB_CHECK(queue.copy(command, to, from, shape));
       return {};
     });
   }
 
-  Result<Operand> locate(Bytes bytes) const {
-    const auto memory = gpu_.machine.known_memory.find(bytes.data());
+  Result<std::byte*> spare_line() {
+    const std::lock_guard lock(queue_->spare_line_mutex);
+    if (!queue_->spare_line) {
+      HFB_TRY(queue_->spare_line, gpu_.allocate_in_driver(Placement::device, kRelayStep));
+    }
+    return static_cast<std::byte*>(queue_->spare_line.get());
+  }
+
+  Result<Operand> locate(const Rows& rows, Shape shape) const {
+    const auto memory = gpu_.machine.known_memory.find(rows.start);
     // Registered memory is part of something larger, which a copy may go on into.
-    if (!memory || !contains(memory->bytes, &bytes.back())) return Operand{std::nullopt, &gpu_};
+    if (!memory || !contains(memory->bytes, &rows.extent(shape).back())) return Operand{rows, std::nullopt, &gpu_};
     HFB_TRY(const bool usable, gpu_.can_use(memory->note));
-    return Operand{memory, usable ? &gpu_ : memory->note.gpu};
+    return Operand{rows, memory, usable ? &gpu_ : memory->note.gpu};
   }
 
   bool is_shared(const Operand& operand) const { return !operand.memory || !gpu_.owns(operand.memory->note); }

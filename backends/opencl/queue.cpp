@@ -69,27 +69,33 @@ void CommandLog::drop_ended() {
 // Copies and fills are queued as host functions, because PoCL's own fill crashes on memory that it did not allocate.
 // The driver keeps a copy of their argument, which is this and then any bytes that it carries.
 struct Transfer {
-  MutableBytes to;
-  const std::byte* from;  // null to repeat the carried bytes
+  Rows to, from;  // with no source, the carried bytes are all the rows or a pattern for each
+  Shape shape;
   std::size_t carried;
 };
 
-void CL_CALLBACK run_transfer(void* argument) {
-  Transfer transfer{};
-  std::memcpy(static_cast<void*>(&transfer), argument, sizeof transfer);
-  const MutableBytes to = transfer.to;
-  if (transfer.from) {
-    std::memmove(to.data(), transfer.from, to.size());
-    return;
-  }
-  // The filled part is doubled, up to a size that stays in the cache.
+// The filled part is doubled, up to a size that stays in the cache.
+void fill_row(MutableBytes to, Bytes pattern) {
   constexpr std::size_t kLongestRun = std::size_t{16} << 10;
-  std::memcpy(to.data(), static_cast<const std::byte*>(argument) + sizeof transfer, transfer.carried);
-  for (std::size_t filled = transfer.carried; filled < to.size();) {
+  std::ranges::copy(pattern, to.begin());
+  for (std::size_t filled = pattern.size(); filled < to.size();) {
     const std::size_t run = std::min({filled, kLongestRun, to.size() - filled});
     std::memcpy(&to[filled], to.data(), run);
     filled += run;
   }
+}
+
+void CL_CALLBACK run_transfer(void* argument) {
+  Transfer transfer{nullptr, nullptr};
+  std::memcpy(static_cast<void*>(&transfer), argument, sizeof transfer);
+  const Bytes carried(static_cast<const std::byte*>(argument) + sizeof transfer, transfer.carried);
+  const Shape shape = transfer.shape;
+  if (transfer.from.start) return copy_rows(transfer.to, transfer.from, shape);
+  if (carried.size() == shape.size()) return copy_rows(transfer.to, Rows::packed(carried.data(), shape), shape);
+  std::ignore = for_each_row(shape, [&](const Piece& row) {
+    fill_row({transfer.to.at(row).start, shape.width}, carried);
+    return Status();
+  });
 }
 
 class CpuEvent final : public Event {
@@ -147,20 +153,21 @@ class CpuQueue final : public Queue, DeferredRelease::Source {
     return submit(std::move(launched));
   }
 
-  Status copy(MutableBytes to, Bytes from) override {
-    if (to.data() == from.data()) return {};
-    const bool to_known = is_known(to);
-    if (to_known && is_known(from)) return enqueue_transfer(to, from.data(), {});
-    if (auto share = to_known ? staging_.reserve(from.size(), [&] { std::ignore = log_.review(); }) : nullptr) {
-      return enqueue_transfer(to, nullptr, from, std::move(share));
+  Status copy(const Rows& to, const Rows& from, Shape shape) override {
+    const bool to_known = is_known(to.extent(shape));
+    if (to_known && is_known(from.extent(shape))) return enqueue_transfer({to, from, shape});
+    if (auto share = to_known ? staging_.reserve(shape.size(), [&] { std::ignore = log_.review(); }) : nullptr) {
+      return enqueue_transfer({to, nullptr, shape}, from, shape, std::move(share));
     }
     // The caller's memory must be done with even if another command has failed meanwhile.
-    Status queued = enqueue_transfer(to, from.data(), {});
+    Status queued = enqueue_transfer({to, from, shape});
     HFB_CHECK(synchronize());
     return queued;
   }
 
-  Status fill(MutableBytes to, Bytes pattern) override { return enqueue_transfer(to, nullptr, pattern); }
+  Status fill(const Rows& to, Shape shape, Bytes pattern) override {
+    return enqueue_transfer({to, nullptr, shape}, pattern.data(), {pattern.size()});
+  }
 
   Result<std::shared_ptr<Event>> record() override {
     HFB_TRY(EventHandle marker, mark());
@@ -227,11 +234,13 @@ class CpuQueue final : public Queue, DeferredRelease::Source {
     return submit(EventHandle(barrier));
   }
 
-  Status enqueue_transfer(MutableBytes to, const std::byte* from, Bytes carried, StagingBudget::Share share = nullptr) {
+  Status enqueue_transfer(Transfer transfer, const Rows& carried = nullptr, Shape carried_shape = {0},
+                          StagingBudget::Share share = nullptr) {
     HFB_CHECK(device_.check_not_lost());
-    const Transfer transfer{to, from, carried.size()};
-    std::vector<std::byte> argument(sizeof transfer + carried.size());
-    std::ranges::copy(carried, std::ranges::copy(bytes_of(transfer), argument.begin()).out);
+    transfer.carried = carried_shape.size();
+    std::vector<std::byte> argument(sizeof transfer + transfer.carried);
+    std::ranges::copy(bytes_of(transfer), argument.begin());
+    if (carried.start) copy_rows(Rows::packed(&argument[sizeof transfer], carried_shape), carried, carried_shape);
     cl_event event = nullptr;
     HFB_CHECK(HFB_CL(clEnqueueNativeKernel, queue_.get(), run_transfer, argument.data(), argument.size(), 0, nullptr,
                      nullptr, 0, nullptr, &event));

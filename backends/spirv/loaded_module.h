@@ -2,6 +2,7 @@
 // SPIR-V, and are fetched from the driver when first asked for.
 #pragma once
 
+#include <ranges>
 #include <string>
 #include <string_view>
 #include "backends/common/assert_flag.h"
@@ -75,7 +76,10 @@ class LoadedModule : public hfb::Module {
   ~LoadedModule() override;
 
   Result<Kernel*> kernel(const std::string& name) final;
-  std::size_t kernel_count() const final { return signatures_.size(); }
+  std::vector<std::string> kernel_names() const final {
+    const auto names = std::views::keys(signatures_);
+    return {names.begin(), names.end()};
+  }
   Result<MutableBytes> variable(const std::string& name) final;
   Result<std::vector<std::string>> managed_variables() final;
 

@@ -9,6 +9,8 @@
 #include "detail/launch_config.h"
 #include "detail/per_thread_stream.h"
 #include "detail/platform.h"
+#include "detail/sharing_types.h"
+#include "detail/stream_types.h"
 #include "hip_version.h"
 
 #ifdef __cplusplus
@@ -60,6 +62,10 @@ hipError_t hipDeviceGetCacheConfig(hipFuncCache_t* __config);
 hipError_t hipDeviceSetCacheConfig(hipFuncCache_t __config);
 hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig* __config);
 hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig __config);
+hipError_t hipDeviceGetP2PAttribute(int* __value, hipDeviceP2PAttr __attr, int __device, int __peer);
+hipError_t hipExtGetLinkTypeAndHopCount(int __device, int __peer, uint32_t* __link_type, uint32_t* __hops);
+hipError_t hipProfilerStart(void);
+hipError_t hipProfilerStop(void);
 hipError_t hipDeviceCanAccessPeer(int* __can_access, int __device, int __peer);
 hipError_t hipDeviceEnablePeerAccess(int __peer, unsigned __flags);
 hipError_t hipDeviceDisablePeerAccess(int __peer);
@@ -103,6 +109,15 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t* __base, size_t* __size, hipDevi
 hipError_t hipMemGetInfo(size_t* __available, size_t* __total);
 hipError_t hipMemPrefetchAsync(const void* __pointer, size_t __size, int __device,
                                hipStream_t __stream HIP_DEFAULT(nullptr));
+hipError_t hipMemRangeGetAttribute(void* __value, size_t __value_size, hipMemRangeAttribute __attr,
+                                   const void* __pointer, size_t __size);
+hipError_t hipMemRangeGetAttributes(void** __values, size_t* __value_sizes, hipMemRangeAttribute* __attrs,
+                                    size_t __count, const void* __pointer, size_t __size);
+hipError_t hipDrvPointerGetAttributes(unsigned __count, hipPointer_attribute* __attrs, void** __values,
+                                      hipDeviceptr_t __pointer);
+hipError_t hipPointerSetAttribute(const void* __value, hipPointer_attribute __attr, hipDeviceptr_t __pointer);
+hipError_t hipStreamAttachMemAsync(hipStream_t __stream, void* __pointer, size_t __size HIP_DEFAULT(0),
+                                   unsigned __flags HIP_DEFAULT(hipMemAttachSingle));
 hipError_t hipMemAdvise(const void* __pointer, size_t __size, hipMemoryAdvise __advice, int __device);
 hipError_t hipMemPrefetchAsync_v2(const void* __pointer, size_t __size, hipMemLocation __location, unsigned __flags,
                                   hipStream_t __stream HIP_DEFAULT(nullptr));
@@ -195,6 +210,16 @@ hipError_t hipStreamCreateWithFlags(hipStream_t* __stream, unsigned __flags);
 hipError_t hipStreamCreateWithPriority(hipStream_t* __stream, unsigned __flags, int __priority);
 hipError_t hipStreamDestroy(hipStream_t __stream);
 hipError_t hipStreamGetFlags(hipStream_t __stream, unsigned* __flags);
+hipError_t hipExtStreamCreateWithCUMask(hipStream_t* __stream, uint32_t __word_count, const uint32_t* __mask);
+hipError_t hipExtStreamGetCUMask(hipStream_t __stream, uint32_t __word_count, uint32_t* __mask);
+hipError_t hipStreamWaitValue32(hipStream_t __stream, void* __pointer, uint32_t __value, unsigned __flags,
+                                uint32_t __mask HIP_DEFAULT(UINT32_MAX));
+hipError_t hipStreamWaitValue64(hipStream_t __stream, void* __pointer, uint64_t __value, unsigned __flags,
+                                uint64_t __mask HIP_DEFAULT(UINT64_MAX));
+hipError_t hipStreamWriteValue32(hipStream_t __stream, void* __pointer, uint32_t __value, unsigned __flags);
+hipError_t hipStreamWriteValue64(hipStream_t __stream, void* __pointer, uint64_t __value, unsigned __flags);
+hipError_t hipStreamBatchMemOp(hipStream_t __stream, unsigned __count, hipStreamBatchMemOpParams* __operations,
+                               unsigned __flags);
 hipError_t hipStreamGetId(hipStream_t __stream, unsigned long long* __id);
 hipError_t hipStreamGetPriority(hipStream_t __stream, int* __priority);
 hipError_t hipStreamGetDevice(hipStream_t __stream, hipDevice_t* __device);
@@ -224,6 +249,16 @@ hipError_t hipLaunchKernel(const void* __func, dim3 __grid_dim, dim3 __block_dim
                            size_t __shared_size HIP_DEFAULT(0), hipStream_t __stream HIP_DEFAULT(nullptr));
 hipError_t hipLaunchKernel_spt(const void* __func, dim3 __grid_dim, dim3 __block_dim, void** __arguments,
                                size_t __shared_size, hipStream_t __stream);
+hipError_t hipLaunchCooperativeKernel(const void* __func, dim3 __grid_dim, dim3 __block_dim, void** __arguments,
+                                      unsigned __shared_size, hipStream_t __stream);
+hipError_t hipLaunchCooperativeKernelMultiDevice(hipLaunchParams* __launches, int __count, unsigned __flags);
+hipError_t hipExtLaunchMultiKernelMultiDevice(hipLaunchParams* __launches, int __count, unsigned __flags);
+hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t __func, unsigned __grid_x, unsigned __grid_y,
+                                            unsigned __grid_z, unsigned __block_x, unsigned __block_y,
+                                            unsigned __block_z, unsigned __shared_size, hipStream_t __stream,
+                                            void** __arguments);
+hipError_t hipModuleLaunchCooperativeKernelMultiDevice(hipFunctionLaunchParams* __launches, unsigned __count,
+                                                       unsigned __flags);
 hipError_t hipExtLaunchKernel(const void* __func, dim3 __grid_dim, dim3 __block_dim, void** __arguments,
                               size_t __shared_size, hipStream_t __stream, hipEvent_t __start, hipEvent_t __stop,
                               int __flags);
@@ -281,6 +316,49 @@ hipError_t hipModuleOccupancyMaxPotentialBlockSize(int* __grid_size, int* __bloc
 hipError_t hipModuleOccupancyMaxPotentialBlockSizeWithFlags(int* __grid_size, int* __block_size,
                                                             hipFunction_t __function, size_t __shared_size,
                                                             int __block_size_limit, unsigned __flags);
+
+/* Libraries: modules that serve every device. A hipKernel_t can be cast to a hipFunction_t. */
+hipError_t hipLibraryLoadData(hipLibrary_t* __library, const void* __image, hipJitOption* __jit_options,
+                              void** __jit_values, unsigned __jit_count, hipLibraryOption* __options, void** __values,
+                              unsigned __count);
+hipError_t hipLibraryLoadFromFile(hipLibrary_t* __library, const char* __path, hipJitOption* __jit_options,
+                                  void** __jit_values, unsigned __jit_count, hipLibraryOption* __options,
+                                  void** __values, unsigned __count);
+hipError_t hipLibraryUnload(hipLibrary_t __library);
+hipError_t hipLibraryGetKernel(hipKernel_t* __kernel, hipLibrary_t __library, const char* __name);
+hipError_t hipLibraryGetKernelCount(unsigned* __count, hipLibrary_t __library);
+hipError_t hipLibraryEnumerateKernels(hipKernel_t* __kernels, unsigned __count, hipLibrary_t __library);
+hipError_t hipKernelGetLibrary(hipLibrary_t* __library, hipKernel_t __kernel);
+hipError_t hipKernelGetName(const char** __name, hipKernel_t __kernel);
+
+/* Virtual memory */
+hipError_t hipMemAddressReserve(void** __pointer, size_t __size, size_t __alignment, void* __wish,
+                                unsigned long long __flags);
+hipError_t hipMemAddressFree(void* __pointer, size_t __size);
+hipError_t hipMemCreate(hipMemGenericAllocationHandle_t* __handle, size_t __size,
+                        const hipMemAllocationProp* __properties, unsigned long long __flags);
+hipError_t hipMemRelease(hipMemGenericAllocationHandle_t __handle);
+hipError_t hipMemRetainAllocationHandle(hipMemGenericAllocationHandle_t* __handle, void* __pointer);
+hipError_t hipMemGetAllocationGranularity(size_t* __granularity, const hipMemAllocationProp* __properties,
+                                          hipMemAllocationGranularity_flags __which);
+hipError_t hipMemGetAllocationPropertiesFromHandle(hipMemAllocationProp* __properties,
+                                                   hipMemGenericAllocationHandle_t __handle);
+hipError_t hipMemMap(void* __pointer, size_t __size, size_t __offset, hipMemGenericAllocationHandle_t __handle,
+                     unsigned long long __flags);
+hipError_t hipMemUnmap(void* __pointer, size_t __size);
+hipError_t hipMemSetAccess(void* __pointer, size_t __size, const hipMemAccessDesc* __list, size_t __count);
+hipError_t hipMemGetAccess(unsigned long long* __flags, const hipMemLocation* __location, void* __pointer);
+hipError_t hipMemExportToShareableHandle(void* __descriptor, hipMemGenericAllocationHandle_t __handle,
+                                         hipMemAllocationHandleType __type, unsigned long long __flags);
+hipError_t hipMemImportFromShareableHandle(hipMemGenericAllocationHandle_t* __handle, void* __descriptor,
+                                           hipMemAllocationHandleType __type);
+
+/* Sharing with another process */
+hipError_t hipIpcGetMemHandle(hipIpcMemHandle_t* __handle, void* __pointer);
+hipError_t hipIpcOpenMemHandle(void** __pointer, hipIpcMemHandle_t __handle, unsigned __flags);
+hipError_t hipIpcCloseMemHandle(void* __pointer);
+hipError_t hipIpcGetEventHandle(hipIpcEventHandle_t* __handle, hipEvent_t __event);
+hipError_t hipIpcOpenEventHandle(hipEvent_t* __event, hipIpcEventHandle_t __handle);
 
 #include "detail/graph_calls.h"
 

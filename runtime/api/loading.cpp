@@ -8,10 +8,10 @@
 #include "runtime/base/counters.h"
 #include "runtime/base/os/lifecycle.h"
 #include "runtime/choice/explain.h"
+#include "runtime/core/modules.h"
 #include "runtime/format/spirv/image.h"
 #include "runtime/format/spirv/interface.h"
 #include "runtime/format/spirv/ocloc_image.h"
-#include "runtime/hip/modules.h"
 
 using namespace hfb;
 using namespace hfb::hip;

@@ -5,16 +5,24 @@ add_library(hfb_core OBJECT
   context.cpp
   copies.cpp
   errors.cpp
+  event.cpp
   graph/capture.cpp
   graph/dot.cpp
   graph/graph.cpp
   graph/graph_exec.cpp
   launch.cpp
+  library.cpp
   managed_variables.cpp
   memory.cpp
+  modules.cpp
+  occupancy.cpp
   pool.cpp
   release.cpp
   session.cpp
+  sharing/attachments.cpp
+  sharing/reservations.cpp
+  sharing/shared_event.cpp
   stream.cpp
-  thread_state_${HFB_OS}.cpp)
+  thread_state_${HFB_OS}.cpp
+  words.cpp)
 target_link_libraries(hfb_core PUBLIC hfb_registry)

@@ -1,40 +1,73 @@
 #include "runtime/core/command.h"
 
+#include <atomic>
+
+#include "runtime/base/os/lifecycle.h"
+#include "runtime/base/spin_mutex.h"
+
 namespace hfb::hip {
 namespace {
 
-// `transfer` takes a queue and the same row of both regions. Rows with no gaps between them count as one.
-Status run_rows(Stream& stream, const Region& to, const Region& from, Shape shape, auto transfer) {
-  if (shape.is_empty()) return {};
-  if (shape.height == 1 || (to.row_pitch == shape.width && from.row_pitch == shape.width)) {
-    shape = {shape.width * shape.height, 1, shape.depth};
-    if (to.slice_pitch == shape.width && from.slice_pitch == shape.width) shape = {shape.width * shape.depth};
+Status run_transfer(Stream& stream, const auto& transfer) {
+  return transfer.does_nothing() ? Status() : stream.submit([&](Queue& queue) { return transfer.give_to(queue); });
+}
+
+// An event on each side makes whoever sees the word see the work before it too, and see the word itself at once.
+Status write_word(Stream& stream, const UseWords::Step& step) {
+  HFB_CHECK(stream.order());
+  HFB_CHECK(stream.tail());
+  HFB_CHECK(stream.submit([&](Queue& queue) {
+    return step.size == sizeof(std::uint32_t)
+               ? queue.fill(step.word, {step.size}, bytes_of(step.value).first(step.size))
+               : queue.copy(step.word, &step.value, {step.size});
+  }));
+  HFB_CHECK(stream.tail());
+  return {};
+}
+
+template <class Word>
+std::uint64_t load_word(const std::byte* address) {
+  return std::atomic_ref(*reinterpret_cast<Word*>(const_cast<std::byte*>(address))).load(std::memory_order_acquire);
+}
+
+void watch_word(const WordTest& test) {
+  for (unsigned tries = 0;; tries += tries < UINT16_MAX) {
+    back_off(tries);
+    const auto delay = delay_driver_shutdown();  // which may take the memory with it
+    if (process_stage() == Stage::driver_gone) return;
+    const std::byte* address = test.word.data();
+    const bool is_short = test.word.size() == sizeof(std::uint32_t);
+    const std::uint64_t word = is_short ? load_word<std::uint32_t>(address) : load_word<std::uint64_t>(address);
+    if (holds(test.relation, word, test.value, test.mask)) return;
   }
-  return stream.submit([&](Queue& queue) -> Status {
-    for (std::size_t slice = 0; slice < shape.depth; ++slice) {
-      for (std::size_t row = 0; row < shape.height; ++row) {
-        const auto row_of = [&](const Region& region) {
-          return MutableBytes(region.start + slice * region.slice_pitch + row * region.row_pitch, shape.width);
-        };
-        HFB_CHECK(transfer(queue, row_of(to), row_of(from)));
-      }
-    }
-    return {};
-  });
+}
+
+Status wait_for_word(Stream& stream, const UseWords::Step& step, WordRelation relation) {
+  WordTest test{{step.word.start, step.size}, relation, step.value, step.mask};
+  if (stream.context().device().info().waits_for_words) {
+    return stream.submit([&](Queue& queue) { return queue.wait_until(test); });
+  }
+  if (!step.on_host) {
+    return fail(Errc::unsupported, "this device can wait only for a word that the host can read. Allocate it with ",
+                "hipMallocSignalMemory or hipHostMalloc.");
+  }
+  test.word = {step.on_host, step.size};
+  const auto watch = [test](const Status& reached) {
+    if (reached) watch_word(test);
+  };
+  return stream.call_on_host(watch, Stream::Failures::fatal);
 }
 
 }  // namespace
 
-Status run(Stream& stream, const Copy& copy) {
-  if (copy.to == copy.from) return {};
-  return run_rows(stream, copy.to, copy.from, copy.shape,
-                  [](Queue& queue, MutableBytes to, Bytes from) { return queue.copy(to, from); });
-}
+Status run(Stream& stream, const Copy& copy) { return run_transfer(stream, copy); }
+Status run(Stream& stream, const Fill& fill) { return run_transfer(stream, fill); }
 
-Status run(Stream& stream, const Fill& fill) {
-  const Bytes pattern = bytes_of(fill.value).first(fill.value_size);
-  return run_rows(stream, fill.to, fill.to, fill.shape,
-                  [&](Queue& queue, MutableBytes to, Bytes) { return queue.fill(to, pattern); });
+Status run(Stream& stream, const UseWords& words) {
+  for (const UseWords::Step& step : words.steps) {
+    HFB_CHECK(step.relation ? wait_for_word(stream, step, *step.relation) : write_word(stream, step));
+  }
+  return {};
 }
 
 Status run(Stream& stream, const HostCall& call) {
@@ -46,10 +79,6 @@ Status run(Stream& stream, const HostCall& call) {
 }
 
 Status run(Stream& stream, const RecordEvent& record) { return record.event->record(stream); }
-
-Status run(Stream& stream, const WaitForEvent& wait) {
-  const std::shared_ptr<Event> recorded = wait.event->get().event;
-  return recorded ? stream.wait_for(recorded) : Status();
-}
+Status run(Stream& stream, const WaitForEvent& wait) { return wait.event->get().hold_up(stream); }
 
 }  // namespace hfb::hip

@@ -14,25 +14,9 @@ struct Dispatch {
   Launch launch;
 };
 
-// `depth` slices of `height` rows of `width` bytes.
-struct Shape {
-  std::size_t width;
-  std::size_t height = 1;
-  std::size_t depth = 1;
+struct Region : Rows {
+  using Rows::Rows;
 
-  bool is_empty() const { return width == 0 || height == 0 || depth == 0; }
-};
-
-// Where such rows lie.
-struct Region {
-  Region(const void* start, std::size_t row_pitch, std::size_t slice_pitch = 0)
-      : start(static_cast<std::byte*>(const_cast<void*>(start))), row_pitch(row_pitch), slice_pitch(slice_pitch) {}
-
-  bool operator==(const Region&) const = default;
-
-  std::byte* start;
-  std::size_t row_pitch;
-  std::size_t slice_pitch;
   bool was_allocated = false;  // through HIP, when the command was made. A graph may be launched after it is freed.
 };
 
@@ -40,6 +24,15 @@ struct Copy {
   Region to, from;
   Shape shape;
   hipMemcpyKind kind;  // only checked for being one. Where each pointer really lies decides what is done.
+
+  bool does_nothing() const { return shape.is_empty() || to == from; }
+
+  // `target` is a queue or a batch.
+  auto give_to(auto& target) const {
+    Copy merged = *this;
+    merge_rows(merged.to, merged.from, merged.shape);
+    return target.copy(merged.to, merged.from, merged.shape);
+  }
 };
 
 struct Fill {
@@ -47,6 +40,28 @@ struct Fill {
   Shape shape;
   std::uint32_t value;
   std::size_t value_size;  // 1, 2 or 4
+
+  bool does_nothing() const { return shape.is_empty(); }
+
+  auto give_to(auto& target) const {
+    Copy merged{to, to, shape};
+    merge_rows(merged.to, merged.from, merged.shape);
+    return target.fill(merged.to, merged.shape, bytes_of(value).first(value_size));
+  }
+};
+
+// Words of 4 or 8 bytes, each of which is to be written or waited for in its turn.
+struct UseWords {
+  struct Step {
+    Region word;  // as devices address it
+    std::size_t size;
+    std::uint64_t value, mask;
+    std::optional<WordRelation> relation;  // absent for a write
+    const std::byte* on_host;              // null if the host cannot read it
+  };
+
+  std::vector<Step> steps;
+  std::vector<hipStreamBatchMemOpParams> given;  // for the program to read back
 };
 
 struct HostCall {
@@ -70,6 +85,7 @@ inline Status run(Stream& stream, const Dispatch& dispatch) {
 
 Status run(Stream& stream, const Copy& copy);
 Status run(Stream& stream, const Fill& fill);
+Status run(Stream& stream, const UseWords& words);
 Status run(Stream& stream, const HostCall& call);
 Status run(Stream& stream, const RecordEvent& record);
 Status run(Stream& stream, const WaitForEvent& wait);

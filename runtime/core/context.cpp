@@ -25,10 +25,13 @@ Result<std::shared_ptr<Stream>> Context::null_stream() {
   return unowned(null_stream_.compare_exchange_strong(stream, mine.get()) ? mine.release() : stream);
 }
 
-Result<std::shared_ptr<Stream>> Context::create_stream(unsigned flags, Priority priority) {
+Result<std::shared_ptr<Stream>> Context::create_stream(unsigned flags, Priority priority,
+                                                       const std::vector<bool>& mask) {
   collect_finished();
-  HFB_TRY(std::unique_ptr<Queue> queue, device_.create_queue(priority));
+  HFB_TRY(std::unique_ptr<Queue> queue,
+          mask.empty() ? device_.create_queue(priority) : device_.create_masked_queue(mask));
   const auto stream = std::make_shared<Stream>(*this, std::move(queue), flags, priority);
+  stream->mask = mask;
   // Its nodes are made now, so that neither working nor letting go can fail.
   StreamSet::Streams seats(2, stream);
   const auto last_node = std::make_shared<StreamSet::Streams>(1, stream);

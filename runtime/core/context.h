@@ -27,7 +27,9 @@ class Context {
   bool is_null_stream(const Stream& stream) const { return &stream == null_stream_.load(); }
 
   // A stream ends when its last other owner has let go and its work is done, so letting go never waits.
-  Result<std::shared_ptr<Stream>> create_stream(unsigned flags, Priority priority = Priority::normal);
+  // `mask` is as for Device::create_masked_queue, or empty for all compute units.
+  Result<std::shared_ptr<Stream>> create_stream(unsigned flags, Priority priority = Priority::normal,
+                                                const std::vector<bool>& mask = {});
 
   // For a stream that has just been given a command, and is missing from the sets that it now belongs in.
   void note_work(Stream& stream);

@@ -31,7 +31,7 @@ Result<std::optional<Allocation>> check_rows(Session& session, Region& region, S
   const std::size_t extent = *end;
   std::optional<Allocation> allocation = session.allocations.find(start);
   // Registered memory is part of something larger, which a copy may well go on into.
-  if (allocation && !contains(allocation->bytes, start + extent - 1)) {
+  if (allocation && !contains(allocation->bytes, start + extent - 1) && !session.reservations.covers({start, extent})) {
     if (allocation->origin == Origin::registered) return std::optional<Allocation>();
     return fail(Errc::invalid_argument, extent, " bytes at ", hex(start), " run past the end of the ",
                 allocation->bytes.size(), " at ", hex(allocation->bytes.data()));
@@ -53,7 +53,8 @@ bool is_on_device(const std::optional<Allocation>& allocation) {
 
 // Fine-grained memory is left out, since the host may be reading it through the BAR.
 bool is_private_to(const Device& device, const std::optional<Allocation>& allocation) {
-  return is_on_device(allocation) && allocation->device == &device && allocation->flags == hipDeviceMallocDefault;
+  return is_on_device(allocation) && allocation->device == &device && allocation->flags == hipDeviceMallocDefault &&
+         !allocation->syncs_transfers;
 }
 
 // HIP 5 waited in any case.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/core/context.h"
+#include "runtime/core/sharing/shared_event.h"
 
 namespace hfb::hip {
 
@@ -13,43 +14,30 @@ class EventSlot {
     std::shared_ptr<Event> event;  // null before the first, which counts as complete
     Device* device = nullptr;
     QueueId queue{};
+    bool is_foreign = false;  // another process made it, so no queue of ours knows the event
 
     // As with a Stream, these report a failed assert.
-    Status synchronize() const {
-      if (!event) return {};
-      HFB_CHECK(event->wait());
-      return device->failed_asserts().collect(queue);
-    }
+    Status synchronize() const;
+    Result<bool> query() const;
 
-    Result<bool> query() const {
-      if (!event) return true;
-      HFB_TRY(const bool complete, poll(*event));
-      if (complete) HFB_CHECK(device->failed_asserts().collect(queue));
-      return complete;
-    }
+    // Makes the stream's later commands wait for it.
+    Status hold_up(Stream& stream) const;
   };
 
-  EventSlot(const Device& device, unsigned flags) : device(device), flags(flags) {}
+  EventSlot(Device& device, unsigned flags, std::shared_ptr<SharedEvent> shared = nullptr)
+      : device(device), flags(flags), shared(std::move(shared)) {}
 
-  Recording get() {
-    const std::lock_guard lock(mutex_);
-    return latest_;
-  }
+  Recording get();
+  Status record(Stream& stream);
 
-  Status record(Stream& stream) {
-    HFB_TRY(std::shared_ptr<Event> event, stream.record());
-    Recording recording{std::move(event), &stream.context().device(), stream.id()};
-    const std::lock_guard lock(mutex_);
-    std::swap(latest_, recording);
-    return {};
-  }
-
-  const Device& device;
+  Device& device;
   const unsigned flags;
+  const std::shared_ptr<SharedEvent> shared;  // null unless other processes can have it
 
  private:
   std::mutex mutex_;
   Recording latest_;
+  SharedEvent::Turn latest_turn_{};
 };
 
 }  // namespace hfb::hip

@@ -1,6 +1,8 @@
 #include "runtime/core/launch.h"
 
 #include "runtime/choice/explain.h"
+#include "runtime/core/library.h"
+#include "runtime/core/occupancy.h"
 #include "runtime/registry/registry.h"
 
 namespace hfb::hip {
@@ -71,6 +73,11 @@ Result<Dispatch> check_launch(Session& session, Context& context, const void* fu
   HFB_CHECK(check_sizes(launch, request.shared_size, info, context.device().info()));
   launch.dynamic_shared_size = static_cast<std::uint32_t>(request.shared_size);
   launch.stack_size = context.stack_size.load(std::memory_order_relaxed);
+  if (request.is_cooperative) [[unlikely]] {
+    HFB_CHECK(check_cooperative(launch, info, context.device().info()));
+    launch.is_cooperative = true;
+    launch.group = request.group;
+  }
   HFB_TRY(launch.arguments, locate_arguments(request.arguments, info, storage));
   return Dispatch{function, &context.device(), std::move(kernel), launch};
 }
@@ -84,16 +91,17 @@ Result<std::shared_ptr<EventSlot>> optional_event(Session& session, hipEvent_t h
 Result<Loaded<Kernel*>> find_kernel(Session& session, const void* kernel, Device& device) {
   if (!kernel) return fail(Errc::null_kernel, "the kernel is null");
   if (!is_handle(kernel)) return registry().kernel(host_symbol(kernel), device);
-  HFB_TRY(const auto function, session.functions.find(static_cast<hipFunction_t>(const_cast<void*>(kernel))));
+  const auto found = session.functions.find(static_cast<hipFunction_t>(const_cast<void*>(kernel)));
+  if (!found) {
+    const auto other = session.library_kernels.find(static_cast<hipKernel_t>(const_cast<void*>(kernel)));
+    return other ? (*other)->library->kernel(session, device, (*other)->name) : found.error();
+  }
+  const Function* function = found->get();
   if (&function->device != &device) {
     return fail(Errc::invalid_device, demangle(function->kernel.value->info().name), " was loaded on ",
                 describe(function->device), ", and cannot be used on ", describe(device));
   }
   return function->kernel;
-}
-
-std::uint32_t max_block_size(const KernelInfo& kernel, const DeviceInfo& device) {
-  return kernel.max_block_size ? std::min(kernel.max_block_size, device.max_block_size) : device.max_block_size;
 }
 
 Result<Arguments> module_arguments(void** arguments, void** extra) {

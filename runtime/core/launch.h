@@ -18,17 +18,16 @@ struct LaunchRequest {
   Arguments arguments;
   hipEvent_t start = nullptr;
   hipEvent_t stop = nullptr;
+  bool is_cooperative = false;
+  const GridGroup* group = nullptr;
 };
 
 inline std::array<std::uint64_t, 3> in_threads(dim3 blocks, dim3 block) {
   return {std::uint64_t{blocks.x} * block.x, std::uint64_t{blocks.y} * block.y, std::uint64_t{blocks.z} * block.z};
 }
 
-// `kernel` is a registered host address or a hipFunction_t. Either kind is taken wherever the other is.
+// `kernel` is a registered host address, a hipFunction_t or a hipKernel_t. Each is taken wherever another is.
 Result<Loaded<Kernel*>> find_kernel(Session& session, const void* kernel, Device& device);
-
-// The smaller of the kernel's and the device's limit.
-std::uint32_t max_block_size(const KernelInfo& kernel, const DeviceInfo& device);
 
 // `extra` is a list of keys and values that gives the arguments as one buffer.
 Result<Arguments> module_arguments(void** arguments, void** extra);

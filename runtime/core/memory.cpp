@@ -78,6 +78,16 @@ std::optional<Allocation> Allocations::find(const void* pointer) {
   return found && !found->value.has_expired() ? std::optional(found->value.allocation) : std::nullopt;
 }
 
+bool Allocations::set_syncs_transfers(const void* pointer, bool syncs) {
+  const std::lock_guard lock(mutex_);
+  const auto* found = ranges_.find(pointer);
+  if (!found || found->value.has_expired()) return false;
+  Entry changed = found->value;
+  changed.allocation.syncs_transfers = syncs;
+  insert(std::move(changed));
+  return true;
+}
+
 const AddressMap<Allocations::Entry>::Entry* Allocations::added_at(const void* pointer) const {
   const auto* found = ranges_.find(pointer);
   return found && !found->value.owner && found->range.data() == pointer ? found : nullptr;

@@ -29,6 +29,9 @@ struct Allocation {
   std::uint32_t id = 0;            // given when it is added or tracked
   Lease* lease = nullptr;          // if its pool may hand it out again once it is freed; `memory` keeps that alive
   bool belongs_to_graph = false;   // once it is removed, it is tracked for as long as a graph holds `memory`
+  bool syncs_transfers = false;    // so hipMemset and hipMemcpy wait, since another process or device may be watching
+
+  bool can_be_shared() const { return origin == Origin::device && memory && !belongs_to_graph; }
 
   // Where devices see `pointer`, which lies in this range. Null if they do not.
   std::byte* device_address(const void* pointer) const;
@@ -45,11 +48,14 @@ class Allocations {
   // A range that belongs to something else, such as a module's variable. It is known for as long as `owner` lives.
   void track(MutableBytes bytes, Origin origin, Device& device, const std::shared_ptr<const void>& owner);
 
-  // The same for a graph's memory, which is added only while the graph has allocated it.
+  // The same for as long as its `memory` lives. A graph's memory is added only while the graph has allocated it.
   void track(Allocation allocation);
 
   // The one that holds `pointer`.
   std::optional<Allocation> find(const void* pointer);
+
+  // For the one that holds `pointer`. False if there is none.
+  bool set_syncs_transfers(const void* pointer, bool syncs);
 
   // The one that starts at `pointer`, if it is not tracked.
   std::optional<Allocation> find_start(const void* pointer);

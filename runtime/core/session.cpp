@@ -4,6 +4,7 @@
 
 #include "runtime/base/os/lifecycle.h"
 #include "runtime/base/postponed_work.h"
+#include "runtime/core/library.h"
 #include "runtime/core/thread_state.h"
 #include "runtime/registry/registry.h"
 
@@ -192,6 +193,13 @@ Status Session::release(const Allocation& allocation) {
   return {};
 }
 
+Status Session::wait_for_every_device(Context& owner) {
+  for (const auto& other : contexts_) {
+    if (other.get() != &owner) std::ignore = other->wait();
+  }
+  return owner.wait();
+}
+
 bool Session::is_busy() const {
   return std::ranges::any_of(contexts_, [](const auto& context) { return context->is_busy(); });
 }
@@ -204,7 +212,9 @@ Status Session::reset(Context& context) {
   events.remove_if([&](const EventSlot& event) { return &event.device == &device; });
   functions.remove_if([&](const Function& function) { return &function.device == &device; });
   modules.remove_if([&](const ModuleSlot& module) { return &module.device == &device; });
+  for (const auto& library : libraries.all()) library->unload_from(device);
   registry().reset(device);
+  attachments.close_all(device);
   for (const Allocation& allocation : allocations.owned_by(device)) HFB_CHECK(release(allocation));
   for (const auto& other : contexts_) {
     other->remove_peer(device);

@@ -6,10 +6,15 @@
 #include "runtime/core/graph/capture.h"
 #include "runtime/core/graph/graph_exec.h"
 #include "runtime/core/handle_table.h"
+#include "runtime/core/sharing/attachments.h"
+#include "runtime/core/sharing/reservations.h"
 #include "runtime/device/platform.h"
 #include "runtime/registry/loaded_binary.h"
 
 namespace hfb::hip {
+
+class Library;
+struct LibraryKernel;
 
 // A hipModule_t.
 struct ModuleSlot {
@@ -79,6 +84,10 @@ class Session {
   // on until their present work is done. Under the Windows loader lock nothing waits, and all memory lives on so.
   Status release(const Allocation& allocation);
 
+  // For what any device may be using, and that cannot be kept until later. A lost device fails it only if it is
+  // `owner`.
+  Status wait_for_every_device(Context& owner);
+
   // Whether any stream holds work that nobody has seen complete. It calls no driver.
   bool is_busy() const;
 
@@ -87,10 +96,14 @@ class Session {
 
   const Platform& platform;
   Allocations allocations;
+  Reservations reservations{allocations};
+  Attachments attachments{allocations};
   HandleTable<hipStream_t, Stream> streams{"stream", Errc::stale_stream};
   HandleTable<hipEvent_t, EventSlot> events{"valid event"};
   HandleTable<hipModule_t, ModuleSlot> modules{"module"};
   HandleTable<hipFunction_t, Function> functions{"function"};
+  HandleTable<hipLibrary_t, Library> libraries{"library"};
+  HandleTable<hipKernel_t, LibraryKernel> library_kernels{"library's kernel"};
   HandleTable<hipMemPool_t, MemoryPool> pools{"memory pool", Errc::invalid_argument, Errc::invalid_argument};
   HandleTable<hipGraphExec_t, GraphExec> graph_execs{"graph that can be launched", Errc::invalid_argument,
                                                      Errc::invalid_argument};

@@ -70,6 +70,9 @@ class Stream {
   std::atomic<std::uint64_t> seen_by_null_stream = 0;
   std::atomic<std::uint64_t> seen_of_null_stream = 0;
 
+  // The compute units that it is kept to, or empty. Set once, before the stream is shared.
+  std::vector<bool> mask;
+
   // Whether Captures has it. Only that class writes this.
   std::atomic<bool> is_captured = false;
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <shared_mutex>
 #include <variant>
+#include <vector>
 
 #include "runtime/base/address_map.h"
 
@@ -35,10 +36,27 @@ class AddressRanges {
     return listing;
   }
 
+  // Null if it overlaps another.
+  [[nodiscard]] Listing add_if_vacant(Bytes bytes, Note note = {}) {
+    Listing listing(new Range{bytes, note}, {this});  // destroyed after the lock is released
+    const std::lock_guard lock(mutex_);
+    if (!ranges_.overlapping(bytes).empty()) return {};
+    ranges_.insert(bytes, listing.get());
+    return listing;
+  }
+
   std::optional<Range> find(const void* address) const {
     const std::shared_lock lock(mutex_);
     const auto* found = ranges_.find(address);
     return found ? std::optional(*found->value) : std::nullopt;
+  }
+
+  // In the order of their addresses. `bytes` is not empty.
+  std::vector<Range> overlapping(Bytes bytes) const {
+    std::vector<Range> found;
+    const std::shared_lock lock(mutex_);
+    for (const auto& entry : ranges_.overlapping(bytes)) found.push_back(*entry.value);
+    return found;
   }
 
  private:

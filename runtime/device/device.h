@@ -8,6 +8,7 @@
 #include "runtime/device/failed_asserts.h"
 #include "runtime/device/memory.h"
 #include "runtime/device/queue.h"
+#include "runtime/device/virtual_memory.h"
 
 namespace hfb {
 
@@ -22,6 +23,21 @@ struct ModuleSource {
 
   // OpenMP's and SYCL's images go to the driver unchanged, and only the module's native handles are used.
   bool is_hip = true;
+};
+
+// What holds for every page of some managed memory. A null device is the host, and an absent one means none or several.
+struct Advised {
+  bool is_read_mostly = false;
+  std::optional<const Device*> preferred, prefetched_to;
+  std::vector<const Device*> accessed_from;
+  std::optional<Coherence> coherence;
+};
+
+// The path from one device to the memory of another.
+struct PeerLink {
+  std::uint32_t kind;  // as ROCr and HIP number them
+  std::uint32_t hops;
+  bool has_atomics;
 };
 
 // Safe from any thread. It lives as long as its backend.
@@ -44,6 +60,14 @@ class Device {
 
   virtual Result<std::unique_ptr<Queue>> create_queue(Priority priority) = 0;
 
+  // One whose kernels run only on some compute units. `mask` has an entry for each, and some are true.
+  virtual Result<std::unique_ptr<Queue>> create_masked_queue(const std::vector<bool>& /*mask*/) {
+    return fail(Errc::unsupported, "only an AMD GPU can keep a stream to some of its compute units");
+  }
+
+  // Null if the device gains nothing from them.
+  virtual std::unique_ptr<Batch> create_batch() { return nullptr; }
+
   // The memory is aligned to at least 256 bytes. Errc::unsupported if the driver has none that keeps the promises asked
   // for.
   virtual Result<std::unique_ptr<Memory>> allocate(const MemoryRequest& request) = 0;
@@ -54,6 +78,19 @@ class Device {
   // `range` is managed memory, or any that the device reaches if it has `uses_pageable_memory`. `here` is a device of
   // this backend, or null for the host. A backend whose memory stays where it is has nothing to do.
   virtual Status advise(Bytes /*range*/, Advice /*advice*/, const Device* /*here*/) { return {}; }
+  virtual Result<Advised> advice_for(Bytes /*range*/) {
+    return fail(Errc::unsupported, "this device's driver keeps no record of advice or prefetches");
+  }
+
+  // Null unless the device `has_virtual_memory`.
+  virtual VirtualMemory* virtual_memory() { return nullptr; }
+
+  // Only for a device with `shares_with_processes`. The first takes a whole allocation of its own memory, and the
+  // second maps one of another process for this device and its peers.
+  virtual Result<SharedMemoryName> share(MutableBytes /*memory*/) { return fail(Errc::unsupported, "no sharing"); }
+  virtual Result<std::unique_ptr<Memory>> attach(const SharedMemoryName& /*name*/, std::size_t /*size*/) {
+    return fail(Errc::unsupported, "no sharing");
+  }
 
   // Writes to a module's variable and waits, without queueing behind the program's own work.
   virtual Status write_now(MutableBytes to, Bytes from) = 0;
@@ -67,6 +104,9 @@ class Device {
   // Whether this device's kernels can be given the memory of another, and the call that gives it.
   virtual Result<bool> can_access(const Device& /*owner*/) { return false; }
   virtual Status map_peer_memory(Memory& /*memory*/) { return fail(Errc::no_peer_access, "no peer access"); }
+  virtual Result<PeerLink> link_to(const Device& /*owner*/) {
+    return fail(Errc::unsupported, "this device's driver does not describe its links");
+  }
 
  private:
   DeviceInfo info_;

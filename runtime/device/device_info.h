@@ -57,6 +57,8 @@ struct DeviceInfo {
   std::uint32_t l2_cache_size = 0;
   bool integrated = false;
   bool has_doubles = false;
+  bool has_cooperative_launch = false;
+  bool waits_for_words = false;  // in any memory that it reaches, with no help from the host
 
   bool has_large_bar = false;               // the host can reach all of the device's memory
   bool has_fine_grained_memory = false;     // of its own
@@ -64,6 +66,8 @@ struct DeviceInfo {
   bool shares_managed_memory = false;       // the host may use it while a kernel runs
   bool host_reaches_managed_pages = false;  // with no migration, when they are on the device
   bool uses_pageable_memory = false;        // kernels can be given any host memory
+  bool has_virtual_memory = false;
+  bool shares_with_processes = false;  // its own memory
 
   std::uint32_t pci_domain = 0;
   std::uint32_t pci_bus = 0;

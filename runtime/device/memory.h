@@ -1,6 +1,8 @@
 // The kinds of memory that a device hands out.
 #pragma once
 
+#include <array>
+
 #include "runtime/base/bytes.h"
 
 namespace hfb {
@@ -37,6 +39,9 @@ enum class Advice {
   coarse_grained,
   fine_grained,
 };
+
+// Names an allocation to the driver in another process.
+using SharedMemoryName = std::array<std::uint32_t, 8>;
 
 // Frees itself. Its owner makes sure first that no work still uses it. Managed memory can also be freed right after
 // a module that used it, under the same rules as that module's destructor.

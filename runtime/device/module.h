@@ -67,8 +67,8 @@ class Module {
   virtual Result<Kernel*> kernel(const std::string& name) = 0;
   virtual Result<MutableBytes> variable(const std::string& name) = 0;  // device memory
 
-  // How many names `kernel` knows.
-  virtual std::size_t kernel_count() const = 0;
+  // All that `kernel` knows, in any order.
+  virtual std::vector<std::string> kernel_names() const = 0;
 
   // The __managed__ variables that the image itself names.
   // Only a module that no registration describes is asked.

@@ -4,6 +4,7 @@ add_library(hfb_hip OBJECT
   compat/by_products.cpp
   compat/hip5_properties.cpp
   context.cpp
+  cooperative.cpp
   copies.cpp
   copies_3d.cpp
   devices.cpp
@@ -15,8 +16,10 @@ add_library(hfb_hip OBJECT
   graph/graph.cpp
   graph/graph_exec.cpp
   graph/read_nodes.cpp
+  ipc.cpp
   kernel_queries.cpp
   launch.cpp
+  library.cpp
   lookup.cpp
   memory.cpp
   modules.cpp
@@ -27,7 +30,9 @@ add_library(hfb_hip OBJECT
   registration.cpp
   stream.cpp
   symbols.cpp
-  unsupported.cpp)
+  unsupported.cpp
+  virtual_memory.cpp
+  words.cpp)
 target_include_directories(hfb_hip PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hfb_hip PUBLIC hfb_core)
 # Only Linux has drop-ins and symbol versions.

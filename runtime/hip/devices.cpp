@@ -137,6 +137,43 @@ hipError_t hipDeviceCanAccessPeer(int* can_access, int device, int peer) {
   });
 }
 
+hipError_t hipDeviceGetP2PAttribute(int* value, hipDeviceP2PAttr attribute, int device, int peer) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(require_outputs(value));
+    HFB_TRY(const Context* user, session.context(device));
+    HFB_TRY(const Context* owner, session.context(peer));
+    if (user == owner) return fail(Errc::invalid_device, "a device is not its own peer");
+    HFB_CHECK(require(attribute <= hipDevP2PAttrHipArrayAccessSupported, "unknown attribute"));
+    if (attribute == hipDevP2PAttrPerformanceRank || attribute == hipDevP2PAttrNativeAtomicSupported) {
+      HFB_TRY(const PeerLink link, user->device().link_to(owner->device()));
+      return store(value, attribute == hipDevP2PAttrPerformanceRank ? static_cast<int>(link.kind) : link.has_atomics);
+    }
+    HFB_TRY(const bool allowed, user->device().can_access(owner->device()));
+    const bool is_alike = user->device().info().targets.accepted == owner->device().info().targets.accepted;
+    return store(value, allowed && (is_alike || attribute == hipDevP2PAttrAccessSupported));
+  });
+}
+
+hipError_t hipExtGetLinkTypeAndHopCount(int device, int peer, uint32_t* link_type, uint32_t* hops) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(require_outputs(link_type, hops));
+    HFB_CHECK(require(device != peer && device >= 0 && peer >= 0, "it needs two different devices"));
+    HFB_TRY(const Context* user, session.context(device));
+    HFB_TRY(const Context* owner, session.context(peer));
+    HFB_TRY(const PeerLink link, user->device().link_to(owner->device()));
+    *link_type = link.kind;
+    return store(hops, link.hops);
+  });
+}
+
+// No profiler listens to us, so there is nothing to start or stop.
+hipError_t hipProfilerStart() {
+  return entry(__func__, [] { return Status(); });
+}
+hipError_t hipProfilerStop() {
+  return entry(__func__, [] { return Status(); });
+}
+
 hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(require(flags == 0, "the flags must be 0"));

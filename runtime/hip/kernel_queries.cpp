@@ -1,6 +1,7 @@
 // What a program can ask about a kernel: its attributes, its name and its occupancy.
 
 #include "runtime/core/launch.h"
+#include "runtime/core/occupancy.h"
 #include "runtime/hip/entry.h"
 #include "runtime/hip/properties.h"
 
@@ -28,34 +29,6 @@ hipFuncAttributes attributes_of(const KernelInfo& kernel, const DeviceInfo& devi
   const std::array<int, 3> version = version_of(device);
   attributes.binaryVersion = attributes.ptxVersion = version[0] * 10 + version[1];
   return attributes;
-}
-
-// How many threads of the kernel one compute unit has room and registers for. A wave takes all from one SIMD.
-std::uint64_t resident_threads(const KernelInfo& kernel, const DeviceInfo& device) {
-  constexpr std::uint64_t kScalarGranule = 16;
-  const std::uint64_t wave_on_each_simd = std::uint64_t{device.simds_per_unit} * device.warp_size;
-  std::uint64_t threads = device.max_threads_per_unit;
-  const auto limit_waves = [&](std::uint64_t per_simd) { threads = std::min(threads, per_simd * wave_on_each_simd); };
-  if (device.max_waves_per_simd) limit_waves(device.max_waves_per_simd);
-  if (kernel.registers && device.registers_per_unit) {
-    const std::uint64_t granules = (kernel.registers + device.register_granule - 1) / device.register_granule;
-    limit_waves(device.registers_per_unit / wave_on_each_simd / (granules * device.register_granule));
-  }
-  if (kernel.scalar_registers && device.scalar_registers_per_simd) {
-    limit_waves(device.scalar_registers_per_simd / align_up(kernel.scalar_registers, kScalarGranule));
-  }
-  return threads;
-}
-
-// How many blocks fit one compute unit. 0 if none can launch.
-int resident_blocks(const KernelInfo& kernel, const DeviceInfo& device, std::uint64_t block_size, size_t shared_size) {
-  if (block_size > max_block_size(kernel, device)) return 0;
-  if (!fits(kernel.static_shared_size, shared_size, device.shared_memory_per_block)) return 0;
-  std::uint64_t blocks = resident_threads(kernel, device) / align_up(block_size, std::max(device.warp_size, 1U));
-  if (const std::uint64_t shared = kernel.static_shared_size + shared_size) {
-    blocks = std::min(blocks, device.shared_memory_per_block / shared);
-  }
-  return static_cast<int>(std::max<std::uint64_t>(blocks, 1));
 }
 
 // The one flag concerns a cache setting that no device of ours has.

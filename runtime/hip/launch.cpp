@@ -40,13 +40,11 @@ Status launch_function(Session& session, hipFunction_t function, LaunchRequest r
 }
 
 // All but one are hints. One that we do not know might change what the kernel computes, as a cluster's size does.
-Status check_launch_attributes(const hipLaunchAttribute* attributes, unsigned count) {
+Status apply_attributes(LaunchRequest& request, const hipLaunchAttribute* attributes, unsigned count) {
   if (count > 0 && !attributes) return fail(Errc::invalid_configuration, "the list of attributes is null");
   for (const hipLaunchAttribute& attribute : std::span(attributes, count)) {
     switch (attribute.id) {
-      case hipLaunchAttributeCooperative:
-        if (attribute.val.cooperative) return fail(Errc::unsupported, "cooperative launches are not supported");
-        break;
+      case hipLaunchAttributeCooperative: request.is_cooperative = attribute.val.cooperative != 0; break;
       case hipLaunchAttributeAccessPolicyWindow:
       case hipLaunchAttributeSynchronizationPolicy:
       case hipLaunchAttributePriority:
@@ -89,10 +87,10 @@ hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arg
 hipError_t hipLaunchKernelExC(const hipLaunchConfig_t* config, const void* kernel, void** arguments) {
   return entry(__func__, [&](Session& session) -> Status {
     if (!config) return fail(Errc::invalid_configuration, "the configuration is null");
-    HFB_CHECK(check_launch_attributes(config->attrs, config->numAttrs));
-    return launch(session, kernel,
-                  {in_threads(config->gridDim, config->blockDim), config->blockDim, config->dynamicSmemBytes,
-                   config->stream, arguments});
+    LaunchRequest request{in_threads(config->gridDim, config->blockDim), config->blockDim, config->dynamicSmemBytes,
+                          config->stream, arguments};
+    HFB_CHECK(apply_attributes(request, config->attrs, config->numAttrs));
+    return launch(session, kernel, request);
   });
 }
 
@@ -143,11 +141,11 @@ hipError_t hipDrvLaunchKernelEx(const HIP_LAUNCH_CONFIG* config, hipFunction_t f
                                 void** extra) {
   return entry(__func__, [&](Session& session) -> Status {
     HFB_CHECK(require(config, "the configuration is null"));
-    HFB_CHECK(check_launch_attributes(config->attrs, config->numAttrs));
     const dim3 grid(config->gridDimX, config->gridDimY, config->gridDimZ);
     const dim3 block(config->blockDimX, config->blockDimY, config->blockDimZ);
-    return launch_function(session, function, {in_threads(grid, block), block, config->sharedMemBytes, config->hStream},
-                           arguments, extra);
+    LaunchRequest request{in_threads(grid, block), block, config->sharedMemBytes, config->hStream};
+    HFB_CHECK(apply_attributes(request, config->attrs, config->numAttrs));
+    return launch_function(session, function, request, arguments, extra);
   });
 }
 

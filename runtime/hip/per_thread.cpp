@@ -23,6 +23,11 @@ HFB_EXPORT hipError_t hipGraphLaunch_spt(hipGraphExec_t exec, hipStream_t stream
   return hipGraphLaunch(exec, own(stream));
 }
 
+HFB_EXPORT hipError_t hipLaunchCooperativeKernel_spt(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                                     unsigned shared_size, hipStream_t stream) {
+  return hipLaunchCooperativeKernel(kernel, grid, block, arguments, shared_size, own(stream));
+}
+
 HFB_EXPORT hipError_t hipLaunchHostFunc_spt(hipStream_t stream, hipHostFn_t function, void* data) {
   return hipLaunchHostFunc(own(stream), function, data);
 }

@@ -99,16 +99,72 @@ Status store_attribute(Session& session, void* value, hipPointer_attribute attri
     case HIP_POINTER_ATTRIBUTE_HOST_POINTER:
       HFB_CHECK(require(!is_on_device, "this is device memory"));
       return store_as(value, pointer);
-    case HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS: return store_as(value, false);
+    case HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS: return store_as(value, allocation.syncs_transfers);
     case HIP_POINTER_ATTRIBUTE_BUFFER_ID: return store_as(value, allocation.id);
     case HIP_POINTER_ATTRIBUTE_IS_MANAGED: return store_as(value, allocation.origin == Origin::managed);
     case HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL: return store_as(value, allocation.device->ordinal());
-    case HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE: return store_as(value, 0);
+    case HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE:
+      return store_as<int>(value, allocation.can_be_shared() && allocation.device->info().shares_with_processes);
+    case HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
+      return store_as(value, allocation.lease ? allocation.lease->pool->handle : nullptr);
     case HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR: return store_as(value, allocation.bytes.data());
     case HIP_POINTER_ATTRIBUTE_RANGE_SIZE: return store_as(value, allocation.bytes.size());
     case HIP_POINTER_ATTRIBUTE_MAPPED: return store_as(value, allocation.device_address(pointer) != nullptr);
     default: return fail(Errc::invalid_argument, "there is no attribute ", static_cast<int>(attribute));
   }
+}
+
+Status read_pointer_attribute(Session& session, void* value, hipPointer_attribute attribute, void* pointer) {
+  HFB_CHECK(require(value && pointer, "a pointer is null"));
+  const Result<Allocation> allocation = known(session, pointer);
+  switch (attribute) {
+    case HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS: return store_as(value, allocation ? allocation->flags : 0U);
+    case HIP_POINTER_ATTRIBUTE_P2P_TOKENS:
+    case HIP_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES:
+    case HIP_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
+      return fail(Errc::unsupported, "attribute ", static_cast<int>(attribute), " is not supported");
+    default: return allocation ? store_attribute(session, value, attribute, *allocation, pointer) : allocation.error();
+  }
+}
+
+int ordinal_of(std::optional<const Device*> place) {
+  if (!place) return hipInvalidDeviceId;
+  return *place ? (*place)->ordinal() : hipCpuDeviceId;
+}
+
+// Memory that cannot move has had no advice, and has the coherence that it was allocated with.
+Result<Advised> advice_on(Session& session, const void* pointer, std::size_t size) {
+  HFB_TRY(const Bytes range, movable_range(session, pointer, size));
+  if (!range.empty()) return session.current().device().advice_for(range);
+  HFB_TRY(const Allocation allocation, known(session, pointer));
+  const unsigned flags = allocation.flags;
+  bool is_coarse = flags == hipDeviceMallocDefault || flags == hipDeviceMallocContiguous;
+  if (allocation.origin == Origin::pinned) is_coarse = (flags & hipHostMallocNonCoherent) != 0;
+  if (allocation.origin == Origin::registered) is_coarse = (flags & hipExtHostRegisterCoarseGrained) != 0;
+  return Advised{.coherence = is_coarse ? Coherence::coarse : Coherence::fine};
+}
+
+Status store_range_attribute(const Advised& advised, hipMemRangeAttribute attribute, void* value, std::size_t size) {
+  const bool is_list = attribute == hipMemRangeAttributeAccessedBy;
+  HFB_CHECK(require(value && size > 0 && size % sizeof(int) == 0 && (is_list || size == sizeof(int)),
+                    "a value is null, or has not the size of an int or, for a list, of several"));
+  const std::span answers(static_cast<int*>(value), size / sizeof(int));
+  switch (attribute) {
+    case hipMemRangeAttributeReadMostly: return store(answers.data(), advised.is_read_mostly);
+    case hipMemRangeAttributePreferredLocation: return store(answers.data(), ordinal_of(advised.preferred));
+    case hipMemRangeAttributeLastPrefetchLocation: return store(answers.data(), ordinal_of(advised.prefetched_to));
+    case hipMemRangeAttributeCoherencyMode:
+      if (!advised.coherence) return store(answers.data(), hipMemRangeCoherencyModeIndeterminate);
+      return store(answers.data(), advised.coherence == Coherence::fine ? hipMemRangeCoherencyModeFineGrain
+                                                                        : hipMemRangeCoherencyModeCoarseGrain);
+    case hipMemRangeAttributeAccessedBy:
+      for (std::size_t index = 0; index < answers.size(); ++index) {
+        answers[index] =
+            index < advised.accessed_from.size() ? ordinal_of(advised.accessed_from[index]) : hipInvalidDeviceId;
+      }
+      return {};
+  }
+  return fail(Errc::invalid_argument, "a range has no attribute ", static_cast<int>(attribute));
 }
 
 }  // namespace
@@ -125,19 +181,59 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void
 }
 
 hipError_t hipPointerGetAttribute(void* value, hipPointer_attribute attribute, hipDeviceptr_t pointer) {
+  return entry(__func__, [&](Session& session) { return read_pointer_attribute(session, value, attribute, pointer); });
+}
+
+// An attribute that the pointer does not have is left alone, and is no failure.
+hipError_t hipDrvPointerGetAttributes(unsigned count, hipPointer_attribute* attributes, void** values,
+                                      hipDeviceptr_t pointer) {
   return entry(__func__, [&](Session& session) -> Status {
-    HFB_CHECK(require(value && pointer, "a pointer is null"));
-    const Result<Allocation> allocation = known(session, pointer);
-    switch (attribute) {
-      case HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS: return store_as(value, allocation ? allocation->flags : 0U);
-      case HIP_POINTER_ATTRIBUTE_P2P_TOKENS:
-      case HIP_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES:
-      case HIP_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
-      case HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
-        return fail(Errc::unsupported, "attribute ", static_cast<int>(attribute), " is not supported");
-      default:
-        return allocation ? store_attribute(session, value, attribute, *allocation, pointer) : allocation.error();
+    HFB_CHECK(require(count > 0 && attributes && values && pointer, "a list is null or empty, or the pointer is null"));
+    for (unsigned index = 0; index < count; ++index) {
+      std::ignore = read_pointer_attribute(session, values[index], attributes[index], pointer);
     }
+    return {};
+  });
+}
+
+hipError_t hipPointerSetAttribute(const void* value, hipPointer_attribute attribute, hipDeviceptr_t pointer) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(require(value && pointer && attribute == HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS,
+                      "a pointer is null, or the attribute is not HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS"));
+    if (session.allocations.set_syncs_transfers(pointer, *static_cast<const unsigned*>(value) != 0)) return {};
+    return refuse(hipErrorInvalidDevicePointer, hex(pointer), " is neither allocated nor registered through HIP");
+  });
+}
+
+hipError_t hipMemRangeGetAttributes(void** values, size_t* value_sizes, hipMemRangeAttribute* attributes, size_t count,
+                                    const void* pointer, size_t size) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_CHECK(require(values && value_sizes && attributes && count > 0, "a list is null or empty"));
+    HFB_TRY(const Advised advised, advice_on(session, pointer, size));
+    for (size_t index = 0; index < count; ++index) {
+      HFB_CHECK(store_range_attribute(advised, attributes[index], values[index], value_sizes[index]));
+    }
+    return {};
+  });
+}
+
+hipError_t hipMemRangeGetAttribute(void* value, size_t value_size, hipMemRangeAttribute attribute, const void* pointer,
+                                   size_t size) {
+  return hipMemRangeGetAttributes(&value, &value_size, &attribute, 1, pointer, size);
+}
+
+// Every stream can use managed memory at any time, so there is only something to check.
+hipError_t hipStreamAttachMemAsync(hipStream_t stream, void* pointer, size_t size, unsigned flags) {
+  return entry(__func__, [&](Session& session) -> Status {
+    HFB_TRY(const auto target, session.stream(stream));
+    HFB_CHECK(
+        require(flags == hipMemAttachGlobal || flags == hipMemAttachHost || (flags == hipMemAttachSingle && stream),
+                "the flags are unknown, or ask for a single stream and give none"));
+    if (pointer && size > 0 && target->context().device().info().uses_pageable_memory &&
+        !session.allocations.find(pointer))
+      return {};
+    HFB_TRY(const Allocation allocation, known(session, pointer));
+    return require(size == 0 || size == allocation.bytes.size(), "the size is neither 0 nor that of the allocation");
   });
 }
 

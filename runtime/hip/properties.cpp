@@ -74,6 +74,11 @@ hipDeviceProp_t properties_of(const DeviceInfo& info) {
   out.deviceOverlap = out.asyncEngineCount = out.unifiedAddressing = out.hostRegisterSupported = 1;
   out.hostNativeAtomicSupported = info.has_host_atomics;
   out.streamPrioritiesSupported = out.globalL1CacheSupported = out.localL1CacheSupported = 1;
+  out.cooperativeLaunch = info.has_cooperative_launch;
+  out.cooperativeMultiDeviceLaunch = out.cooperativeMultiDeviceUnmatchedFunc =
+      out.cooperativeMultiDeviceUnmatchedGridDim = out.cooperativeMultiDeviceUnmatchedBlockDim =
+          out.cooperativeMultiDeviceUnmatchedSharedMem = info.has_cooperative_launch && info.has_host_atomics;
+  out.ipcEventSupported = SharedPage::exists();
   out.hdpMemFlushCntl = info.memory_flush_register;
   out.hdpRegFlushCntl = info.register_flush_register;
   if (info.kind == DeviceKind::amd_gpu) {
@@ -90,6 +95,14 @@ int attribute_of(const DeviceInfo& info, hipDeviceAttribute_t attribute) {
   switch (attribute) {
     case hipDeviceAttributeAsyncEngineCount: return device.asyncEngineCount;
     case hipDeviceAttributeCanMapHostMemory: return device.canMapHostMemory;
+    case hipDeviceAttributeCanUseStreamWaitValue: return 1;
+    case hipDeviceAttributeCooperativeLaunch: return device.cooperativeLaunch;
+    case hipDeviceAttributeCooperativeMultiDeviceLaunch:
+    case hipDeviceAttributeCooperativeMultiDeviceUnmatchedFunc:
+    case hipDeviceAttributeCooperativeMultiDeviceUnmatchedGridDim:
+    case hipDeviceAttributeCooperativeMultiDeviceUnmatchedBlockDim:
+    case hipDeviceAttributeCooperativeMultiDeviceUnmatchedSharedMem: return device.cooperativeMultiDeviceLaunch;
+    case hipDeviceAttributeVirtualMemoryManagementSupported: return info.has_virtual_memory;
     case hipDeviceAttributeClockRate: return device.clockRate;
     case hipDeviceAttributeClockInstructionRate: return device.clockInstructionRate;
     case hipDeviceAttributeComputeCapabilityMajor: return device.major;

@@ -9,6 +9,8 @@ using namespace hfb::hip;
 
 namespace {
 
+constexpr size_t kMaskWordBits = 32;
+
 hipError_t create(const char* call, hipStream_t* stream, unsigned flags, Priority priority = Priority::normal) {
   return entry(call, [&](Session& session) -> Status {
     HFB_CHECK(require_outputs(stream));
@@ -43,6 +45,36 @@ hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags) { retur
 
 hipError_t hipStreamCreateWithPriority(hipStream_t* stream, unsigned flags, int priority) {
   return create(__func__, stream, flags, std::clamp(static_cast<Priority>(priority), Priority::high, Priority::low));
+}
+
+// Bits beyond the device's compute units mean nothing, and a mask that leaves it none means all.
+hipError_t hipExtStreamCreateWithCUMask(hipStream_t* stream, uint32_t word_count, const uint32_t* words) {
+  return entry(__func__, [&](Session& session) -> Status {
+    if (!stream) return fail(Errc::invalid_handle, "the pointer for the result is null");
+    HFB_CHECK(require(words && word_count > 0, "the mask is null or empty"));
+    Context& context = session.current();
+    std::vector<bool> mask(context.device().info().compute_units);
+    for (size_t unit = 0; unit < mask.size() && unit / kMaskWordBits < word_count; ++unit) {
+      mask[unit] = (words[unit / kMaskWordBits] >> unit % kMaskWordBits & 1) != 0;
+    }
+    if (std::ranges::count(mask, mask.front()) == std::ssize(mask)) mask.clear();
+    HFB_TRY(auto created, context.create_stream(hipStreamDefault, Priority::normal, mask));
+    return store(stream, session.streams.add(std::move(created)));
+  });
+}
+
+hipError_t hipExtStreamGetCUMask(hipStream_t stream, uint32_t word_count, uint32_t* words) {
+  const auto body = [&](Stream& found) -> Status {
+    const size_t units = found.context().device().info().compute_units;
+    const size_t needed = align_up(units, kMaskWordBits) / kMaskWordBits;
+    HFB_CHECK(require(words && word_count >= needed, concat("the mask needs room for ", needed, " words")));
+    std::fill_n(words, needed, 0);
+    for (size_t unit = 0; unit < units; ++unit) {
+      if (found.mask.empty() || found.mask[unit]) words[unit / kMaskWordBits] |= 1U << unit % kMaskWordBits;
+    }
+    return {};
+  };
+  return entry(__func__, on_stream(stream, body));
 }
 
 hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest) {

@@ -118,8 +118,8 @@ class FakeDevice final : public Device {
     ~FakeQueue() override { std::ignore = device_.note(number_, "destroy"); }
 
     Status launch(Kernel& kernel, const Launch&) override { return device_.note(number_, kernel.info().name); }
-    Status copy(MutableBytes, Bytes) override { return device_.note(number_, "copy"); }
-    Status fill(MutableBytes, Bytes) override { return device_.note(number_, "fill"); }
+    Status copy(const Rows&, const Rows&, Shape) override { return device_.note(number_, "copy"); }
+    Status fill(const Rows&, Shape, Bytes) override { return device_.note(number_, "fill"); }
 
     Result<std::shared_ptr<Event>> record() override {
       if (progress_.is_lost) return fail(Errc::kernel_aborted, "lost");
@@ -162,7 +162,10 @@ class FakeDevice final : public Device {
       return &symbols_.at(name).kernel;
     }
 
-    std::size_t kernel_count() const override { return symbols_.size(); }
+    std::vector<std::string> kernel_names() const override {
+      const auto names = std::views::keys(symbols_);
+      return {names.begin(), names.end()};
+    }
 
     Result<MutableBytes> variable(const std::string& name) override {
       if (!symbols_.contains(name)) return Error{Errc::not_found};

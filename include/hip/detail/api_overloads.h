@@ -138,6 +138,12 @@ hipError_t hipLaunchKernelEx(const hipLaunchConfig_t* __config, void (*__func)(_
 #endif
 
 template <class _Kernel>
+hipError_t hipLaunchCooperativeKernel(_Kernel* __func, dim3 __grid_dim, dim3 __block_dim, void** __arguments,
+                                      unsigned __shared_size, hipStream_t __stream) {
+  return hipLaunchCooperativeKernel((const void*)__func, __grid_dim, __block_dim, __arguments, __shared_size, __stream);
+}
+
+template <class _Kernel>
 hipError_t hipFuncGetAttributes(hipFuncAttributes* __attributes, _Kernel* __func) {
   return hipFuncGetAttributes(__attributes, (const void*)__func);
 }

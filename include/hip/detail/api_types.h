@@ -264,6 +264,14 @@ typedef enum hipJitOption {
   hipJitOptionIRtoISAOptCountExt = 10001
 } hipJitOption;
 
+typedef struct ihipLibrary_t* hipLibrary_t;
+typedef struct ihipKernel_t* hipKernel_t;
+
+typedef enum hipLibraryOption_e {
+  hipLibraryHostUniversalFunctionAndDataTable = 0,
+  hipLibraryBinaryIsPreserved = 1
+} hipLibraryOption;
+
 typedef struct hipFuncAttributes {
   int binaryVersion, cacheModeCA;
   size_t constSizeBytes, localSizeBytes;

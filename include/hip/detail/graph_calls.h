@@ -112,6 +112,12 @@ hipError_t hipGraphExecChildGraphNodeSetParams(hipGraphExec_t __exec, hipGraphNo
 hipError_t hipGraphAddMemAllocNode(hipGraphNode_t* __node, hipGraph_t __graph, const hipGraphNode_t* __after,
                                    size_t __after_count, hipMemAllocNodeParams* __params);
 hipError_t hipGraphMemAllocNodeGetParams(hipGraphNode_t __node, hipMemAllocNodeParams* __params);
+hipError_t hipGraphAddBatchMemOpNode(hipGraphNode_t* __node, hipGraph_t __graph, const hipGraphNode_t* __after,
+                                     size_t __after_count, const hipBatchMemOpNodeParams* __parameters);
+hipError_t hipGraphBatchMemOpNodeGetParams(hipGraphNode_t __node, hipBatchMemOpNodeParams* __parameters);
+hipError_t hipGraphBatchMemOpNodeSetParams(hipGraphNode_t __node, hipBatchMemOpNodeParams* __parameters);
+hipError_t hipGraphExecBatchMemOpNodeSetParams(hipGraphExec_t __exec, hipGraphNode_t __node,
+                                               const hipBatchMemOpNodeParams* __parameters);
 hipError_t hipGraphAddMemFreeNode(hipGraphNode_t* __node, hipGraph_t __graph, const hipGraphNode_t* __after,
                                   size_t __after_count, void* __pointer);
 hipError_t hipGraphMemFreeNodeGetParams(hipGraphNode_t __node, void* __pointer);

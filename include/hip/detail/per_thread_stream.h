@@ -34,6 +34,7 @@
 #define hipGraphLaunch hipGraphLaunch_spt
 #define hipLaunchHostFunc hipLaunchHostFunc_spt
 #define hipEventRecord hipEventRecord_spt
+#define hipLaunchCooperativeKernel hipLaunchCooperativeKernel_spt
 #define hipLaunchKernel hipLaunchKernel_spt
 #define hipGetDriverEntryPoint hipGetDriverEntryPoint_spt
 #endif

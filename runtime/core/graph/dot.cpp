@@ -84,6 +84,7 @@ class DotWriter {
   std::string label_of(const FreeMemory& work) const {
     return "free" + detail(hipGraphDebugDotFlagsVerbose, hex(work.pointer));
   }
+  static std::string label_of(const UseWords&) { return "write or wait for words"; }
   static std::string label_of(const ChildGraph&) { return "child graph"; }
   static std::string label_of(const NoWork&) { return "empty"; }
 

@@ -40,10 +40,22 @@ void RecordedDispatch::take_storage_of(RecordedDispatch& older) {
 
 hipGraphNodeType type_of(const Work& work) {
   constexpr std::array<hipGraphNodeType, std::variant_size_v<Work>> kTypes = {
-      hipGraphNodeTypeKernel,   hipGraphNodeTypeMemcpy, hipGraphNodeTypeMemset,    hipGraphNodeTypeHost,
-      hipGraphNodeTypeGraph,    hipGraphNodeTypeEmpty,  hipGraphNodeTypeWaitEvent, hipGraphNodeTypeEventRecord,
-      hipGraphNodeTypeMemAlloc, hipGraphNodeTypeMemFree};
+      hipGraphNodeTypeKernel,   hipGraphNodeTypeMemcpy,  hipGraphNodeTypeMemset,    hipGraphNodeTypeHost,
+      hipGraphNodeTypeGraph,    hipGraphNodeTypeEmpty,   hipGraphNodeTypeWaitEvent, hipGraphNodeTypeEventRecord,
+      hipGraphNodeTypeMemAlloc, hipGraphNodeTypeMemFree, hipGraphNodeTypeBatchMemOp};
   return kTypes.at(work.index());
+}
+
+Status exchange_work(Work& work, Work& newer) {
+  HFB_CHECK(require(work.index() == newer.index(), "the node is of another kind"));
+  if (auto* dispatch = std::get_if<RecordedDispatch>(&newer)) {
+    auto& older = std::get<RecordedDispatch>(work);
+    dispatch->launch.is_cooperative = older.launch.is_cooperative;
+    // A program may ask for a node's arguments once, and then set them from that list again and again.
+    dispatch->take_storage_of(older);
+  }
+  std::swap(work, newer);
+  return {};
 }
 
 hipGraph_t Graphs::create() { return graphs_.try_emplace(new_handle<hipGraph_t>()).first->first; }
@@ -136,13 +148,10 @@ Result<hipGraphNode_t> Graphs::add_node(hipGraph_t graph, std::span<const hipGra
 }
 
 Status Graphs::set_work(Node& node, Work work) {
-  HFB_CHECK(require(node.work.index() == work.index(), "the node is of another kind"));
   HFB_CHECK(adopt(work));
-  // A program may ask for a node's arguments once, and then set them from that list again and again.
-  if (auto* dispatch = std::get_if<RecordedDispatch>(&work))
-    dispatch->take_storage_of(std::get<RecordedDispatch>(node.work));
-  discard(std::exchange(node.work, std::move(work)));
-  return {};
+  Status exchanged = exchange_work(node.work, work);
+  discard(work);
+  return exchanged;
 }
 
 Status Graphs::remove_node(hipGraphNode_t handle) {

@@ -51,9 +51,12 @@ struct FreeMemory {
 };
 
 using Work = std::variant<RecordedDispatch, Copy, Fill, HostCall, ChildGraph, NoWork, WaitForEvent, RecordEvent,
-                          AllocateMemory, FreeMemory>;
+                          AllocateMemory, FreeMemory, UseWords>;
 
 hipGraphNodeType type_of(const Work& work);
+
+// Puts `newer` in the place of `work`, and `work` in that of `newer`. A kernel node stays cooperative if it was.
+Status exchange_work(Work& work, Work& newer);
 
 // In the order in which they were made.
 using NodeSet = std::set<hipGraphNode_t>;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/core/copies.h"
+#include "runtime/core/occupancy.h"
 
 namespace hfb::hip {
 namespace {
@@ -50,13 +51,78 @@ Result<Plan> Plan::of(Graphs& graphs, hipGraph_t graph) {
   return plan;
 }
 
+// Takes the steps in order, and gathers those that it can into runs.
+class GraphExec::Batcher {
+ public:
+  Batcher(Device& home, std::vector<Loaded<Kernel*>>& kernels) : home_(home), kernels_(kernels) {}
+
+  Status add(const Plan::Step& step) {
+    const auto take = [this](const auto& work) { return this->take(work); };
+    HFB_TRY(is_open_, step.is_enabled ? std::visit(take, step.work) : is_open_);
+    ++position_;
+    if (is_open_) runs.back().end = position_;
+    return {};
+  }
+
+  std::vector<Run> runs;
+
+ private:
+  // Each of these says whether the last run goes on over the step.
+
+  Result<bool> take(const RecordedDispatch& dispatch) {
+    HFB_TRY(kernels_.emplace_back(), dispatch.kernel());
+    Kernel& kernel = *kernels_.back().value;
+    dispatch.locate_arguments(kernel, arguments_);
+    Launch launch = dispatch.launch;
+    launch.arguments = arguments_;
+    return add_on(*dispatch.device, [&](Batch& batch) { return batch.launch(kernel, launch); });
+  }
+
+  // What the program has not allocated through HIP may be something else by the next launch.
+  Result<bool> take(const Copy& copy) {
+    return copy.to.was_allocated && copy.from.was_allocated ? take_transfer(copy) : false;
+  }
+  Result<bool> take(const Fill& fill) { return take_transfer(fill); }
+  Result<bool> take(const ChildGraph&) const { return is_open_; }
+  Result<bool> take(const NoWork&) const { return is_open_; }
+  static Result<bool> take(const auto&) { return false; }
+
+  Result<bool> take_transfer(const auto& transfer) {
+    if (transfer.does_nothing()) return is_open_;
+    return add_on(is_open_ ? *runs.back().device : home_, [&](Batch& batch) { return transfer.give_to(batch); });
+  }
+
+  Result<bool> add_on(Device& device, const auto& add_to) {
+    if (is_open_ && runs.back().device == &device) return add_to(*runs.back().batch);
+    Run run{position_, position_, &device, device.create_batch()};
+    HFB_TRY(const bool is_added, run.batch ? add_to(*run.batch) : false);
+    if (is_added) runs.push_back(std::move(run));
+    return is_added;
+  }
+
+  Device& home_;
+  std::vector<Loaded<Kernel*>>& kernels_;
+  std::vector<const void*> arguments_;
+  std::size_t position_ = 0;
+  bool is_open_ = false;
+};
+
 // One launch. It checks every step, and then runs every step.
 class GraphExec::Replay {
  public:
   Replay(GraphExec& exec, Session& session, Stream& stream) : exec_(exec), session_(session), main_(stream) {}
 
   Status check(const RecordedDispatch& dispatch) {
-    HFB_TRY(kernels_.emplace_back(), dispatch.kernel());
+    HFB_TRY(Loaded<Kernel*> kernel, dispatch.kernel());
+    const KernelInfo& info = kernel.value->info();
+    if (kernels.empty() || kernels.back().image != kernel.image) kernels.push_back(std::move(kernel));
+    // The node's parameters and its attribute are set apart.
+    return dispatch.launch.is_cooperative ? check_cooperative(dispatch.launch, info, dispatch.device->info())
+                                          : Status();
+  }
+
+  Status check(const UseWords& words) {
+    for (const UseWords::Step& step : words.steps) HFB_CHECK(check_not_freed(session_, step.word, {step.size}));
     return {};
   }
 
@@ -88,9 +154,9 @@ class GraphExec::Replay {
   static Status check(const auto&) { return {}; }
 
   Status replay(const RecordedDispatch& dispatch) {
-    Kernel& kernel = *kernels_[next_kernel_++].value;
-    dispatch.locate_arguments(kernel, arguments_);
-    Dispatch command{dispatch.function, dispatch.device, {&kernel}, dispatch.launch};
+    HFB_TRY(const Loaded<Kernel*> kernel, dispatch.kernel());
+    dispatch.locate_arguments(*kernel.value, arguments_);
+    Dispatch command{dispatch.function, dispatch.device, {kernel.value}, dispatch.launch};
     command.launch.arguments = arguments_;
     HFB_CHECK(move_to(*dispatch.device));
     return run(*current_, command);
@@ -124,13 +190,31 @@ class GraphExec::Replay {
     return run(main_, command);
   }
 
-  Status move_back() { return move_to(main_.context().device()); }
+  Status replay_run(const Run& run) {
+    HFB_CHECK(move_to(*run.device));
+    return current_->submit([&](Queue& queue) -> Status {
+      HFB_TRY(end_, queue.run(*run.batch));
+      return {};
+    });
+  }
+
+  // An event in the stream, after all the steps.
+  Result<std::shared_ptr<Event>> finish() {
+    if (end_ && current_ == &main_) return end_;
+    HFB_CHECK(move_back());
+    return main_.tail();
+  }
+
+  std::vector<Loaded<Kernel*>> kernels;  // at least one from each module that it needs
 
  private:
+  Status move_back() { return move_to(main_.context().device()); }
+
   bool is_allocated(const std::byte* pointer) const { return session_.allocations.find_start(pointer).has_value(); }
 
   // Goes on in a stream of that device, after all the steps so far.
   Status move_to(Device& device) {
+    end_ = nullptr;
     if (&device == &current_->context().device()) return {};
     Stream* next = &main_;
     if (&device != &main_.context().device()) {
@@ -149,8 +233,7 @@ class GraphExec::Replay {
   Session& session_;
   Stream& main_;
   Stream* current_ = &main_;
-  std::vector<Loaded<Kernel*>> kernels_;  // in the order of their steps
-  std::size_t next_kernel_ = 0;
+  std::shared_ptr<Event> end_;  // if the last thing that was queued is a batch
   std::vector<const void*> arguments_;
   std::map<const std::byte*, bool> will_be_allocated_;
 };
@@ -159,25 +242,44 @@ GraphExec::GraphExec(Plan plan, std::uint64_t flags) : flags(flags), plan_(std::
   for (std::size_t index = 0; index < plan_.steps.size(); ++index) positions_[plan_.steps[index].node] = index;
 }
 
+Status GraphExec::make_runs(Device& home, std::vector<Loaded<Kernel*>>& kernels) {
+  if (runs_) return {};
+  Batcher batcher(home, kernels);
+  for (const Plan::Step& step : plan_.steps) HFB_CHECK(batcher.add(step));
+  runs_ = std::move(batcher.runs);
+  return {};
+}
+
+Status GraphExec::prepare(Device& device) {
+  std::vector<Loaded<Kernel*>> kernels;
+  const std::lock_guard lock(mutex_);
+  return make_runs(device, kernels);
+}
+
 Status GraphExec::launch(Session& session, const std::shared_ptr<Stream>& stream) {
   Replay replay(*this, session, *stream);  // it may be the last to hold a module, which must not go under the lock
   const std::lock_guard lock(mutex_);
-  const auto for_each_step = [this](auto visit) -> Status {
-    for (const Plan::Step& step : plan_.steps) {
-      if (step.is_enabled) HFB_CHECK(std::visit(visit, step.work));
-    }
-    return {};
-  };
-  HFB_CHECK(for_each_step([&](const auto& work) { return replay.check(work); }));
+  for (const Plan::Step& step : plan_.steps) {
+    if (step.is_enabled) HFB_CHECK(std::visit([&](const auto& work) { return replay.check(work); }, step.work));
+  }
+  HFB_CHECK(make_runs(stream->context().device(), replay.kernels));
 
   HFB_CHECK(stream->order());
   if (last_end_ && last_queue_ != stream->id()) {
     HFB_CHECK(stream->wait_for(last_end_));
   }
   // Even if a step fails, those before it are queued, and the stream must cover them.
-  Status replayed = for_each_step([&](const auto& work) { return replay.replay(work); });
-  HFB_CHECK(replay.move_back());
-  HFB_TRY(last_end_, stream->tail());
+  Status replayed;
+  auto next_run = runs_->begin();
+  for (std::size_t index = 0; replayed && index < plan_.steps.size();) {
+    if (next_run != runs_->end() && next_run->first == index) {
+      replayed = replay.replay_run(*next_run);
+      index = next_run++->end;
+    } else if (const Plan::Step& step = plan_.steps[index++]; step.is_enabled) {
+      replayed = std::visit([&](const auto& work) { return replay.replay(work); }, step.work);
+    }
+  }
+  HFB_TRY(last_end_, replay.finish());
   last_queue_ = stream->id();
   last_context_ = &stream->context();
   return replayed;
@@ -187,6 +289,7 @@ std::optional<Mismatch> GraphExec::update(Plan plan) {
   const std::lock_guard lock(mutex_);
   const std::optional<Mismatch> mismatch = take_work(plan_.steps, plan.steps);
   if (mismatch) return mismatch;
+  runs_.reset();
   plan_.user_objects.swap(plan.user_objects);
   outlast_launches(plan.user_objects);
   return std::nullopt;
@@ -216,6 +319,7 @@ Status GraphExec::update_child(hipGraphNode_t node, Plan plan) {
   HFB_TRY(Plan::Step * step, step_of(node));
   HFB_CHECK(require(std::holds_alternative<ChildGraph>(step->work), "the node is of another kind"));
   HFB_CHECK(require(!take_work({step + 1, step->inner_steps}, plan.steps), "the child graph has another shape"));
+  runs_.reset();
   for (const UserObject& object : plan.user_objects) {
     const auto is_same = [&](const UserObject& other) {
       return !object.owner_before(other) && !other.owner_before(object);
@@ -240,9 +344,8 @@ Result<Plan::Step*> GraphExec::switchable_step_of(hipGraphNode_t node) {
 Status GraphExec::set_work(hipGraphNode_t node, Work work) {
   const std::lock_guard lock(mutex_);
   HFB_TRY(Plan::Step * step, step_of(node));
-  HFB_CHECK(require(step->work.index() == work.index(), "the node is of another kind"));
-  std::swap(step->work, work);
-  return {};
+  runs_.reset();
+  return exchange_work(step->work, work);
 }
 
 Result<bool> GraphExec::is_enabled(hipGraphNode_t node) {
@@ -254,7 +357,7 @@ Result<bool> GraphExec::is_enabled(hipGraphNode_t node) {
 Status GraphExec::set_enabled(hipGraphNode_t node, bool is_enabled) {
   const std::lock_guard lock(mutex_);
   HFB_TRY(Plan::Step * step, switchable_step_of(node));
-  step->is_enabled = is_enabled;
+  if (std::exchange(step->is_enabled, is_enabled) != is_enabled) runs_.reset();
   return {};
 }
 

@@ -1,6 +1,7 @@
 // An executable graph: a graph's work in one order that its edges allow, which a launch gives to one stream.
 //
-// So every backend has graphs with no code of its own, and branches that could overlap run one after the other.
+// So every backend has graphs with no code of its own, and branches that could overlap run one after the other. Where
+// a device has batches, each run of kernels, copies and fills is prepared as one.
 #pragma once
 
 #include "runtime/core/graph/graph.h"
@@ -37,6 +38,9 @@ class GraphExec {
  public:
   GraphExec(Plan plan, std::uint64_t flags);
 
+  // Does ahead of time what the first launch would, for a stream of this device.
+  Status prepare(Device& device);
+
   // Nothing is queued unless every kernel and all memory is still there. Launches of one graph never overlap.
   Status launch(Session& session, const std::shared_ptr<Stream>& stream);
 
@@ -55,13 +59,24 @@ class GraphExec {
  private:
   class Replay;
 
-  // These need the lock held.
+  class Batcher;
+
+  // The steps from `first` up to `end`.
+  struct Run {
+    std::size_t first, end;
+    Device* device;
+    std::unique_ptr<Batch> batch;
+  };
+
+  // These need the lock held. The first adds the kernels that it uses to `kernels`, which must outlast the lock.
+  Status make_runs(Device& home, std::vector<Loaded<Kernel*>>& kernels);
   Result<Plan::Step*> step_of(hipGraphNode_t node);
   Result<Plan::Step*> switchable_step_of(hipGraphNode_t node);
   void outlast_launches(const std::vector<UserObject>& objects);
 
   std::mutex mutex_;
   Plan plan_;
+  std::optional<std::vector<Run>> runs_;  // absent once a step has changed
   std::unordered_map<hipGraphNode_t, std::size_t> positions_;
   std::map<const Device*, std::shared_ptr<Stream>> side_streams_;  // for kernels of other devices than the stream's
   std::shared_ptr<Event> last_end_;

@@ -130,6 +130,11 @@ std::array<int, 3> amd_version(std::string_view processor) {
   return version;
 }
 
+bool syncs_grids_by_gws(std::string_view processor) {
+  const auto [major, minor, stepping] = amd_version(processor);
+  return major == 10 || (major == 9 && minor < 4);
+}
+
 const AmdHardware& amd_hardware(std::string_view processor) {
   if (const AmdProcessor* known = find_amd_processor(processor)) return known->hardware;
   const auto* later = std::ranges::find_if(std::begin(kProcessors) + 1, std::end(kProcessors), [&](const auto& other) {

@@ -56,6 +56,9 @@ bool has_xnack(std::string_view processor);
 // Major, minor and stepping: gfx1030 is 10.3.0, and gfx90a is 9.0.10.
 std::array<int, 3> amd_version(std::string_view processor);
 
+// Whether AMD's device library has the blocks of a cooperative grid meet at the hardware's barrier, and not in memory.
+bool syncs_grids_by_gws(std::string_view processor);
+
 // One that we do not know is taken to be like the last before it.
 const AmdHardware& amd_hardware(std::string_view processor);
 

@@ -4,6 +4,7 @@
 
 #include "runtime/core/copies.h"
 #include "runtime/core/launch.h"
+#include "runtime/core/words.h"
 #include "runtime/hip/graph/graph.h"
 #include "runtime/hip/symbols.h"
 
@@ -81,6 +82,12 @@ Result<Work> work_of(Session& session, const hipMemsetParams* fill) {
 Result<Work> work_of(Session&, const hipHostNodeParams* host) {
   HFB_CHECK(require(host && host->fn, "the parameters or the function is null"));
   return HostCall{host->fn, host->userData};
+}
+
+Result<Work> work_of(Session& session, const hipBatchMemOpNodeParams* words) {
+  if (!words) return no_parameters();
+  HFB_TRY(UseWords work, checked_words(session, words->paramArray, words->count, words->flags));
+  return work;
 }
 
 template <class EventWork>
@@ -173,7 +180,7 @@ hipError_t add_node(const char* call, NewNode place, auto parameters) {
 // Other nodes have been given the memory's address.
 Result<Work> changed_work_of(Session& session, auto parameters) {
   HFB_TRY(Work work, work_of(session, parameters));
-  if (type_of(work) < hipGraphNodeTypeMemAlloc) return work;
+  if (type_of(work) != hipGraphNodeTypeMemAlloc && type_of(work) != hipGraphNodeTypeMemFree) return work;
   return fail(Errc::unsupported, "a node that allocates or frees memory cannot be changed");
 }
 
@@ -342,6 +349,20 @@ hipError_t hipGraphEventWaitNodeSetEvent(hipGraphNode_t node, hipEvent_t event) 
 
 hipError_t hipGraphExecEventWaitNodeSetEvent(hipGraphExec_t exec, hipGraphNode_t node, hipEvent_t event) {
   return change_step(__func__, exec, node, hipEventWaitNodeParams{event});
+}
+
+hipError_t hipGraphAddBatchMemOpNode(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after,
+                                     size_t after_count, const hipBatchMemOpNodeParams* parameters) {
+  return add_node(__func__, {node, graph, after, after_count}, parameters);
+}
+
+hipError_t hipGraphBatchMemOpNodeSetParams(hipGraphNode_t node, hipBatchMemOpNodeParams* parameters) {
+  return change_node(__func__, node, parameters);
+}
+
+hipError_t hipGraphExecBatchMemOpNodeSetParams(hipGraphExec_t exec, hipGraphNode_t node,
+                                               const hipBatchMemOpNodeParams* parameters) {
+  return change_step(__func__, exec, node, parameters);
 }
 
 hipError_t hipGraphAddChildGraphNode(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after,

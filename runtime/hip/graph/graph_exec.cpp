@@ -8,13 +8,7 @@ using namespace hfb::hip;
 
 namespace {
 
-// Uploading and node priorities are hints.
-Status instantiate(Session& session, hipGraphExec_t* handle, hipGraph_t graph, unsigned long long flags) {
-  constexpr unsigned kKnown =
-      hipGraphInstantiateFlagAutoFreeOnLaunch | hipGraphInstantiateFlagUpload | hipGraphInstantiateFlagUseNodePriority;
-  HFB_CHECK(store(handle, nullptr));
-  HFB_CHECK(require(!(flags & ~static_cast<unsigned long long>(kKnown)),
-                    "the flags are unknown, or ask for a launch from the device"));
+Result<std::shared_ptr<GraphExec>> make_exec(Session& session, hipGraph_t graph, unsigned long long flags) {
   std::shared_ptr<GraphExec> exec;  // destroyed after the lock is released
   const Graphs::Lock lock(session.graphs);
   HFB_TRY(Graph * found, session.graphs.graph(graph));
@@ -24,6 +18,19 @@ Status instantiate(Session& session, hipGraphExec_t* handle, hipGraph_t graph, u
   HFB_TRY(Plan plan, Plan::of(session.graphs, graph));
   log(LogLevel::info, "a graph of ", plan.steps.size(), " nodes is instantiated");
   found->instance = exec = std::make_shared<GraphExec>(std::move(plan), flags);
+  return exec;
+}
+
+// Uploading and node priorities are hints.
+Status instantiate(Session& session, hipGraphExec_t* handle, hipGraph_t graph, unsigned long long flags) {
+  constexpr unsigned kKnown =
+      hipGraphInstantiateFlagAutoFreeOnLaunch | hipGraphInstantiateFlagUpload | hipGraphInstantiateFlagUseNodePriority;
+  HFB_CHECK(store(handle, nullptr));
+  HFB_CHECK(require(!(flags & ~static_cast<unsigned long long>(kKnown)),
+                    "the flags are unknown, or ask for a launch from the device"));
+  HFB_TRY(const auto exec, make_exec(session, graph, flags));
+  // What cannot be prepared now, a launch tries again and explains.
+  std::ignore = exec->prepare(session.current().device());
   return store(handle, session.graph_execs.add(exec));
 }
 
@@ -95,11 +102,10 @@ hipError_t hipGraphNodeSetEnabled(hipGraphExec_t exec, hipGraphNode_t node, unsi
   return entry(__func__, on_exec(exec, body));
 }
 
-// Its kernels were loaded when their nodes were made, so there is nothing left to do ahead of a launch.
 hipError_t hipGraphUpload(hipGraphExec_t exec, hipStream_t stream) {
-  const auto body = [&](Session& session, const GraphExec&) -> Status {
-    HFB_CHECK(session.stream(stream));
-    return {};
+  const auto body = [&](Session& session, GraphExec& found) -> Status {
+    HFB_TRY(const auto target, session.stream(stream));
+    return found.prepare(target->context().device());
   };
   return entry(__func__, on_exec(exec, body));
 }

@@ -22,7 +22,7 @@ hipPitchedPtr as_pitched(const Region& region, Shape shape) {
   return {region.start, region.row_pitch, shape.width, height};
 }
 
-// All are hints, and are only kept to be read back.
+// All but one are hints, and are only kept to be read back.
 Status check_node_attribute(hipLaunchAttributeID attribute, const void* value) {
   return require(value && (attribute == hipLaunchAttributeAccessPolicyWindow ||
                            attribute == hipLaunchAttributeCooperative || attribute == hipLaunchAttributePriority),
@@ -63,11 +63,25 @@ hipError_t hipGraphMemcpyNodeGetParams(hipGraphNode_t node, hipMemcpy3DParms* pa
 }
 
 hipError_t hipGraphMemsetNodeGetParams(hipGraphNode_t node, hipMemsetParams* parameters) {
-  const auto body = [&](const Node&, const Fill& fill) {
+  const auto body = [&](const Node&, Fill fill) -> Status {
+    Rows same = fill.to;
+    if (fill.shape.depth > 1) merge_rows(fill.to, same, fill.shape);
+    if (fill.shape.depth > 1) return fail(Errc::unsupported, "the node fills a volume, and the struct has no depth");
     return store(parameters, {fill.to.start, static_cast<unsigned>(fill.value_size), fill.shape.height,
                               fill.to.row_pitch, fill.value, fill.shape.width / fill.value_size});
   };
   return entry(__func__, on_work<Fill>(node, body));
+}
+
+// The list belongs to the node.
+hipError_t hipGraphBatchMemOpNodeGetParams(hipGraphNode_t node, hipBatchMemOpNodeParams* parameters) {
+  hipCtx_t context = nullptr;
+  if (const hipError_t error = hipCtxGetCurrent(&context)) return error;
+  const auto read = [&](const Node&, const UseWords& words) {
+    auto* operations = const_cast<hipStreamBatchMemOpParams*>(words.given.data());
+    return store(parameters, {context, static_cast<unsigned>(words.given.size()), operations});
+  };
+  return entry(__func__, on_work<UseWords>(node, read));
 }
 
 hipError_t hipGraphHostNodeGetParams(hipGraphNode_t node, hipHostNodeParams* parameters) {
@@ -111,8 +125,9 @@ hipError_t hipGraphMemFreeNodeGetParams(hipGraphNode_t node, void* pointer) {
 
 hipError_t hipGraphKernelNodeGetAttribute(hipGraphNode_t node, hipLaunchAttributeID attribute,
                                           hipLaunchAttributeValue* value) {
-  const auto body = [&](Node& found, const RecordedDispatch&) -> Status {
+  const auto body = [&](Node& found, const RecordedDispatch& dispatch) -> Status {
     HFB_CHECK(check_node_attribute(attribute, value));
+    if (attribute == hipLaunchAttributeCooperative) return store(&value->cooperative, dispatch.launch.is_cooperative);
     // The union was shorter in older releases, so only the member is written.
     const hipLaunchAttributeValue& kept = found.attributes[attribute];
     if (attribute == hipLaunchAttributeAccessPolicyWindow)
@@ -126,8 +141,8 @@ hipError_t hipGraphKernelNodeSetAttribute(hipGraphNode_t node, hipLaunchAttribut
                                           const hipLaunchAttributeValue* value) {
   const auto body = [&](Node& found, const RecordedDispatch&) -> Status {
     HFB_CHECK(check_node_attribute(attribute, value));
-    if (attribute == hipLaunchAttributeCooperative && value->cooperative) {
-      return fail(Errc::unsupported, "cooperative launches are not supported");
+    if (attribute == hipLaunchAttributeCooperative) {
+      return store(&std::get<RecordedDispatch>(found.work).launch.is_cooperative, value->cooperative != 0);
     }
     hipLaunchAttributeValue& kept = found.attributes[attribute];
     if (attribute == hipLaunchAttributeAccessPolicyWindow)
@@ -145,6 +160,8 @@ hipError_t hipGraphKernelNodeCopyAttributes(hipGraphNode_t from, hipGraphNode_t 
         require(type_of(source->work) == hipGraphNodeTypeKernel && type_of(target->work) == hipGraphNodeTypeKernel,
                 "a node is not a kernel's"));
     target->attributes = source->attributes;
+    std::get<RecordedDispatch>(target->work).launch.is_cooperative =
+        std::get<RecordedDispatch>(source->work).launch.is_cooperative;
     return {};
   };
   return entry(__func__, on_graphs(body));

@@ -1,7 +1,7 @@
 # The simulated GPU, and the two ways in which the real ROCr reaches it. See docs/internals/simulator.md.
 add_library(hfb_sim_core OBJECT
   address_space.cpp boards.cpp common.cpp dispatch.cpp events.cpp kernel_name.cpp packet_order.cpp packet_processor.cpp
-  queue.cpp rocr_kernels.cpp settings.cpp topology.cpp
+  queue.cpp rocr_kernels.cpp settings.cpp topology.cpp transfer_kernels.cpp
   gfx9/data_share.cpp gfx9/interpreter.cpp gfx9/launch.cpp gfx9/scalar_alu.cpp gfx9/scalar_memory.cpp
   gfx9/transfer.cpp gfx9/vector_compare.cpp gfx9/vector_decode.cpp gfx9/vector_float.cpp gfx9/vector_integer.cpp
   gfx9/vector_memory.cpp gfx9/vector_operands.cpp gfx9/wave.cpp)
@@ -27,7 +27,8 @@ set_target_properties(hfb_sim_amd_gpu PROPERTIES
 
 # From 6.3 the thunk is inside ROCr, so this one is preloaded and stands in for the kernel's driver.
 hfb_add_sim_driver(hfb_sim_kfd kfd
-  buffers.cpp copy_engine.cpp device.cpp libc.cpp libdrm.cpp queues.cpp requests.cpp shared_pages.cpp sysfs.cpp)
+  buffers.cpp copy_engine.cpp device.cpp exported_buffer.cpp libc.cpp libdrm.cpp queues.cpp requests.cpp
+  shared_pages.cpp sysfs.cpp)
 target_include_directories(hfb_sim_kfd PRIVATE kfd/include)
 # With a C++ library of its own, so that a benchmark still pays for loading the shared one.
 target_link_options(hfb_sim_kfd PRIVATE -static-libstdc++ -static-libgcc)

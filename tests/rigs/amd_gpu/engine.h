@@ -1,6 +1,8 @@
 // A queue of any kind, as the packet processor sees it.
 #pragma once
 
+#include <atomic>
+
 #include "tests/rigs/amd_gpu/common.h"
 
 namespace hfb::sim {
@@ -14,6 +16,9 @@ class Engine {
   virtual bool advance() = 0;
 
   bool is_paused = false;
+
+  // It has the global wave sync unit, and the driver runs it with the GPU to itself.
+  std::atomic<bool> is_cooperative = false;
 };
 
 }  // namespace hfb::sim

@@ -8,6 +8,7 @@
 #include "tests/rigs/amd_gpu/gfx9/chip.h"
 #include "tests/rigs/amd_gpu/kernel_name.h"
 #include "tests/rigs/amd_gpu/rocr_kernels.h"
+#include "tests/rigs/amd_gpu/transfer_kernels.h"
 
 namespace hfb::sim {
 namespace {
@@ -91,6 +92,7 @@ void Queue::read_doorbell() {
   const u64 value = load_acquire(doorbell_);
   if (value == last_doorbell_) return;
   last_doorbell_ = value;
+  if (settings_.traces_packets) trace("doorbell queue=%lu value=%lu", shared_.hsa_queue.id, value);
   // Producers may ring out of order, so the value itself is no limit.
   announced_ = load_acquire(shared_.write_dispatch_id);
   check_ringing(value);
@@ -183,13 +185,15 @@ void Queue::start(const Dispatch& dispatch, const Packet& packet) {
     trace("kernarg queue=%lu kernel=%s address=%#lx place=%s", shared_.hsa_queue.id, name().c_str(), address,
           memory_.window(address, 1)->vram_of ? "vram" : "host");
   }
-  if (!settings_.execute) return;
   const GpuModel& gpu = settings_.gpu(node_);
+  if ((!settings_.execute || !gfx9::can_execute(gpu)) && emulate_transfer(dispatch, memory_)) return;
+  if (!settings_.execute) return;
   if (!gfx9::can_execute(gpu)) {
     fatal("cannot execute %s on gfx%u%x%x; SIM_EXECUTE=0 completes dispatches without executing them", name().c_str(),
           gpu.major, gpu.minor, gpu.stepping);
   }
-  const gfx9::Origin origin{reinterpret_cast<Address>(&shared_), reinterpret_cast<Address>(&packet), next_};
+  const gfx9::Origin origin{reinterpret_cast<Address>(&shared_), reinterpret_cast<Address>(&packet), next_,
+                            is_cooperative ? &global_barrier_ : nullptr};
   launch_.emplace(dispatch, origin, gpu, memory_);
 }
 

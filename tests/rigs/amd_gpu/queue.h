@@ -73,6 +73,7 @@ class Queue final : public Engine {
   const bool watches_kernargs_;
   GpuView memory_;
   PacketOrder order_;
+  gfx9::GlobalBarrier global_barrier_;
 
   u64 next_ = 0;       // the read index
   u64 judged_ = 0;     // how many packets order_ has seen

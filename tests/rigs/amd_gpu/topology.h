@@ -16,6 +16,7 @@ constexpr u16 kAmdVendorId = 0x1002;
 constexpr u32 kFirmwareVersion = 1000;  // ROCr limits itself on old firmware
 constexpr u32 kScratchSlotsPerUnit = 32;
 constexpr u32 kComputeQueues = 24;
+constexpr u32 kGlobalBarriers = 64;
 
 struct MemoryBank {
   u64 size;

@@ -53,17 +53,22 @@ std::uint64_t find_site(std::string_view function) {
 // A caller can do nothing about a release that fails, so the thing is released all the same. And a driver gives up a
 // wait only when nothing more will run.
 bool acts_despite_failure(std::string_view function) {
-  constexpr std::array kVerbs = {"destroy", "Destroy", "free", "Free", "unlock", "shut_down", "Synchronize"};
+  constexpr std::array kVerbs = {"destroy", "Destroy", "free",   "Free",      "release",
+                                 "unmap",   "detach",  "unlock", "shut_down", "Synchronize"};
   return std::ranges::any_of(kVerbs, [&](const char* verb) { return function.find(verb) != std::string_view::npos; });
 }
 
 }  // namespace
 
+void* real_function_if_any(const char* name) {
+  static void* const library =
+      dlopen(setting("INTERPOSER_LIBRARY").value_or(HFB_REAL_LIBRARY).c_str(), RTLD_LAZY | RTLD_LOCAL);
+  return library ? dlsym(library, name) : nullptr;
+}
+
 void* real_function(const char* name) {
-  static const std::string& path = *new std::string(setting("INTERPOSER_LIBRARY").value_or(HFB_REAL_LIBRARY));
-  static void* const library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  if (void* function = library ? dlsym(library, name) : nullptr) return function;
-  std::fprintf(stderr, "interposer: %s lacks %s\n", path.c_str(), name);
+  if (void* function = real_function_if_any(name)) return function;
+  std::fprintf(stderr, "interposer: the real library lacks %s\n", name);
   std::abort();
 }
 

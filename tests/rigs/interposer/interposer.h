@@ -13,6 +13,9 @@ namespace hfb::interposer {
 // Ends the process if the real library lacks it.
 void* real_function(const char* name);
 
+// Null if it does.
+void* real_function_if_any(const char* name);
+
 // One call to a function that returns a status, of which 0 is success.
 class Call {
  public:

@@ -12,7 +12,8 @@ namespace {
 
 const hsa::Api& real() {
 #define HFB_FIND(name) reinterpret_cast<decltype(&hsa_##name)>(real_function("hsa_" #name)),
-  static const hsa::Api table{HFB_HSA_FUNCTIONS(HFB_FIND)};
+#define HFB_FIND_NEWER(name, ...) reinterpret_cast<decltype(hsa::Api::name)>(real_function_if_any("hsa_" #name)),
+  static const hsa::Api table{HFB_HSA_FUNCTIONS(HFB_FIND) HFB_HSA_NEWER_FUNCTIONS(HFB_FIND_NEWER)};
   return table;
 }
 
@@ -76,6 +77,19 @@ hsa_status_t copy_that_goes_wrong(void*, hsa_agent_t, const void*, hsa_agent_t, 
   return HSA_STATUS_SUCCESS;
 }
 
+// The runtime then has no kernels of its own, as on a chip that its compiler did not know.
+bool is_builtin_code = false;
+
+hsa_status_t note_builtin_code(const void* code, std::size_t size, hsa_code_object_reader_t* reader) {
+  is_builtin_code = std::string_view(static_cast<const char*>(code), size).find("__hfb_copy") != std::string_view::npos;
+  return real().code_object_reader_create_from_memory(code, size, reader);
+}
+
+hsa_status_t refuse_builtin_code(auto... arguments) {
+  return is_builtin_code ? HSA_STATUS_ERROR_INVALID_CODE_OBJECT
+                         : real().executable_load_agent_code_object(arguments...);
+}
+
 hsa::Api choose() {
   hsa::Api table = real();
   const std::string variant = setting("INTERPOSER_ROCR").value_or("");
@@ -85,6 +99,9 @@ hsa::Api choose() {
     table.amd_pointer_info = [](auto... arguments) { return pointer_info(arguments...); };
   } else if (variant == "mute-first") {
     table.agent_iterate_isas = refuse_first_gpus_targets;
+  } else if (variant == "no-builtins") {
+    table.code_object_reader_create_from_memory = note_builtin_code;
+    table.executable_load_agent_code_object = refuse_builtin_code;
   } else if (variant == "reset") {
     table.amd_register_system_event_handler = note_event_handler;
     table.amd_memory_async_copy = copy_into_a_reset;

@@ -262,6 +262,7 @@ ze_result_t zeEventCreate(ze_event_pool_handle_t, const ze_event_desc_t*, ze_eve
 
 SUCCEEDS(zeCommandListAppendBarrier)
 SUCCEEDS(zeCommandListAppendMemAdvise)
+SUCCEEDS(zeCommandListAppendMemoryCopyRegion)
 SUCCEEDS(zeCommandListAppendMemoryFill)
 SUCCEEDS(zeCommandListAppendMemoryPrefetch)
 SUCCEEDS(zeCommandListAppendWriteGlobalTimestamp)

@@ -97,6 +97,31 @@ ze_result_t append_copy(ze_command_list_handle_t list, void* to, const void* fro
   return append.submit();
 }
 
+ze_result_t append_region_copy(ze_command_list_handle_t list, void* to, const ze_copy_region_t* to_region,
+                               std::uint32_t to_pitch, std::uint32_t to_slice_pitch, const void* from,
+                               const ze_copy_region_t* from_region, std::uint32_t from_pitch,
+                               std::uint32_t from_slice_pitch, ze_event_handle_t signal, std::uint32_t wait_count,
+                               ze_event_handle_t* waits) {
+  Append append(list, signal, wait_count, waits);
+  const auto sizes = [](const ze_copy_region_t* region) {
+    return std::tie(region->width, region->height, region->depth);
+  };
+  const Shape shape{to_region->width, to_region->height, std::max(to_region->depth, 1U)};
+  require(sizes(to_region) == sizes(from_region) && !shape.is_empty(), "a copy's regions differ, or are empty");
+  const auto locate = [&](const Rows& rows, const ze_copy_region_t* region) {
+    const Rows first = rows.at({region->originX, region->originY, region->originZ});
+    require(shape.width <= first.row_pitch && first.extent(shape).size() <= UINT32_MAX,
+            "a region is wider than its pitch, or reaches further than 32 bits");
+    return std::pair(append.refer_to(first.start, first.extent(shape).size()),
+                     Rows(untagged(first.start), first.row_pitch, first.slice_pitch));
+  };
+  const auto target = locate({to, to_pitch, to_slice_pitch}, to_region);
+  const auto source = locate({from, from_pitch, from_slice_pitch}, from_region);
+  if (target.first || source.first) append.read_from(source.first);
+  append.command.finish = [=](Queue&) { copy_rows(target.second, source.second, shape); };
+  return append.submit();
+}
+
 ze_result_t append_fill(ze_command_list_handle_t list, void* to, const void* pattern, std::size_t pattern_size,
                         std::size_t size, ze_event_handle_t signal, std::uint32_t wait_count,
                         ze_event_handle_t* waits) {
@@ -200,6 +225,7 @@ HFB_ZE_TABLE(CommandList, ze_command_list_dditable_t) {
   };
   table.pfnAppendBarrier = append_barrier;
   table.pfnAppendMemoryCopy = append_copy;
+  table.pfnAppendMemoryCopyRegion = append_region_copy;
   table.pfnAppendMemoryFill = append_fill;
   table.pfnAppendMemoryPrefetch = append_hint;
   table.pfnAppendMemAdvise = [](auto list, auto, auto start, auto size, auto) {

@@ -95,9 +95,8 @@ TEST_F(OnTestDriver, QueueKeepsOrderBehindAGate) {
   const auto queue = *device().create_queue(Priority::normal);
   for (const std::byte value : {std::byte{1}, std::byte{2}}) {
     auto gate = *queue->hold();
-    ASSERT_TRUE(queue->fill(bytes.first(1), bytes_of(value)));
-    for (std::size_t at = 1; at < kSteps; ++at)
-      ASSERT_TRUE(queue->copy(bytes.subspan(at, 1), bytes.subspan(at - 1, 1)));
+    ASSERT_TRUE(queue->fill(bytes.data(), {1}, bytes_of(value)));
+    for (std::size_t at = 1; at < kSteps; ++at) ASSERT_TRUE(queue->copy(&bytes[at], &bytes[at - 1], {1}));
     const auto event = *queue->record();
     EXPECT_FALSE(*event->is_complete());
     gate.reset();

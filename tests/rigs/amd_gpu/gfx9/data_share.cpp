@@ -115,14 +115,30 @@ void exchange(Wave& wave, u32 opcode, const Lanes& address, u32 offset, Transfer
   for_each_lane(wave.exec(), [&](u32 lane) { wave.vgpr[registers.result][lane] = result[lane]; });
 }
 
+// Both take the number of waves less one, from the first active lane. The last to arrive sets it for the next time.
+void synchronise_waves(Wave& wave, u32 opcode, const Lanes& counts) {
+  constexpr u32 kInitialise = 153, kBarrier = 157;
+  if (opcode != kInitialise && opcode != kBarrier) throw UnknownInstruction{};
+  if (!wave.global_barrier) throw UnknownInstruction{"only a cooperative queue has the global wave sync unit"};
+  GlobalBarrier& barrier = *wave.global_barrier;
+  if (opcode == kBarrier && barrier.still_awaited > 0) {
+    --barrier.still_awaited;
+    wave.awaited_release = barrier.releases + 1;
+    wave.state = Wave::State::kAtGlobalBarrier;
+    return;
+  }
+  barrier.still_awaited = counts[static_cast<u32>(std::countr_zero(wave.exec())) % kLanes];
+  ++barrier.releases;
+}
+
 }  // namespace
 
 void execute_ds(Wave& wave, u32 word) {
   const u32 second = wave.fetch_word();
   const bool is_global_data_share = bits(word, 16, 1) != 0;
-  if (is_global_data_share) throw UnknownInstruction{};
   const u32 opcode = bits(word, 17, 8);
   const Lanes& address = wave.vgpr[bits(second, 0, 8)];
+  if (is_global_data_share) return synchronise_waves(wave, opcode, address);
   const u32 file = wave.first_data_register(bits(word, 25, 1) != 0);
   TransferRegisters registers{file + bits(second, 8, 8), file + bits(second, 16, 8), file + bits(second, 24, 8)};
   if (opcode >= kSwizzle && opcode <= kBackwardPermute)

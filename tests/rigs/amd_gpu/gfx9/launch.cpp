@@ -39,6 +39,7 @@ Launch::Launch(const Dispatch& dispatch, Origin origin, const GpuModel& gpu, Gpu
       descriptor_(dispatch.descriptor),
       origin_(origin),
       chip_(executable_chip(gpu)),
+      waves_of_whole_gpu_(u64{gpu.board.compute_units} * gpu.board.simds_per_unit() * gpu.board.waves_per_simd),
       memory_(memory),
       grid_{packet_.grid_size_x, packet_.grid_size_y, packet_.grid_size_z},
       workgroup_size_{packet_.workgroup_size_x, packet_.workgroup_size_y, packet_.workgroup_size_z} {}
@@ -47,12 +48,13 @@ Launch::Launch(const Dispatch& dispatch, Origin origin, const GpuModel& gpu, Gpu
 bool Launch::advance() {
   const u64 waves_per_workgroup =
       round_up(u64{workgroup_size_[0]} * workgroup_size_[1] * workgroup_size_[2], kLanes) / kLanes;
+  const u64 most_waves = origin_.global_barrier ? waves_of_whole_gpu_ : kMaxResidentWaves;
   for (u64 spent = 0; spent < kInstructionsPerAdvance;) {
-    if (!all_started_ && (resident_.size() + 1) * waves_per_workgroup <= kMaxResidentWaves) {
+    if (!all_started_ && (resident_.size() + 1) * waves_per_workgroup <= most_waves) {
       resident_.push_back(start_workgroup());
       spent += kStartCost * waves_per_workgroup;
     }
-    spent += take_turn(resident_.front());
+    spent += std::max(take_turn(resident_.front()), 1U);
     if (!resident_.front().waves.empty()) resident_.push_back(std::move(resident_.front()));
     resident_.pop_front();
     if (resident_.empty() && all_started_) return true;
@@ -74,6 +76,7 @@ Launch::Workgroup Launch::start_workgroup() {
     Wave& wave = *workgroup.waves.emplace_back(std::make_unique<Wave>(memory_, workgroup.lds));
     wave.pc = packet_.kernel_object + to_bits(descriptor_.entry_offset);
     wave.chip = chip_;
+    wave.global_barrier = origin_.global_barrier;
     wave.mode = bits(descriptor_.rsrc1, 12, 8);
     if (const bool has_scratch = bits(descriptor_.rsrc2, 0, 1) != 0; has_scratch) {
       wave.private_memory.assign(round_up(packet_.private_segment_size, kPrivateGranule) * kLanes, kGarbageByte);
@@ -151,7 +154,9 @@ void Launch::set_vector_registers(Wave& wave, u32 wave_index, Triple size) const
 u32 Launch::take_turn(Workgroup& workgroup) {
   u32 count = 0;
   for (const auto& wave : workgroup.waves) {
-    if (wave->state == Wave::State::kSleeping) wave->state = Wave::State::kRunning;
+    const bool is_released =
+        wave->state == Wave::State::kAtGlobalBarrier && wave->global_barrier->releases >= wave->awaited_release;
+    if (wave->state == Wave::State::kSleeping || is_released) wave->state = Wave::State::kRunning;
     try {
       count += run(*wave, kInstructionsPerWaveTurn);
     } catch (const UnknownInstruction& unknown) {

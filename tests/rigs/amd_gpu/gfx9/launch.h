@@ -15,6 +15,7 @@ struct Origin {
   Address queue;
   Address packet;
   u64 index;
+  GlobalBarrier* global_barrier;  // null unless the queue is cooperative
 };
 
 // For one thread. It borrows the view.
@@ -46,6 +47,7 @@ class Launch {
   const KernelDescriptor descriptor_;
   const Origin origin_;
   const Chip chip_;
+  const u64 waves_of_whole_gpu_;
   GpuView& memory_;
   const Triple grid_;
   const Triple workgroup_size_;

@@ -38,8 +38,14 @@ constexpr UnknownInstruction kNotOnThisChip{"this chip does not have it"};
 // Thrown by s_trap.
 struct Trap {};
 
+// The one barrier of the global wave sync unit that a queue is given.
+struct GlobalBarrier {
+  u32 still_awaited = UINT32_MAX;  // besides the next to arrive; until it is initialised, more than ever come
+  u64 releases = 0;
+};
+
 struct Wave {
-  enum class State { kRunning, kSleeping, kAtBarrier, kEnded };
+  enum class State { kRunning, kSleeping, kAtBarrier, kAtGlobalBarrier, kEnded };
 
   // Both are borrowed. The vector registers are left for the caller to fill, as most kernels use few.
   Wave(GpuView& view, std::span<u8> workgroup_lds) : memory(view), lds(workgroup_lds) {}
@@ -76,6 +82,8 @@ struct Wave {
   std::span<u8> lds;
   std::vector<u8> private_memory;  // one lane's after another's
   Window code_window;
+  GlobalBarrier* global_barrier = nullptr;  // null unless the queue is cooperative
+  u64 awaited_release = 0;
   Address pc = 0;
   State state = State::kRunning;
   u32 literal = 0;     // of the present instruction

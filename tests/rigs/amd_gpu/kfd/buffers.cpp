@@ -1,9 +1,14 @@
 #include "tests/rigs/amd_gpu/kfd/buffers.h"
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <cerrno>
 #include <span>
 
 #include "tests/rigs/amd_gpu/events.h"
+#include "tests/rigs/amd_gpu/kfd/exported_buffer.h"
 #include "tests/rigs/amd_gpu/kfd/flag_names.h"
 #include "tests/rigs/amd_gpu/kfd/shared_pages.h"
 #include "tests/rigs/amd_gpu/settings.h"
@@ -29,28 +34,48 @@ void trace_allocation(const Window& window, Node node, u32 flags) {
         window.vram_of ? "vram" : "host", flag_names(flags, kBufferFlags).c_str());
 }
 
+// Null for a negative one.
+std::shared_ptr<const int> own_descriptor(int descriptor) {
+  if (descriptor < 0) return nullptr;
+  return {new int(descriptor), [](const int* owned) { close(*std::unique_ptr<const int>(owned)); }};
+}
+
 }  // namespace
+
+// There is no telling when the last user of an exported buffer has let go, so its pages last as long as the process.
+struct Buffers::Pages {
+  ~Pages() {
+    munmap(start, where.size);
+    if (!was_exported) the<DeviceFile>().discard(where.offset, where.size);
+  }
+
+  u8* start = nullptr;
+  ExportedBuffer where;
+  bool was_exported = false;
+};
 
 int Buffers::allocate(kfd_ioctl_alloc_memory_of_gpu_args& args) {
   const std::optional<Node> node = node_of(args.gpu_id);
   if (!node || args.size == 0) return EINVAL;
   if (args.size > DeviceFile::kSize) return ENOMEM;
-  Window window{.address = args.va_addr,
-                .size = round_up(args.size, kPageSize),
-                .vram_of = args.flags & KFD_IOC_ALLOC_MEM_FLAGS_VRAM ? *node : 0};
+  Buffer made{{.address = args.va_addr,
+               .size = round_up(args.size, kPageSize),
+               .vram_of = args.flags & KFD_IOC_ALLOC_MEM_FLAGS_VRAM ? *node : 0}};
+  Window& window = made.window;
   window.takes_atomics =
       window.vram_of || the<Settings>().host_takes_atomics(args.flags & KFD_IOC_ALLOC_MEM_FLAGS_COHERENT);
   const std::lock_guard lock(mutex_);
-  if (const int error = give_storage(window, *node, args)) return error;
+  if (const int error = give_storage(made, *node, args)) return error;
   if (the<Settings>().traces_driver) trace_allocation(window, *node, args.flags);
   vram_used_[window.vram_of] += window.size;
   args.handle = next_handle_++;
-  const Buffer& buffer = buffers_[args.handle] = {std::move(window)};
+  const Buffer& buffer = buffers_[args.handle] = std::move(made);
   if (args.va_addr != 0) by_address_[args.va_addr] = &buffer;
   return 0;
 }
 
-int Buffers::give_storage(Window& window, Node node, kfd_ioctl_alloc_memory_of_gpu_args& args) {
+int Buffers::give_storage(Buffer& buffer, Node node, kfd_ioctl_alloc_memory_of_gpu_args& args) {
+  Window& window = buffer.window;
   const DeviceFile& file = the<DeviceFile>();
   if (args.flags & KFD_IOC_ALLOC_MEM_FLAGS_USERPTR) {
     window.storage = reinterpret_cast<u8*>(args.mmap_offset);
@@ -69,9 +94,15 @@ int Buffers::give_storage(Window& window, Node node, kfd_ioctl_alloc_memory_of_g
   if (window.size > DeviceFile::kSize - next_offset_) return ENOMEM;
   window.storage = file.map(next_offset_, window.size);
   if (!window.storage) return ENOMEM;
-  window.block.reset(window.storage, [&file, offset = next_offset_, size = window.size](u8* pages) {
-    file.unmap(pages, offset, size);
-  });
+  window.block = buffer.pages = std::make_shared<Pages>();
+  buffer.pages->start = window.storage;
+  buffer.pages->where = {.process = getpid(),
+                         .device_file = file.descriptor(),
+                         .serial = static_cast<u32>(next_handle_),
+                         .offset = next_offset_,
+                         .size = window.size,
+                         .node = node,
+                         .flags = args.flags};
   args.mmap_offset = next_offset_;
   next_offset_ += window.size;
   return 0;
@@ -84,7 +115,7 @@ int Buffers::free(u64 handle) {
   if (handle == mailbox_handle_) return EPERM;
   const Window& window = found->second.window;
   if (the<Settings>().traces_driver) trace("free address=%#lx", window.address);
-  vram_used_[window.vram_of] -= window.size;
+  if (found->second.pages) vram_used_[window.vram_of] -= window.size;
   by_address_.erase(window.address);
   buffers_.erase(found);
   the<Translations>().invalidate();
@@ -112,6 +143,77 @@ int Buffers::set_seen(Args& args, bool seen) {
 int Buffers::map(kfd_ioctl_map_memory_to_gpu_args& args) { return set_seen(args, true); }
 int Buffers::unmap(kfd_ioctl_unmap_memory_from_gpu_args& args) { return set_seen(args, false); }
 
+const int* Buffers::exported(u64 handle) {
+  const auto found = buffers_.find(handle);
+  if (found == buffers_.end()) return nullptr;
+  Buffer& buffer = found->second;
+  if (!buffer.exported && buffer.pages) {
+    buffer.exported = own_descriptor(memfd_create("sim-dma-buf", MFD_CLOEXEC));
+    if (!buffer.exported || !buffer.pages->where.write(*buffer.exported)) fatal("cannot export a buffer");
+    buffer.pages->was_exported = true;
+  }
+  return buffer.exported.get();
+}
+
+int Buffers::import(int descriptor, Address address, u64& handle) {
+  const std::optional<ExportedBuffer> where = ExportedBuffer::read(descriptor);
+  std::optional<Window> window = where ? where->map() : std::nullopt;
+  if (!window) return EINVAL;
+  window->address = address;
+  handle = next_handle_++;
+  const Buffer& buffer = buffers_[handle] = {.window = *std::move(window),
+                                             .exported = own_descriptor(fcntl(descriptor, F_DUPFD_CLOEXEC, 0))};
+  if (address != 0) by_address_[address] = &buffer;
+  return 0;
+}
+
+int Buffers::export_descriptor(ExportArgs& args) {
+  const std::lock_guard lock(mutex_);
+  const int* descriptor = exported(args.handle);
+  if (!descriptor) return EINVAL;
+  args.descriptor = fcntl(*descriptor, F_DUPFD_CLOEXEC, 0);
+  return args.descriptor < 0 ? EMFILE : 0;
+}
+
+int Buffers::import_descriptor(kfd_ioctl_import_dmabuf_args& args) {
+  const std::lock_guard lock(mutex_);
+  u64 handle = 0;
+  const int error = import(static_cast<int>(args.dmabuf_fd), args.va_addr, handle);
+  args.handle = handle;
+  return error;
+}
+
+int Buffers::export_name(IpcExportArgs& args) {
+  const std::lock_guard lock(mutex_);
+  const int* descriptor = exported(args.handle);
+  const std::optional<ExportedBuffer> where = descriptor ? ExportedBuffer::read(*descriptor) : std::nullopt;
+  if (!where) return EINVAL;
+  args.name = {getpid(), *descriptor, where->serial};
+  return 0;
+}
+
+// With no offset, the thunk does not map it for the host.
+int Buffers::import_name(IpcImportArgs& args) {
+  const auto descriptor = own_descriptor(open_descriptor_of(args.name.process, args.name.descriptor));
+  const std::optional<ExportedBuffer> where = descriptor ? ExportedBuffer::read(*descriptor) : std::nullopt;
+  if (!where || where->serial != args.name.serial) return EINVAL;
+  args.mmap_offset = args.flags = 0;
+  const std::lock_guard lock(mutex_);
+  return import(*descriptor, args.va_addr, args.handle);
+}
+
+int Buffers::bind(Node node, Window window) {
+  const std::lock_guard lock(mutex_);
+  const Address address = window.address;
+  return bound_[node].try_emplace(address, std::move(window)).second ? 0 : EINVAL;
+}
+
+int Buffers::unbind(Node node, Address address) {
+  const std::lock_guard lock(mutex_);
+  the<Translations>().invalidate();
+  return bound_[node].erase(address) > 0 ? 0 : ENOENT;
+}
+
 u64 Buffers::free_vram(Node node) {
   const std::lock_guard lock(mutex_);
   return the<Settings>().vram_size - vram_used_[node];
@@ -127,6 +229,10 @@ void Buffers::hold_mailboxes(u64 handle) {
 
 std::optional<Window> Buffers::find(Node node, Address address) {
   const std::lock_guard lock(mutex_);
+  if (const auto after = bound_[node].upper_bound(address);
+      after != bound_[node].begin() && std::prev(after)->second.holds(address, 1)) {
+    return std::prev(after)->second;
+  }
   const auto above = by_address_.upper_bound(address);
   Range gap{0, above == by_address_.end() ? kAddressLimit : above->first};
   if (above != by_address_.begin()) {

@@ -56,8 +56,7 @@ u8* DeviceFile::map(u64 offset, u64 size) const {
   return pages == MAP_FAILED ? nullptr : static_cast<u8*>(pages);
 }
 
-void DeviceFile::unmap(u8* pages, u64 offset, u64 size) const {
-  munmap(pages, size);
+void DeviceFile::discard(u64 offset, u64 size) const {
   fallocate(file_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset), static_cast<off_t>(size));
 }
 

@@ -43,8 +43,8 @@ class DeviceFile {
 
   // Null if the process has no room for it.
   u8* map(u64 offset, u64 size) const;
-  // Frees the pages too.
-  void unmap(u8* pages, u64 offset, u64 size) const;
+  void discard(u64 offset, u64 size) const;
+  int descriptor() const { return file_; }
 
   u64& doorbell(Node node, u32 index) const { return doorbells_[node * kDoorbellsPerGpu + index]; }
   static u64 doorbell_offset(Node node, u32 index) {

@@ -1,11 +1,13 @@
-// The calls of libdrm by which ROCr learns about a GPU. Its calls for buffers are not modelled.
+// The calls of libdrm by which ROCr learns about a GPU, and maps exported buffers for it.
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <string>
 
+#include "tests/rigs/amd_gpu/kfd/buffers.h"
 #include "tests/rigs/amd_gpu/kfd/device.h"
+#include "tests/rigs/amd_gpu/kfd/exported_buffer.h"
 #include "tests/rigs/amd_gpu/settings.h"
 #include "tests/rigs/amd_gpu/topology.h"
 
@@ -28,6 +30,22 @@ struct GpuInfo {
   u64 clocks[2];
   u32 engines_and_pipes[8];
   u32 counter_khz;
+};
+
+struct DrmBuffer {
+  Node user;
+  int descriptor;
+  Window window;
+};
+
+struct ImportResult {
+  DrmBuffer* buffer;
+  u64 size;
+};
+
+struct BufferInfo {
+  u64 size, alignment, heap, flags;
+  decltype(ExportedBuffer::metadata) metadata;
 };
 
 }  // namespace
@@ -62,6 +80,58 @@ int amdgpu_query_gpu_info(DrmDevice* device, GpuInfo* info) {
   *info = {.device_id = device_id_of(device->node),
            .family = the<Settings>().gpu(device->node).board.family,
            .counter_khz = 1'000'000};
+  return 0;
+}
+
+int amdgpu_bo_import(DrmDevice* device, int, u32 shared, ImportResult* result) {
+  const int descriptor = static_cast<int>(shared);
+  const std::optional<ExportedBuffer> where = ExportedBuffer::read(descriptor);
+  const std::optional<Window> window = where ? where->map() : std::nullopt;
+  if (!window) return -EINVAL;
+  *result = {new DrmBuffer{device->node, fcntl(descriptor, F_DUPFD_CLOEXEC, 0), *window}, window->size};
+  return 0;
+}
+
+int amdgpu_bo_free(DrmBuffer* buffer) {
+  close(buffer->descriptor);
+  delete buffer;
+  return 0;
+}
+
+// As in libdrm, the flags count for nothing, and every mapping can be read and written.
+int amdgpu_bo_va_op(DrmBuffer* buffer, u64 offset, u64 size, Address address, u64, u32 operation) {
+  constexpr u32 kMap = 1;
+  if (operation != kMap) return -the<Buffers>().unbind(buffer->user, address);
+  if ((offset | size | address) % kPageSize != 0 || !buffer->window.holds(offset, size)) return -EINVAL;
+  Window part = buffer->window;
+  part.storage += offset;
+  part.address = address;
+  part.size = size;
+  return -the<Buffers>().bind(buffer->user, std::move(part));
+}
+
+int amdgpu_bo_query_info(DrmBuffer* buffer, BufferInfo* info) {
+  const std::optional<ExportedBuffer> where = ExportedBuffer::read(buffer->descriptor);
+  if (!where) return -EINVAL;
+  *info = {.size = where->size, .metadata = where->metadata};
+  return 0;
+}
+
+int amdgpu_bo_set_metadata(DrmBuffer* buffer, const decltype(ExportedBuffer::metadata)* metadata) {
+  std::optional<ExportedBuffer> where = ExportedBuffer::read(buffer->descriptor);
+  if (!where) return -EINVAL;
+  where->metadata = *metadata;
+  return where->write(buffer->descriptor) ? 0 : -EINVAL;
+}
+
+// ROCr asks these two where the host could map a buffer. That is not modelled, so each gets the same unused place.
+int amdgpu_bo_export(DrmBuffer*, int, u32* handle) {
+  *handle = 1;
+  return 0;
+}
+
+int drmCommandWriteRead(int, unsigned long, u64* offset, unsigned long) {
+  *offset = DeviceFile::kSize / 2;
   return 0;
 }
 

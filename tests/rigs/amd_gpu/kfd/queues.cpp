@@ -1,6 +1,7 @@
 #include "tests/rigs/amd_gpu/kfd/queues.h"
 
 #include <cerrno>
+#include <string>
 
 #include "tests/rigs/amd_gpu/kfd/copy_engine.h"
 #include "tests/rigs/amd_gpu/kfd/device.h"
@@ -59,6 +60,30 @@ int Queues::destroy(u32 id) {
   if (!entry) return EINVAL;
   if (the<Settings>().traces_driver) trace("queue destroy id=%u", id);
   the<PacketProcessor>().remove(*entry.mapped());
+  return 0;
+}
+
+int Queues::give_global_barriers(kfd_ioctl_alloc_queue_gws_args& args) {
+  const std::lock_guard lock(mutex_);
+  const auto found = queues_.find(args.queue_id);
+  if (found == queues_.end()) return EINVAL;
+  found->second->is_cooperative = args.num_gws > 0;
+  args.first_gws = 0;
+  return 0;
+}
+
+// A mask changes only speed, so it is only traced.
+int Queues::set_mask(const kfd_ioctl_set_cu_mask_args& args) {
+  constexpr u32 kWordBits = 32;
+  const std::lock_guard lock(mutex_);
+  if (!queues_.contains(args.queue_id) || args.num_cu_mask == 0 || args.num_cu_mask % kWordBits != 0) return EINVAL;
+  if (!the<Settings>().traces_driver) return 0;
+  std::string units;
+  for (u32 unit = 0; unit < args.num_cu_mask; ++unit) {
+    if (bits(reinterpret_cast<const u32*>(args.cu_mask_ptr)[unit / kWordBits], unit % kWordBits, 1) == 0) continue;
+    units.append(units.empty() ? "" : ",").append(std::to_string(unit));
+  }
+  trace("queue mask id=%u units=%s", args.queue_id, units.c_str());
   return 0;
 }
 

@@ -18,6 +18,8 @@ class Queues {
   int create(kfd_ioctl_create_queue_args& args);
   int update(const kfd_ioctl_update_queue_args& args);
   int destroy(u32 id);
+  int give_global_barriers(kfd_ioctl_alloc_queue_gws_args& args);
+  int set_mask(const kfd_ioctl_set_cu_mask_args& args);
 
   // Once ROCr has offered itself to debuggers, it expects a queue's errors by the debugger's route.
   std::atomic<bool> posts_errors{false};

@@ -5,6 +5,7 @@
 
 #include "tests/rigs/amd_gpu/events.h"
 #include "tests/rigs/amd_gpu/kfd/buffers.h"
+#include "tests/rigs/amd_gpu/kfd/exported_buffer.h"
 #include "tests/rigs/amd_gpu/kfd/queues.h"
 #include "tests/rigs/amd_gpu/kfd/shared_pages.h"
 #include "tests/rigs/amd_gpu/packet_processor.h"
@@ -17,7 +18,8 @@ namespace {
 constexpr kfd_ioctl_get_version_args kInterfaceVersion{1, 17};
 constexpr u64 kNanosecondsPerSecond = 1'000'000'000;
 
-// A request that is newer than Debian 12's header.
+// Requests that are newer than Debian 12's header.
+constexpr u32 kExportDmaBuf = 0x24, kIpcImport = 0x80, kIpcExport = 0x81;
 constexpr u32 kRuntimeEnable = 0x25;
 struct RuntimeEnableArgs {
   u64 debugger_list;
@@ -59,6 +61,16 @@ int tell_free_vram(kfd_ioctl_get_available_memory_args& args) {
   const std::optional<Node> node = node_of(args.gpu_id);
   if (node) args.available = the<Buffers>().free_vram(*node);
   return known(node.has_value());
+}
+
+int describe_exported(kfd_ioctl_get_dmabuf_info_args& args) {
+  const std::optional<ExportedBuffer> buffer = ExportedBuffer::read(static_cast<int>(args.dmabuf_fd));
+  if (!buffer) return EINVAL;
+  args.size = buffer->size;
+  args.gpu_id = gpu_id_of(buffer->node);
+  args.flags = buffer->flags;
+  args.metadata_size = 0;
+  return 0;
 }
 
 int share_pages(kfd_ioctl_svm_args& args) {
@@ -151,11 +163,18 @@ int serve(u32 number, void* args) {
     case REQUEST(MAP_MEMORY_TO_GPU): return the<Buffers>().map(ARGS(map_memory_to_gpu));
     case REQUEST(UNMAP_MEMORY_FROM_GPU): return the<Buffers>().unmap(ARGS(unmap_memory_from_gpu));
     case REQUEST(AVAILABLE_MEMORY): return tell_free_vram(ARGS(get_available_memory));
+    case kExportDmaBuf: return the<Buffers>().export_descriptor(as<ExportArgs>(args));
+    case REQUEST(GET_DMABUF_INFO): return describe_exported(ARGS(get_dmabuf_info));
+    case REQUEST(IMPORT_DMABUF): return the<Buffers>().import_descriptor(ARGS(import_dmabuf));
+    case kIpcExport: return the<Buffers>().export_name(as<IpcExportArgs>(args));
+    case kIpcImport: return the<Buffers>().import_name(as<IpcImportArgs>(args));
     case REQUEST(SVM): return share_pages(ARGS(svm));
     case REQUEST(SET_XNACK_MODE): return set_xnack(ARGS(set_xnack_mode));
 
     case REQUEST(CREATE_QUEUE): return the<Queues>().create(ARGS(create_queue));
     case REQUEST(UPDATE_QUEUE): return the<Queues>().update(ARGS(update_queue));
+    case REQUEST(ALLOC_QUEUE_GWS): return the<Queues>().give_global_barriers(ARGS(alloc_queue_gws));
+    case REQUEST(SET_CU_MASK): return the<Queues>().set_mask(ARGS(set_cu_mask));
     case REQUEST(DESTROY_QUEUE): return the<Queues>().destroy(ARGS(destroy_queue).queue_id);
 
     case REQUEST(CREATE_EVENT): return create_event(ARGS(create_event));
@@ -164,11 +183,10 @@ int serve(u32 number, void* args) {
     case REQUEST(RESET_EVENT): return known(the<Events>().reset(ARGS(reset_event).event_id));
     case REQUEST(WAIT_EVENTS): return wait_for_events(ARGS(wait_events));
 
-    // There are no caches or page tables, a mask changes only speed, waves bring their own private memory, and the
+    // There are no caches or page tables, waves bring their own private memory, and the
     // simulator does the trap handler's work itself.
     case REQUEST(ACQUIRE_VM):
     case REQUEST(SET_MEMORY_POLICY):
-    case REQUEST(SET_CU_MASK):
     case REQUEST(SET_SCRATCH_BACKING_VA):
     case REQUEST(SET_TRAP_HANDLER): return 0;
     default: return ENOTTY;

@@ -45,6 +45,7 @@ std::string gpu_properties(Node node) {
                 {"num_sdma_engines", 2},
                 {"num_sdma_xgmi_engines", board.xgmi_engines},
                 {"num_sdma_queues_per_engine", 8},
+                {"num_gws", kGlobalBarriers},
                 {"num_cp_queues", kComputeQueues},
                 {"max_engine_clk_fcompute", board.mhz},
                 {"fw_version", kFirmwareVersion},

@@ -62,7 +62,11 @@ HSAKMT_STATUS hsaKmtDestroyQueue(HSA_QUEUEID id) {
 HSAKMT_STATUS hsaKmtSetQueueCUMask(HSA_QUEUEID, HSAuint32, HSAuint32*) { return HSAKMT_STATUS_SUCCESS; }
 HSAKMT_STATUS hsaKmtSetTrapHandler(HSAuint32, void*, HSAuint64, void*, HSAuint64) { return HSAKMT_STATUS_SUCCESS; }
 
-HSAKMT_STATUS hsaKmtAllocQueueGWS(HSA_QUEUEID, HSAuint32, HSAuint32*) { return HSAKMT_STATUS_NOT_SUPPORTED; }
+HSAKMT_STATUS hsaKmtAllocQueueGWS(HSA_QUEUEID id, HSAuint32 count, HSAuint32* first) {
+  reinterpret_cast<QueueHandle*>(id)->queue->is_cooperative = count > 0;
+  if (first) *first = 0;
+  return HSAKMT_STATUS_SUCCESS;
+}
 
 HSAKMT_STATUS hsaKmtCreateEvent(HsaEventDescriptor* descriptor, bool manual_reset, bool is_set, HsaEvent** event) {
   u64* mailboxes = the<Mailboxes>().words;

@@ -69,6 +69,7 @@ void describe_gpu(Node node, HsaNodeProperties& properties) {
   properties.MaxSlotsScratchCU = kScratchSlotsPerUnit;
   properties.LDSSizeInKB = kLdsSize / 1024;
   properties.NumCpQueues = kComputeQueues;
+  properties.NumGws = kGlobalBarriers;
   properties.FComputeIdLo = first_processor_of(node);
   properties.VendorId = kAmdVendorId;
   properties.DeviceId = device_id_of(node);

@@ -1,0 +1,44 @@
+#include <sys/mman.h>
+#include <sys/shm.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "runtime/base/os/shared_page.h"
+
+namespace hfb {
+
+std::uint32_t process_id() { return static_cast<std::uint32_t>(getpid()); }
+
+bool SharedPage::exists() { return true; }
+
+// Linux lets a segment that is marked for removal be attached for as long as it lasts.
+Result<std::unique_ptr<SharedPage>> SharedPage::create() {
+  const int segment = shmget(IPC_PRIVATE, kSize, S_IRUSR | S_IWUSR);
+  if (segment < 0) return fail(Errc::out_of_memory, "cannot make a shared memory segment: ", std::strerror(errno));
+  auto page = open(Number{segment});
+  shmctl(segment, IPC_RMID, nullptr);
+  return page;
+}
+
+Result<std::unique_ptr<SharedPage>> SharedPage::open(Number number) {
+  const int segment = static_cast<int>(number);
+  shmid_ds status{};
+  const bool fits = shmctl(segment, IPC_STAT, &status) == 0 && status.shm_segsz == kSize;
+  void* start = fits ? shmat(segment, nullptr, 0) : MAP_FAILED;
+  if (start == MAP_FAILED)
+    return fail(Errc::not_found, "there is no shared memory segment ", segment, " for this user");
+  madvise(start, kSize, MADV_DONTFORK);
+  return std::unique_ptr<SharedPage>(new SharedPage(number, static_cast<std::byte*>(start)));
+}
+
+SharedPage::~SharedPage() { shmdt(start); }
+
+bool SharedPage::is_shared() const {
+  shmid_ds status{};
+  return shmctl(static_cast<int>(number), IPC_STAT, &status) != 0 || status.shm_nattch > 1;
+}
+
+}  // namespace hfb

@@ -1,0 +1,33 @@
+// The allocations of other processes that this one has opened.
+#pragma once
+
+#include "runtime/core/memory.h"
+
+namespace hfb::hip {
+
+// Safe from any thread. Opening one again on the same device counts a reference, and gives the same address.
+class Attachments {
+ public:
+  explicit Attachments(Allocations& allocations) : allocations_(allocations) {}
+
+  Result<std::byte*> open(Device& device, const SharedMemoryName& name, std::size_t size);
+
+  // Takes any address in it. The last reference returns the memory, which is unmapped when that is let go.
+  Result<std::shared_ptr<Memory>> close(const void* pointer);
+
+  void close_all(const Device& device);
+
+ private:
+  struct Attachment {
+    std::shared_ptr<Memory> memory;
+    std::uint64_t references = 0;
+  };
+  using Key = std::pair<const Device*, SharedMemoryName>;
+
+  Allocations& allocations_;
+  std::mutex mutex_;
+  std::map<Key, Attachment> by_name_;
+  AddressMap<Key> by_address_;
+};
+
+}  // namespace hfb::hip
