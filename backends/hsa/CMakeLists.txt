@@ -26,10 +26,12 @@ add_custom_command(OUTPUT ${builtin_images}
 add_custom_target(hfb_builtin_images DEPENDS ${builtin_images})
 
 add_library(hfb_hsa STATIC
+  amd_spirv.cpp
   api.cpp
   backend.cpp
   batch.cpp
   builtin/builtin_kernels.cpp
+  comgr.cpp
   device.cpp
   device_printf.cpp
   hostcall.cpp

@@ -15,6 +15,7 @@ class HsaDevice final : public Device {
   HsaDevice(Machine& machine, const Gpu& gpu, std::function<Status()> on_first_use);
 
   Result<std::unique_ptr<Module>> load(const ModuleSource& source) override;
+  Status check_compiler() override;
   Result<std::unique_ptr<Queue>> create_queue(Priority priority) override;
   Result<std::unique_ptr<Queue>> create_masked_queue(const std::vector<bool>& mask) override;
   std::unique_ptr<Batch> create_batch() override { return std::make_unique<HsaBatch>(*this); }
@@ -63,6 +64,8 @@ class HsaDevice final : public Device {
   void collect_finished();
 
  private:
+  Result<std::unique_ptr<Module>> load_spirv(Bytes spirv);
+
   // Needs the lock held.
   Result<std::shared_ptr<Ring>> add_ring(RingUse use, Priority priority = Priority::normal);
 

@@ -187,7 +187,8 @@ class HsaModule final : public Module {
 Result<std::unique_ptr<Module>> HsaDevice::load(const ModuleSource& source) {
   // ROCr uploads code with a kernel of its own, and would wait for ever on a lost device.
   HFB_CHECK(status_.check());
-  // It also trusts the file's tables, so we read them first.
+  if (source.architecture == Architecture::amd_spirv) return load_spirv(source.code);
+  // ROCr also trusts the file's tables, so we read them first.
   HFB_TRY(CheckedCodeObject checked, check_code_object(source.code));
   auto module = std::make_unique<HsaModule>(*this, source, std::move(checked.metadata));
   HFB_CHECK(module->load(checked.header));

@@ -117,6 +117,7 @@ Result<DeviceTargets> targets_of(hsa_agent_t agent) {
   std::ranges::stable_sort(targets.accepted, {}, &TargetId::is_generic);
   targets.newest_code_object =
       targets.accepted.back().is_generic() ? kCodeObjectWithGenerics : kCodeObjectWithoutGenerics;
+  targets.accepted.push_back({Architecture::amd_spirv});  // comgr is looked for only when such an image is offered
   return targets;
 }
 

@@ -47,7 +47,7 @@ std::string_view foreign_objection(const TargetId& image, const TargetId& device
     case Architecture::intel_gpu:
       if (image.architecture == device.architecture) return processor_objection(image, device);
       return image.architecture == Architecture::amdgcn ? "code for an AMD GPU" : "code for an Intel GPU";
-    case Architecture::amd_spirv: return "SPIR-V that only AMD's own runtime can compile";
+    case Architecture::amd_spirv: return "SPIR-V for an AMD GPU";
     case Architecture::spirv: return "SPIR-V, which this device's driver does not take";
     case Architecture::host: return "host code";
     case Architecture::unknown: break;

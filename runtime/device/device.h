@@ -58,6 +58,9 @@ class Device {
   // target as the reason that it lost, so it reads like "code object v3, which is too old".
   virtual Result<std::unique_ptr<Module>> load(const ModuleSource& source) = 0;
 
+  // Why `load` would refuse every amdgcnspirv image, though the device's targets list it. It may take long.
+  virtual Status check_compiler() { return {}; }
+
   virtual Result<std::unique_ptr<Queue>> create_queue(Priority priority) = 0;
 
   // One whose kernels run only on some compute units. `mask` has an entry for each, and some are true.

@@ -31,7 +31,7 @@ Result<FatBinary> parse_bare(HostRange place) {
   }
   if (is_spirv(place.bytes)) {
     HFB_TRY(const std::uint64_t size, measure_spirv(place.bytes));
-    return only({Architecture::spirv}, size);
+    return only(target_of_spirv(place.bytes), size);
   }
   if (!is_ocloc_image(place.bytes)) return unrecognised(place.bytes);
   HFB_TRY(const OclocImage image, parse_ocloc_image(place.bytes));
@@ -43,7 +43,7 @@ Result<FatBinary> parse_bare(HostRange place) {
 Image plain_image(HostRange place, OffloadKind kind, TargetId target, std::string id) {
   if (target.architecture == Architecture::unknown) {
     if (const auto header = parse_code_object_header(place.bytes)) target = header->target;
-    if (is_spirv(place.bytes)) target = {Architecture::spirv};
+    if (is_spirv(place.bytes)) target = target_of_spirv(place.bytes);
   }
   return {.id = std::move(id),
           .target = std::move(target),

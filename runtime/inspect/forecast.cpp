@@ -6,6 +6,7 @@
 #include "runtime/choice/loader.h"
 #include "runtime/format/amdgpu/code_object.h"
 #include "runtime/format/amdgpu/processors.h"
+#include "runtime/format/spirv/image.h"
 #include "runtime/format/spirv/module.h"
 #include "runtime/format/target_spelling.h"
 
@@ -44,6 +45,7 @@ Status examine(const Image& image, Images siblings, const CheckTarget& destinati
     HFB_CHECK(spirv::parse(code.bytes));
     return {};
   }
+  if (architecture == Architecture::amd_spirv) HFB_CHECK(measure_spirv(code.bytes));
   return destination.device ? ask_driver(*destination.device, image, siblings) : Status();
 }
 
@@ -82,6 +84,7 @@ DeviceTargets amd_targets(TargetId target, unsigned newest_code_object) {
       newest_code_object >= kFirstCodeObjectWithGenerics) {
     targets.accepted.emplace_back(target).processor = processor->family;
   }
+  targets.accepted.push_back({Architecture::amd_spirv});
   return targets;
 }
 

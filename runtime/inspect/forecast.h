@@ -33,7 +33,8 @@ struct Forecast {
   std::string advice;                          // as advise gives it; empty if an image is chosen
 };
 
-// It reads the images that it would offer to the driver, and no others. SPIR-V is parsed but not compiled.
+// It reads the images that it would offer to the driver, and no others. Portable SPIR-V is parsed but not compiled.
+// AMD's is compiled for a device of this machine, and a device that is only named is taken to have a comgr.
 Forecast forecast(std::span<const Image> images, const CheckTarget& destination);
 
 }  // namespace hfb

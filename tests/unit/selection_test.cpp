@@ -67,6 +67,13 @@ TEST(Selection, SpecificBeatsPlainBeatsGenericInAnyOrder) {
   } while (std::ranges::next_permutation(targets).found);
 }
 
+TEST(Selection, AmdsSpirvComesLast) {
+  DeviceTargets device = amd_device({"gfx906:xnack-", "gfx9-generic"});
+  device.accepted.push_back({Architecture::amd_spirv});
+  EXPECT_THAT(ranking({"spirv64-amd-amdhsa--amdgcnspirv", "gfx9-generic", "gfx906"}, device),
+              ElementsAre("gfx906", "gfx9-generic", "amdgcnspirv"));
+}
+
 TEST(Selection, ChipThatWeHaveNeverHeardOfRunsWhatItsDriverLists) {
   EXPECT_THAT(ranking({"gfx12-generic", "gfx19-generic"}, amd_device({"gfx1907", "gfx19-generic"})),
               ElementsAre("gfx19-generic", "gfx12-generic (generic code for another family)"));
@@ -77,7 +84,7 @@ TEST(Selection, EveryLoserHasItsReason) {
       ranking({"gfx1030", "gfx906:xnack-", "gfx1031:xnack-", "gfx10-3-generic", "spirv64----generic",
                "spirv64-amd-amdhsa--amdgcnspirv", "spir64_gen-unknown-unknown--dg1", "nvptx64"},
               amd_device({"gfx1031"})),
-      ElementsAre("amdgcnspirv (SPIR-V that only AMD's own runtime can compile)", "dg1 (code for an Intel GPU)",
+      ElementsAre("amdgcnspirv (SPIR-V for an AMD GPU)", "dg1 (code for an Intel GPU)",
                   "gfx10-3-generic (generic code, which this driver does not offer to load)",
                   "gfx1030 (another processor (same family))",
                   "gfx1031:xnack- (needs xnack off, and the device has no xnack)", "gfx906:xnack- (another processor)",

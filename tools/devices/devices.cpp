@@ -19,14 +19,19 @@ std::string_view kind_name(DeviceKind kind) {
   return "CPU";
 }
 
-void print_device(std::size_t index, const DeviceInfo& info, std::string_view hidden_by) {
+void print_device(std::size_t index, Device& device, std::string_view hidden_by) {
+  const DeviceInfo& info = device.info();
+  const Status compiler = device.check_compiler();
   std::vector<std::string> targets;
   targets.reserve(info.targets.accepted.size());
-  for (const TargetId& target : info.targets.accepted) targets.push_back(printable(to_string(target)));
+  for (const TargetId& target : info.targets.accepted) {
+    if (compiler || target.architecture != Architecture::amd_spirv) targets.push_back(printable(to_string(target)));
+  }
   std::cout << "  " << index << ": " << printable(info.name)
             << (hidden_by.empty() ? "" : concat(" (hidden by ", hidden_by, ")")) << "\n     " << kind_name(info.kind)
             << ", " << info.compute_units << " compute units, " << info.total_memory / kMebibyte << " MiB, warps of "
             << info.warp_size << "\n     accepts " << join(targets, ", ") << '\n';
+  if (!compiler) std::cout << "     not amdgcnspirv: " << compiler.error().message << '\n';
 }
 
 void print_absence(const Error& error) {
@@ -55,7 +60,7 @@ Result<ExitCode> list_devices() {
     for (std::size_t i = 0, number = 0; i < devices.size(); ++i, ++number) {
       for (; gap != backend->gaps().end() && gap->number == number; ++gap) ++number;
       const bool hidden = in_use && std::ranges::count((*chosen)->devices, devices[i]) == 0;
-      print_device(number, devices[i]->info(), hidden ? (*chosen)->visibility_setting : "");
+      print_device(number, *devices[i], hidden ? (*chosen)->visibility_setting : "");
     }
   }
   if (chosen) return ExitCode::success;

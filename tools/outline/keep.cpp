@@ -22,13 +22,7 @@ std::vector<std::size_t> used_by(const Payload& payload, std::span<const Image> 
   std::vector<std::size_t> used = suitable(entries, device);
   // Only its driver can judge a native Intel image, which also needs the SPIR-V beside it.
   if (device.kind != DeviceKind::amd_gpu) return used;
-
-  // AMD's runtime compiles its own kind of SPIR-V for a GPU that has nothing better.
-  const bool has_native = !used.empty();
-  for (std::size_t index = 0; !has_native && index < entries.size(); ++index) {
-    if (entries[index].target.architecture == Architecture::amd_spirv) used.push_back(index);
-  }
-  if (!has_native || payload.is_described || used.size() == 1) return used;
+  if (payload.is_described || used.size() <= 1) return used;
 
   // A better match that our runtime would pass over stays as well, since a vendor's may load it.
   if (const Image* chosen = forecast(payload.images, device).chosen) {

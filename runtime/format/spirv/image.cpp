@@ -32,6 +32,12 @@ bool starts_function(Bytes bytes, std::uint64_t offset) {
 
 bool is_spirv(Bytes bytes) { return starts_with(bytes, as_text(bytes_of(spv::MagicNumber))); }
 
+TargetId target_of_spirv(Bytes module) {
+  const auto header = read_at<spirv::Header>(module, 0, "the header");
+  const bool is_amds = header && static_cast<std::uint16_t>(header->generator) == kAmdGeneratorVersion;
+  return {is_amds ? Architecture::amd_spirv : Architecture::spirv};
+}
+
 Result<std::uint64_t> measure_spirv(Bytes bytes) {
   if (!is_spirv(bytes)) return fail(Errc::damaged, "not SPIR-V");
   std::uint64_t offset = sizeof(spirv::Header);

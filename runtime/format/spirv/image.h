@@ -2,10 +2,17 @@
 #pragma once
 
 #include "runtime/base/bytes.h"
+#include "runtime/format/target_id.h"
 
 namespace hfb {
 
+// The low half of the header's generator word, by which compilers mark a module for amdgcnspirv.
+inline constexpr std::uint16_t kAmdGeneratorVersion = 0xffff;
+
 bool is_spirv(Bytes bytes);
+
+// For a module that nothing else names a target for.
+TargetId target_of_spirv(Bytes module);
 
 // The size of the module that starts `bytes`, which may go on past it. SPIR-V states no length, so this walks to the
 // end of the last function.

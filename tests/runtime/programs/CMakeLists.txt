@@ -8,6 +8,11 @@ hfb_add_test(hfb_program_tests
   DEPENDS hip-fatbin hfb_ze_cpu_driver
   LIBRARIES hfb_test_programs hfb_test_bundles hfb_format_elf)
 
+hfb_add_test(hfb_amd_spirv_tests
+  SOURCES amd_spirv_test.cpp
+  DEPENDS hip-fatbin hfb_comgr_rig hfb_sim_kfd
+  LIBRARIES hfb_test_programs hfb_format)
+
 # Tests compile these themselves. This target is never built: it gives clang-tidy their flags.
 file(GLOB host_sources CONFIGURE_DEPENDS sources/*.c sources/*.cpp)
 add_library(hfb_program_sources OBJECT EXCLUDE_FROM_ALL ${host_sources} ${PROJECT_SOURCE_DIR}/bench/workload_library.c)

@@ -40,7 +40,7 @@ TEST(Devices, ShowsEachAmdGpuWithItsTargets) {
   const Outcome outcome = devices(environment);
   ASSERT_TRUE(outcome.ok()) << outcome;
   EXPECT_THAT(outcome.out, ContainsRegex("hsa: used by programs\n  0: [^\n]*hidden by HIP_VISIBLE_DEVICES.\n"
-                                         "[^\n]*warps of 64\n +accepts gfx906[^\n]*\n"
+                                         "[^\n]*warps of 64\n +accepts gfx906[^\n]*\n( +not amdgcnspirv[^\n]*\n)?"
                                          "  1: [^\n(]*\n[^\n]*warps of 32\n +accepts gfx1030"));
 }
 
