@@ -61,7 +61,7 @@ Result<HeldSet> set_of_spirv(Bytes spirv) {
   constexpr std::string_view kDoing = "take the image";
   HeldData data;
   HFB_CHECK(check(api().create_data(Kind::spirv, data.out()), kDoing));
-  HFB_CHECK(check(api().set_data(data.get(), spirv.size(), as_text(spirv).data()), kDoing));
+  HFB_CHECK(check(api().set_data(data.get(), spirv.size(), reinterpret_cast<const char*>(spirv.data())), kDoing));
   HFB_CHECK(check(api().set_data_name(data.get(), "image.spv"), kDoing));
   HFB_TRY(HeldSet set, empty_set());
   HFB_CHECK(check(api().data_set_add(set.get(), data.get()), kDoing));
@@ -91,7 +91,8 @@ Result<HeldInfo> info_for(const TargetId& target) {
   const std::string name = to_string(target);
   const Code code = api().action_info_set_isa_name(info.get(), concat("amdgcn-amd-amdhsa--", name).c_str());
   if (code == Code::invalid_argument) {
-    return fail(Errc::image_rejected, "needs a newer comgr: ", library_name(), " does not know ", printable(name));
+    return fail(Errc::image_rejected, "needs a comgr that knows ", printable(name), ", and ", library_name(),
+                " does not");
   }
   HFB_CHECK(check(code, "take the target"));
   return info;

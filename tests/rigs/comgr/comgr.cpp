@@ -67,13 +67,13 @@ Code perform(Action action, ActionInfo info, DataSet input, DataSet output) {
 
 }  // namespace
 
-#define HFB_PASS(name, parameters, ...)                                                \
-  extern "C" __attribute__((visibility("default"))) auto amd_comgr_##name parameters { \
-    return real().name(__VA_ARGS__);                                                   \
-  }
+#define HFB_COMGR_ENTRY extern "C" __attribute__((visibility("default")))
+#define HFB_PASS(name, parameters, ...) \
+  HFB_COMGR_ENTRY Code amd_comgr_##name parameters { return real().name(__VA_ARGS__); }
+
+HFB_COMGR_ENTRY void amd_comgr_get_version(std::size_t* major, std::size_t* minor) { real().get_version(major, minor); }
 
 // clang-format off
-HFB_PASS(get_version, (std::size_t* major, std::size_t* minor), major, minor)
 HFB_PASS(create_data, (Kind kind, Data* data), kind, data)
 HFB_PASS(release_data, (Data data), data)
 HFB_PASS(set_data, (Data data, std::size_t size, const char* bytes), data, size, bytes)
@@ -90,7 +90,6 @@ HFB_PASS(action_info_set_logging, (ActionInfo info, bool is_on), info, is_on)
 HFB_PASS(action_info_set_device_lib_linking, (ActionInfo info, bool is_on), info, is_on)
 // clang-format on
 
-extern "C" __attribute__((visibility("default"))) Code amd_comgr_do_action(Action action, ActionInfo info,
-                                                                           DataSet input, DataSet output) {
+HFB_COMGR_ENTRY Code amd_comgr_do_action(Action action, ActionInfo info, DataSet input, DataSet output) {
   return perform(action, info, input, output);
 }

@@ -159,7 +159,7 @@ TEST_F(FullAmdSpirv, LoadsAsAModuleBareOrBundled) {
 
 TEST_F(FullAmdSpirv, CopiesOfAnInlineVariableStayAlike) {
   // LLVM's back end drops the variables of a file that has no device function.
-  write_file(project / "kernel.h", "__attribute__((global)) void idle() {}\n");
+  write_file(project / "kernel.h", "#include \"hip/hip_runtime_api.h\"\n__attribute__((global)) void idle() {}\n");
   const Command parts = {project.compile("inline_variables.hip", "first.o", {"-DPART=first"}),
                          project.compile("inline_variables.hip", "second.o", {"-DPART=second"}),
                          project.compile("inline_variables.hip", "main.o", {"-include", "kernel.h"})};
