@@ -3,33 +3,21 @@
 
 #include <algorithm>
 
+#include "tests/runtime/libraries/on_gpu.h"
 #include "tests/support/stacks.h"
 
 namespace hfb::test {
 namespace {
 
-using ::testing::HasSubstr;
-
 class RocmLibrary : public ::testing::TestWithParam<const char*> {
  protected:
-  // Against AMD's headers and libraries alone. These need the stack's C library, which the linker is not shown.
   Path build(Stack stack, const Path& source, const std::string& library) const {
-    Path program = folder_ / source.stem();
-    must_run({"g++", "-std=c++20", "-D__HIP_PLATFORM_AMD__=", "-I", source_path(""), "-isystem",
-              stack_prefix(stack) / "include", "-x", "c++", source_path(source), "-x", "none",
-              stack_libraries(stack) / library, amd_hip_library(stack), "-Wl,--allow-shlib-undefined", "-o", program});
-    return program;
+    return build_for_stack(stack, source, {stack_libraries(stack) / library}, folder_);
   }
 
-  // The log proves whose runtime the loader picked, and the trace that the GPU did the work.
-  std::string output_on_gpu(Stack stack, const Command& command, Environment environment = {}) const {
-    const TempDir run_folder;
-    environment.insert({{"SIM_GPUS", GetParam()}, {"SIM_TRACE", run_folder / "trace"}, {"HIP_FATBIN_LOG", "info"}});
-    const Outcome outcome = run(on_stack(stack, command, {.environment = environment}));
-    EXPECT_TRUE(outcome.ok()) << outcome;
-    EXPECT_THAT(outcome.err, HasSubstr("hip-fatbin: using the hsa backend"));
-    EXPECT_THAT(read_file(run_folder / "trace"), HasSubstr("dispatch gpu=0"));
-    return outcome.out;
+  static std::string output_on_gpu(Stack stack, const Command& command, Environment environment = {}) {
+    environment["SIM_GPUS"] = GetParam();
+    return run_on_gpu(stack, command, {.environment = environment}).out;
   }
 
   TempDir folder_;

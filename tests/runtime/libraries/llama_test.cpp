@@ -5,6 +5,7 @@
 #include <set>
 
 #include "runtime/base/text.h"
+#include "tests/runtime/libraries/on_gpu.h"
 #include "tests/runtime/libraries/tiny_model.h"
 #include "tests/support/stacks.h"
 
@@ -16,16 +17,14 @@ class Llama : public ::testing::Test {
   void SetUp() override {
     REQUIRE_STACK(Stack::llama);
     // Its folder of backends is compiled in, but it looks in the current one too.
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(libraries_ / "ggml")) {
-      const Path name = entry.path().filename();
-      if (name == "libggml-hip.so" || name == "libggml-cpu-x64.so") create_symlink(entry.path(), folder_ / name);
-    }
+    for (const char* name : {"libggml-hip.so", "libggml-cpu-x64.so"})
+      create_symlink(ggml_backend(name), folder_ / name);
   }
 
   Outcome run_program(const Command& command) const {
-    const Path tensile = std::filesystem::directory_iterator(libraries_ / "rocblas")->path() / "library";
-    const Environment environment = {
-        {"HIP_FATBIN_LOG", "info"}, {"ROCBLAS_TENSILE_LIBPATH", tensile}, {"GGML_NO_BACKTRACE", "1"}};
+    const Environment environment = {{"HIP_FATBIN_LOG", "info"},
+                                     {"ROCBLAS_TENSILE_LIBPATH", tensile_folder(libraries_)},
+                                     {"GGML_NO_BACKTRACE", "1"}};
     return run(on_stack(Stack::llama, command, {.environment = environment, .libraries = {libraries_ / "llama"}}),
                {.directory = folder_.path(), .time_limit = std::chrono::minutes(5)});
   }

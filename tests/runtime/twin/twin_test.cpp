@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 #include "runtime/base/text.h"
 #include "tests/runtime/twin/allowances.h"
 #include "tests/runtime/twin/answers.h"
+#include "tests/support/exports.h"
 #include "tests/support/stacks.h"
 
 namespace hfb::test {
@@ -21,11 +21,8 @@ using ::testing::IsEmpty;
 std::vector<std::string> calls_without_probes(const Answers& answers) {
   const std::string amds = must_run({"nm", "--dynamic", "--defined-only", amd_hip_library(Stack::rocr_7_2)});
   std::vector<std::string> missing;
-  std::istringstream exports(read_file(source_path("runtime/hip/exports.txt")));
-  for (std::string line; std::getline(exports, line);) {
-    std::string release, works, name;
-    std::istringstream(line) >> release >> works >> name;
-    if (works != "yes" || amds.find(concat(' ', name, '@')) == std::string::npos) continue;
+  for (const auto& [name, node] : working_calls()) {
+    if (amds.find(concat(' ', name, '@')) == std::string::npos) continue;
     const auto next = answers.lower_bound(name + ':');
     if (next == answers.end() || !next->first.starts_with(name + ':')) missing.push_back(name);
   }
