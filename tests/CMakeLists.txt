@@ -3,10 +3,11 @@ include(GoogleTest)
 
 add_subdirectory(support)
 
-# hfb_add_test(NAME SOURCES file... [LIBRARIES target...] [DEPENDS target...] [FULL])
+# hfb_add_test(NAME SOURCES file... [LIBRARIES target...] [DEPENDS target...] [FULL | PROGRAMS])
 # Only `./dev test --full` runs the tests of a FULL program, or those of any suite whose name starts with Full.
+# Only `./dev programs` runs those of a PROGRAMS one.
 function(hfb_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg FULL "" "SOURCES;LIBRARIES;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FULL;PROGRAMS" "" "SOURCES;LIBRARIES;DEPENDS")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} hfb_test_support GTest::gtest_main)
   if(arg_DEPENDS)
@@ -15,6 +16,8 @@ function(hfb_add_test name)
   set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
   if(arg_FULL)
     gtest_discover_tests(${name} ${discovery} PROPERTIES LABELS full TIMEOUT 2400)
+  elseif(arg_PROGRAMS)
+    gtest_discover_tests(${name} ${discovery} PROPERTIES LABELS programs TIMEOUT 2400)
   else()
     gtest_discover_tests(${name} ${discovery} TEST_FILTER "-Full*" PROPERTIES LABELS quick TIMEOUT 900)
     # ROCr spins while the simulator works, so the long runs are many times slower with a neighbour.
