@@ -13,9 +13,11 @@ set(cases
   cases/api_memory.hip
   cases/api_memory_kinds.hip
   cases/api_modules.hip
+  cases/api_optional.hip
   cases/api_pools.hip
   cases/api_streams.hip
   cases/api_volumes.hip
+  cases/api_words.hip
   cases/assert.hip
   cases/atomics.hip
   cases/cooperation.hip

@@ -451,4 +451,26 @@ DEVICE_CASE(Graphs, UserObjectLastsUntilTheLastLaunchIsDone) {
   CHECK_EQ(seen.load(), 1);
 }
 
+// Its packets and their arguments are more than a hardware queue holds at once.
+DEVICE_CASE(Graphs, LongChainOfKernelsCopiesAndFillsRunsInOrderAgainAndAgain) {
+  constexpr int kRounds = 400;
+  const Buffer<int> number(1), log(kRounds);
+  const hipStream_t stream = make_stream();
+  CHECK_OK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+  for (int round = 0; round < kRounds; ++round) {
+    CHECK_OK(hipMemsetD32Async(number, round, 1, stream));
+    append_digit<<<1, 1, 0, stream>>>(number, round % 10);
+    CHECK_OK(hipMemcpyAsync(log + round, number, sizeof(int), hipMemcpyDeviceToDevice, stream));
+  }
+  hipGraph_t graph = nullptr;
+  hipGraphExec_t exec = nullptr;
+  CHECK_OK(hipStreamEndCapture(stream, &graph));
+  CHECK_OK(hipGraphInstantiateWithFlags(&exec, graph, 0));
+  for (int launch = 0; launch < 2; ++launch) {
+    CHECK_OK(hipMemsetAsync(log, 0, log.bytes(), stream));
+    CHECK_OK(hipGraphLaunch(exec, stream));
+    check_each(log.read(), [](int round) { return round * 10 + round % 10; });
+  }
+}
+
 }  // namespace hfb::device_test

@@ -180,4 +180,43 @@ DEVICE_CASE(Kernels, AttributesAndOccupancyFollowTheSharedMemory) {
   CHECK_STATUS(hipGetLastError(), hipErrorInvalidConfiguration);
 }
 
+DEVICE_CASE(Modules, LibraryKeepsItsOwnImageAndItsKernelsLaunchLikeAnyOther) {
+  std::vector<char> image = own_image();
+  hipLibrary_t library = nullptr, owner = nullptr;
+  CHECK_OK(hipLibraryLoadData(&library, image.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+  std::fill(image.begin(), image.end(), 0);
+  hipKernel_t sum = nullptr;
+  CHECK_STATUS(hipLibraryGetKernel(&sum, library, "module_absent"), hipErrorNotFound);
+  CHECK_OK(hipLibraryGetKernel(&sum, library, "module_sum"));
+  CHECK_OK(hipKernelGetLibrary(&owner, sum));
+  CHECK(owner == library);
+
+  unsigned count = 0;
+  CHECK_OK(hipLibraryGetKernelCount(&count, library));
+  std::vector<hipKernel_t> kernels(count);
+  CHECK_OK(hipLibraryEnumerateKernels(kernels.data(), count, library));
+  std::string names;
+  for (const hipKernel_t kernel : kernels) {
+    const char* name = nullptr;
+    CHECK_OK(hipKernelGetName(&name, kernel));
+    names += name + std::string(kernel == sum ? "! " : " ");
+  }
+  CHECK_EQ(names, "module_fill module_sum! module_tile ");
+
+  for (const int second : {2, 3}) {
+    {
+      const Buffer<int> out(1);
+      int* pointer = out;
+      int first = 40, other = second;
+      void* arguments[] = {&pointer, &first, &other};
+      CHECK_OK(hipModuleLaunchKernel(reinterpret_cast<hipFunction_t>(sum), 1, 1, 1, 1, 1, 1, 0, nullptr, arguments,
+                                     nullptr));
+      CHECK_EQ(out.read()[0], 40 + second);
+    }
+    CHECK_OK(hipDeviceReset());  // which a library outlasts
+  }
+  CHECK_OK(hipLibraryUnload(library));
+  CHECK_STATUS(hipLaunchKernel(sum, 1, 1, nullptr, 0, nullptr), hipErrorInvalidHandle);
+}
+
 }  // namespace hfb::device_test

@@ -94,6 +94,47 @@ void tall_grid() {
   must(hipDeviceSynchronize());
 }
 
+// Two streams with one mask, and when they are gone a third with another.
+void masks() {
+  const uint32_t first[] = {0b101, 0b10}, second = 0b1000;
+  hipStream_t streams[2];
+  for (hipStream_t& stream : streams) must(hipExtStreamCreateWithCUMask(&stream, 2, first));
+  for (const hipStream_t stream : streams) must(hipStreamDestroy(stream));
+  must(hipExtStreamCreateWithCUMask(&streams[0], 1, &second));
+}
+
+void graph() {
+  int* total = zero();
+  hipStream_t stream;
+  hipGraph_t graph;
+  hipGraphExec_t exec;
+  must(hipStreamCreate(&stream));
+  must(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+  must(hipMemsetD32Async(total, 1000, 1, stream));
+  for (int step = 0; step < 100; ++step) add<<<1, 1, 0, stream>>>(total, 1);
+  must(hipStreamEndCapture(stream, &graph));
+  must(hipGraphInstantiateWithFlags(&exec, graph, 0));
+  must(hipGraphLaunch(exec, stream));
+  must(hipStreamSynchronize(stream));
+  std::printf("%d\n", *total);
+}
+
+// Of one size each, so that the trace tells them apart.
+void long_copies() {
+  constexpr size_t kSize = 3 << 20;
+  char *device = nullptr, *pinned = nullptr;
+  must(hipMalloc(&device, kSize));
+  must(hipHostMalloc(&pinned, kSize));
+  const std::string pageable(kSize, 'p');
+  must(hipMemcpy(device, pageable.data(), kSize, hipMemcpyHostToDevice));
+  must(hipMemcpyAsync(pinned, device, kSize / 2, hipMemcpyDeviceToHost));
+  must(hipMemcpyAsync(pinned, device, kSize / 3, hipMemcpyDeviceToHost));
+  add<<<1, 1>>>(reinterpret_cast<int*>(device), 1);
+  must(hipMemcpyAsync(pinned, device, kSize / 4, hipMemcpyDeviceToHost));
+  must(hipDeviceSynchronize());
+  std::printf("%.2s\n", pinned);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -102,6 +143,9 @@ int main(int argc, char** argv) {
   if (what == "unset-coarse-grain") unset_coarse_grain();
   if (what == "priorities") priorities();
   if (what == "two-runs") two_runs();
+  if (what == "masks") masks();
+  if (what == "graph") graph();
+  if (what == "long-copies") long_copies();
   if (what == "limits") limits();
   if (what == "tall-grid") tall_grid();
   std::puts("done");

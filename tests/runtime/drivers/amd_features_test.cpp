@@ -70,6 +70,34 @@ TEST_F(AmdFeatures, DeviceMemoryHasTheCoherenceThatWasAskedFor) {
   EXPECT_THAT(allocation("device", hipDeviceMallocContiguous), AllOf(in_vram, HasSubstr("contiguous")));
 }
 
+TEST_F(AmdFeatures, MaskReachesTheDriverAndItsQueueIsSharedAndReused) {
+  using testing::EndsWith;
+  const Traced run = use({"masks"});
+  const std::vector<std::string> masks = run.lines_with("queue mask");
+  ASSERT_THAT(masks, ElementsAre(EndsWith(" units=0,2,33"), EndsWith(" units=3"))) << run.outcome;
+  EXPECT_EQ(split(masks[0], ' ')[2], split(masks[1], ' ')[2]);
+  // A block of RDNA runs on two compute units.
+  EXPECT_THAT(use({"masks"}, {{"SIM_GPUS", "gfx1201"}}).lines_with("queue mask"),
+              ElementsAre(EndsWith(" units=0,1,4,5"), EndsWith(" units=6,7")));
+}
+
+TEST_F(AmdFeatures, GraphIsLaunchedWithOneDoorbell) {
+  const Traced run = use({"graph"});
+  EXPECT_THAT(run.outcome, Says("1100\ndone\n"));
+  const std::string queue(split(run.lines_with("kernel=__hfb_fill address").at(0), ' ')[1]);
+  EXPECT_THAT(run.lines_with(concat("doorbell ", queue, ' ')), ElementsAre(testing::EndsWith("value=101")));
+}
+
+TEST_F(AmdFeatures, LongCopyGoesWholeToAnEngineUnlessItWouldWaitThereForAKernel) {
+  const Traced run = use({"long-copies"});
+  EXPECT_THAT(run.outcome, Says("qp\ndone\n"));
+  std::vector<std::string> copies = run.lines_with("engine copy");
+  std::erase_if(copies, [](const std::string& line) { return line.size() < std::size("engine copy bytes=99999"); });
+  EXPECT_THAT(copies, ElementsAre(concat("engine copy bytes=", 3 << 20), concat("engine copy bytes=", 3 << 19),
+                                  concat("engine copy bytes=", 1 << 20)));
+  EXPECT_THAT(run.lines_with("dispatch gpu=0 kernel=__hfb_copy"), SizeIs(1));
+}
+
 TEST_F(AmdFeatures, MemoryThatAnOldRocrLacksIsRefusedWithTheRemedy) {
   const auto refused = HasSubstr("hipErrorNotSupported");
   EXPECT_THAT(allocation("device", hipDeviceMallocFinegrained, {}, Stack::rocr_5_2),

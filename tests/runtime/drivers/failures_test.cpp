@@ -25,6 +25,7 @@ struct Driver {
   Names functions;  // all that can fail
   Failure exhaustion;
   Failure other;
+  std::vector<std::string> scenarios = {"streams", "copies", "rows", "peers", "kernels", "graph", "refusal", "advice"};
 };
 
 template <class Result, class... Arguments>
@@ -44,6 +45,9 @@ Driver rocr() {
 #define HFB_ADD(name) \
   if (std::is_same_v<decltype(result_of(hsa_##name)), hsa_status_t>) driver.functions.insert("hsa_" #name);
   HFB_HSA_FUNCTIONS(HFB_ADD)
+#define HFB_ADD_NEWER(name, ...) driver.functions.insert("hsa_" #name);
+  HFB_HSA_NEWER_FUNCTIONS(HFB_ADD_NEWER)
+  driver.scenarios.insert(driver.scenarios.end(), {"special_streams", "sharing"});
   return driver;
 }
 
@@ -79,10 +83,12 @@ struct Record {
 // Functions that make and destroy one kind of object start alike.
 void count_objects(const std::string& function, const std::string& effect, std::map<std::string, int>& held) {
   if (function == "zeModuleCreate" && effect != "skipped") ++held["zeModuleBuildLog"];
-  if (effect != "done") return;
+  if (effect != "done" || function == "hsa_amd_ipc_memory_create") return;  // which only names memory
+  if (function == "hsa_amd_vmem_import_shareable_handle") ++held["hsa_amd_vmem_handle"];
   static const std::map<std::string, int> kVerbs = {
-      {"_create", 1}, {"_destroy", -1},   {"_allocate", 1}, {"_free", -1},   {"_lock", 1}, {"_unlock", -1},
-      {"_init", 1},   {"_shut_down", -1}, {"Create", 1},    {"Destroy", -1}, {"Alloc", 1}, {"Free", -1}};
+      {"_create", 1},  {"_destroy", -1},   {"_allocate", 1}, {"_free", -1},   {"_lock", 1},   {"_unlock", -1},
+      {"_init", 1},    {"_shut_down", -1}, {"Create", 1},    {"Destroy", -1}, {"Alloc", 1},   {"Free", -1},
+      {"_reserve", 1}, {"_release", -1},   {"_map", 1},      {"_unmap", -1},  {"_attach", 1}, {"_detach", -1}};
   for (const auto& [verb, change] : kVerbs) {
     if (const std::size_t at = function.find(verb); at != std::string::npos) held[function.substr(0, at)] += change;
   }
@@ -145,7 +151,7 @@ class Sweep {
 
   void run() {
     std::vector<Trial> trials;
-    for (const char* scenario : {"streams", "copies", "peers", "kernels", "refusal", "advice"}) {
+    for (const std::string& scenario : driver_.scenarios) {
       const Record& clean = clean_[scenario] = perform(driver_, {scenario});
       ASSERT_THAT(clean.outcome, Says("done\n"));
       for (const auto& [function, site] : clean.calls) {

@@ -255,6 +255,100 @@ void kernels() {
   TRY(hipModuleUnload(module));
 }
 
+// In two dimensions, with the last copy between two GPUs. They are each other's peers only if the machine allows it.
+void rows() {
+  constexpr size_t kRows = 40, kPitch = 4 * sizeof(int);
+  std::vector<int> ramp(4 * kRows), back(4 * kRows);
+  std::iota(ramp.begin(), ramp.end(), 0);
+  int *first = device_ints(4 * kRows), count = 0;
+  TRY(hipGetDeviceCount(&count));
+  TRY(hipSetDevice(count - 1));
+  int* second = device_ints(4 * kRows);
+  TRY(hipSetDevice(0));
+  TRY(hipMemcpy2D(first, kPitch, &ramp[1], kPitch, 2 * sizeof(int), kRows, hipMemcpyHostToDevice));
+  TRY(hipMemsetD2D32(first + 2, kPitch, 7, 2, kRows));
+  TRY(hipMemsetD2D32(second, kPitch, 9, 1, kRows));
+  TRY(hipMemcpy2D(second + 1, kPitch, first, kPitch, 3 * sizeof(int), kRows, hipMemcpyDeviceToDevice));
+  TRY(hipMemcpy(back.data(), second, kRows * kPitch, hipMemcpyDeviceToHost));
+  for (int i = 0; i < static_cast<int>(back.size()); ++i) CHECK(back[i] == (i % 4 == 0 ? 9 : i % 4 == 3 ? 7 : i));
+  TRY(hipFree(second));
+}
+
+void graph() {
+  int* total = device_ints(1);
+  hipStream_t stream = nullptr;
+  hipGraph_t graph = nullptr;
+  hipGraphExec_t exec = nullptr;
+  TRY(hipStreamCreate(&stream));
+  TRY(hipStreamBeginCapture(stream, hipStreamCaptureModeRelaxed));
+  TRY(hipMemsetD32Async(total, 5, 1, stream));
+  TRY(launch(add, 1, stream, total, 2));
+  TRY(hipStreamEndCapture(stream, &graph));
+  TRY(hipGraphInstantiateWithFlags(&exec, graph, 0));
+  TRY(hipGraphLaunch(exec, stream));
+  TRY(hipStreamSynchronize(stream));
+  CHECK(read(total) == 7);
+  TRY(hipGraphExecDestroy(exec));
+  TRY(hipGraphDestroy(graph));
+}
+
+// What only an AMD GPU can do to a stream.
+void special_streams() {
+  int *total = device_ints(1), amount = 3;
+  const uint32_t mask = 1;
+  hipStream_t stream = nullptr;
+  void* arguments[] = {&total, &amount};
+  TRY(hipExtStreamCreateWithCUMask(&stream, 1, &mask));
+  TRY(hipStreamWriteValue32(stream, total, 4, 0));
+  TRY(hipStreamWaitValue32(stream, total, 4, hipStreamWaitValueEq));
+  TRY(hipLaunchCooperativeKernel(add, 1, 1, arguments, sizeof(int), stream));
+  TRY(hipStreamSynchronize(stream));
+  CHECK(read(total) == 7);
+  uint32_t kind = 0, hops = 0;
+  TRY(hipExtGetLinkTypeAndHopCount(0, 1, &kind, &hops));
+  CHECK(hops > 0);
+}
+
+// The process plays both parts.
+void sharing() {
+  constexpr size_t kSize = 1 << 16;
+  constexpr hipMemAllocationHandleType kType = hipMemHandleTypePosixFileDescriptor;
+  const hipMemAllocationProp properties{
+      hipMemAllocationTypePinned, {kType}, {hipMemLocationTypeDevice, 0}, nullptr, {}};
+  const hipMemAccessDesc access{properties.location, hipMemAccessFlagsProtReadWrite};
+  hipMemGenericAllocationHandle_t made = nullptr, opened = nullptr;
+  int descriptor = -1;
+  void* range = nullptr;
+  TRY(hipMemCreate(&made, kSize, &properties, 0));
+  TRY(hipMemExportToShareableHandle(&descriptor, made, kType, 0));
+  TRY(hipMemImportFromShareableHandle(&opened, &descriptor, kType));
+  TRY(hipMemAddressReserve(&range, kSize, 0, nullptr, 0));
+  TRY(hipMemMap(range, kSize, 0, opened, 0));
+  TRY(hipMemSetAccess(range, kSize, &access, 1));
+  TRY(hipMemsetD32(range, 6, 1));
+  CHECK(read(static_cast<int*>(range)) == 6);
+  TRY(hipMemUnmap(range, kSize));
+  TRY(hipMemAddressFree(range, kSize));
+  for (const auto handle : {made, opened}) TRY(hipMemRelease(handle));
+
+  int* memory = device_ints(kMany);
+  hipIpcMemHandle_t handle;
+  TRY(hipMemsetD32(memory, 8, 1));
+  TRY(hipDeviceSynchronize());
+  TRY(hipIpcGetMemHandle(&handle, memory));
+  constexpr size_t kProcessField = 48;
+  handle.reserved[kProcessField] ^= 1;
+  TRY(hipIpcOpenMemHandle(&range, handle, hipIpcMemLazyEnablePeerAccess));
+  CHECK(read(static_cast<int*>(range)) == 8);
+  TRY(hipIpcCloseMemHandle(range));
+
+  int is_read_mostly = 0;
+  TRY(hipMallocManaged(&range, kSize));
+  TRY(hipMemAdvise(range, kSize, hipMemAdviseSetReadMostly, 0));
+  TRY(hipMemRangeGetAttribute(&is_read_mostly, sizeof(int), hipMemRangeAttributeReadMostly, range, kSize));
+  CHECK(is_read_mostly == 1);
+}
+
 void advice() {
   int* total = nullptr;
   TRY(hipMallocManaged(&total, kManyBytes));
@@ -362,6 +456,10 @@ int main(int argc, char** argv) {
                                                        SCENARIO(full_memory),
                                                        SCENARIO(properties),
                                                        SCENARIO(advice),
+                                                       SCENARIO(rows),
+                                                       SCENARIO(graph),
+                                                       SCENARIO(special_streams),
+                                                       SCENARIO(sharing),
                                                        SCENARIO(registered_memory),
                                                        SCENARIO(complaint_elsewhere)};
   CHECK(argc == 2 && scenarios.count(argv[1]) == 1);

@@ -43,6 +43,18 @@ TEST_P(RocmLibrary, Rocrand7EnginesEqualTheirHostCode) {
             "normal: 4096 of 4096 agree\n");
 }
 
+// gfx942 counts the blocks in memory, and the others at the hardware's barrier.
+TEST_P(RocmLibrary, CooperativeGroupsSynchroniseOneGridAndTwo) {
+  REQUIRE_STACK(Stack::rocr_7_2);
+  const Path program =
+      build_for_stack(Stack::rocr_7_2, "tests/runtime/libraries/cooperative_groups.hip", {}, folder_, GetParam());
+  const Environment machine = {{"SIM_GPUS", concat(GetParam(), ',', GetParam())}};
+  EXPECT_EQ(run_on_gpu(Stack::rocr_7_2, {program}, {.environment = machine}).out,
+            "one grid: 12800 of 12800 agree\n"
+            "one grid: 896 of 896 agree\n"
+            "two grids: 1152 of 1152 agree\n");
+}
+
 // rocFFT compiles its kernels as it runs, through the hiprtc functions of libamdhip64.so.6.
 TEST_P(RocmLibrary, Rocfft6EqualsAPlainDft) {
   REQUIRE_STACK(Stack::rocr_6_4);

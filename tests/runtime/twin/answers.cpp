@@ -9,8 +9,9 @@
 namespace hfb::test {
 namespace {
 
-constexpr std::array kGroups = {"devices",  "properties", "memory",  "transfers", "streams", "volumes",     "pools",
-                                "captures", "graphs",     "kernels", "launches",  "waits",   "registration"};
+constexpr std::array kGroups = {"devices",  "properties", "memory",       "transfers", "streams",
+                                "volumes",  "pools",      "captures",     "graphs",    "kernels",
+                                "launches", "waits",      "registration", "sharing",   "extensions"};
 
 // So that the probes cannot miss one.
 std::string list_attributes(const std::string& header) {
@@ -81,6 +82,26 @@ Answers ProbeProgram::ask(Hip runtime, const std::string& gpu) {
   ask_group(runtime, "packets", machine, answers);
   answers.merge(read_packets(read_file(trace), read_file(folder_ / "kernels.co"), gpu));
   return answers;
+}
+
+// Each transfer stands between two kernels that mark it, and its answer is its place in that order.
+std::map<std::string, std::size_t> ProbeProgram::count_commands(Hip runtime, const std::string& gpu) {
+  const Path trace = folder_ / "trace";
+  std::filesystem::remove(trace);
+  Answers places;
+  ask_group(runtime, "commands",
+            {{"SIM_GPUS", gpu}, {"SIM_EXECUTE", "0"}, {"SIM_TRACE", trace}, {"SIM_TRACE_PACKETS", "1"}}, places);
+  std::vector<std::size_t> counts;
+  bool is_inside = false;
+  const std::string text = read_file(trace);
+  for (const std::string_view line : split(text, '\n')) {
+    if (line.starts_with("dispatch gpu=0 kernel=plain ")) counts.emplace_back(), is_inside = true;
+    if (line.starts_with("dispatch gpu=0 kernel=bounded ")) is_inside = false;
+    if (is_inside && (line.starts_with("packet ") || line.starts_with("engine "))) ++counts.back();
+  }
+  std::map<std::string, std::size_t> by_name;
+  for (const auto& [name, place] : places) by_name[name] = counts.at(std::stoul(place));
+  return by_name;
 }
 
 }  // namespace hfb::test

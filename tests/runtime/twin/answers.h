@@ -21,6 +21,9 @@ class ProbeProgram {
   // A probe that ends the process is answered with kCrashes, and is not tried again on that runtime.
   Answers ask(Hip runtime, const std::string& gpu);
 
+  // The packets and engine commands that each kind of copy or fill takes, with those of a kernel and a wait.
+  std::map<std::string, std::size_t> count_commands(Hip runtime, const std::string& gpu);
+
   static Path compiler();
 
  private:

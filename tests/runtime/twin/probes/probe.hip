@@ -138,7 +138,8 @@ int main(int count, char** arguments) {
       {"transfers", probe_transfers},       {"streams", probe_streams},       {"kernels", probe_kernels},
       {"launches", probe_launches},         {"packets", probe_packets},       {"waits", probe_waits},
       {"registration", probe_registration}, {"volumes", probe_volumes},       {"pools", probe_pools},
-      {"captures", probe_captures},         {"graphs", probe_graphs},
+      {"captures", probe_captures},         {"graphs", probe_graphs},         {"sharing", probe_sharing},
+      {"extensions", probe_extensions},     {"commands", probe_commands},
   };
   if (count < 3) return 2;
   module_path = arguments[1];
