@@ -43,6 +43,7 @@ add_library(hfb_hsa STATIC
   ring.cpp
   signal.cpp
   staging.cpp
+  textures.cpp
   topology.cpp
   transfer.cpp
   virtual_memory.cpp)

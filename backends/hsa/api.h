@@ -3,6 +3,7 @@
 
 #include <hsa/hsa.h>
 #include <hsa/hsa_ext_amd.h>
+#include <hsa/hsa_ext_image.h>
 
 #include <utility>
 #include <vector>
@@ -39,6 +40,10 @@
   X(executable_get_symbol_by_name)         \
   X(executable_iterate_agent_symbols)      \
   X(executable_symbol_get_info)            \
+  X(ext_image_create_with_layout)          \
+  X(ext_image_destroy)                     \
+  X(ext_sampler_create)                    \
+  X(ext_sampler_destroy)                   \
   X(amd_agent_iterate_memory_pools)        \
   X(amd_agent_memory_pool_get_info)        \
   X(amd_agents_allow_access)               \

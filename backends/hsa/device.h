@@ -6,6 +6,7 @@
 #include "backends/hsa/builtin/builtin_kernels.h"
 #include "backends/hsa/ring.h"
 #include "backends/hsa/staging.h"
+#include "backends/hsa/textures.h"
 
 namespace hfb::hsa {
 
@@ -28,6 +29,7 @@ class HsaDevice final : public Device {
   Result<std::unique_ptr<Memory>> attach(const SharedMemoryName& name, std::size_t size) override;
   Status write_now(MutableBytes to, Bytes from) override;
   bool knows(const void* address) override;
+  Textures* textures() override { return info().texture_limits.side > 0 ? &textures_ : nullptr; }
   std::optional<std::uint64_t> free_memory() override;
   Result<bool> can_access(const Device& owner) override;
   Status map_peer_memory(Memory& memory) override;
@@ -81,6 +83,7 @@ class HsaDevice final : public Device {
   StagingPool staging_;
   DeviceHeap heap_;
   std::unique_ptr<VirtualMemory> virtual_memory_;
+  HsaTextures textures_{gpu_.agent};
 
   std::mutex mutex_;
   const std::size_t rings_per_priority_;

@@ -6,6 +6,7 @@
 
 #include "backends/hsa/builtin/builtin_kernels.h"
 #include "backends/hsa/newer_rocr.h"
+#include "backends/hsa/textures.h"
 #include "runtime/base/bytes.h"
 
 namespace hfb::hsa {
@@ -168,6 +169,11 @@ void read_limits(AgentQuery& ask, hsa_agent_t agent, const AmdHardware& chip, De
   info.memory_bus_width = number(HSA_AMD_AGENT_INFO_MEMORY_WIDTH);
   info.l2_cache_size = ask.of<std::array<std::uint32_t, 4>>(agent, HSA_AGENT_INFO_CACHE_SIZE)[1];
   info.has_doubles = true;
+  // ROCr can be built without images, and gfx942 and later CDNA chips have none.
+  const auto extensions = ask.of<std::array<std::uint8_t, 128>>(agent, HSA_AGENT_INFO_EXTENSIONS);
+  if ((extensions[0] >> HSA_EXTENSION_IMAGES & 1) != 0 && number(HSA_EXT_AGENT_INFO_MAX_IMAGE_RORW_HANDLES) > 0) {
+    info.texture_limits = texture_limits_of(info.targets.accepted.front().processor);
+  }
 }
 
 // ROCr sums a path up in its first entry.

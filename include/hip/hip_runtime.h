@@ -2,6 +2,7 @@
 #ifndef HIP_HIP_RUNTIME_H
 #define HIP_HIP_RUNTIME_H
 
+#include "channel_descriptor.h"
 #include "detail/keywords.h"
 #include "hip_runtime_api.h"
 

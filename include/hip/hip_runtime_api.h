@@ -11,6 +11,7 @@
 #include "detail/platform.h"
 #include "detail/sharing_types.h"
 #include "detail/stream_types.h"
+#include "detail/texture_types.h"
 #include "hip_version.h"
 
 #ifdef __cplusplus
@@ -361,6 +362,7 @@ hipError_t hipIpcGetEventHandle(hipIpcEventHandle_t* __handle, hipEvent_t __even
 hipError_t hipIpcOpenEventHandle(hipEvent_t* __event, hipIpcEventHandle_t __handle);
 
 #include "detail/graph_calls.h"
+#include "detail/texture_calls.h"
 
 #ifndef _WIN32
 #pragma GCC visibility pop

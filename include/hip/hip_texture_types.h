@@ -1,1 +1,7 @@
-#error "hip-fatbin has no <hip/hip_texture_types.h>, and AMD's does not work with its headers"
+/* The types that the host uses for textures. */
+#ifndef HIP_HIP_TEXTURE_TYPES_H
+#define HIP_HIP_TEXTURE_TYPES_H
+
+#include "channel_descriptor.h"
+
+#endif

@@ -1,1 +1,7 @@
-#error "hip-fatbin has no <hip/surface_types.h>, and AMD's does not work with its headers"
+/* The types that the host uses for surfaces. */
+#ifndef HIP_SURFACE_TYPES_H
+#define HIP_SURFACE_TYPES_H
+
+#include "channel_descriptor.h"
+
+#endif

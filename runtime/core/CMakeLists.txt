@@ -23,6 +23,10 @@ add_library(hfb_core OBJECT
   sharing/reservations.cpp
   sharing/shared_event.cpp
   stream.cpp
+  texture/array.cpp
+  texture/formats.cpp
+  texture/tables.cpp
+  texture/texture.cpp
   thread_state_${HFB_OS}.cpp
   words.cpp)
 target_link_libraries(hfb_core PUBLIC hfb_registry)

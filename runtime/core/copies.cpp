@@ -177,7 +177,6 @@ Result<Region> region_at(const hipPitchedPtr& pointer, hipPos position, Shape sh
 
 Result<Copy> copy_in_3d(const hipMemcpy3DParms* parameters) {
   HFB_CHECK(require(parameters, "the parameters are null"));
-  HFB_CHECK(require(!parameters->srcArray && !parameters->dstArray, "there are no arrays, so both must be null"));
   const Shape shape{parameters->extent.width, parameters->extent.height, parameters->extent.depth};
   HFB_TRY(const Region to, region_at(parameters->dstPtr, parameters->dstPos, shape));
   HFB_TRY(const Region from, region_at(parameters->srcPtr, parameters->srcPos, shape));

@@ -72,6 +72,7 @@ constexpr SpecialCode kSpecialCodes[] = {
 
     {"hipModuleOccupancy", Errc::null_kernel, hipErrorInvalidValue},
     {"hipFuncGetAttributes", Errc::unknown_kernel, hipErrorInvalidSymbol},
+    {"hipTexRefSet", Errc::unknown_variable, hipErrorNotFound},
     {"hipCtxCreate", Errc::invalid_device, hipErrorInvalidValue},
     {"hipMemset", Errc::invalid_pitch, hipErrorInvalidValue},
     {"MemsetNode", Errc::invalid_pitch, hipErrorInvalidValue},

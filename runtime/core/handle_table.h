@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -34,8 +35,10 @@ class HandleTable {
   explicit HandleTable(std::string_view kind, Errc stale = Errc::stale_handle, Errc foreign = Errc::invalid_handle)
       : kind_(kind), stale_(stale), foreign_(foreign) {}
 
-  Handle add(std::shared_ptr<Object> object) {
-    const auto handle = new_handle<Handle>();
+  Handle add(std::shared_ptr<Object> object) { return add_as(new_handle<Handle>(), std::move(object)); }
+
+  // For a handle that has to be an address, which the object must own.
+  Handle add_as(Handle handle, std::shared_ptr<Object> object) {
     const std::lock_guard lock(mutex_);
     objects_.emplace(handle, std::move(object));
     return handle;

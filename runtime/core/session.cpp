@@ -215,6 +215,7 @@ Status Session::reset(Context& context) {
   for (const auto& library : libraries.all()) library->unload_from(device);
   registry().reset(device);
   attachments.close_all(device);
+  textures.forget(device);
   for (const Allocation& allocation : allocations.owned_by(device)) HFB_CHECK(release(allocation));
   for (const auto& other : contexts_) {
     other->remove_peer(device);

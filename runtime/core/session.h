@@ -8,6 +8,7 @@
 #include "runtime/core/handle_table.h"
 #include "runtime/core/sharing/attachments.h"
 #include "runtime/core/sharing/reservations.h"
+#include "runtime/core/texture/tables.h"
 #include "runtime/device/platform.h"
 #include "runtime/registry/loaded_binary.h"
 
@@ -107,6 +108,7 @@ class Session {
   HandleTable<hipMemPool_t, MemoryPool> pools{"memory pool", Errc::invalid_argument, Errc::invalid_argument};
   HandleTable<hipGraphExec_t, GraphExec> graph_execs{"graph that can be launched", Errc::invalid_argument,
                                                      Errc::invalid_argument};
+  TextureTables textures;
   Graphs graphs;
   Captures captures{graphs};
 

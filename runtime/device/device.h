@@ -101,6 +101,9 @@ class Device {
   // Whether the driver has mapped this address for a device, perhaps at the program's own request.
   virtual bool knows(const void* /*address*/) { return false; }
 
+  // Null if the device has no texture units.
+  virtual Textures* textures() { return nullptr; }
+
   // Absent if the driver does not tell.
   virtual std::optional<std::uint64_t> free_memory() { return std::nullopt; }
 

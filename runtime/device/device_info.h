@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/device/textures.h"
 #include "runtime/format/target_id.h"
 
 namespace hfb {
@@ -68,6 +69,8 @@ struct DeviceInfo {
   bool uses_pageable_memory = false;        // kernels can be given any host memory
   bool has_virtual_memory = false;
   bool shares_with_processes = false;  // its own memory
+
+  TextureLimits texture_limits;
 
   std::uint32_t pci_domain = 0;
   std::uint32_t pci_bus = 0;

@@ -30,6 +30,12 @@ add_library(hfb_hip OBJECT
   registration.cpp
   stream.cpp
   symbols.cpp
+  texture/array_copies.cpp
+  texture/arrays.cpp
+  texture/driver_forms.cpp
+  texture/objects.cpp
+  texture/reference_settings.cpp
+  texture/references.cpp
   unsupported.cpp
   virtual_memory.cpp
   words.cpp)

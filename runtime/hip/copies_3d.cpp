@@ -10,7 +10,7 @@ namespace {
 
 hipError_t copy_3d(const char* call, const hipMemcpy3DParms* parameters, Schedule schedule) {
   return entry(call, [&](Session& session) -> Status {
-    HFB_TRY(const Copy copy, copy_in_3d(parameters));
+    HFB_TRY(const Copy copy, copy_in_3d(session, parameters));
     return transfer(session, copy, schedule);
   });
 }
@@ -40,12 +40,16 @@ struct Hip5Memcpy3D {
 };
 
 // A pitch or a height of 0 means that the rows or slices adjoin.
-Result<Region> end_of_copy(hipMemoryType type, const void* host, hipDeviceptr_t device, hipPos position,
-                           std::size_t pitch, std::size_t height, Shape shape) {
+Result<Region> end_of_copy(Session& session, hipMemoryType type, const void* host, hipDeviceptr_t device,
+                           hipArray_t handle, hipPos position, std::size_t pitch, std::size_t height, Shape shape) {
   constexpr std::array kInHip5 = {hipMemoryTypeHost, hipMemoryTypeDevice, hipMemoryTypeArray, hipMemoryTypeUnified};
   if (release() == Release::v5 && type < kInHip5.size()) type = kInHip5.at(type);
+  if (type == hipMemoryTypeArray) {
+    HFB_TRY(const auto array, array_argument(session, handle));
+    return array->region(position, shape);
+  }
   HFB_CHECK(require(type == hipMemoryTypeHost || type == hipMemoryTypeDevice || type == hipMemoryTypeUnified,
-                    "the memory's type must be host, device or unified"));
+                    "the memory's type must be host, device, array or unified"));
   void* start = type == hipMemoryTypeHost ? const_cast<void*>(host) : device;
   // Unlike in hipMemcpy3D, the first byte may lie anywhere in its row.
   HFB_TRY(Region region,
@@ -59,9 +63,9 @@ Result<Region> end_of_copy(hipMemoryType type, const void* host, hipDeviceptr_t 
 Status copy_as_driver(Session& session, const auto& how, Schedule schedule) {
   const Shape shape{how.WidthInBytes, how.Height, how.Depth};
   if (shape.is_empty()) return {};
-  HFB_TRY(const Region to, end_of_copy(how.dstMemoryType, how.dstHost, how.dstDevice,
+  HFB_TRY(const Region to, end_of_copy(session, how.dstMemoryType, how.dstHost, how.dstDevice, how.dstArray,
                                        {how.dstXInBytes, how.dstY, how.dstZ}, how.dstPitch, how.dstHeight, shape));
-  HFB_TRY(const Region from, end_of_copy(how.srcMemoryType, how.srcHost, how.srcDevice,
+  HFB_TRY(const Region from, end_of_copy(session, how.srcMemoryType, how.srcHost, how.srcDevice, how.srcArray,
                                          {how.srcXInBytes, how.srcY, how.srcZ}, how.srcPitch, how.srcHeight, shape));
   return transfer(session, Copy{to, from, shape, hipMemcpyDefault}, schedule);
 }
@@ -82,12 +86,14 @@ hipError_t driver_copy(const char* call, const hip_Memcpy2D* how, Schedule sched
                                  .srcMemoryType = how->srcMemoryType,
                                  .srcHost = how->srcHost,
                                  .srcDevice = how->srcDevice,
+                                 .srcArray = how->srcArray,
                                  .srcPitch = how->srcPitch,
                                  .dstXInBytes = how->dstXInBytes,
                                  .dstY = how->dstY,
                                  .dstMemoryType = how->dstMemoryType,
                                  .dstHost = how->dstHost,
                                  .dstDevice = how->dstDevice,
+                                 .dstArray = how->dstArray,
                                  .dstPitch = how->dstPitch,
                                  .WidthInBytes = how->WidthInBytes,
                                  .Height = how->Height,

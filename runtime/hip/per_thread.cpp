@@ -42,6 +42,17 @@ HFB_EXPORT hipError_t hipMemcpy2DAsync_spt(void* to, size_t to_pitch, const void
   return hipMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, own(stream));
 }
 
+HFB_EXPORT hipError_t hipMemcpy2DFromArrayAsync_spt(void* to, size_t pitch, hipArray_const_t from, size_t x, size_t y,
+                                                    size_t width, size_t height, hipMemcpyKind kind,
+                                                    hipStream_t stream) {
+  return hipMemcpy2DFromArrayAsync(to, pitch, from, x, y, width, height, kind, own(stream));
+}
+
+HFB_EXPORT hipError_t hipMemcpy2DToArrayAsync_spt(hipArray_t to, size_t x, size_t y, const void* from, size_t pitch,
+                                                  size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream) {
+  return hipMemcpy2DToArrayAsync(to, x, y, from, pitch, width, height, kind, own(stream));
+}
+
 HFB_EXPORT hipError_t hipMemcpy3DAsync_spt(const hipMemcpy3DParms* parameters, hipStream_t stream) {
   return hipMemcpy3DAsync(parameters, own(stream));
 }

@@ -34,6 +34,23 @@ hipDeviceArch_t features_of(const DeviceInfo& info) {
   return arch;
 }
 
+void add_texture_limits(const TextureLimits& limits, hipDeviceProp_t& out) {
+  const int side = to_int(limits.side);
+  const int slices = to_int(limits.slices);
+  out.maxTexture1DLinear = out.maxTexture1DMipmap = to_int(limits.buffer_bytes);
+  out.maxTexture1D = out.maxSurface1D = side;
+  constexpr int kLargestTexel = 16;
+  std::ranges::copy(std::array{side, side, side * kLargestTexel}, out.maxTexture2DLinear);
+  const auto set = [](int* texture, int* surface, std::initializer_list<int> sizes) {
+    std::ranges::copy(sizes, texture);
+    std::ranges::copy(sizes, surface);
+  };
+  set(out.maxTexture2D, out.maxSurface2D, {side, side});
+  set(out.maxTexture3D, out.maxSurface3D, {side, side, slices});
+  set(out.maxTexture1DLayered, out.maxSurface1DLayered, {side, slices});
+  set(out.maxTexture2DLayered, out.maxSurface2DLayered, {side, side, slices});
+}
+
 hipDeviceProp_t properties_of(const DeviceInfo& info) {
   hipDeviceProp_t out{};
   copy_text(out.name, info.name);
@@ -60,6 +77,7 @@ hipDeviceProp_t properties_of(const DeviceInfo& info) {
   out.pciDeviceID = to_int(info.pci_device);
   out.integrated = info.integrated;
   out.textureAlignment = out.texturePitchAlignment = out.surfaceAlignment = kPitchAlignment;
+  add_texture_limits(info.texture_limits, out);
   out.concurrentKernels = out.canMapHostMemory = out.managedMemory = out.memoryPoolsSupported = 1;
   out.concurrentManagedAccess = info.shares_managed_memory;
   out.directManagedMemAccessFromHost = info.host_reaches_managed_pages;
@@ -146,6 +164,16 @@ int attribute_of(const DeviceInfo& info, hipDeviceAttribute_t attribute) {
     case hipDeviceAttributeSharedMemPerBlockOptin: return to_int(device.sharedMemPerBlock);
     case hipDeviceAttributeSharedMemPerMultiprocessor:
     case hipDeviceAttributeMaxSharedMemoryPerMultiprocessor: return to_int(device.sharedMemPerMultiprocessor);
+    case hipDeviceAttributeImageSupport: return info.texture_limits.side > 0;
+    case hipDeviceAttributeMaxSurface1D: return device.maxSurface1D;
+    case hipDeviceAttributeMaxTexture1DWidth: return device.maxTexture1D;
+    case hipDeviceAttributeMaxTexture1DLinear: return device.maxTexture1DLinear;
+    case hipDeviceAttributeMaxTexture1DMipmap: return device.maxTexture1DMipmap;
+    case hipDeviceAttributeMaxTexture2DWidth: return device.maxTexture2D[0];
+    case hipDeviceAttributeMaxTexture2DHeight: return device.maxTexture2D[1];
+    case hipDeviceAttributeMaxTexture3DWidth: return device.maxTexture3D[0];
+    case hipDeviceAttributeMaxTexture3DHeight: return device.maxTexture3D[1];
+    case hipDeviceAttributeMaxTexture3DDepth: return device.maxTexture3D[2];
     case hipDeviceAttributeTextureAlignment: return to_int(device.textureAlignment);
     case hipDeviceAttributeTexturePitchAlignment: return to_int(device.texturePitchAlignment);
     case hipDeviceAttributeTotalConstantMemory: return to_int(device.totalConstMem);
@@ -254,6 +282,15 @@ hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int
     if (attribute == hipDeviceAttributeHdpRegFlushCntl) return store(address, info.register_flush_register);
     HFB_TRY(const int answer, read_attribute(info, attribute));
     return store(value, answer);
+  });
+}
+
+hipError_t hipDeviceGetTexture1DLinearMaxWidth(size_t* width, const hipChannelFormatDesc* format, int device) {
+  return query(__func__, device, [&](const DeviceInfo& info) -> Status {
+    HFB_CHECK(require(format, "the format is null"));
+    const std::int64_t texel_size = (std::int64_t{format->x} + format->y + format->z + format->w) / CHAR_BIT;
+    HFB_CHECK(require(texel_size > 0, "the format has no size"));
+    return store(width, static_cast<size_t>(properties_of(info).maxTexture1DLinear / texel_size));
   });
 }
 

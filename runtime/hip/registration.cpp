@@ -51,7 +51,7 @@ void __hipRegisterVar(void** handle, void* variable, const char*, const char* na
   record_variable(__func__, handle, variable, name);
 }
 
-// On the device these two are variables. The calls that would bind them to memory are unsupported.
+// On the device these two are variables. Binding a texture writes to its variable.
 HFB_EXPORT void __hipRegisterTexture(void** handle, void* texture, const char*, const char* name, int, int, int) {
   record_variable(__func__, handle, texture, name);
 }

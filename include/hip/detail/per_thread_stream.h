@@ -26,6 +26,11 @@
 #define hipStreamGetCaptureInfo hipStreamGetCaptureInfo_spt
 #define hipMemcpy3D hipMemcpy3D_spt
 #define hipMemcpy3DAsync hipMemcpy3DAsync_spt
+#define hipMemcpy2DToArray hipMemcpy2DToArray_spt
+#define hipMemcpy2DToArrayAsync hipMemcpy2DToArrayAsync_spt
+#define hipMemcpy2DFromArray hipMemcpy2DFromArray_spt
+#define hipMemcpy2DFromArrayAsync hipMemcpy2DFromArrayAsync_spt
+#define hipMemcpyFromArray hipMemcpyFromArray_spt
 #define hipMemset3D hipMemset3D_spt
 #define hipMemset3DAsync hipMemset3DAsync_spt
 #define hipStreamBeginCapture hipStreamBeginCapture_spt

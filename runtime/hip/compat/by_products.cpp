@@ -7,18 +7,6 @@
 using namespace hfb;
 using namespace hfb::hip;
 
-namespace {
-
-struct ChannelFormat {
-  int x, y, z, w;
-  int kind;
-};
-
-}  // namespace
-
-// The constructor of a global texture calls this before `main`.
-HFB_EXPORT ChannelFormat hipCreateChannelDesc(int x, int y, int z, int w, int kind) { return {x, y, z, w, kind}; }
-
 // These name the events of AMD's tracing interface, of which we raise none.
 HFB_EXPORT const char* hipApiName(std::uint32_t) { return "unknown"; }
 HFB_EXPORT const char* hipGetCmdName(unsigned) { return "unknown"; }

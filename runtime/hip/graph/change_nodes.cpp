@@ -46,7 +46,7 @@ Result<Work> work_of(Session& session, const Copy& copy) {
 }
 
 Result<Work> work_of(Session& session, const hipMemcpy3DParms* parameters) {
-  HFB_TRY(const Copy copy, copy_in_3d(parameters));
+  HFB_TRY(const Copy copy, copy_in_3d(session, parameters));
   return work_of(session, copy);
 }
 

@@ -4,7 +4,8 @@ add_library(hfb_sim_core OBJECT
   queue.cpp rocr_kernels.cpp settings.cpp topology.cpp transfer_kernels.cpp
   gfx9/data_share.cpp gfx9/interpreter.cpp gfx9/launch.cpp gfx9/scalar_alu.cpp gfx9/scalar_memory.cpp
   gfx9/transfer.cpp gfx9/vector_compare.cpp gfx9/vector_decode.cpp gfx9/vector_float.cpp gfx9/vector_integer.cpp
-  gfx9/vector_memory.cpp gfx9/vector_operands.cpp gfx9/wave.cpp)
+  gfx9/vector_memory.cpp gfx9/vector_operands.cpp gfx9/wave.cpp
+  gfx9/texel.cpp gfx9/texture_memory.cpp)
 target_include_directories(hfb_sim_core PUBLIC ${PROJECT_SOURCE_DIR})
 # An instruction decides for itself whether a multiply and an add are fused.
 target_compile_options(hfb_sim_core PRIVATE -O2 -ffp-contract=off -fno-math-errno)

@@ -47,7 +47,7 @@ Driver rocr() {
   HFB_HSA_FUNCTIONS(HFB_ADD)
 #define HFB_ADD_NEWER(name, ...) driver.functions.insert("hsa_" #name);
   HFB_HSA_NEWER_FUNCTIONS(HFB_ADD_NEWER)
-  driver.scenarios.insert(driver.scenarios.end(), {"special_streams", "sharing"});
+  driver.scenarios.insert(driver.scenarios.end(), {"special_streams", "sharing", "textures"});
   return driver;
 }
 

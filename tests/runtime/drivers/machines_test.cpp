@@ -15,6 +15,13 @@ TEST(AmdMachine, RegisteredMemoryIsAsynchronousWhetherOrNotRocrKnowsIt) {
   for (const char* svm : {"0", "1"}) EXPECT_THAT(on_amd("registered_memory", {{"SIM_SVM", svm}}), Says("done\n"));
 }
 
+TEST(AnyMachine, HasArraysOrSaysThatItHasNone) {
+  for (const TestBackend backend : kAllBackends) {
+    REQUIRE_BACKEND(backend);
+    EXPECT_THAT(run_scenario("textures", backend), Says("done\n"));
+  }
+}
+
 TEST(AmdMachine, GpusCopyToEachOtherWithAndWithoutPeerAccess) {
   std::vector<std::size_t> copies;
   for (const char* large_bar : {"0", "1"}) {

@@ -393,6 +393,29 @@ void complaint() {
   TRY(hipDeviceSynchronize());
 }
 
+void textures() {
+  int has_textures = 0;
+  TRY(hipDeviceGetAttribute(&has_textures, hipDeviceAttributeImageSupport, 0));
+  const hipChannelFormatDesc format = hipCreateChannelDesc<int>();
+  const int written = 7;
+  int found = 0;
+  hipResourceDesc resource{};
+  if (!has_textures) return EXPECT(hipErrorNotSupported, hipMallocArray(&resource.res.array.array, &format, 4, 4));
+  TRY(hipMallocArray(&resource.res.array.array, &format, 4, 4));
+  TRY(hipMemcpy2DToArray(resource.res.array.array, 4, 1, &written, 4, 4, 1, hipMemcpyHostToDevice));
+  hipTextureDesc reading{};
+  reading.addressMode[1] = hipAddressModeBorder;
+  hipTextureObject_t texture = nullptr;
+  hipSurfaceObject_t surface = nullptr;
+  TRY(hipCreateTextureObject(&texture, &resource, &reading, nullptr));
+  TRY(hipCreateSurfaceObject(&surface, &resource));
+  TRY(hipMemcpy2DFromArray(&found, 4, resource.res.array.array, 4, 1, 4, 1, hipMemcpyDeviceToHost));
+  CHECK(found == written);
+  TRY(hipDestroySurfaceObject(surface));
+  TRY(hipFreeArray(resource.res.array.array));
+  TRY(hipDestroyTextureObject(texture));
+}
+
 // For a GPU of 64 MiB.
 void full_memory() {
   constexpr size_t kHalf = 40 << 20;
@@ -460,6 +483,7 @@ int main(int argc, char** argv) {
                                                        SCENARIO(graph),
                                                        SCENARIO(special_streams),
                                                        SCENARIO(sharing),
+                                                       SCENARIO(textures),
                                                        SCENARIO(registered_memory),
                                                        SCENARIO(complaint_elsewhere)};
   CHECK(argc == 2 && scenarios.count(argv[1]) == 1);

@@ -75,7 +75,7 @@ TEST_F(Hsa, NoChangedByteOfTheElfTablesEndsTheProcess) {
 
 TEST_F(Hsa, LaterLaunchesAllocateNothing) { EXPECT_THAT(run_scenario("no_allocation"), Prints("0 0 20002\n")); }
 
-TEST_F(Hsa, HipccProgramGetsPrintfAssertAndMallocAndStartsDespiteItsTexture) {
+TEST_F(Hsa, HipccProgramGetsPrintfAssertAndMalloc) {
   REQUIRE_TOOL("hipcc");
   const std::string app = project.hipcc_program("device_services.hip");
   EXPECT_THAT(
@@ -88,10 +88,6 @@ TEST_F(Hsa, HipccProgramGetsPrintfAssertAndMallocAndStartsDespiteItsTexture) {
   EXPECT_TRUE(failed.ok()) << failed;
   EXPECT_EQ(failed.out, " hipErrorLaunchFailure\n");
   EXPECT_THAT(failed.err, HasSubstr("assertion `value == 1' failed"));
-
-  const Outcome texture = project.run({app, "texture"});
-  EXPECT_EQ(texture.out, "hipErrorNotSupported hipSuccess\n");
-  EXPECT_EQ(texture.err, "hip-fatbin: hipBindTexture: hip-fatbin does not support this call\n");
 }
 
 }  // namespace

@@ -9,9 +9,9 @@
 namespace hfb::test {
 namespace {
 
-constexpr std::array kGroups = {"devices",  "properties", "memory",       "transfers", "streams",
-                                "volumes",  "pools",      "captures",     "graphs",    "kernels",
-                                "launches", "waits",      "registration", "sharing",   "extensions"};
+constexpr std::array kGroups = {"devices",      "properties", "memory",     "transfers", "streams",  "volumes",
+                                "pools",        "captures",   "graphs",     "kernels",   "launches", "waits",
+                                "registration", "sharing",    "extensions", "arrays",    "textures"};
 
 // So that the probes cannot miss one.
 std::string list_attributes(const std::string& header) {

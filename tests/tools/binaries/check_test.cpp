@@ -180,16 +180,16 @@ TEST_F(Check, FollowsLibrariesAsTheLoaderWouldAndRunsNothing) {
 }
 
 TEST_F(Check, NamesTheHipCallsThatAreNotSupported) {
-  write("calls.c", R"(void hipMalloc(void), hipBindTexture(void), hipNotInventedYet(void), hipblasCreate(void);
+  write("calls.c", R"(void hipMalloc(void), hipGLGetDevices(void), hipNotInventedYet(void), hipblasCreate(void);
     void hipPointerGetAttributesR0600(void);
-    void use(void) { hipMalloc(), hipPointerGetAttributesR0600(), hipBindTexture(), hipNotInventedYet(), hipblasCreate(); })");
+    void use(void) { hipMalloc(), hipPointerGetAttributesR0600(), hipGLGetDevices(), hipNotInventedYet(), hipblasCreate(); })");
   project.step({"gcc", "-c", "-fPIC", "calls.c"});
   project.step({"gcc", "-shared", "-s", "calls.o", "-o", "calls.so"});
   project.step({llvm_tool(19, "clang"), "--target=x86_64-pc-windows-msvc", "-c", "calls.c", "-o", "calls.obj"});
   write("hip.def",
         "LIBRARY "
         "amdhip64."
-        "dll\nEXPORTS\nhipMalloc\nhipPointerGetAttributesR0600\nhipBindTexture\nhipNotInventedYet\nhipblasCreate\n");
+        "dll\nEXPORTS\nhipMalloc\nhipPointerGetAttributesR0600\nhipGLGetDevices\nhipNotInventedYet\nhipblasCreate\n");
   project.step({llvm_tool(19, "llvm-dlltool"), "-m", "i386:x86-64", "-d", "hip.def", "-l", "hip.lib"});
   project.step({llvm_tool(19, "lld-link"), "/dll", "/noentry", "/nodefaultlib", "/export:use", "calls.obj", "hip.lib"});
   for (const std::string file : {"calls.o", "calls.so", "calls.obj", "calls.dll"}) {
@@ -197,7 +197,7 @@ TEST_F(Check, NamesTheHipCallsThatAreNotSupported) {
         tool({"check", "-t", "gfx906", file}),
         Exits(
             0,
-            file + " imports 2 unsupported HIP calls\n  hipBindTexture\n  hipNotInventedYet (not exported at all)\n"));
+            file + " imports 2 unsupported HIP calls\n  hipGLGetDevices\n  hipNotInventedYet (not exported at all)\n"));
   }
   EXPECT_EQ(tool({"check", "--strict", "-t", "gfx906", "calls.so"}).status, 1);
 }

@@ -12,6 +12,7 @@ void execute(Wave& wave, u32 word) {
     case 0b110110: return execute_ds(wave, word);
     case 0b110111: return execute_flat(wave, word);
     case 0b111000: return execute_mubuf(wave, word);
+    case 0b111100: return execute_mimg(wave, word);
     default: throw UnknownInstruction{};
   }
 }

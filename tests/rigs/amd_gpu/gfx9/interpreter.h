@@ -17,5 +17,9 @@ void execute_vop3(Wave& wave, u32 word);
 void execute_ds(Wave& wave, u32 word);
 void execute_flat(Wave& wave, u32 word);
 void execute_mubuf(Wave& wave, u32 word);
+void execute_mimg(Wave& wave, u32 word);
+
+// The first eight opcodes of MUBUF.
+void execute_buffer_format(Wave& wave, u32 word, u32 second);
 
 }  // namespace hfb::sim::gfx9

@@ -175,6 +175,7 @@ void execute_flat(Wave& wave, u32 word) {
 void execute_mubuf(Wave& wave, u32 word) {
   const u32 second = wave.fetch_word();
   const u32 opcode = bits(word, 18, 7);
+  if (opcode < 8) return execute_buffer_format(wave, word, second);
   if (const std::optional<Chips> chips = cache_control(opcode)) return wave.require(*chips);
   const Transfer& transfer = the<Table>().find(wave.chip, opcode);
   if (opcode == kAddBf16Pair) throw kNotOnThisChip;

@@ -12,8 +12,12 @@
 #include "tests/support/process.h"
 #include "tests/support/tools.h"
 
-// With no driver, nothing is mapped.
-std::optional<hfb::sim::Window> hfb::sim::find_window(Node, Address) { return std::nullopt; }
+// With no driver, only the page at 0x10000 is mapped.
+std::optional<hfb::sim::Window> hfb::sim::find_window(Node, Address address) {
+  static std::array<u8, kPageSize> page;
+  const Window window{.start = 0x10000, .size = page.size(), .storage = page.data()};
+  return window.holds(address, 1) ? std::optional(window) : std::nullopt;
+}
 
 namespace hfb::sim::gfx9 {
 namespace {
@@ -49,7 +53,7 @@ Words assemble(const std::string& chip, const std::string& text) {
   return words;
 }
 
-// A wave with zeros in its registers, a little LDS and private memory, and no other memory.
+// A wave with zeros in its registers, a little LDS and private memory, and that page.
 class BareWave {
  public:
   explicit BareWave(const std::string& chip) {
@@ -108,6 +112,7 @@ std::map<std::string, std::vector<Words>> every_vector_opcode() {
     add("SCRATCH", opcode, 0xdc004000 | opcode << 18, {0x08020000, 0x20400});
     add("GLOBAL", opcode, 0xdc008000 | opcode << 18, {0x087f0002, 0x7f0402});
     add("MUBUF", opcode, 0xe0000000 | opcode << 18, {0x80010400, 0});
+    add("MIMG", opcode, 0xf0000100 | opcode << 18, {0x00410400, 0x00010400});
     if (opcode >= 64) add("GLOBAL with a result", opcode, 0xdc018000 | opcode << 18, {0x087f0402});
   }
   for (u32 opcode = 0; opcode < 256; ++opcode) {
@@ -274,6 +279,35 @@ TEST_F(SimulatedOpcodes, ScratchAddressIsTheSumOfItsParts) {
       {"gfx942", store + "scratch_load_dword v6, off, off offset:28", {77}, 77},
       {"gfx942", store + "scratch_load_dword v6, v0, s2 offset:4", {77}, 77},
   });
+}
+
+TEST_F(SimulatedOpcodes, BufferFormatsConvertRecordsWithinTheBuffer) {
+  // Three records of two shorts. v[4:5] is stored as signed at the index in v2, and the record at v3 is loaded.
+  const auto round_trip = [](u32 number_format) {
+    const auto read_as = [](u32 number) { return concat("s_mov_b32 s3, ", 5 << 15 | number << 12 | 5 << 3 | 4, '\n'); };
+    return "s_mov_b32 s0, 0x10000\n s_mov_b32 s1, 0x40000\n s_mov_b32 s2, 3\n" + read_as(5) +
+           "buffer_store_format_xy v[4:5], v2, s[0:3], 0 idxen\n" + read_as(number_format) +
+           "buffer_load_format_xy v[6:7], v3, s[0:3], 0 idxen";
+  };
+  const u64 stored = pair_of(~0U, 0x3c00);
+  expect_results(
+      {
+          {"gfx906", round_trip(5), {pair_of(2, 2), stored}, stored},
+          {"gfx906", round_trip(4), {pair_of(2, 2), stored}, pair_of(0xffff, 0x3c00)},
+          {"gfx90a", round_trip(0), {pair_of(1, 1), stored}, floats(1, 0x3c00 / 65535.0F)},
+          {"gfx942", round_trip(7), {pair_of(0, 0), pair_of(0x4000, 0x3c00)}, floats(2, 1)},
+          {"gfx906", round_trip(5), {pair_of(3, 3), stored, 9}, 0},
+      },
+      1);
+}
+
+TEST_F(SimulatedOpcodes, TiledImageIsRefused) {
+  BareWave bare("gfx906");
+  bare.wave.set_pair(kExec, 1);
+  EXPECT_EQ(
+      bare.execute(assemble(
+          "gfx906", "s_mov_b32 s1, 0x1c400000\n s_mov_b32 s3, 0x91900000\n image_load v0, v[0:1], s[0:7] dmask:1")),
+      "tiled images are not simulated");
 }
 
 TEST_F(SimulatedOpcodes, AtomicsOnFloats) {

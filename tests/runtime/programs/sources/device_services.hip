@@ -1,10 +1,8 @@
-// What a kernel asks of the host, on AMD's own headers and device libraries, beside a global texture.
+// What a kernel asks of the host, on AMD's own headers and device libraries.
 #include <hip/hip_runtime.h>
 
 #include <cassert>
 #include <string>
-
-texture<float, 1, hipReadModeElementType> unused_texture;
 
 __global__ void speak(const char* word) {
   if (threadIdx.x == 70) printf("%s|%5d|%-6.2f|%llx|%c|%*d|100%%\n", word, -7, 2.5, 1ULL << 40, 'q', 3, 1);
@@ -32,8 +30,6 @@ int main(int, char** argv) {
   } else if (scenario == "malloc") {
     use_heap<<<1, 1>>>(shared);
     if (hipDeviceSynchronize() == hipSuccess) printf("%d", *shared);
-  } else {
-    printf("%s", hipGetErrorName(hipBindTexture(nullptr, unused_texture, shared, 4096)));
   }
   printf(" %s\n", hipGetErrorName(hipDeviceSynchronize()));
 }

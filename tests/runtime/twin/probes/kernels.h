@@ -23,3 +23,4 @@ extern "C" __attribute__((global)) void mixed_arguments(Label, char, double, sho
 constexpr size_t kVariableSize = 64;
 const void* variable_symbol();
 const void* managed_symbol();
+textureReference* texture_symbol();

@@ -4,9 +4,11 @@
 
 __attribute__((device, used)) char variable[kVariableSize];
 __attribute__((managed, used)) char managed_variable[kVariableSize];
+__attribute__((device, used)) textureReference texture_variable;
 
 const void* variable_symbol() { return variable; }
 const void* managed_symbol() { return managed_variable; }
+textureReference* texture_symbol() { return &texture_variable; }
 
 KERNEL void plain(Label) {}
 KERNEL void mixed_arguments(Label, char, double, short, int) {}

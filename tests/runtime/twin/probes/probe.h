@@ -115,6 +115,8 @@ void probe_memory();
 void probe_transfers();
 void probe_streams();
 void probe_volumes();
+void probe_arrays();
+void probe_textures();
 void probe_pools();
 void probe_captures();
 void probe_graphs();

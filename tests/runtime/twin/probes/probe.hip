@@ -139,7 +139,8 @@ int main(int count, char** arguments) {
       {"launches", probe_launches},         {"packets", probe_packets},       {"waits", probe_waits},
       {"registration", probe_registration}, {"volumes", probe_volumes},       {"pools", probe_pools},
       {"captures", probe_captures},         {"graphs", probe_graphs},         {"sharing", probe_sharing},
-      {"extensions", probe_extensions},     {"commands", probe_commands},
+      {"extensions", probe_extensions},     {"commands", probe_commands},     {"arrays", probe_arrays},
+      {"textures", probe_textures},
   };
   if (count < 3) return 2;
   module_path = arguments[1];

@@ -1,0 +1,49 @@
+// A program that was built for AMD's runtime reads its textures through our drop-in, on the simulator's texture units.
+#include <gmock/gmock.h>
+
+#include "tests/runtime/programs/hip_project.h"
+#include "tests/support/stacks.h"
+
+namespace hfb::test {
+namespace {
+
+constexpr std::string_view kAllParts =
+    "linear_memory pitched_memory geometries sampling surfaces references copies lifetimes ";
+
+Path texture_source() { return source_path("tests/runtime/textures/textures.hip"); }
+
+// Some of the calls are meant to fail. Freed memory faults at once.
+Environment two_strict_gpus(const std::string& gpu) {
+  return {{"SIM_GPUS", gpu + ',' + gpu},
+          {"SIM_STRICT_ORDER", "1"},
+          {"HSA_DISABLE_FRAGMENT_ALLOCATOR", "1"},
+          {"HIP_FATBIN_LOG", "off"}};
+}
+
+TEST(Textures, GiveTheRightTexelsToAProgramForHip5) {
+  REQUIRE_TOOL("hipcc");
+  const HipProject project;
+  project.step({"hipcc", "-std=c++17", "-O1", "-w", "--offload-arch=gfx906", texture_source(), "-o", "app"});
+  EXPECT_THAT(project.run({"app"}, two_strict_gpus("gfx906")), Prints(kAllParts));
+}
+
+TEST(FullTextures, GiveTheRightTexelsToAProgramForHip7) {
+  const Path compiler = llvm_tool(22, "clang++");
+  REQUIRE_TOOL(compiler);
+  REQUIRE_STACK(Stack::rocr_7_2, Hip::amd);
+  const HipProject project;
+  // The root's other headers are not for this machine's compiler.
+  std::filesystem::create_directory_symlink(stack_prefix(Stack::rocr_7_2) / "include/hip", project / "hip");
+  project.step({compiler, "-std=c++17", "-O1", "-w", "-nogpuinc", "-include", "__clang_hip_runtime_wrapper.h",
+                "-isystem", ".", "--rocm-device-lib-path=" + stack_device_libraries().string(),
+                "--offload-arch=gfx906,gfx90a", "-c", texture_source()});
+  project.step({"g++", "textures.o", amd_hip_library(Stack::rocr_7_2), "-Wl,--allow-shlib-undefined", "-o", "app"});
+  for (const char* gpu : {"gfx906", "gfx90a"}) {
+    EXPECT_THAT(run(on_stack(Stack::rocr_7_2, {project / "app"}, {.environment = two_strict_gpus(gpu)})),
+                Prints(kAllParts))
+        << gpu;
+  }
+}
+
+}  // namespace
+}  // namespace hfb::test
