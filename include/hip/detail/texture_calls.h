@@ -47,11 +47,11 @@ hipError_t hipMemcpyAtoA(hipArray_t __to, size_t __to_offset, hipArray_t __from,
 /* Texture and surface objects */
 hipError_t hipDeviceGetTexture1DLinearMaxWidth(size_t* __width, const hipChannelFormatDesc* __format, int __device);
 hipError_t hipCreateTextureObject(hipTextureObject_t* __texture, const hipResourceDesc* __resource,
-                                  const hipTextureDesc* __reading, const hipResourceViewDesc* __view);
+                                  const hipTextureDesc* __reading, const struct hipResourceViewDesc* __view);
 hipError_t hipDestroyTextureObject(hipTextureObject_t __texture);
 hipError_t hipGetTextureObjectResourceDesc(hipResourceDesc* __resource, hipTextureObject_t __texture);
 hipError_t hipGetTextureObjectTextureDesc(hipTextureDesc* __reading, hipTextureObject_t __texture);
-hipError_t hipGetTextureObjectResourceViewDesc(hipResourceViewDesc* __view, hipTextureObject_t __texture);
+hipError_t hipGetTextureObjectResourceViewDesc(struct hipResourceViewDesc* __view, hipTextureObject_t __texture);
 hipError_t hipTexObjectCreate(hipTextureObject_t* __texture, const HIP_RESOURCE_DESC* __resource,
                               const HIP_TEXTURE_DESC* __reading, const HIP_RESOURCE_VIEW_DESC* __view);
 hipError_t hipTexObjectDestroy(hipTextureObject_t __texture);
@@ -80,20 +80,20 @@ hipError_t hipTexRefGetAddress(hipDeviceptr_t* __memory, const textureReference*
 hipError_t hipTexRefGetArray(hipArray_t* __array, const textureReference* __texture);
 
 /* Their settings, which take effect at the next binding */
-hipError_t hipTexRefSetAddressMode(textureReference* __texture, int __axis, hipTextureAddressMode __mode);
-hipError_t hipTexRefGetAddressMode(hipTextureAddressMode* __mode, const textureReference* __texture, int __axis);
+hipError_t hipTexRefSetAddressMode(textureReference* __texture, int __axis, enum hipTextureAddressMode __mode);
+hipError_t hipTexRefGetAddressMode(enum hipTextureAddressMode* __mode, const textureReference* __texture, int __axis);
 hipError_t hipTexRefSetBorderColor(textureReference* __texture, float* __color);
 hipError_t hipTexRefGetBorderColor(float* __color, const textureReference* __texture);
-hipError_t hipTexRefSetFilterMode(textureReference* __texture, hipTextureFilterMode __mode);
-hipError_t hipTexRefGetFilterMode(hipTextureFilterMode* __mode, const textureReference* __texture);
+hipError_t hipTexRefSetFilterMode(textureReference* __texture, enum hipTextureFilterMode __mode);
+hipError_t hipTexRefGetFilterMode(enum hipTextureFilterMode* __mode, const textureReference* __texture);
 hipError_t hipTexRefSetFlags(textureReference* __texture, unsigned __flags);
 hipError_t hipTexRefGetFlags(unsigned* __flags, const textureReference* __texture);
 hipError_t hipTexRefSetFormat(textureReference* __texture, hipArray_Format __format, int __channels);
 hipError_t hipTexRefGetFormat(hipArray_Format* __format, int* __channels, const textureReference* __texture);
 hipError_t hipTexRefSetMaxAnisotropy(textureReference* __texture, unsigned __anisotropy);
 hipError_t hipTexRefGetMaxAnisotropy(int* __anisotropy, const textureReference* __texture);
-hipError_t hipTexRefSetMipmapFilterMode(textureReference* __texture, hipTextureFilterMode __mode);
-hipError_t hipTexRefGetMipmapFilterMode(hipTextureFilterMode* __mode, const textureReference* __texture);
+hipError_t hipTexRefSetMipmapFilterMode(textureReference* __texture, enum hipTextureFilterMode __mode);
+hipError_t hipTexRefGetMipmapFilterMode(enum hipTextureFilterMode* __mode, const textureReference* __texture);
 hipError_t hipTexRefSetMipmapLevelBias(textureReference* __texture, float __bias);
 hipError_t hipTexRefGetMipmapLevelBias(float* __bias, const textureReference* __texture);
 hipError_t hipTexRefSetMipmapLevelClamp(textureReference* __texture, float __least, float __most);

@@ -58,25 +58,20 @@ typedef struct hipResourceDesc {
   } res;
 } hipResourceDesc;
 
-typedef enum hipTextureAddressMode {
-  hipAddressModeWrap,
-  hipAddressModeClamp,
-  hipAddressModeMirror,
-  hipAddressModeBorder
-} hipTextureAddressMode;
+enum hipTextureAddressMode { hipAddressModeWrap, hipAddressModeClamp, hipAddressModeMirror, hipAddressModeBorder };
 
-typedef enum hipTextureFilterMode { hipFilterModePoint, hipFilterModeLinear } hipTextureFilterMode;
-typedef enum hipTextureReadMode { hipReadModeElementType, hipReadModeNormalizedFloat } hipTextureReadMode;
+enum hipTextureFilterMode { hipFilterModePoint, hipFilterModeLinear };
+enum hipTextureReadMode { hipReadModeElementType, hipReadModeNormalizedFloat };
 
 typedef struct hipTextureDesc {
-  hipTextureAddressMode addressMode[3];
-  hipTextureFilterMode filterMode;
-  hipTextureReadMode readMode;
+  enum hipTextureAddressMode addressMode[3];
+  enum hipTextureFilterMode filterMode;
+  enum hipTextureReadMode readMode;
   int sRGB;
   float borderColor[4];
   int normalizedCoords;
   unsigned maxAnisotropy;
-  hipTextureFilterMode mipmapFilterMode;
+  enum hipTextureFilterMode mipmapFilterMode;
   float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
 } hipTextureDesc;
 
@@ -167,13 +162,13 @@ typedef struct HIP_TEXTURE_DESC_st {
 /* A texture that is a global variable. Binding it writes the host's copy to the device's. */
 typedef struct textureReference {
   int normalized;
-  hipTextureReadMode readMode;
-  hipTextureFilterMode filterMode;
-  hipTextureAddressMode addressMode[3];
+  enum hipTextureReadMode readMode;
+  enum hipTextureFilterMode filterMode;
+  enum hipTextureAddressMode addressMode[3];
   hipChannelFormatDesc channelDesc;
   int sRGB;
   unsigned maxAnisotropy;
-  hipTextureFilterMode mipmapFilterMode;
+  enum hipTextureFilterMode mipmapFilterMode;
   float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
   hipTextureObject_t textureObject;
   int numChannels;

@@ -42,11 +42,11 @@ typedef enum hipResourceViewFormat {
   hipResViewFormatUnsignedBlockCompressed7
 } hipResourceViewFormat;
 
-typedef struct hipResourceViewDesc {
+struct hipResourceViewDesc {
   hipResourceViewFormat format;
   size_t width, height, depth;
   unsigned firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer;
-} hipResourceViewDesc;
+};
 
 typedef enum HIPresourceViewFormat_enum {
   HIP_RES_VIEW_FORMAT_NONE,

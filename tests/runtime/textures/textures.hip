@@ -18,7 +18,7 @@ template <class T>
 __global__ void fetch(hipTextureObject_t texture, int index, T* out) {
   *out = tex1Dfetch<T>(texture, index);
 }
-__global__ void fetch_global(int index, float* out) { *out = tex1Dfetch(global_line, index); }
+extern "C" __global__ void fetch_global(int index, float* out) { *out = tex1Dfetch(global_line, index); }
 __global__ void sample_global(float x, float y, float* out) { *out = tex2D(global_plane, x, y); }
 __global__ void sample_line(hipTextureObject_t texture, float x, float* out) { *out = tex1D<float>(texture, x); }
 __global__ void sample_plane(hipTextureObject_t texture, float x, float y, float* out) {
@@ -177,6 +177,27 @@ void references() {
   CHECK(result_of(fetch_global, 1) == 65);
 }
 
+// The module is this file's device code.
+void module_references(const char* path) {
+  hipModule_t module = nullptr;
+  hipFunction_t kernel = nullptr;
+  textureReference *reference = nullptr, *again = nullptr;
+  OK(hipModuleLoad(&module, path));
+  OK(hipModuleGetFunction(&kernel, module, "fetch_global"));
+  OK(hipModuleGetTexRef(&reference, module, "global_line"));
+  OK(hipModuleGetTexRef(&again, module, "global_line"));
+  CHECK(again == reference);
+  float* memory = on_device(numbered());
+  OK(hipTexRefSetAddress(nullptr, reference, memory, kRow));
+  int index = 42;
+  void* arguments[] = {&index, &memory};
+  OK(hipModuleLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr));
+  OK(hipModuleUnload(module));
+  float found = 0;
+  OK(hipMemcpy(&found, memory, sizeof found, hipMemcpyDeviceToHost));
+  CHECK(found == 42);
+}
+
 void copies() {
   const hipArray_t plane = numbered_array(kHeight).res.array.array;
   std::vector<float> expected = numbered(kWidth * kHeight);
@@ -226,8 +247,9 @@ void lifetimes() {
 
 }  // namespace
 
-int main() {
+int main(int count, char** arguments) {
 #define RUN(part) (part(), std::printf(#part " "))
   RUN(linear_memory), RUN(pitched_memory), RUN(geometries), RUN(sampling);
   RUN(surfaces), RUN(references), RUN(copies), RUN(lifetimes);
+  if (count > 1) module_references(arguments[1]), std::printf("module");
 }

@@ -1,6 +1,7 @@
 // A program that was built for AMD's runtime reads its textures through our drop-in, on the simulator's texture units.
 #include <gmock/gmock.h>
 
+#include "runtime/base/text.h"
 #include "tests/runtime/programs/hip_project.h"
 #include "tests/support/stacks.h"
 
@@ -34,13 +35,25 @@ TEST(FullTextures, GiveTheRightTexelsToAProgramForHip7) {
   const HipProject project;
   // The root's other headers are not for this machine's compiler.
   std::filesystem::create_directory_symlink(stack_prefix(Stack::rocr_7_2) / "include/hip", project / "hip");
-  project.step({compiler, "-std=c++17", "-O1", "-w", "-nogpuinc", "-include", "__clang_hip_runtime_wrapper.h",
-                "-isystem", ".", "--rocm-device-lib-path=" + stack_device_libraries().string(),
-                "--offload-arch=gfx906,gfx90a", "-c", texture_source()});
+  const Command compile = {compiler,
+                           "-std=c++17",
+                           "-O1",
+                           "-w",
+                           "-nogpuinc",
+                           "-include",
+                           "__clang_hip_runtime_wrapper.h",
+                           "-isystem",
+                           ".",
+                           "--rocm-device-lib-path=" + stack_device_libraries().string(),
+                           "--offload-arch=gfx906,gfx90a",
+                           texture_source()};
+  project.step(compile + Command{"-c"});
+  project.step(compile + Command{"--offload-device-only", "-o", "module"});
   project.step({"g++", "textures.o", amd_hip_library(Stack::rocr_7_2), "-Wl,--allow-shlib-undefined", "-o", "app"});
   for (const char* gpu : {"gfx906", "gfx90a"}) {
-    EXPECT_THAT(run(on_stack(Stack::rocr_7_2, {project / "app"}, {.environment = two_strict_gpus(gpu)})),
-                Prints(kAllParts))
+    EXPECT_THAT(
+        run(on_stack(Stack::rocr_7_2, {project / "app", project / "module"}, {.environment = two_strict_gpus(gpu)})),
+        Prints(concat(kAllParts, "module")))
         << gpu;
   }
 }

@@ -15,7 +15,7 @@
 // With no driver, only the page at 0x10000 is mapped.
 std::optional<hfb::sim::Window> hfb::sim::find_window(Node, Address address) {
   static std::array<u8, kPageSize> page;
-  const Window window{.start = 0x10000, .size = page.size(), .storage = page.data()};
+  const Window window{.address = 0x10000, .size = page.size(), .storage = page.data()};
   return window.holds(address, 1) ? std::optional(window) : std::nullopt;
 }
 

@@ -2,13 +2,6 @@
 
 #include "arrays.h"
 
-// As HIP 5's headers declared them.
-hipError_t create_surface(hipSurfaceObject_t*,
-                          const hipResourceDesc*) asm("_Z22hipCreateSurfaceObjectPP13__hip_surfacePK15hipResourceDesc");
-hipError_t destroy_surface(hipSurfaceObject_t) asm("_Z23hipDestroySurfaceObjectP13__hip_surface");
-#define _Z22hipCreateSurfaceObjectPP13__hip_surfacePK15hipResourceDesc create_surface
-#define _Z23hipDestroySurfaceObjectP13__hip_surface destroy_surface
-
 namespace {
 
 // Addresses differ from run to run. So does an array's layout: AMD's are tiled.
@@ -150,20 +143,15 @@ void probe_objects(const Fixtures& with) {
   PROBE(hipDestroyTextureObject, "null", nullptr);
   if (*made) PROBE(hipDestroyTextureObject, undefined("freed memory"), *made);
 
-  const auto surfaces = [&](auto create, auto destroy) {
-    const hipResourceDesc plane = of_array(new_array({16, 8, 0}, kFourBytes, hipArraySurfaceLoadStore));
-    const hipResourceDesc layered = of_array(new_array({16, 8, 2}, kFloat, hipArrayLayered));
-    const hipResourceDesc bytes = linear(with.device, kSize);
-    auto* surface = descriptor_out<hipSurfaceObject_t>(hipResourceTypeArray);
-    create("ordinary", surface, &plane);
-    create("not for surfaces", ignored<hipSurfaceObject_t>(), &layered);
-    create("linear", ignored<hipSurfaceObject_t>(), &bytes);
-    destroy("ordinary", *surface);
-    destroy("null", nullptr);
-  };
-  surfaces(CALL(hipCreateSurfaceObject), CALL(hipDestroySurfaceObject));
-  surfaces(CALL(_Z22hipCreateSurfaceObjectPP13__hip_surfacePK15hipResourceDesc),
-           CALL(_Z23hipDestroySurfaceObjectP13__hip_surface));
+  const hipResourceDesc plane = of_array(new_array({16, 8, 0}, kFourBytes, hipArraySurfaceLoadStore));
+  const hipResourceDesc layered = of_array(new_array({16, 8, 2}, kFloat, hipArrayLayered));
+  const hipResourceDesc bytes = linear(with.device, kSize);
+  auto* surface = descriptor_out<hipSurfaceObject_t>(hipResourceTypeArray);
+  PROBE(hipCreateSurfaceObject, "ordinary", surface, &plane);
+  PROBE(hipCreateSurfaceObject, "not for surfaces", ignored<hipSurfaceObject_t>(), &layered);
+  PROBE(hipCreateSurfaceObject, "linear", ignored<hipSurfaceObject_t>(), &bytes);
+  PROBE(hipDestroySurfaceObject, "ordinary", *surface);
+  PROBE(hipDestroySurfaceObject, "null", nullptr);
 }
 
 void probe_settings(textureReference* texture, const char* what) {
