@@ -11,10 +11,6 @@ textureReference* TextureTables::reference_in(Module& module, Device& device, st
   }
   const auto binding = std::make_shared<TextureBinding>(device);
   binding->variable = variable;
-  binding->twin = {.readMode = hipReadModeNormalizedFloat,
-                   .addressMode = {hipAddressModeClamp, hipAddressModeClamp, hipAddressModeClamp},
-                   .numChannels = 1,
-                   .format = HIP_AD_FORMAT_FLOAT};
   in_modules_[&binding->twin] = binding;
   module.retain(binding);
   return &binding->twin;

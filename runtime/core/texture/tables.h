@@ -17,7 +17,10 @@ struct TextureBinding {
 
   // Only for a module's, which has no twin in the program and no registration.
   std::byte* variable = nullptr;
-  textureReference twin{};
+  textureReference twin{.readMode = hipReadModeNormalizedFloat,
+                        .addressMode = {hipAddressModeClamp, hipAddressModeClamp, hipAddressModeClamp},
+                        .numChannels = 1,
+                        .format = HIP_AD_FORMAT_FLOAT};
 
   std::mutex mutex;                        // for what follows
   std::shared_ptr<TextureObject> texture;  // null while it is not bound

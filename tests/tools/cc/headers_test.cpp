@@ -61,7 +61,8 @@ TEST_F(Headers, SurviveAMacroOfEveryNameThatIsNotTheirs) {
   const std::string errors = run_here(clang + host + Command{"probes.hip"}).err;
   write("fields.cpp", ours);
   const std::string fields = run_here(clang + Command{"-Xclang", "-ast-list", "fields.cpp"}).out;
-  for (const std::string& field : matches(fields, R"(\n(?:hip|HIP_|dim3|\().*::(\w+)(?=\n))")) words.erase(field);
+  for (const std::string& field : matches(fields, R"(\n(?:hip|HIP_|dim3|textureReference|\().*::(\w+)(?=\n))"))
+    words.erase(field);
   std::string macros = "#define min(a, b) @\n#define max(a, b) @\n";
   for (const std::string& word : words) {
     const auto is_absent_from = [&](const char* scope) {
