@@ -1,6 +1,7 @@
 #include "runtime/device/rows.h"
 
 #include <cstring>
+#include <tuple>
 
 namespace hfb {
 

@@ -1,5 +1,7 @@
 // The copy and fill calls that take a struct, for two or three dimensions.
 
+#include "runtime/hip/copies_3d.h"
+
 #include "runtime/core/copies.h"
 #include "runtime/hip/entry.h"
 
@@ -60,22 +62,24 @@ Result<Region> end_of_copy(Session& session, hipMemoryType type, const void* hos
   return region;
 }
 
-Status copy_as_driver(Session& session, const auto& how, Schedule schedule) {
+Result<Copy> copy_described_by(Session& session, const auto& how) {
   const Shape shape{how.WidthInBytes, how.Height, how.Depth};
-  if (shape.is_empty()) return {};
+  if (shape.is_empty()) return Copy{nullptr, nullptr, shape, hipMemcpyDefault};
   HFB_TRY(const Region to, end_of_copy(session, how.dstMemoryType, how.dstHost, how.dstDevice, how.dstArray,
                                        {how.dstXInBytes, how.dstY, how.dstZ}, how.dstPitch, how.dstHeight, shape));
   HFB_TRY(const Region from, end_of_copy(session, how.srcMemoryType, how.srcHost, how.srcDevice, how.srcArray,
                                          {how.srcXInBytes, how.srcY, how.srcZ}, how.srcPitch, how.srcHeight, shape));
-  return transfer(session, Copy{to, from, shape, hipMemcpyDefault}, schedule);
+  return Copy{to, from, shape, hipMemcpyDefault};
+}
+
+Status copy_as_driver(Session& session, const Result<Copy>& copy, Schedule schedule) {
+  HFB_CHECK(copy);
+  return transfer(session, *copy, schedule);
 }
 
 hipError_t driver_copy(const char* call, const HIP_MEMCPY3D* how, Schedule schedule) {
-  return entry(call, [&](Session& session) -> Status {
-    HFB_CHECK(require(how, "the parameters are null"));
-    if (release() != Release::v5) return copy_as_driver(session, *how, schedule);
-    return copy_as_driver(session, *reinterpret_cast<const Hip5Memcpy3D*>(how), schedule);
-  });
+  return entry(
+      call, [&](Session& session) { return copy_as_driver(session, copy_in_drivers_terms(session, how), schedule); });
 }
 
 hipError_t driver_copy(const char* call, const hip_Memcpy2D* how, Schedule schedule) {
@@ -98,11 +102,17 @@ hipError_t driver_copy(const char* call, const hip_Memcpy2D* how, Schedule sched
                                  .WidthInBytes = how->WidthInBytes,
                                  .Height = how->Height,
                                  .Depth = 1};
-    return copy_as_driver(session, one_slice, schedule);
+    return copy_as_driver(session, copy_described_by(session, one_slice), schedule);
   });
 }
 
 }  // namespace
+
+Result<Copy> hfb::hip::copy_in_drivers_terms(Session& session, const HIP_MEMCPY3D* how) {
+  HFB_CHECK(require(how, "the parameters are null"));
+  if (release() != Release::v5) return copy_described_by(session, *how);
+  return copy_described_by(session, *reinterpret_cast<const Hip5Memcpy3D*>(how));
+}
 
 hipError_t hipMemcpy3D(const hipMemcpy3DParms* parameters) { return copy_3d(__func__, parameters, blocking()); }
 

@@ -41,7 +41,7 @@ endif()
 add_executable(device_cases harness.cpp)
 target_include_directories(device_cases PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(device_cases PRIVATE Threads::Threads)
-set(how OFFLOAD_ARCH ${targets} OPTIONS -B${PROJECT_SOURCE_DIR}/.toolchain/bin -Wall -Wextra -Werror DEPENDS hfb_cc)
+set(how OFFLOAD_ARCH ${targets} OPTIONS -B${PROJECT_SOURCE_DIR}/.toolchain/bin -O2 -Wall -Wextra -Werror DEPENDS hfb_cc)
 hip_fatbin_sources(device_cases ${cases} ${how})
 hip_fatbin_sources(device_cases ${rdc_cases} RDC ${how})
 

@@ -80,6 +80,14 @@ Path amd_hip_library(Stack stack) {
 
 Path stack_device_libraries() { return stack_prefix(Stack::rocr_7_2) / "lib/llvm-22/lib/clang/22/amdgcn/bitcode"; }
 
+Command compiler_for_hip_7(const Path& folder) {
+  // The root's other headers are not for this machine's compiler.
+  std::filesystem::create_directory_symlink(stack_prefix(Stack::rocr_7_2) / "include/hip", folder / "hip");
+  const Command headers = {"-nogpuinc", "-include", "__clang_hip_runtime_wrapper.h", "-isystem", folder};
+  return Command{llvm_tool(22, "clang++"), "-O1", "-w", "--rocm-device-lib-path=" + stack_device_libraries().string()} +
+         headers;
+}
+
 Command on_stack(Stack stack, const Command& command, const StackOptions& options) {
   std::vector<Path> libraries = options.libraries;
   if (options.hip == Hip::ours) libraries.push_back(build_path("lib/hip_fatbin/compat"));

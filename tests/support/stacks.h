@@ -44,6 +44,9 @@ Path amd_hip_library(Stack stack);
 // ROCm's device libraries for clang 22, which come with the 7.2 stack. They know gfx942 and the generic targets.
 Path stack_device_libraries();
 
+// Compiles HIP with clang 22 against the headers of AMD's 7.2, which it links into `folder`.
+Command compiler_for_hip_7(const Path& folder);
+
 struct StackOptions {
   Hip hip = Hip::ours;
   // On top of the stack's own, which selects its backend and one gfx906, and keeps caches in the build tree.

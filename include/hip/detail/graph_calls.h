@@ -142,6 +142,20 @@ hipError_t hipDeviceGetGraphMemAttribute(int __device, hipGraphMemAttributeType 
 hipError_t hipDeviceSetGraphMemAttribute(int __device, hipGraphMemAttributeType __attr, void* __value);
 hipError_t hipDeviceGraphMemTrim(int __device);
 
+/* The driver's forms of some nodes */
+hipError_t hipDrvGraphAddMemcpyNode(hipGraphNode_t* __node, hipGraph_t __graph, const hipGraphNode_t* __after,
+                                    size_t __after_count, const HIP_MEMCPY3D* __parameters, hipCtx_t __context);
+hipError_t hipDrvGraphMemcpyNodeGetParams(hipGraphNode_t __node, HIP_MEMCPY3D* __parameters);
+hipError_t hipDrvGraphMemcpyNodeSetParams(hipGraphNode_t __node, const HIP_MEMCPY3D* __parameters);
+hipError_t hipDrvGraphExecMemcpyNodeSetParams(hipGraphExec_t __exec, hipGraphNode_t __node,
+                                              const HIP_MEMCPY3D* __parameters, hipCtx_t __context);
+hipError_t hipDrvGraphAddMemsetNode(hipGraphNode_t* __node, hipGraph_t __graph, const hipGraphNode_t* __after,
+                                    size_t __after_count, const hipMemsetParams* __parameters, hipCtx_t __context);
+hipError_t hipDrvGraphExecMemsetNodeSetParams(hipGraphExec_t __exec, hipGraphNode_t __node,
+                                              const hipMemsetParams* __parameters, hipCtx_t __context);
+hipError_t hipDrvGraphAddMemFreeNode(hipGraphNode_t* __node, hipGraph_t __graph, const hipGraphNode_t* __after,
+                                     size_t __after_count, hipDeviceptr_t __pointer);
+
 /* A program's own objects, which a graph can keep alive */
 hipError_t hipUserObjectCreate(hipUserObject_t* __object, void* __data, hipHostFn_t __destroy, unsigned __count,
                                unsigned __flags);

@@ -61,13 +61,16 @@ Status exchange_work(Work& work, Work& newer);
 // In the order in which they were made.
 using NodeSet = std::set<hipGraphNode_t>;
 
+// A copy's own parameters tell more than its work: where the volume starts that a position counts from.
+using CopyParameters = std::variant<std::monostate, hipMemcpy3DParms, HIP_MEMCPY3D>;
+
 struct Node {
   hipGraph_t graph;
   Work work;
   NodeSet dependencies, dependents;
 
   // What is kept only for the program to read back.
-  std::optional<hipMemcpy3DParms> copy_parameters;
+  CopyParameters copy_parameters;
   std::map<hipLaunchAttributeID, hipLaunchAttributeValue> attributes;
   std::vector<const void*> argument_addresses;
 };

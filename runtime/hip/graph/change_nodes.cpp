@@ -5,6 +5,7 @@
 #include "runtime/core/copies.h"
 #include "runtime/core/launch.h"
 #include "runtime/core/words.h"
+#include "runtime/hip/copies_3d.h"
 #include "runtime/hip/graph/graph.h"
 #include "runtime/hip/symbols.h"
 
@@ -50,6 +51,11 @@ Result<Work> work_of(Session& session, const hipMemcpy3DParms* parameters) {
   return work_of(session, copy);
 }
 
+Result<Work> work_of(Session& session, const HIP_MEMCPY3D* parameters) {
+  HFB_TRY(const Copy copy, copy_in_drivers_terms(session, parameters));
+  return work_of(session, copy);
+}
+
 Result<Work> work_of(Session& session, LinearCopy copy) {
   return work_of(session, linear_copy(copy.to, copy.from, copy.size, copy.kind));
 }
@@ -77,6 +83,24 @@ Result<Work> work_of(Session& session, const hipMemsetParams* fill) {
           fill_of_values({fill->dst, pitch}, {fill->width, fill->height}, fill->value, fill->elementSize));
   HFB_TRY(const Fill work, checked(session, given));
   return work;
+}
+
+// Before HIP 7, the driver's calls took a struct of their own.
+struct DriverFill {
+  const hipMemsetParams* given;
+};
+
+Result<Work> work_of(Session& session, DriverFill fill) {
+  if (!fill.given || !is_before_7()) return work_of(session, fill.given);
+  struct Older {
+    void* dst;
+    size_t pitch;
+    unsigned value, element_size;
+    size_t width, height;
+  };
+  const auto& older = *reinterpret_cast<const Older*>(fill.given);
+  const hipMemsetParams newer{older.dst, older.element_size, older.height, older.pitch, older.value, older.width};
+  return work_of(session, &newer);
 }
 
 Result<Work> work_of(Session&, const hipHostNodeParams* host) {
@@ -148,14 +172,16 @@ Result<Work> work_of(Session& session, hipGraphNodeParams* any) {
   }
 }
 
-// A copy's own parameters tell more than its work: where the volume starts that a position counts from.
-std::optional<hipMemcpy3DParms> copy_parameters_of(const auto& parameters) {
+CopyParameters copy_parameters_of(const auto& parameters) {
   using Given = std::remove_cvref_t<decltype(parameters)>;
   if constexpr (std::is_convertible_v<Given, const hipMemcpy3DParms*>) return *parameters;
   if constexpr (std::is_same_v<Given, hipGraphNodeParams*>) {
     if (parameters->type == hipGraphNodeTypeMemcpy) return parameters->memcpy.copyParams;
   }
-  return std::nullopt;
+  if constexpr (std::is_same_v<Given, const HIP_MEMCPY3D*>) {
+    if (release() != Release::v5) return *parameters;
+  }
+  return {};
 }
 
 struct NewNode {
@@ -386,5 +412,36 @@ hipError_t hipGraphAddMemAllocNode(hipGraphNode_t* node, hipGraph_t graph, const
 
 hipError_t hipGraphAddMemFreeNode(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after,
                                   size_t after_count, void* pointer) {
+  return add_node(__func__, {node, graph, after, after_count}, hipMemFreeNodeParams{pointer});
+}
+
+// The driver's forms. The memory says which devices it concerns, so the context is of no use.
+
+hipError_t hipDrvGraphAddMemcpyNode(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after,
+                                    size_t after_count, const HIP_MEMCPY3D* parameters, hipCtx_t) {
+  return add_node(__func__, {node, graph, after, after_count}, parameters);
+}
+
+hipError_t hipDrvGraphMemcpyNodeSetParams(hipGraphNode_t node, const HIP_MEMCPY3D* parameters) {
+  return change_node(__func__, node, parameters);
+}
+
+hipError_t hipDrvGraphExecMemcpyNodeSetParams(hipGraphExec_t exec, hipGraphNode_t node, const HIP_MEMCPY3D* parameters,
+                                              hipCtx_t) {
+  return change_step(__func__, exec, node, parameters);
+}
+
+hipError_t hipDrvGraphAddMemsetNode(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after,
+                                    size_t after_count, const hipMemsetParams* parameters, hipCtx_t) {
+  return add_node(__func__, {node, graph, after, after_count}, DriverFill{parameters});
+}
+
+hipError_t hipDrvGraphExecMemsetNodeSetParams(hipGraphExec_t exec, hipGraphNode_t node,
+                                              const hipMemsetParams* parameters, hipCtx_t) {
+  return change_step(__func__, exec, node, DriverFill{parameters});
+}
+
+hipError_t hipDrvGraphAddMemFreeNode(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after,
+                                     size_t after_count, hipDeviceptr_t pointer) {
   return add_node(__func__, {node, graph, after, after_count}, hipMemFreeNodeParams{pointer});
 }

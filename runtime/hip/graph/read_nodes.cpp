@@ -53,11 +53,30 @@ hipError_t hipGraphKernelNodeGetParams(hipGraphNode_t node, hipKernelNodeParams*
 
 hipError_t hipGraphMemcpyNodeGetParams(hipGraphNode_t node, hipMemcpy3DParms* parameters) {
   const auto body = [&](const Node& found, const Copy& copy) {
-    return store(parameters, found.copy_parameters.value_or(
-                                 hipMemcpy3DParms{.srcPtr = as_pitched(copy.from, copy.shape),
-                                                  .dstPtr = as_pitched(copy.to, copy.shape),
-                                                  .extent = {copy.shape.width, copy.shape.height, copy.shape.depth},
-                                                  .kind = copy.kind}));
+    if (const auto* given = std::get_if<hipMemcpy3DParms>(&found.copy_parameters)) return store(parameters, *given);
+    return store(parameters, {.srcPtr = as_pitched(copy.from, copy.shape),
+                              .dstPtr = as_pitched(copy.to, copy.shape),
+                              .extent = {copy.shape.width, copy.shape.height, copy.shape.depth},
+                              .kind = copy.kind});
+  };
+  return entry(__func__, on_work<Copy>(node, body));
+}
+
+hipError_t hipDrvGraphMemcpyNodeGetParams(hipGraphNode_t node, HIP_MEMCPY3D* parameters) {
+  const auto body = [&](const Node& found, const Copy& copy) {
+    if (const auto* given = std::get_if<HIP_MEMCPY3D>(&found.copy_parameters)) return store(parameters, *given);
+    const hipPitchedPtr from = as_pitched(copy.from, copy.shape), to = as_pitched(copy.to, copy.shape);
+    return store(parameters, {.srcMemoryType = hipMemoryTypeUnified,
+                              .srcDevice = from.ptr,
+                              .srcPitch = from.pitch,
+                              .srcHeight = from.ysize,
+                              .dstMemoryType = hipMemoryTypeUnified,
+                              .dstDevice = to.ptr,
+                              .dstPitch = to.pitch,
+                              .dstHeight = to.ysize,
+                              .WidthInBytes = copy.shape.width,
+                              .Height = copy.shape.height,
+                              .Depth = copy.shape.depth});
   };
   return entry(__func__, on_work<Copy>(node, body));
 }

@@ -26,8 +26,10 @@ TEST(AmdMachine, GpusCopyToEachOtherWithAndWithoutPeerAccess) {
   std::vector<std::size_t> copies;
   for (const char* large_bar : {"0", "1"}) {
     const TempDir folder;
-    const Environment machine = {
-        {"SIM_GPUS", "gfx906,gfx90a"}, {"SIM_LARGE_BAR", large_bar}, {"INTERPOSER_LOG", folder / "log"}};
+    const Environment machine = {{"SIM_GPUS", "gfx906,gfx90a"},
+                                 {"SIM_LARGE_BAR", large_bar},
+                                 {"INTERPOSER_ROCR", "no-builtins"},
+                                 {"INTERPOSER_LOG", folder / "log"}};
     EXPECT_THAT(on_amd("peers", interposed(machine)), Says("done\n"));
     std::istringstream log(read_file(folder / "log"));
     copies.push_back(
@@ -35,6 +37,24 @@ TEST(AmdMachine, GpusCopyToEachOtherWithAndWithoutPeerAccess) {
   }
   // Four of the copies follow a grant of access. Each is then one transfer, and not three pieces there and back.
   EXPECT_EQ(copies[0] - copies[1], 4U * 5);
+}
+
+TEST(AmdMachine, KernelsCopyBetweenGpusWithAndWithoutPeerAccess) {
+  for (const char* large_bar : {"0", "1"}) {
+    for (const char* scenario : {"peers", "rows"}) {
+      EXPECT_THAT(on_amd(scenario, {{"SIM_GPUS", "gfx906,gfx90a"}, {"SIM_LARGE_BAR", large_bar}}), Says("done\n"));
+    }
+  }
+}
+
+TEST(AmdMachine, GpuThatRefusesOurKernelsCopiesAndFillsWithItsEngines) {
+  for (const char* scenario : {"copies", "rows"}) {
+    const TempDir folder;
+    const Environment machine = {{"INTERPOSER_ROCR", "no-builtins"}, {"SIM_TRACE", folder / "trace"}};
+    write_file(folder / "trace", "");
+    EXPECT_THAT(on_amd(scenario, interposed(machine)), Says("done\n"));
+    EXPECT_THAT(read_file(folder / "trace"), testing::Not(HasSubstr("__hfb_")));
+  }
 }
 
 TEST(AmdMachine, WithoutPcieAtomicsOnlyAKernelThatReallyPrintsFails) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/base/text.h"
 #include "tests/runtime/libraries/on_gpu.h"
 #include "tests/support/stacks.h"
 
@@ -45,9 +46,14 @@ TEST_P(RocmLibrary, Rocrand7EnginesEqualTheirHostCode) {
 
 // gfx942 counts the blocks in memory, and the others at the hardware's barrier.
 TEST_P(RocmLibrary, CooperativeGroupsSynchroniseOneGridAndTwo) {
+  REQUIRE_TOOL(llvm_tool(22, "clang++"));
   REQUIRE_STACK(Stack::rocr_7_2);
-  const Path program =
-      build_for_stack(Stack::rocr_7_2, "tests/runtime/libraries/cooperative_groups.hip", {}, folder_, GetParam());
+  const Path object = folder_ / "groups.o";
+  const Path program = folder_ / "groups";
+  must_run(compiler_for_hip_7(folder_.path()) +
+           Command{"-std=c++20", concat("--offload-arch=", GetParam()), "-I", source_path(""), "-c",
+                   source_path("tests/runtime/libraries/cooperative_groups.hip"), "-o", object});
+  must_run({"g++", object, amd_hip_library(Stack::rocr_7_2), "-Wl,--allow-shlib-undefined", "-o", program});
   const Environment machine = {{"SIM_GPUS", concat(GetParam(), ',', GetParam())}};
   EXPECT_EQ(run_on_gpu(Stack::rocr_7_2, {program}, {.environment = machine}).out,
             "one grid: 12800 of 12800 agree\n"

@@ -28,7 +28,7 @@ inline Outcome run_on_gpu(Stack stack, const Command& command, StackOptions opti
   Outcome outcome = run(on_stack(stack, command, options), {.time_limit = std::chrono::minutes(20)});
   EXPECT_TRUE(outcome.ok()) << outcome;
   EXPECT_THAT(outcome.err, ::testing::HasSubstr("hip-fatbin: using the hsa backend"));
-  EXPECT_THAT(read_file(folder / "trace"), ::testing::HasSubstr("dispatch gpu=0"));
+  EXPECT_THAT(read_file(folder / "trace"), ::testing::ContainsRegex("dispatch gpu=0 kernel=(_Z|[^_])"));
   return outcome;
 }
 

@@ -109,7 +109,7 @@ TEST_F(OnTestDriver, QueueKeepsOrderBehindAGate) {
 TEST_F(OnTestDriver, QueueIsNotHeldUpByWorkOfAnotherPriority) {
   const auto memory = *device().allocate({MemoryKind::pinned, 1});
   const auto fill_on = [&](Queue& queue, std::byte value) {
-    EXPECT_TRUE(queue.fill(memory->bytes(), bytes_of(value)));
+    EXPECT_TRUE(queue.fill(memory->bytes().data(), {1}, bytes_of(value)));
     return *queue.record();
   };
   GatedList blocker;

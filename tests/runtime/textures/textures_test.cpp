@@ -29,24 +29,11 @@ TEST(Textures, GiveTheRightTexelsToAProgramForHip5) {
 }
 
 TEST(FullTextures, GiveTheRightTexelsToAProgramForHip7) {
-  const Path compiler = llvm_tool(22, "clang++");
-  REQUIRE_TOOL(compiler);
+  REQUIRE_TOOL(llvm_tool(22, "clang++"));
   REQUIRE_STACK(Stack::rocr_7_2, Hip::amd);
   const HipProject project;
-  // The root's other headers are not for this machine's compiler.
-  std::filesystem::create_directory_symlink(stack_prefix(Stack::rocr_7_2) / "include/hip", project / "hip");
-  const Command compile = {compiler,
-                           "-std=c++17",
-                           "-O1",
-                           "-w",
-                           "-nogpuinc",
-                           "-include",
-                           "__clang_hip_runtime_wrapper.h",
-                           "-isystem",
-                           ".",
-                           "--rocm-device-lib-path=" + stack_device_libraries().string(),
-                           "--offload-arch=gfx906,gfx90a",
-                           texture_source()};
+  const Command compile =
+      compiler_for_hip_7(project / ".") + Command{"-std=c++17", "--offload-arch=gfx906,gfx90a", texture_source()};
   project.step(compile + Command{"-c"});
   project.step(compile + Command{"--offload-device-only", "-o", "module"});
   project.step({"g++", "textures.o", amd_hip_library(Stack::rocr_7_2), "-Wl,--allow-shlib-undefined", "-o", "app"});

@@ -66,6 +66,12 @@ TEST(Twin, DiffersFromAmdsRuntimeOnlyAsDocumented) {
     }
   }
 
+  const auto amds_counts = program.count_commands(Hip::amd, gpus.front());
+  EXPECT_GT(amds_counts.size(), 100U);
+  for (const auto& [transfer, count] : program.count_commands(Hip::ours, gpus.front())) {
+    EXPECT_LE(count, amds_counts.at(transfer) + 1) << "commands for " << transfer;
+  }
+
   std::string report;
   for (const auto& [difference, where] : undocumented) {
     report += concat(difference, where.size() < gpus.size() ? " | on " + join(where, ", ") : "", '\n');

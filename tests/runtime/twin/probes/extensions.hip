@@ -106,6 +106,41 @@ void probe_words(const Fixtures& with) {
   PROBE(hipGraphExecBatchMemOpNodeSetParams, "no parameters", exec, node, nullptr);
 }
 
+void probe_drivers_nodes(const Fixtures& with) {
+  hipCtx_t context;
+  hipGraph_t graph;
+  hipGraphExec_t exec;
+  hipGraphNode_t copy, fill, allocation;
+  must(hipCtxGetCurrent(&context));
+  must(hipGraphCreate(&graph, 0));
+  HIP_MEMCPY3D box{}, read{};
+  box.srcMemoryType = box.dstMemoryType = hipMemoryTypeDevice;
+  box.srcDevice = with.device, box.dstDevice = with.other_device;
+  box.srcPitch = box.dstPitch = 64, box.srcHeight = box.dstHeight = 4, box.srcY = 1;
+  box.WidthInBytes = 16, box.Height = 2, box.Depth = 2;
+  const hipMemsetParams rows{with.device, 4, 2, 64, 7, 8};
+  PROBE(hipDrvGraphAddMemcpyNode, "no parameters", &copy, graph, nullptr, 0, nullptr, context);
+  PROBE(hipDrvGraphAddMemcpyNode, "ordinary", &copy, graph, nullptr, 0, &box, context);
+  PROBE(hipDrvGraphMemcpyNodeGetParams, "ordinary", copy, &read);
+  OBSERVE(hipDrvGraphMemcpyNodeGetParams, "the first row", read.srcY);
+  PROBE(hipDrvGraphMemcpyNodeGetParams, "no result", copy, nullptr);
+  PROBE(hipDrvGraphMemcpyNodeSetParams, "ordinary", copy, &box);
+  PROBE(hipDrvGraphMemcpyNodeSetParams, "no parameters", copy, nullptr);
+  PROBE(hipDrvGraphAddMemsetNode, "no parameters", &fill, graph, nullptr, 0, nullptr, context);
+  PROBE(hipDrvGraphAddMemsetNode, "ordinary", &fill, graph, nullptr, 0, &rows, context);
+  must(hipGraphInstantiateWithFlags(&exec, graph, 0));
+  PROBE(hipDrvGraphExecMemcpyNodeSetParams, "ordinary", exec, copy, &box, context);
+  PROBE(hipDrvGraphExecMemcpyNodeSetParams, "no graph", nullptr, copy, &box, context);
+  PROBE(hipDrvGraphExecMemsetNodeSetParams, "ordinary", exec, fill, &rows, context);
+  PROBE(hipDrvGraphExecMemsetNodeSetParams, "no parameters", exec, fill, nullptr, context);
+  hipMemAllocNodeParams memory{{hipMemAllocationTypePinned, hipMemHandleTypeNone, {hipMemLocationTypeDevice, 0}}};
+  memory.bytesize = kSize;
+  must(hipGraphCreate(&graph, 0));
+  must(hipGraphAddMemAllocNode(&allocation, graph, nullptr, 0, &memory));
+  PROBE(hipDrvGraphAddMemFreeNode, "no memory", &fill, graph, &allocation, 1, nullptr);
+  PROBE(hipDrvGraphAddMemFreeNode, "ordinary", &fill, graph, &allocation, 1, memory.dptr);
+}
+
 void probe_masks(const Fixtures& with) {
   const auto read_mask = [](const std::string& what, hipStream_t stream) {
     uint32_t words[16] = {};
@@ -237,6 +272,7 @@ void probe_extensions() {
   const Fixtures with;
   probe_cooperation(with);
   probe_words(with);
+  probe_drivers_nodes(with);
   probe_masks(with);
   probe_libraries(with);
   probe_links();
