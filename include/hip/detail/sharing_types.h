@@ -8,7 +8,10 @@ typedef struct ihipMemGenericAllocationHandle* hipMemGenericAllocationHandle_t;
 
 typedef struct hipMemAllocationProp {
   hipMemAllocationType type;
-  union {
+#ifdef __GNUC__
+  __extension__ /* C99 has no anonymous unions */
+#endif
+      union {
     hipMemAllocationHandleType requestedHandleType;
     hipMemAllocationHandleType requestedHandleTypes;
   };

@@ -23,7 +23,10 @@ typedef union hipStreamBatchMemOpParams_union {
   struct hipStreamMemOpWaitValueParams_t {
     hipStreamBatchMemOpType operation;
     hipDeviceptr_t address;
-    union {
+#ifdef __GNUC__
+    __extension__ /* C99 has no anonymous unions */
+#endif
+        union {
       uint32_t value;
       uint64_t value64;
     };
@@ -33,7 +36,10 @@ typedef union hipStreamBatchMemOpParams_union {
   struct hipStreamMemOpWriteValueParams_t {
     hipStreamBatchMemOpType operation;
     hipDeviceptr_t address;
-    union {
+#ifdef __GNUC__
+    __extension__ /* C99 has no anonymous unions */
+#endif
+        union {
       uint32_t value;
       uint64_t value64;
     };

@@ -63,8 +63,12 @@ DEVICE_CASE(Extended, LaunchTakesHintsAndRefusesWhatWouldChangeItsMeaning) {
   CHECK_OK(hipLaunchKernelEx(&config, extended_reverse, out, 5));
   check_reversed(out, 5);
 
+  int can_cooperate = 0;
+  CHECK_OK(hipDeviceGetAttribute(&can_cooperate, hipDeviceAttributeCooperativeLaunch, 0));
   attributes[1].val.cooperative = 1;
-  CHECK_STATUS(hipLaunchKernelExC(&config, kReverse, arguments), hipErrorNotSupported);
+  scale = 5;
+  CHECK_STATUS(hipLaunchKernelExC(&config, kReverse, arguments), can_cooperate ? hipSuccess : hipErrorNotSupported);
+  scale = 7;
   attributes[1].id = static_cast<hipLaunchAttributeID>(4);  // a cluster's size, in releases after 7.2
   CHECK_STATUS(hipLaunchKernelExC(&config, kReverse, arguments), hipErrorInvalidConfiguration);
   CHECK_STATUS(hipLaunchKernelExC(nullptr, kReverse, arguments), hipErrorInvalidConfiguration);

@@ -187,6 +187,7 @@ DEVICE_CASE(Modules, LibraryKeepsItsOwnImageAndItsKernelsLaunchLikeAnyOther) {
   std::fill(image.begin(), image.end(), 0);
   hipKernel_t sum = nullptr;
   CHECK_STATUS(hipLibraryGetKernel(&sum, library, "module_absent"), hipErrorNotFound);
+  CHECK_STATUS(hipGetLastError(), hipErrorNotFound);
   CHECK_OK(hipLibraryGetKernel(&sum, library, "module_sum"));
   CHECK_OK(hipKernelGetLibrary(&owner, sum));
   CHECK(owner == library);

@@ -42,6 +42,7 @@ DEVICE_CASE(Optional, CooperativeGridIsAllResidentAndKeepsItsPlaceInTheStream) {
   if (!attribute(hipDeviceAttributeCooperativeLaunch)) return CHECK_STATUS(launch(1), hipErrorNotSupported);
 
   CHECK_STATUS(launch(blocks + 1), hipErrorCooperativeLaunchTooLarge);
+  CHECK_STATUS(hipGetLastError(), hipErrorCooperativeLaunchTooLarge);
   CHECK_OK(hipMemsetD32(arrived, -1, 1));
   hold(stream);
   CHECK_OK(hipMemsetAsync(arrived, 0, sizeof(int), stream));

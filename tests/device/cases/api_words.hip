@@ -95,6 +95,7 @@ DEVICE_CASE(Words, BatchIsCapturedAsOneNodeAndDoneAtEachLaunch) {
   operations[0].writeValue = {hipStreamMemOpWriteValue32, out.data(), {1}, 0, nullptr};
   operations[1].writeValue.address = reinterpret_cast<char*>(out.data()) + 1;
   CHECK_STATUS(hipStreamBatchMemOp(stream, 2, operations, 0), hipErrorInvalidValue);
+  CHECK_STATUS(hipGetLastError(), hipErrorInvalidValue);
   CHECK_EQ(out.read()[0], 0);
 }
 

@@ -163,7 +163,7 @@ TEST_F(AmdFeatures, EachPriorityHasItsOwnQueuesUpToTheLimit) {
 TEST_F(AmdFeatures, KernelAcquiresFromTheSystemOnlyAfterTheHostHasWaited) {
   const auto acquires = [](const Traced& run) {
     std::string scopes;
-    for (std::size_t at = 0; (at = run.trace.find("dispatch gpu=", at + 1)) != std::string::npos;) {
+    for (std::size_t at = 0; (at = run.trace.find("addEPii grid=", at + 1)) != std::string::npos;) {
       const std::string header = run.trace.substr(run.trace.find("header=", at), std::size("header=0x0d02") - 1);
       scopes += header == "header=0x0d02" ? 'S' : header == "header=0x0b02" ? 'a' : '?';
     }
@@ -180,7 +180,7 @@ TEST_F(AmdFeatures, ArgumentsAreExecutableAndInVramWhereAmdPutsThem) {
     const Traced run = use({"two-runs"}, machine);
     EXPECT_THAT(run.outcome, Says("21\ndone\n"));
     EXPECT_THAT(run.lines_with(concat("size=", 512 << 10, " place")), Contains(HasSubstr("executable")));
-    return run.lines_with("kernarg queue=");
+    return run.lines_with("addEPii address=");
   };
   const auto in = [](const char* place) { return AllOf(SizeIs(6), Each(HasSubstr(place))); };
   EXPECT_THAT(place_on({{"SIM_GPUS", "gfx942"}, {"SIM_LARGE_BAR", "1"}}), in("place=vram"));

@@ -192,12 +192,14 @@ int Buffers::export_name(IpcExportArgs& args) {
   return 0;
 }
 
-// With no offset, the thunk does not map it for the host.
+// The thunk takes an offset of 0 for memory of no GPU. This one lies past the end of the file, so the host faults
+// there.
 int Buffers::import_name(IpcImportArgs& args) {
   const auto descriptor = own_descriptor(open_descriptor_of(args.name.process, args.name.descriptor));
   const std::optional<ExportedBuffer> where = descriptor ? ExportedBuffer::read(*descriptor) : std::nullopt;
   if (!where || where->serial != args.name.serial) return EINVAL;
-  args.mmap_offset = args.flags = 0;
+  args.mmap_offset = DeviceFile::kSize;
+  args.flags = 0;
   const std::lock_guard lock(mutex_);
   return import(*descriptor, args.va_addr, args.handle);
 }
