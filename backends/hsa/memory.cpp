@@ -287,7 +287,7 @@ Result<bool> HsaDevice::can_access(const Device& owner) {
 Result<PeerLink> HsaDevice::link_to(const Device& owner) {
   constexpr std::uint32_t kXgmiHop = 15, kOtherHop = 20;
   HFB_TRY(const auto link, describe_link(gpu_.agent, static_cast<const HsaDevice&>(owner).gpu_.memory));
-  if (!link) return fail(Errc::invalid_argument, "there is no link between these devices");
+  if (!link) return PeerLink{};
   const std::uint32_t hop = link->link_type == HSA_AMD_LINK_INFO_TYPE_XGMI ? kXgmiHop : kOtherHop;
   return PeerLink{link->link_type, std::max(link->numa_distance / hop, 1U),
                   link->atomic_support_32bit || link->atomic_support_64bit};

@@ -17,9 +17,10 @@ enum class Errc {
   stale_stream,
   null_kernel,
   invalid_device,
-  invalid_configuration,  // a grid, block or shared-memory size that the device cannot launch
+  invalid_configuration,  // a grid that the device cannot launch
   empty_launch,
-  oversized_block,       // for the device
+  oversized_block,  // for the device
+  oversized_shared_memory,
   beyond_launch_bounds,  // of the kernel
   already_registered,    // host memory
   invalid_pitch,

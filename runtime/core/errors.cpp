@@ -7,6 +7,7 @@ namespace {
 
 hipError_t usual_code(Errc code) {
   switch (code) {
+    case Errc::oversized_shared_memory:
     case Errc::invalid_argument: return hipErrorInvalidValue;
     case Errc::stale_stream: return hipErrorContextIsDestroyed;
     case Errc::stale_handle:
@@ -54,6 +55,9 @@ constexpr SpecialCode kSpecialCodes[] = {
     {"hipModuleLaunchKernel", Errc::empty_launch, hipErrorInvalidValue, Release::v7},
     {"hipModuleLaunchKernel", Errc::oversized_block, hipErrorInvalidValue, Release::v7},
     {"hipModuleLaunchKernel", Errc::invalid_configuration, hipErrorInvalidValue, Release::v7},
+    {"hipModuleLaunchCooperativeKernel", Errc::empty_launch, hipErrorInvalidValue},
+    {"hipModuleLaunchCooperativeKernel", Errc::oversized_block, hipErrorInvalidValue},
+    {"hipLaunchCooperativeKernel", Errc::oversized_shared_memory, hipErrorCooperativeLaunchTooLarge},
     {"hipLaunchByPtr", Errc::empty_launch, hipErrorInvalidValue, Release::v7},
     {"hipLaunchByPtr", Errc::oversized_block, hipErrorInvalidValue, Release::v7},
     {"hipLaunchByPtr", Errc::invalid_configuration, hipErrorInvalidValue, Release::v7},
@@ -77,6 +81,10 @@ constexpr SpecialCode kSpecialCodes[] = {
     {"hipMemset", Errc::invalid_pitch, hipErrorInvalidValue},
     {"MemsetNode", Errc::invalid_pitch, hipErrorInvalidValue},
     {"KernelNode", Errc::null_kernel, hipErrorInvalidValue},
+    {"hipLibraryLoadFromFile", Errc::file, hipErrorInvalidValue},
+    {"hipMemGetAllocationGranularity", Errc::invalid_device, hipErrorInvalidValue},
+    {"hipMemSetAccess", Errc::invalid_device, hipErrorInvalidValue},
+    {"hipMemGetAccess", Errc::invalid_device, hipErrorInvalidValue},
     {"hipMemPoolCreate", Errc::invalid_device, hipErrorInvalidValue},
     {"hipMemPoolGetAccess", Errc::invalid_device, hipErrorInvalidValue},
     {"etMemPool", Errc::invalid_device, hipErrorInvalidValue},

@@ -30,7 +30,7 @@ Status check_sizes(const Launch& launch, std::size_t shared_size, const KernelIn
                   " limit of ", limit);
   }
   if (!fits(kernel.static_shared_size, shared_size, device.shared_memory_per_block)) {
-    return refuse(Errc::invalid_argument, kernel.static_shared_size, " static and ", shared_size,
+    return refuse(Errc::oversized_shared_memory, kernel.static_shared_size, " static and ", shared_size,
                   " dynamic bytes of shared memory are above the device's ", device.shared_memory_per_block);
   }
   return {};

@@ -33,11 +33,11 @@ struct Advised {
   std::optional<Coherence> coherence;
 };
 
-// The path from one device to the memory of another.
+// The path from one device to the memory of another. The defaults say that there is none.
 struct PeerLink {
-  std::uint32_t kind;  // as ROCr and HIP number them
-  std::uint32_t hops;
-  bool has_atomics;
+  std::uint32_t kind = UINT32_MAX;  // as ROCr and HIP number them
+  std::uint32_t hops = 0;
+  bool has_atomics = false;
 };
 
 // Safe from any thread. It lives as long as its backend.

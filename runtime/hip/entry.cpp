@@ -14,6 +14,7 @@ LogLevel level_for(std::string_view call, Errc code) {
     case Errc::invalid_configuration:
     case Errc::empty_launch:
     case Errc::oversized_block:
+    case Errc::oversized_shared_memory:
     case Errc::beyond_launch_bounds:
     case Errc::unsupported:
     case Errc::damaged:

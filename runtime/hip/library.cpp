@@ -54,12 +54,12 @@ hipError_t hipLibraryLoadFromFile(hipLibrary_t* library, const char* path, hipJi
 }
 
 hipError_t hipLibraryUnload(hipLibrary_t library) {
-  const auto body = [&](Session& session, Library& found, Device&) -> Status {
+  return cleanup_entry(__func__, [&](Session& session) -> Status {
+    HFB_TRY(const auto found, session.libraries.find(library));
     HFB_CHECK(session.libraries.remove(library));
-    found.close(session);
+    found->close(session);
     return {};
-  };
-  return cleanup_entry(__func__, on_library(library, body));
+  });
 }
 
 hipError_t hipLibraryGetKernel(hipKernel_t* kernel, hipLibrary_t library, const char* name) {

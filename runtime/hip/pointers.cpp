@@ -136,11 +136,12 @@ int ordinal_of(std::optional<const Device*> place) {
 Result<Advised> advice_on(Session& session, const void* pointer, std::size_t size) {
   HFB_TRY(const Bytes range, movable_range(session, pointer, size));
   if (!range.empty()) return session.current().device().advice_for(range);
-  HFB_TRY(const Allocation allocation, known(session, pointer));
-  const unsigned flags = allocation.flags;
+  const std::optional<Allocation> allocation = session.allocations.find(pointer);
+  if (!allocation) return Advised{.coherence = Coherence::fine};
+  const unsigned flags = allocation->flags;
   bool is_coarse = flags == hipDeviceMallocDefault || flags == hipDeviceMallocContiguous;
-  if (allocation.origin == Origin::pinned) is_coarse = (flags & hipHostMallocNonCoherent) != 0;
-  if (allocation.origin == Origin::registered) is_coarse = (flags & hipExtHostRegisterCoarseGrained) != 0;
+  if (allocation->origin == Origin::pinned) is_coarse = (flags & hipHostMallocNonCoherent) != 0;
+  if (allocation->origin == Origin::registered) is_coarse = (flags & hipExtHostRegisterCoarseGrained) != 0;
   return Advised{.coherence = is_coarse ? Coherence::coarse : Coherence::fine};
 }
 

@@ -18,9 +18,8 @@ Result<VirtualMemory*> virtual_memory_of(Device& device) {
 Result<Device*> device_in(Session& session, hipMemLocation location) {
   if (location.type == hipMemLocationTypeHost) return fail(Errc::unsupported, "the host has no part in virtual memory");
   HFB_CHECK(require(location.type == hipMemLocationTypeDevice, "the location must be a device"));
-  const Result<Context*> context = session.context(location.id);
-  if (!context) return fail(Errc::invalid_argument, context.error().message);
-  return &(*context)->device();
+  HFB_TRY(const Context* context, session.context(location.id));
+  return &context->device();
 }
 
 Result<Device*> device_for(Session& session, const hipMemAllocationProp* properties) {

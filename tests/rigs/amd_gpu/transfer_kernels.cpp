@@ -17,13 +17,19 @@ bool emulate_transfer(const Dispatch& dispatch, GpuView& memory) {
     const auto row = [&](const Transfer::End& end) {
       return end.start + index / transfer.height * end.slice_pitch + index % transfer.height * end.row_pitch;
     };
-    u8* to = memory.translate(row(transfer.to), transfer.width, Access::kWrite);
-    if (is_copy) {
-      std::memmove(to, memory.translate(row(transfer.from), transfer.width, Access::kRead), transfer.width);
-      continue;
-    }
-    for (u64 at = 0, start = row(transfer.to); at < transfer.width; ++at) {
-      to[at] = static_cast<u8>(transfer.pattern >> (start + at) % sizeof transfer.pattern * 8);
+    // By pages, since a row may go on into another mapping.
+    for (u64 done = 0, size = 0; done < transfer.width; done += size) {
+      const u64 target = row(transfer.to) + done;
+      const u64 source = row(transfer.from) + done;
+      size = std::min(transfer.width - done, kPageSize - std::max(target % kPageSize, source % kPageSize));
+      u8* to = memory.translate(target, size, Access::kWrite);
+      if (is_copy) {
+        std::memmove(to, memory.translate(source, size, Access::kRead), size);
+        continue;
+      }
+      for (u64 at = 0; at < size; ++at) {
+        to[at] = static_cast<u8>(transfer.pattern >> (target + at) % sizeof transfer.pattern * 8);
+      }
     }
   }
   return true;

@@ -177,7 +177,7 @@ void probe_libraries(const Fixtures& with) {
 
   hipLibrary_t library;
   hipKernel_t kernel, all[2];
-  must(hipLibraryLoadFromFile(&library, module_path, nullptr, nullptr, 0, nullptr, nullptr, 0));
+  must(hipLibraryLoadFromFile(&library, module_path, kNull<hipJitOption>, nullptr, 0, nullptr, nullptr, 0));
   PROBE(hipLibraryGetKernelCount, "ordinary", out<unsigned>(), library);
   PROBE(hipLibraryGetKernelCount, "no library", out<unsigned>(), nullptr);
   PROBE(hipLibraryGetKernel, "an unknown name", &kernel, library, "absent");
