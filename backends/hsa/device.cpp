@@ -80,6 +80,15 @@ Result<Ring*> HsaDevice::ring_for(RingUse use) {
   return ring.get();
 }
 
+Result<Ring*> HsaDevice::errands_for(const Ring& client) {
+  const std::lock_guard lock(mutex_);
+  std::shared_ptr<Ring>& ring = errands_[&client];
+  if (!ring) {
+    HFB_TRY(ring, add_ring(RingUse::errands, client.priority()));
+  }
+  return ring.get();
+}
+
 Result<const BuiltinKernels*> HsaDevice::builtin_kernels() {
   const std::lock_guard lock(builtin_mutex_);
   if (!builtin_kernels_) {

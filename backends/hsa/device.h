@@ -46,8 +46,11 @@ class HsaDevice final : public Device {
   StagingPool& staging() { return staging_; }
   DeviceHeap& heap() { return heap_; }
 
-  // The one ring for a use other than streams.
+  // The one ring for the service or for cooperative launches.
   Result<Ring*> ring_for(RingUse use);
+
+  // Each ring of another GPU has its own, since an errand waits there for all that its client holds.
+  Result<Ring*> errands_for(const Ring& client);
 
   // They are loaded by the first call. Null if there are none for this GPU.
   Result<const BuiltinKernels*> builtin_kernels();
@@ -88,6 +91,7 @@ class HsaDevice final : public Device {
   std::mutex mutex_;
   const std::size_t rings_per_priority_;
   std::vector<std::shared_ptr<Ring>> rings_;  // each made when first needed, and then kept
+  std::map<const Ring*, std::shared_ptr<Ring>> errands_;
 
   std::mutex builtin_mutex_;
   std::optional<std::unique_ptr<BuiltinKernels>> builtin_kernels_;

@@ -232,7 +232,10 @@ Result<Advised> HsaDevice::advice_for(Bytes range) {
 
 Result<SharedMemoryName> HsaDevice::share(MutableBytes memory) {
   hsa_amd_ipc_memory_t name{};
-  const hsa_status_t status = api().amd_ipc_memory_create(memory.data(), memory.size(), &name);
+  // Older releases take only the size that they report, which they round up.
+  HFB_TRY(const auto mapping, find_mapping(memory.data()));
+  const hsa_status_t status =
+      api().amd_ipc_memory_create(memory.data(), mapping ? mapping->sizeInBytes : memory.size(), &name);
   if (status == HSA_STATUS_ERROR_INVALID_ARGUMENT) {
     return fail(Errc::invalid_argument, "ROCr will not share the memory at ", hex(memory.data()),
                 ". With Linux's own amdgpu driver, it needs HSA_ENABLE_IPC_MODE_LEGACY=0.");

@@ -337,6 +337,7 @@ void Ring::retire_barriers() {
 
 Result<SignalRef> Ring::add_pending_barrier(PendingBarrier barrier) {
   retire_barriers();
+  tail_follows_only_copies_ = is_idle() || (tail_ && tail_awaits_only_copies_);
   // Recorded first: a barrier fails only on a lost device, whose copy engine may still be using these.
   const PendingBarrier& pending = pending_.emplace_back(std::move(barrier));
   HFB_CHECK(add_barrier(*pending.done, pending.dependency.get()));
@@ -363,16 +364,18 @@ Status Ring::wait_for(HsaDevice& source, const SignalRef& signal) {
   return {};
 }
 
+bool Ring::is_idle() const { return write_index_ == 0 || (tail_ && is_done(*tail_)); }
+
 std::optional<SignalRef> Ring::start_for_engine() {
   const std::lock_guard lock(mutex_);
-  if (write_index_ == 0 || (tail_ && is_done(*tail_))) return nullptr;
+  if (is_idle()) return nullptr;
   return tail_ && tail_awaits_only_copies_ ? std::optional(tail_) : std::nullopt;
 }
 
 void Ring::note_engine_at_work(const SignalRef& barrier) {
   const std::lock_guard lock(mutex_);
-  // Another stream of this ring may have slipped a packet in.
-  tail_awaits_only_copies_ = tail_ == barrier;
+  // Another stream of this ring may have slipped a packet in, on either side.
+  tail_awaits_only_copies_ = tail_ == barrier && tail_follows_only_copies_;
 }
 
 Result<SignalRef> Ring::tail() {

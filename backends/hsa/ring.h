@@ -46,7 +46,7 @@ enum class RingUse {
   streams,
   masked_streams,
   service,      // the runtime's own work, which must not queue behind the program's
-  errands,      // transfers for the streams of other GPUs, which cannot reach this one's memory
+  errands,      // transfers for one ring of another GPU, which cannot reach this one's memory
   cooperative,  // ROCr's one queue whose kernels the driver never shares the GPU with
 };
 
@@ -141,6 +141,7 @@ class Ring {
   Result<MutableBytes> take_kernarg_block(std::size_t size, std::size_t alignment);
   Status prepare_services(const HsaKernel& kernel);
   void retire_barriers();
+  bool is_idle() const;
 
   HsaDevice& device_;
   DeviceStatus& status_;
@@ -167,6 +168,7 @@ class Ring {
   std::deque<PendingBarrier> pending_;
   SignalRef tail_;  // null once a dispatch has followed it
   bool tail_awaits_only_copies_ = false;
+  bool tail_follows_only_copies_ = false;  // whatever it waits for itself
 
   std::unique_ptr<Hostcall> hostcall_;
   std::unique_ptr<PrintfBuffer> printf_buffer_;

@@ -142,7 +142,7 @@ class Transfer {
       return ring.hold(resource, std::move(done));
     };
     if (&worker == &device_) return add_to(ring_);
-    HFB_TRY(Ring * errands, worker.ring_for(RingUse::errands));
+    HFB_TRY(Ring * errands, worker.errands_for(ring_));
     return ring_.detour(*errands, [&] { return add_to(*errands); });
   }
 

@@ -10,7 +10,7 @@ add_library(hfb_base STATIC
   os/paths_${HFB_OS}.cpp
   os/settings_${HFB_OS}.cpp
   os/shared_library_${HFB_OS}.cpp
-  os/shared_page_${HFB_OS}.cpp
+  os/shared_segment_${HFB_OS}.cpp
   postponed_work.cpp
   settings.cpp
   spin_mutex.cpp

@@ -115,11 +115,12 @@ Result<Fill> checked(Session& session, Fill fill) {
   return fill;
 }
 
-Status check_not_freed(Session& session, const Region& region, Shape shape) {
-  if (!region.was_allocated) return {};
+Result<std::uint32_t> check_not_freed(Session& session, const Region& region, Shape shape) {
+  if (!region.was_allocated) return 0;
   Region now = region;
   HFB_TRY(const std::optional<Allocation> allocation, check_rows(session, now, shape));
-  return allocation ? Status() : fail(Errc::invalid_argument, "the memory at ", hex(region.start), " has been freed");
+  if (!allocation) return fail(Errc::invalid_argument, "the memory at ", hex(region.start), " has been freed");
+  return allocation->belongs_to_graph ? 0 : allocation->id;
 }
 
 Status transfer(Session& session, Copy copy, Schedule schedule) {

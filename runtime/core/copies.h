@@ -23,8 +23,9 @@ inline Schedule queued(hipStream_t stream) { return {stream, Waits::never}; }
 Result<Copy> checked(Session& session, Device& device, Copy copy);
 Result<Fill> checked(Session& session, Fill fill);
 
-// For a command that was checked earlier. It fails if the region's memory has been freed since.
-Status check_not_freed(Session& session, const Region& region, Shape shape);
+// For a command that was checked earlier. It fails if the region's memory has been freed since. It gives the ID of
+// the allocation that lies there now, or 0 for memory that is pageable or a graph's.
+Result<std::uint32_t> check_not_freed(Session& session, const Region& region, Shape shape);
 
 Status transfer(Session& session, Copy copy, Schedule schedule);
 Status transfer(Session& session, Fill fill, Schedule schedule);

@@ -76,17 +76,7 @@ Status Session::wait(const std::shared_ptr<Stream>& stream, const WaitForEvent& 
 Result<std::shared_ptr<Memory>> Session::take_from_driver(Context& context, const MemoryRequest& request) {
   // A driver rounds the size up, which would wrap around.
   if (request.size > PTRDIFF_MAX) return fail(Errc::out_of_memory, "cannot allocate ", request.size, " bytes");
-  context.collect_finished();
-  context.active = true;
-  Device& device = context.device();
-  auto allocated = device.allocate(request);
-  if (!allocated && allocated.error().code == Errc::out_of_memory) {
-    // A loop of hipMallocAsync and hipFreeAsync can run far ahead of the device.
-    HFB_CHECK(context.pending_frees.finish());
-    for (const auto& pool : pools.all()) pool->trim(0);
-    allocated = device.allocate(request);
-  }
-  HFB_TRY(std::shared_ptr<Memory> memory, std::move(allocated));
+  HFB_TRY(std::shared_ptr<Memory> memory, with_room(context, [&] { return context.device().allocate(request); }));
   if (request.kind == MemoryKind::device) HFB_CHECK(map_for(context.peers(), *memory));
   return memory;
 }
@@ -168,7 +158,7 @@ Status Session::release_in_order(const Allocation& allocation, Stream& stream) {
   return {};
 }
 
-Status Session::release(const Allocation& allocation) {
+Status Session::outlast_users(const Allocation& allocation) {
   Context& owner = context_of(*allocation.device);
   const bool may_wait = !holds_loader_lock();
   if (may_wait) HFB_CHECK(owner.synchronize());
@@ -189,15 +179,13 @@ Status Session::release(const Allocation& allocation) {
       }
     }
   }
-  if (!allocations.remove(allocation.bytes.data())) return fail(Errc::invalid_argument, "another thread has freed it");
   return {};
 }
 
-Status Session::wait_for_every_device(Context& owner) {
-  for (const auto& other : contexts_) {
-    if (other.get() != &owner) std::ignore = other->wait();
-  }
-  return owner.wait();
+Status Session::release(const Allocation& allocation) {
+  HFB_CHECK(outlast_users(allocation));
+  if (!allocations.remove(allocation.bytes.data())) return fail(Errc::invalid_argument, "another thread has freed it");
+  return {};
 }
 
 bool Session::is_busy() const {

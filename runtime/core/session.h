@@ -85,9 +85,19 @@ class Session {
   // on until their present work is done. Under the Windows loader lock nothing waits, and all memory lives on so.
   Status release(const Allocation& allocation);
 
-  // For what any device may be using, and that cannot be kept until later. A lost device fails it only if it is
-  // `owner`.
-  Status wait_for_every_device(Context& owner);
+  // The same waiting, for memory that something else lets go of.
+  Status outlast_users(const Allocation& allocation);
+
+  // Returns what `take` gets from the driver. If that is out of memory, it gives back what is idle and tries again.
+  auto with_room(Context& context, const auto& take) -> decltype(take()) {
+    context.collect_finished();
+    context.active = true;
+    if (auto taken = take(); taken || taken.error().code != Errc::out_of_memory) return taken;
+    // A loop of hipMallocAsync and hipFreeAsync can run far ahead of the device.
+    HFB_CHECK(context.pending_frees.finish());
+    for (const auto& pool : pools.all()) pool->trim(0);
+    return take();
+  }
 
   // Whether any stream holds work that nobody has seen complete. It calls no driver.
   bool is_busy() const;

@@ -42,7 +42,7 @@ hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags) {
     HFB_CHECK(require(!(flags & ~kKnown) && std::popcount(flags & kScopes) <= 1, "unknown or conflicting flags"));
     HFB_CHECK(require(!(flags & hipEventInterprocess) || (flags & hipEventDisableTiming),
                       "an interprocess event cannot be timed"));
-    HFB_TRY(auto shared, (flags & hipEventInterprocess) && SharedPage::exists() ? SharedEvent::create() : nullptr);
+    HFB_TRY(auto shared, (flags & hipEventInterprocess) && SharedSegment::exists() ? SharedEvent::create() : nullptr);
     return store(event,
                  session.events.add(std::make_shared<EventSlot>(session.current().device(), flags, std::move(shared))));
   });

@@ -73,9 +73,8 @@ hipError_t hipIpcOpenMemHandle(void** pointer, hipIpcMemHandle_t handle, unsigne
 hipError_t hipIpcCloseMemHandle(void* pointer) {
   return cleanup_entry(__func__, [&](Session& session) -> Status {
     const std::optional<Allocation> allocation = session.allocations.find(pointer);
-    if (allocation) HFB_CHECK(session.wait_for_every_device(session.context_of(*allocation->device)));
-    HFB_CHECK(session.attachments.close(pointer));
-    return {};
+    HFB_TRY(const bool was_last, session.attachments.close(pointer));
+    return was_last && allocation ? session.outlast_users(*allocation) : Status();
   });
 }
 

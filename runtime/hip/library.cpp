@@ -10,7 +10,9 @@ namespace {
 
 Status add_library(Session& session, hipLibrary_t* handle, ModuleCode code) {
   HFB_CHECK(require_outputs(handle));
-  if (code.binary.problem) return fail(code.binary.problem->code, code.name, ": ", code.binary.problem->message);
+  if (code.binary.problem && !code.binary.kpack_reference) {
+    return fail(code.binary.problem->code, code.name, ": ", code.binary.problem->message);
+  }
   const auto library = std::make_shared<Library>(std::move(code));
   return store(handle, library->handle = session.libraries.add(library));
 }

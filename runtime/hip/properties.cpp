@@ -96,7 +96,7 @@ hipDeviceProp_t properties_of(const DeviceInfo& info) {
   out.cooperativeMultiDeviceLaunch = out.cooperativeMultiDeviceUnmatchedFunc =
       out.cooperativeMultiDeviceUnmatchedGridDim = out.cooperativeMultiDeviceUnmatchedBlockDim =
           out.cooperativeMultiDeviceUnmatchedSharedMem = info.has_cooperative_launch && info.has_host_atomics;
-  out.ipcEventSupported = SharedPage::exists();
+  out.ipcEventSupported = SharedSegment::exists();
   out.hdpMemFlushCntl = info.memory_flush_register;
   out.hdpRegFlushCntl = info.register_flush_register;
   if (info.kind == DeviceKind::amd_gpu) {

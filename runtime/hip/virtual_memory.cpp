@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "runtime/base/os/address_space.h"
 #include "runtime/hip/entry.h"
 
 using namespace hfb;
@@ -45,10 +46,12 @@ constexpr std::array kAccessFlags = {hipMemAccessFlagsProtNone, hipMemAccessFlag
                                      hipMemAccessFlagsProtReadWrite};
 
 // HIP 7.1 takes the descriptor itself, as CUDA does, and earlier releases its address. No address is as low as this.
-Descriptor descriptor_in(const void* given) {
+Result<Descriptor> descriptor_in(const void* given) {
   constexpr std::uintptr_t kMostDescriptors = 1 << 20;
   const std::uintptr_t number = address_of(given);
-  return Descriptor{number < kMostDescriptors ? static_cast<int>(number) : *static_cast<const int*>(given)};
+  if (number < kMostDescriptors) return Descriptor{static_cast<int>(number)};
+  HFB_CHECK(require(readable_from(given).size() >= sizeof(int), "that is neither a descriptor nor the address of one"));
+  return *static_cast<const Descriptor*>(given);
 }
 
 }  // namespace
@@ -101,7 +104,8 @@ hipError_t hipMemCreate(hipMemGenericAllocationHandle_t* handle, size_t size, co
       return fail(Errc::out_of_memory, "the device has less than ", size, " bytes");
     const Coherence coherence =
         properties->type == hipMemAllocationTypeUncached ? Coherence::uncached : Coherence::usual;
-    HFB_TRY(auto memory, driver->create(size, coherence));
+    HFB_TRY(auto memory,
+            session.with_room(session.context_of(*device), [&] { return driver->create(size, coherence); }));
     return store(handle, session.reservations.add({*device, *properties, size, std::move(memory)}));
   });
 }
@@ -145,7 +149,8 @@ hipError_t hipMemImportFromShareableHandle(hipMemGenericAllocationHandle_t* hand
                       "a pointer is null, or the type is not hipMemHandleTypePosixFileDescriptor"));
     Device& device = session.current().device();
     HFB_TRY(VirtualMemory * driver, virtual_memory_of(device));
-    HFB_TRY(auto memory, driver->open(descriptor_in(descriptor)));
+    HFB_TRY(const Descriptor shared, descriptor_in(descriptor));
+    HFB_TRY(auto memory, driver->open(shared));
     const hipMemAllocationProp properties{
         hipMemAllocationTypePinned, {type}, {hipMemLocationTypeDevice, device.ordinal()}};
     return store(handle, session.reservations.add({device, properties, std::nullopt, std::move(memory)}));
@@ -161,11 +166,12 @@ hipError_t hipMemMap(void* pointer, size_t size, size_t offset, hipMemGenericAll
   });
 }
 
-// It waits, since the addresses may be mapped again at once.
+// It waits for the owner, since the addresses may be mapped again at once. Another device may be waiting for this
+// thread.
 hipError_t hipMemUnmap(void* pointer, size_t size) {
   return cleanup_entry(__func__, [&](Session& session) -> Status {
     HFB_TRY(const Bytes range, range_at(pointer, size));
-    return session.reservations.unmap(range, [&] { return session.wait_for_every_device(session.current()); });
+    return session.reservations.unmap(range, [&](Device& owner) { return session.context_of(owner).wait(); });
   });
 }
 

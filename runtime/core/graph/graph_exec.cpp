@@ -127,11 +127,11 @@ class GraphExec::Replay {
   }
 
   Status check(const Copy& copy) {
-    HFB_CHECK(check_not_freed(session_, copy.to, copy.shape));
-    return check_not_freed(session_, copy.from, copy.shape);
+    HFB_CHECK(check_memory(copy.to, copy.shape));
+    return check_memory(copy.from, copy.shape);
   }
 
-  Status check(const Fill& fill) { return check_not_freed(session_, fill.to, fill.shape); }
+  Status check(const Fill& fill) { return check_memory(fill.to, fill.shape); }
 
   Status check(const AllocateMemory& work) {
     const std::byte* pointer = work.allocation.bytes.data();
@@ -206,8 +206,15 @@ class GraphExec::Replay {
   }
 
   std::vector<Loaded<Kernel*>> kernels;  // at least one from each module that it needs
+  std::uint32_t newest_allocation = 0;   // that a copy or fill names
 
  private:
+  Status check_memory(const Region& region, Shape shape) {
+    HFB_TRY(const std::uint32_t id, check_not_freed(session_, region, shape));
+    newest_allocation = std::max(newest_allocation, id);
+    return {};
+  }
+
   Status move_back() { return move_to(main_.context().device()); }
 
   bool is_allocated(const std::byte* pointer) const { return session_.allocations.find_start(pointer).has_value(); }
@@ -242,18 +249,21 @@ GraphExec::GraphExec(Plan plan, std::uint64_t flags) : flags(flags), plan_(std::
   for (std::size_t index = 0; index < plan_.steps.size(); ++index) positions_[plan_.steps[index].node] = index;
 }
 
-Status GraphExec::make_runs(Device& home, std::vector<Loaded<Kernel*>>& kernels) {
-  if (runs_) return {};
+Status GraphExec::make_runs(Session& session, Device& home, std::vector<Loaded<Kernel*>>& kernels) {
+  const std::uint64_t revocations = session.reservations.revocations();
+  if (runs_ && premises_.home == &home && premises_.revocations == revocations) return {};
+  runs_.reset();
+  premises_ = {&home, session.allocations.newest_id(), revocations};
   Batcher batcher(home, kernels);
   for (const Plan::Step& step : plan_.steps) HFB_CHECK(batcher.add(step));
   runs_ = std::move(batcher.runs);
   return {};
 }
 
-Status GraphExec::prepare(Device& device) {
+Status GraphExec::prepare(Session& session, Device& device) {
   std::vector<Loaded<Kernel*>> kernels;
   const std::lock_guard lock(mutex_);
-  return make_runs(device, kernels);
+  return make_runs(session, device, kernels);
 }
 
 Status GraphExec::launch(Session& session, const std::shared_ptr<Stream>& stream) {
@@ -262,7 +272,8 @@ Status GraphExec::launch(Session& session, const std::shared_ptr<Stream>& stream
   for (const Plan::Step& step : plan_.steps) {
     if (step.is_enabled) HFB_CHECK(std::visit([&](const auto& work) { return replay.check(work); }, step.work));
   }
-  HFB_CHECK(make_runs(stream->context().device(), replay.kernels));
+  if (replay.newest_allocation > premises_.newest_allocation) runs_.reset();
+  HFB_CHECK(make_runs(session, stream->context().device(), replay.kernels));
 
   HFB_CHECK(stream->order());
   if (last_end_ && last_queue_ != stream->id()) {

@@ -39,7 +39,7 @@ class GraphExec {
   GraphExec(Plan plan, std::uint64_t flags);
 
   // Does ahead of time what the first launch would, for a stream of this device.
-  Status prepare(Device& device);
+  Status prepare(Session& session, Device& device);
 
   // Nothing is queued unless every kernel and all memory is still there. Launches of one graph never overlap.
   Status launch(Session& session, const std::shared_ptr<Stream>& stream);
@@ -68,8 +68,15 @@ class GraphExec {
     std::unique_ptr<Batch> batch;
   };
 
+  // What the runs were made for. They have settled which device reaches the memory of each copy and fill.
+  struct Premises {
+    const Device* home;
+    std::uint32_t newest_allocation;
+    std::uint64_t revocations;
+  };
+
   // These need the lock held. The first adds the kernels that it uses to `kernels`, which must outlast the lock.
-  Status make_runs(Device& home, std::vector<Loaded<Kernel*>>& kernels);
+  Status make_runs(Session& session, Device& home, std::vector<Loaded<Kernel*>>& kernels);
   Result<Plan::Step*> step_of(hipGraphNode_t node);
   Result<Plan::Step*> switchable_step_of(hipGraphNode_t node);
   void outlast_launches(const std::vector<UserObject>& objects);
@@ -77,6 +84,7 @@ class GraphExec {
   std::mutex mutex_;
   Plan plan_;
   std::optional<std::vector<Run>> runs_;  // absent once a step has changed
+  Premises premises_{};
   std::unordered_map<hipGraphNode_t, std::size_t> positions_;
   std::map<const Device*, std::shared_ptr<Stream>> side_streams_;  // for kernels of other devices than the stream's
   std::shared_ptr<Event> last_end_;

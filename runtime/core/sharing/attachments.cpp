@@ -20,14 +20,14 @@ Result<std::byte*> Attachments::open(Device& device, const SharedMemoryName& nam
   return attachment.memory->bytes().data();
 }
 
-Result<std::shared_ptr<Memory>> Attachments::close(const void* pointer) {
+Result<bool> Attachments::close(const void* pointer) {
   const std::lock_guard lock(mutex_);
   const auto* found = by_address_.find(pointer);
   if (!found) return fail(Errc::invalid_argument, hex(pointer), " was not opened by hipIpcOpenMemHandle");
-  if (--by_name_.at(found->value).references > 0) return nullptr;
-  std::shared_ptr<Memory> memory = std::move(by_name_.extract(found->value).mapped().memory);
+  if (--by_name_.at(found->value).references > 0) return false;
+  by_name_.erase(found->value);
   by_address_.erase(*found);
-  return memory;
+  return true;
 }
 
 void Attachments::close_all(const Device& device) {

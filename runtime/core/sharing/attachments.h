@@ -12,8 +12,8 @@ class Attachments {
 
   Result<std::byte*> open(Device& device, const SharedMemoryName& name, std::size_t size);
 
-  // Takes any address in it. The last reference returns the memory, which is unmapped when that is let go.
-  Result<std::shared_ptr<Memory>> close(const void* pointer);
+  // Takes any address in it, and says whether that was the last reference. It is unmapped once nothing holds it.
+  Result<bool> close(const void* pointer);
 
   void close_all(const Device& device);
 

@@ -1,5 +1,7 @@
 #include "runtime/core/sharing/reservations.h"
 
+#include <set>
+
 #include "runtime/core/handle_table.h"
 
 namespace hfb::hip {
@@ -107,12 +109,15 @@ Status Reservations::check_whole_mappings(Bytes range) const {
   return fail(Errc::invalid_argument, describe_range(range), " are not whole mappings that adjoin");
 }
 
-Status Reservations::unmap(Bytes range, const std::function<Status()>& wait) {
+Status Reservations::unmap(Bytes range, const std::function<Status(Device&)>& wait) {
   std::unique_lock lock(mutex_);
   HFB_CHECK(check_whole_mappings(range));
+  std::set<Device*> owners;
+  for (const auto& entry : mapped_.overlapping(range)) owners.insert(&entry.value->allocation->device);
   lock.unlock();
-  HFB_CHECK(wait());
+  for (Device* owner : owners) HFB_CHECK(wait(*owner));
   lock.lock();
+  ++revocations_;
   while (!mapped_.overlapping(range).empty()) mapped_.erase(mapped_.overlapping(range).front());
   return {};
 }
@@ -130,6 +135,7 @@ Status Reservations::set_access(Bytes range, Device& user, Access access) {
   }
   for (const auto& entry : mapped_.overlapping(range)) {
     Access& present = entry.value->access[&user];
+    if (access < present) ++revocations_;
     if (present != access) HFB_CHECK(entry.value->mapping->set_access(user, access));
     present = access;
   }

@@ -36,14 +36,17 @@ class Reservations {
 
   Status map(MutableBytes range, Handle handle);
 
-  // `wait` is called first, once the range is known to be right, and returns a Status.
-  Status unmap(Bytes range, const std::function<Status()>& wait);
+  // `wait` is called first for each device whose memory it is, once the range is known to be right.
+  Status unmap(Bytes range, const std::function<Status(Device&)>& wait);
 
   Status set_access(Bytes range, Device& user, Access access);
   Result<Access> access(const void* pointer, const Device& user);
 
   // Whether mappings leave no gap in it. It may start and end inside one.
   bool covers(Bytes range);
+
+  // It grows whenever a device loses some access.
+  std::uint64_t revocations() const { return revocations_; }
 
  private:
   struct Held {
@@ -63,6 +66,7 @@ class Reservations {
   Result<Mapped*> mapped_at(const void* pointer) const;
 
   Allocations& allocations_;
+  std::atomic<std::uint64_t> revocations_ = 0;
   std::mutex mutex_;
   AddressMap<std::unique_ptr<Memory>> reserved_;
   std::map<Handle, Held> held_;

@@ -1,10 +1,10 @@
 // An event that several processes record and wait for, on any backend.
 //
-// They share a page, where each recording takes the next turn. A host function in the recording stream marks the turn
-// as over, and others watch for the mark. The page also tells them when nobody is left who could set it.
+// They share a board, where each recording takes the next turn. A host function in the recording stream marks the turn
+// as over, and others watch for the mark. The board also tells them whether the process that is to set it still lives.
 #pragma once
 
-#include "runtime/base/os/shared_page.h"
+#include "runtime/base/os/shared_segment.h"
 #include "runtime/core/stream.h"
 
 namespace hfb::hip {
@@ -17,15 +17,17 @@ class SharedEvent : public std::enable_shared_from_this<SharedEvent> {
 
   // What another process needs to open it.
   struct Name {
-    SharedPage::Number page;
+    SharedSegment::Number segment;
     std::uint32_t process;
-    std::uint64_t token;  // since the numbers of pages are used again
+    std::uint64_t token;  // since the numbers of segments are used again
+    std::size_t board;
   };
 
   static Result<std::shared_ptr<SharedEvent>> create();
   static Result<std::shared_ptr<SharedEvent>> open(const Name& name);
 
-  explicit SharedEvent(std::unique_ptr<SharedPage> page) : page_(std::move(page)) {}
+  SharedEvent(std::shared_ptr<SharedSegment> segment, std::size_t board)
+      : segment_(std::move(segment)), board_(board) {}
 
   Name name() const;
   Turn latest() const;
@@ -44,8 +46,8 @@ class SharedEvent : public std::enable_shared_from_this<SharedEvent> {
   Result<bool> is_over(std::uint64_t turn) const;
   Status wait_for(std::uint64_t turn) const;
 
-  std::unique_ptr<SharedPage> page_;
-  std::atomic<std::uint64_t> own_pending_ = 0;
+  std::shared_ptr<SharedSegment> segment_;
+  std::size_t board_;
 };
 
 }  // namespace hfb::hip

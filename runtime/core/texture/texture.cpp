@@ -18,7 +18,8 @@ Result<std::byte*> texture_memory(Session& session, Device& device, void* start,
   if (!allocation && device.knows(start)) return static_cast<std::byte*>(start);
   std::byte* seen = allocation ? allocation->device_address(start) : nullptr;
   if (!seen) return refuse(hipErrorOutOfMemory, hex(start), " is not memory that a device can read");
-  if (!fits(address_of(start) - address_of(allocation->bytes.data()), size, allocation->bytes.size())) {
+  if (!fits(address_of(start) - address_of(allocation->bytes.data()), size, allocation->bytes.size()) &&
+      !(fits(address_of(start), size, PTRDIFF_MAX) && session.reservations.covers({seen, size}))) {
     return refuse(hipErrorOutOfMemory, "a texture of ", size, " bytes at ", hex(start), " runs past the end of the ",
                   allocation->bytes.size(), " at ", hex(allocation->bytes.data()));
   }

@@ -30,7 +30,7 @@ Status instantiate(Session& session, hipGraphExec_t* handle, hipGraph_t graph, u
                     "the flags are unknown, or ask for a launch from the device"));
   HFB_TRY(const auto exec, make_exec(session, graph, flags));
   // What cannot be prepared now, a launch tries again and explains.
-  std::ignore = exec->prepare(session.current().device());
+  std::ignore = exec->prepare(session, session.current().device());
   return store(handle, session.graph_execs.add(exec));
 }
 
@@ -105,7 +105,7 @@ hipError_t hipGraphNodeSetEnabled(hipGraphExec_t exec, hipGraphNode_t node, unsi
 hipError_t hipGraphUpload(hipGraphExec_t exec, hipStream_t stream) {
   const auto body = [&](Session& session, GraphExec& found) -> Status {
     HFB_TRY(const auto target, session.stream(stream));
-    return found.prepare(target->context().device());
+    return found.prepare(session, target->context().device());
   };
   return entry(__func__, on_exec(exec, body));
 }

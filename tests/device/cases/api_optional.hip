@@ -95,6 +95,22 @@ DEVICE_CASE(Optional, VirtualMemoryJoinsBlocksAndShowsOneBlockTwice) {
   CHECK_OK(read(3));
   check_each(values, [&](int i) { return i % (2 * ints); });
 
+  // A graph that has been launched must notice that its memory is closed to it.
+  const hipStream_t stream = make_stream();
+  hipGraph_t graph = nullptr;
+  hipGraphExec_t exec = nullptr;
+  CHECK_OK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+  CHECK_OK(hipMemsetAsync(range, 0, page, stream));
+  CHECK_OK(hipStreamEndCapture(stream, &graph));
+  CHECK_OK(hipGraphInstantiateWithFlags(&exec, graph, 0));
+  CHECK_OK(hipGraphLaunch(exec, stream));
+  CHECK_OK(hipStreamSynchronize(stream));
+  const hipMemAccessDesc reading{properties.location, hipMemAccessFlagsProtRead};
+  CHECK_OK(hipMemSetAccess(range, page, &reading, 1));
+  CHECK_STATUS(hipGraphLaunch(exec, stream), hipErrorInvalidValue);
+  CHECK_OK(read(3));
+  check_each(values, [&](int i) { return i / ints == 1 ? i : 0; });
+
   CHECK_STATUS(hipFree(range), hipErrorInvalidValue);
   CHECK_STATUS(hipMemAddressFree(range, 3 * page), hipErrorInvalidValue);
   CHECK_OK(hipMemUnmap(range, 3 * page));

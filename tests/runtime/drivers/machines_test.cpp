@@ -41,7 +41,7 @@ TEST(AmdMachine, GpusCopyToEachOtherWithAndWithoutPeerAccess) {
 
 TEST(AmdMachine, KernelsCopyBetweenGpusWithAndWithoutPeerAccess) {
   for (const char* large_bar : {"0", "1"}) {
-    for (const char* scenario : {"peers", "rows"}) {
+    for (const char* scenario : {"peers", "rows", "crossing_streams"}) {
       EXPECT_THAT(on_amd(scenario, {{"SIM_GPUS", "gfx906,gfx90a"}, {"SIM_LARGE_BAR", large_bar}}), Says("done\n"));
     }
   }

@@ -231,6 +231,23 @@ void peers() {
   TRY(hipSetDevice(0));
 }
 
+// Two streams copy to another GPU, and the first waits for what the second does after its copy.
+void crossing_streams() {
+  TRY(hipSetDevice(1));
+  int* there = device_ints(2);
+  TRY(hipSetDevice(0));
+  int* here = device_ints(2);
+  const int values[] = {7, 0};
+  TRY(hipMemcpy(here, values, sizeof values, hipMemcpyHostToDevice));
+  hipStream_t streams[2] = {};
+  for (hipStream_t& stream : streams) TRY(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
+  TRY(hipStreamWaitValue32(streams[0], here + 1, 1, hipStreamWaitValueEq, ~0U));
+  for (int index : {0, 1}) TRY(hipMemcpyPeerAsync(there + index, 1, here, 0, sizeof(int), streams[index]));
+  TRY(hipStreamWriteValue32(streams[1], here + 1, 1, 0));
+  TRY(hipDeviceSynchronize());
+  CHECK(read(there) == 7 && read(there + 1) == 7);
+}
+
 void kernels() {
   int* total = device_ints(1);
   TRY(hipMemset(total, 0, sizeof *total));
@@ -473,6 +490,7 @@ int main(int argc, char** argv) {
   const std::map<std::string, void (*)()> scenarios = {SCENARIO(copies),
                                                        SCENARIO(streams),
                                                        SCENARIO(peers),
+                                                       SCENARIO(crossing_streams),
                                                        SCENARIO(kernels),
                                                        SCENARIO(refusal),
                                                        SCENARIO(complaint),

@@ -38,6 +38,11 @@ TEST(Sharing, EventWorksOnEveryBackendAndTellsOfAProcessThatEndedTooSoon) {
   }
 }
 
+TEST(Sharing, EventsOutnumberTheSystemsSegmentsAndASecondOpeningIsNoSecondProcess) {
+  EXPECT_THAT(run(two_processes("many-events"), {on_rig(TestBackend::hsa)}),
+              Says("held: hipErrorNotReady\nabandoned: hipErrorLaunchFailure\n"));
+}
+
 TEST(Sharing, MemoryOfTheCpuIsRefused) {
   REQUIRE_BACKEND(TestBackend::opencl);
   EXPECT_THAT(run(two_processes("memory"), {on_rig(TestBackend::opencl)}).out,

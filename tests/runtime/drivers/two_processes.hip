@@ -139,6 +139,10 @@ void descriptor() {
   pass_descriptor(shared);
   if (!is_parent) must(hipMemImportFromShareableHandle(&physical, reinterpret_cast<void*>(intptr_t{shared}), kType));
   close(shared);
+  hipMemGenericAllocationHandle_t none = nullptr;
+  if (hipMemImportFromShareableHandle(&none, reinterpret_cast<void*>(intptr_t{-1}), kType) != hipErrorInvalidValue) {
+    std::puts("it took -1");
+  }
   void* range = nullptr;
   const hipMemAccessDesc access{properties.location, hipMemAccessFlagsProtReadWrite};
   must(hipMemAddressReserve(&range, kSize, 0, nullptr, 0));
@@ -173,6 +177,27 @@ void events() {
   tell("its waiter", hipStreamSynchronize(nullptr));
 }
 
+// The child makes more events than a system has segments. The parent opens the last twice, and the child abandons it.
+void many_events() {
+  hipEvent_t event = nullptr, again = nullptr;
+  hipIpcEventHandle_t handle;
+  for (int count = 0; !is_parent && count < 5000; ++count) {
+    must(hipEventCreateWithFlags(&event, hipEventInterprocess | hipEventDisableTiming));
+    must(hipIpcGetEventHandle(&handle, event));
+  }
+  if (!is_parent) {
+    hold_null_stream();
+    must(hipEventRecord(event));
+    if (write(channel, &handle, sizeof handle) == sizeof handle) meet();
+    _exit(0);
+  }
+  if (read(channel, &handle, sizeof handle) != sizeof handle) return;
+  for (hipEvent_t* each : {&event, &again}) must(hipIpcOpenEventHandle(each, handle));
+  tell("held", hipEventQuery(again));
+  meet();
+  tell("abandoned", hipEventSynchronize(event));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -186,6 +211,7 @@ int main(int argc, char** argv) {
   if (what == "memory") memory();
   if (what == "descriptor") descriptor();
   if (what == "events") events();
+  if (what == "many-events") many_events();
   int status = 0;
   if (is_parent) wait(&status);
   return status != 0;

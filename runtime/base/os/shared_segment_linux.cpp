@@ -6,16 +6,16 @@
 #include <cerrno>
 #include <cstring>
 
-#include "runtime/base/os/shared_page.h"
+#include "runtime/base/os/shared_segment.h"
 
 namespace hfb {
 
 std::uint32_t process_id() { return static_cast<std::uint32_t>(getpid()); }
 
-bool SharedPage::exists() { return true; }
+bool SharedSegment::exists() { return true; }
 
 // Linux lets a segment that is marked for removal be attached for as long as it lasts.
-Result<std::unique_ptr<SharedPage>> SharedPage::create() {
+Result<std::unique_ptr<SharedSegment>> SharedSegment::create() {
   const int segment = shmget(IPC_PRIVATE, kSize, S_IRUSR | S_IWUSR);
   if (segment < 0) return fail(Errc::out_of_memory, "cannot make a shared memory segment: ", std::strerror(errno));
   auto page = open(Number{segment});
@@ -23,7 +23,7 @@ Result<std::unique_ptr<SharedPage>> SharedPage::create() {
   return page;
 }
 
-Result<std::unique_ptr<SharedPage>> SharedPage::open(Number number) {
+Result<std::unique_ptr<SharedSegment>> SharedSegment::open(Number number) {
   const int segment = static_cast<int>(number);
   shmid_ds status{};
   const bool fits = shmctl(segment, IPC_STAT, &status) == 0 && status.shm_segsz == kSize;
@@ -31,14 +31,14 @@ Result<std::unique_ptr<SharedPage>> SharedPage::open(Number number) {
   if (start == MAP_FAILED)
     return fail(Errc::not_found, "there is no shared memory segment ", segment, " for this user");
   madvise(start, kSize, MADV_DONTFORK);
-  return std::unique_ptr<SharedPage>(new SharedPage(number, static_cast<std::byte*>(start)));
+  return std::unique_ptr<SharedSegment>(new SharedSegment(number, static_cast<std::byte*>(start)));
 }
 
-SharedPage::~SharedPage() { shmdt(start); }
+SharedSegment::~SharedSegment() { shmdt(start); }
 
-bool SharedPage::is_shared() const {
+bool SharedSegment::is_alive(Number number) {
   shmid_ds status{};
-  return shmctl(static_cast<int>(number), IPC_STAT, &status) != 0 || status.shm_nattch > 1;
+  return shmctl(static_cast<int>(number), IPC_STAT, &status) == 0;
 }
 
 }  // namespace hfb
