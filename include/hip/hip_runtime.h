@@ -11,14 +11,27 @@
 #endif
 
 #ifdef __HIP__
+#include "detail/amd_builtins.h"
 #include "detail/atomics.h"
 #include "detail/indices.h"
 #include "detail/launch.h"
 #include "detail/synchronization.h"
 #include "detail/warp.h"
+#include "detail/warps/masks.h"
 
 /* These need the standard library, which clang cannot parse when it builds SPIR-V for a Windows host. */
 #if __STDC_HOSTED__ || !defined(_WIN32)
+/* Sources count on AMD's header to bring these. */
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <cstdint>
+#include <cstdlib>
+#include <limits>
+#include <string>
+#include <tuple>
+#include <utility>
+
 #include "detail/conversions.h"
 #include "detail/integers.h"
 #include "detail/library_checks.h"

@@ -7,6 +7,7 @@ find_program(HFB_TRANSLATOR llvm-spirv-19 HINTS ${PROJECT_SOURCE_DIR}/.toolchain
 find_program(HFB_SPIRV_BACKEND llc-22)
 
 set(cases
+  cases/amd_builtins.hip
   cases/api_devices.hip
   cases/api_extended.hip
   cases/api_graphs.hip
@@ -29,7 +30,8 @@ set(cases
   cases/printf.hip
   cases/shared_memory.hip
   cases/variables.hip
-  cases/warp.hip)
+  cases/warp.hip
+  cases/warp_masks.hip)
 set(rdc_cases cases/rdc_callee.hip cases/rdc_caller.hip)
 
 set(targets gfx906)

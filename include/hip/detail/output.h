@@ -1,9 +1,10 @@
-// printf and assert.
+// printf, assert and abort.
 #ifndef HIP_DETAIL_OUTPUT_H
 #define HIP_DETAIL_OUTPUT_H
 
 #include <cassert>
 #include <cstdio>
+#include <cstdlib>
 
 #include "atomics.h"
 #include "target.h"
@@ -27,6 +28,8 @@ extern "C" __device__ inline __attribute__((__noinline__, __cold__)) void __asse
 #endif
   __builtin_trap();
 }
+
+extern "C" __HFB_DEVICE __attribute__((__noreturn__)) void abort() { __builtin_trap(); }
 
 #else
 
@@ -65,6 +68,15 @@ extern "C" __HFB_DEVICE void __assert_fail(const char* __condition, const char* 
   __hfb_stop_thread();
 }
 
+extern "C" __HFB_DEVICE __attribute__((__noreturn__)) void abort() {
+  __hfb_stop_thread();
+  __builtin_unreachable();
+}
+
 #endif
+
+namespace std {
+using ::abort;
+}
 
 #endif

@@ -9,46 +9,58 @@
 template <class _Tp, unsigned _Np>
 struct HIP_vector_type;
 
+// The constructors convert, so that braces take any numbers without a complaint of narrowing.
+#define __HFB_ELEMENT(value) static_cast<_Tp>(value)
+#define __HFB_VECTOR_MEMBERS                                                                              \
+  using value_type = _Tp;                                                                                 \
+  HIP_vector_type() = default;                                                                            \
+  __HFB_ANYWHERE _Tp& operator[](__SIZE_TYPE__ __index) { return reinterpret_cast<_Tp*>(this)[__index]; } \
+  __HFB_ANYWHERE const _Tp& operator[](__SIZE_TYPE__ __index) const {                                     \
+    return reinterpret_cast<const _Tp*>(this)[__index];                                                   \
+  }
+
 template <class _Tp>
 struct HIP_vector_type<_Tp, 1> {
-  using value_type = _Tp;
   _Tp x;
 
-  HIP_vector_type() = default;
+  __HFB_VECTOR_MEMBERS
   __HFB_ANYWHERE constexpr HIP_vector_type(_Tp __first) : x(__first) {}
 };
 
 template <class _Tp>
 struct alignas(2 * sizeof(_Tp)) HIP_vector_type<_Tp, 2> {
-  using value_type = _Tp;
   _Tp x, y;
 
-  HIP_vector_type() = default;
+  __HFB_VECTOR_MEMBERS
   __HFB_ANYWHERE constexpr explicit HIP_vector_type(_Tp __every) : x(__every), y(__every) {}
-  __HFB_ANYWHERE constexpr HIP_vector_type(_Tp __first, _Tp __second) : x(__first), y(__second) {}
+  template <class _Xp = _Tp, class _Yp = _Tp>
+  __HFB_ANYWHERE constexpr HIP_vector_type(_Xp __x, _Yp __y) : x(__HFB_ELEMENT(__x)), y(__HFB_ELEMENT(__y)) {}
 };
 
 template <class _Tp>
 struct HIP_vector_type<_Tp, 3> {
-  using value_type = _Tp;
   _Tp x, y, z;
 
-  HIP_vector_type() = default;
+  __HFB_VECTOR_MEMBERS
   __HFB_ANYWHERE constexpr explicit HIP_vector_type(_Tp __every) : x(__every), y(__every), z(__every) {}
-  __HFB_ANYWHERE constexpr HIP_vector_type(_Tp __first, _Tp __second, _Tp __third)
-      : x(__first), y(__second), z(__third) {}
+  template <class _Xp = _Tp, class _Yp = _Tp, class _Zp = _Tp>
+  __HFB_ANYWHERE constexpr HIP_vector_type(_Xp __x, _Yp __y, _Zp __z)
+      : x(__HFB_ELEMENT(__x)), y(__HFB_ELEMENT(__y)), z(__HFB_ELEMENT(__z)) {}
 };
 
 template <class _Tp>
 struct alignas(4 * sizeof(_Tp)) HIP_vector_type<_Tp, 4> {
-  using value_type = _Tp;
   _Tp x, y, z, w;
 
-  HIP_vector_type() = default;
+  __HFB_VECTOR_MEMBERS
   __HFB_ANYWHERE constexpr explicit HIP_vector_type(_Tp __every) : x(__every), y(__every), z(__every), w(__every) {}
-  __HFB_ANYWHERE constexpr HIP_vector_type(_Tp __first, _Tp __second, _Tp __third, _Tp __fourth)
-      : x(__first), y(__second), z(__third), w(__fourth) {}
+  template <class _Xp = _Tp, class _Yp = _Tp, class _Zp = _Tp, class _Wp = _Tp>
+  __HFB_ANYWHERE constexpr HIP_vector_type(_Xp __x, _Yp __y, _Zp __z, _Wp __w)
+      : x(__HFB_ELEMENT(__x)), y(__HFB_ELEMENT(__y)), z(__HFB_ELEMENT(__z)), w(__HFB_ELEMENT(__w)) {}
 };
+
+#undef __HFB_VECTOR_MEMBERS
+#undef __HFB_ELEMENT
 
 namespace __hfb {
 
@@ -104,6 +116,21 @@ __HFB_OPERATOR(|)
 __HFB_OPERATOR(^)
 __HFB_OPERATOR(<<)
 __HFB_OPERATOR(>>)
+
+#define __HFB_STEP(op, assignment)                                  \
+  template <class _Tp, unsigned _Np>                                \
+  __HFB_ANYWHERE __HFB_VECTOR& operator op(__HFB_VECTOR & __a) {    \
+    return __a assignment _Tp(1);                                   \
+  }                                                                 \
+  template <class _Tp, unsigned _Np>                                \
+  __HFB_ANYWHERE __HFB_VECTOR operator op(__HFB_VECTOR& __a, int) { \
+    const __HFB_VECTOR __before = __a;                              \
+    op __a;                                                         \
+    return __before;                                                \
+  }
+__HFB_STEP(++, +=)
+__HFB_STEP(--, -=)
+#undef __HFB_STEP
 
 template <class _Tp, unsigned _Np>
 __HFB_ANYWHERE __HFB_VECTOR operator-(__HFB_VECTOR __a) {

@@ -38,6 +38,15 @@ constexpr auto kDot = [](T a, T b, u32 sum) {
   return sum_elements(a, b, kElementWidth, sum, [](T x, T y) { return to_bits(x) * to_bits(y); });
 };
 
+template <class T, u32 kElementWidth>
+constexpr auto kClampedDot = [](T a, T b, T sum) {
+  i64 total = sum;
+  for (u32 first = 0; first < 32; first += kElementWidth) {
+    total += i64{bit_field(a, first, kElementWidth)} * bit_field(b, first, kElementWidth);
+  }
+  return saturate<T>(total);
+};
+
 // Each byte of the selector picks a byte of the two sources, the sign of one of their halves, 0x00 or 0xff.
 u32 permute_bytes(u32 high, u32 low, u32 selectors) {
   const u64 both = u64{high} << 32 | low;
@@ -113,6 +122,8 @@ void add_dot_products(VectorTable& t) {
   t.add(937, "v_dot4_u32_u8", kDot<u32, 8>, kFromGfx906);
   t.add(938, "v_dot8_i32_i4", kDot<i32, 4>, kFromGfx906);
   t.add(939, "v_dot8_u32_u4", kDot<u32, 4>, kFromGfx906);
+  t.add(kClamped + 936, "v_dot4_i32_i8", kClampedDot<i32, 8>, kFromGfx906);
+  t.add(kClamped + 937, "v_dot4_u32_u8", kClampedDot<u32, 8>, kFromGfx906);
 }
 
 void add_moves(VectorTable& t) {
