@@ -1,7 +1,7 @@
 # Built by `./dev bench` only.
 add_executable(hfb_bench EXCLUDE_FROM_ALL
-  cpu_kernels.cpp harness.cpp listing.cpp main.cpp outlining.cpp scaling.cpp sharing.cpp shim.cpp spirv.cpp
-  start_up.cpp workload.cpp)
+  cpu_kernels.cpp harness.cpp headers.cpp listing.cpp main.cpp outlining.cpp scaling.cpp sharing.cpp shim.cpp
+  spirv.cpp start_up.cpp workload.cpp)
 target_link_libraries(hfb_bench PRIVATE hfb_test_support)
 
 # These two are C, so that the runtime under test pays for loading the C++ library.

@@ -33,6 +33,7 @@ int run_suites(std::vector<std::string> names) {
       {"shim", shim_rocrand},
       {"shim-large", shim_rocsparse, false},
       {"sharing", sharing},
+      {"headers", headers},
   };
 
   int runs = 15;

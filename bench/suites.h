@@ -18,5 +18,6 @@ bool outline_rocsparse(int runs);
 bool shim_rocrand(int runs);
 bool shim_rocsparse(int runs);
 bool sharing(int runs);
+bool headers(int runs);
 
 }  // namespace hfb::bench
