@@ -3,6 +3,8 @@
 #include <sstream>
 #include <thread>
 
+#include "runtime/base/settings.h"
+#include "runtime/base/text.h"
 #include "tests/runtime/programs/hip_project.h"
 
 namespace hfb::test {
@@ -47,6 +49,9 @@ TEST_F(Churn, NothingIsLeftBehindByAModule) { expect_flat_footprint(3000); }
 
 class FullChurn : public Churn {
  protected:
+  // `./dev soak` sets it.
+  static int scaled(int rounds) { return setting("CHURN_LONG") ? 10 * rounds : rounds; }
+
   void expect_clean_under(const std::string& sanitizer, const Environment& options) {
     const Path tree = build_path("sanitize-" + sanitizer);
     const std::string flag = "-fsanitize=" + sanitizer;
@@ -54,12 +59,13 @@ class FullChurn : public Churn {
               "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_CXX_FLAGS=-Og -g1 " + flag});
     must_run({"ninja", "--quiet", "-C", tree, "-j", std::to_string(std::thread::hardware_concurrency()), "hip_fatbin"},
              {.time_limit = std::chrono::minutes(20)});
-    EXPECT_THAT(run_churn("threads", 10000, tree / "lib", {flag}, options),
-                Prints("80000 registered, 80000 unregistered\n"));
+    const int rounds = scaled(1000);
+    EXPECT_THAT(run_churn("threads", rounds, tree / "lib", {flag}, options),
+                Prints(concat(8 * rounds, " registered, ", 8 * rounds, " unregistered\n")));
   }
 };
 
-TEST_F(FullChurn, FootprintStaysFlatOverAHundredThousandModules) { expect_flat_footprint(100000); }
+TEST_F(FullChurn, FootprintStaysFlatOverManyModules) { expect_flat_footprint(scaled(10000)); }
 
 // The only pointers to ROCr's signal objects lie in memory that it mapped itself, which the leak check does not scan.
 TEST_F(FullChurn, CleanUnderAddressSanitizer) {
