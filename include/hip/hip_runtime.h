@@ -5,6 +5,7 @@
 #include "channel_descriptor.h"
 #include "detail/keywords.h"
 #include "hip_runtime_api.h"
+#include "library_types.h"
 
 #ifdef __cplusplus
 #include "detail/vector_types.h"
