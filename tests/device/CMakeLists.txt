@@ -20,7 +20,10 @@ set(cases
   cases/api_words.hip
   cases/assert.hip
   cases/atomics.hip
+  cases/complex.hip
   cases/cooperation.hip
+  cases/floats_16.hip
+  cases/floats_8.hip
   cases/integers.hip
   cases/language.hip
   cases/launch.hip

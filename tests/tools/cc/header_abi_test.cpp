@@ -21,7 +21,8 @@ class HeaderAbi : public CompilerTest {
     // The rest of that folder belongs to another libc.
     create_directory(path("amd"));
     create_directory_symlink(headers, path("amd/hip"));
-    write("api.h", "#include <hip/hip_runtime_api.h>\n#include <hip/hip_deprecated.h>\n");
+    write("api.h",
+          "#include <hip/hip_runtime_api.h>\n#include <hip/hip_deprecated.h>\n#include <hip/library_types.h>\n");
   }
 
   std::string clang(const Command& arguments) const {
@@ -112,6 +113,41 @@ TEST_F(HeaderAbi, EveryConstantAndLayoutIsAmds) {
         "offsetof(hipDeviceProp_tR0600, gcnArchName) = 1160\n", "sizeof(float4) = 16\n"}) {
     EXPECT_THAT(values, HasSubstr(line));
   }
+  EXPECT_EQ(values, values_with(amds));
+}
+
+TEST_F(HeaderAbi, MathsConstantsAndSmallFloatsAreAmds) {
+  const std::string constants = for_each_match(read_file(path("amd/hip/amd_detail/amd_hip_math_constants.h")),
+                                               R"(#define (HIP_\w+) )", "SHOW($1)\n");
+  write("numbers.hip", R"(
+    #include <hip/hip_bfloat16.h>
+    #include <hip/hip_complex.h>
+    #include <hip/hip_fp8.h>
+    #include <hip/hip_math_constants.h>
+    #include <cstdio>
+    #include <typeinfo>
+    #define __int_as_float(bits) __builtin_bit_cast(float, bits)
+    #define __longlong_as_double(bits) __builtin_bit_cast(double, bits)
+    #define SHOW(name) std::printf("%s = %a in %zu\n", #name, double(name), sizeof(name));
+    template <class... T> void show_types() { (std::printf("%s %zu %zu\n", typeid(T).name(), sizeof(T), alignof(T)), ...); }
+    int main() {
+      show_types<half, half2, __half_raw, __half2_raw, __hip_bfloat16, __hip_bfloat162, __hip_bfloat162_raw, hip_bfloat16,
+                 __hip_fp8_e4m3, __hip_fp8x2_e5m2, __hip_fp8x4_e4m3_fnuz, hipComplex, hipDoubleComplex>();
+      for (int i = 0; i < 8; ++i) {
+        unsigned long digest = 0;
+        for (unsigned code = 0; code < 0x10000; ++code) {
+          digest = digest * 31 + __hip_cvt_halfraw_to_fp8(__ushort_as_half(code), __hip_saturation_t(i / 4),
+                                                          __hip_fp8_interpretation_t(i % 4));
+        }
+        std::printf("%lx\n", digest);
+      })" + constants + "}");
+  const auto values_with = [&](const Command& headers) {
+    clang(headers + Command{"--driver-mode=g++", "-nogpuinc", "-nogpulib", "--cuda-host-only", "--offload-arch=gfx906",
+                            "-no-hip-rt", "-include", "hip/hip_runtime.h", "numbers.hip"});
+    return must_run({path("a.out")});
+  };
+  const std::string values = values_with(ours);
+  EXPECT_THAT(values, HasSubstr("HIP_PI_F = 0x1.921fb6p+1 in 4\n"));
   EXPECT_EQ(values, values_with(amds));
 }
 

@@ -28,6 +28,63 @@ TEST_F(Headers, CompileCleanlyAsPlainCAndCxx) {
   }
 }
 
+TEST_F(Headers, NumberTypesServePlainCAndCxx) {
+  write("numbers.c", R"(
+    #include <hip/hip_bfloat16.h>
+    #include <hip/hip_complex.h>
+    #include <hip/hip_fp8.h>
+    #include <hip/hip_math_constants.h>
+    #include <hip/library_types.h>
+    #include <stdio.h>
+    int main(void) {
+      const __half_raw raw = {0x4200};
+      float three = raw.x == 0x4200 ? 3 : 0;
+    #ifdef __cplusplus
+      three = __hip_fp8_e4m3(__hip_bfloat16(static_cast<float>(__half(raw) * __half(1.01))));
+    #endif
+      return !printf("%g", hipCabsf(make_hipComplex(three, 4 * HIP_ONE_F)));
+    })");
+  for (const Command& compiler : {Command{"cc", "-std=c99"}, Command{"c++", "-x", "c++", "-std=c++11"}}) {
+    must_run_here(compiler + Command{"-I", source_path("include"), "-Wall", "-Wextra", "-Wconversion", "-pedantic",
+                                     "-Werror", "numbers.c", "-lm"});
+    EXPECT_EQ(must_run({path("a.out")}), "5");
+  }
+}
+
+// PyTorch turns the operators off and writes its own, and many programs add what AMD's headers lack.
+TEST_F(Headers, ProgramsMayDefineWhatAmdsHalfLacks) {
+  write("own.hip", R"(
+    #define __HIP_NO_HALF_OPERATORS__
+    #define __HIP_NO_HALF_CONVERSIONS__
+    #include <hip/hip_bf16.h>
+    #include <hip/hip_fp16.h>
+    static_assert(!std::is_convertible_v<half, float> && !std::is_convertible_v<float, half>);
+    __device__ char operator+(half, half);
+    __device__ char atomicAdd(half*, half);
+    __device__ char __hmax2(half2, half2);
+    __device__ char make_bfloat162(__hip_bfloat16, __hip_bfloat16);
+    __global__ void kernel(half a, half2 b, __hip_bfloat16 c) {
+      static_assert(sizeof(a + a) + sizeof(atomicAdd(&a, a)) + sizeof(__hmax2(b, b)) + sizeof(make_bfloat162(c, c)) == 4);
+    })");
+  const Outcome outcome = run_here(cc() + Command{"--offload-arch=gfx906", "-fsyntax-only", "own.hip"});
+  EXPECT_TRUE(outcome.ok()) << outcome;
+}
+
+// A driver that lacks either type would refuse the whole module.
+TEST_F(Headers, SmallFloatsNeedNeitherHalfNorDoubleInSpirv) {
+  REQUIRE_TRANSLATOR();
+  write("small.hip", R"(
+    #include <hip/hip_fp8.h>
+    __global__ void kernel(half2* a, half2 b, __hip_bfloat16* c, __hip_fp8_e4m3* d, long long e) {
+      atomicAdd(a, h2exp(__hfma2(a[1], b, half2(e, d->operator half()))));
+      *d = __hfma(c[0], c[1], e);
+    })");
+  must_run_here(cc() + Command{"--offload-device-only", "-S", "-emit-llvm", "small.hip", "-o", "small.ll"});
+  const std::string code = read_file(path("small.ll"));
+  EXPECT_THAT(code, HasSubstr("fmul"));
+  EXPECT_THAT(matches(code, R"([ (](half|double)\b)"), testing::IsEmpty());
+}
+
 // Every word in the headers becomes a macro that cannot compile, unless it belongs to the language or to HIP itself.
 TEST_F(Headers, SurviveAMacroOfEveryNameThatIsNotTheirs) {
   std::set<std::string> words = {"N", "T", "native_sin"};
@@ -107,14 +164,15 @@ TEST_F(Headers, ThinOnesServeAndThePlatformIsAmds) {
 
 TEST_F(Headers, AreNeverMixedWithAmds) {
   create_directories(path("rocm/hip"));
-  for (const char* name : {"hip_runtime_api.h", "hip_fp16.h"}) write(Path("rocm/hip") / name, "#error theirs");
+  for (const char* name : {"hip_runtime_api.h", "hip_gl_interop.h"}) write(Path("rocm/hip") / name, "#error theirs");
   write("rocm/library.h", "#include <hip/hip_runtime_api.h>");
   write("whole.hip", "#include <library.h>\nhipError_t status;");
-  write("half.hip", "#include <hip/hip_fp16.h>");
+  write("absent.hip", "#include <hip/hip_gl_interop.h>");
   const Command check = {"--offload-arch=gfx906", "-fsyntax-only"};
   must_run_here(cc() + check + Command{"-Irocm", "whole.hip"});
   EXPECT_TRUE(run_here(cc() + check + Command{"whole.hip"}, {{"CPATH", path("rocm")}}).ok());
-  EXPECT_THAT(refusal(check + Command{"-I", "rocm", "half.hip"}), HasSubstr("hip-fatbin has no <hip/hip_fp16.h>"));
+  EXPECT_THAT(refusal(check + Command{"-I", "rocm", "absent.hip"}),
+              HasSubstr("hip-fatbin has no <hip/hip_gl_interop.h>"));
   EXPECT_THAT(refusal(check + Command{"-DHIP_INCLUDE_HIP_HIP_RUNTIME_API_H", "-Irocm", "whole.hip"}),
               HasSubstr("AMD's HIP headers have been included"));
 }

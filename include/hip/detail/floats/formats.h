@@ -12,6 +12,9 @@
 
 #define __HFB_SMALL __host__ __device__ __forceinline__
 
+// For the longer functions, whose copies would make an unoptimised build slow.
+#define __HFB_SMALL_SHARED __host__ __device__ inline
+
 #if defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__)
 #define __HFB_NATIVE_HALF
 #endif
@@ -52,7 +55,7 @@ __HFB_SMALL float __float_of(unsigned __bits) { return __builtin_bit_cast(float,
 __HFB_SMALL float __power_of_two(int __exponent) { return __float_of(static_cast<unsigned>(127 + __exponent) << 23); }
 
 template <class _Fp>
-__HFB_SMALL float __widen(unsigned __code) {
+__HFB_SMALL_SHARED float __widen(unsigned __code) {
   constexpr int __extra = 23 - _Fp::__kFractionBits;
   if (_Fp::__kExponentBits == 8) return __float_of(__code << __extra);
   const unsigned __magnitude = __code & (_Fp::__kSign - 1);
@@ -68,7 +71,7 @@ __HFB_SMALL float __widen(unsigned __code) {
 
 // The one place that rounds. It uses integers alone, so neither the rounding mode nor flushing to zero affects it.
 template <class _Fp>
-__HFB_SMALL unsigned __round(float __x, _Rounding __rounding) {
+__HFB_SMALL_SHARED unsigned __round(float __x, _Rounding __rounding) {
   const unsigned __magnitude = __float_bits(__x) & ~__kFloatSign;
   const bool __negative = __float_bits(__x) != __magnitude;
   const bool __outward = __rounding == (__negative ? __kDown : __kUp);

@@ -26,7 +26,8 @@ __HFB_SMALL unsigned __to_fp8_as(_Tp __number, __hip_saturation_t __saturation) 
 }
 
 template <class _Tp>
-__HFB_SMALL __hip_fp8_storage_t __to_fp8(_Tp __x, __hip_saturation_t __saturation, __hip_fp8_interpretation_t __kind) {
+__HFB_SMALL_SHARED __hip_fp8_storage_t __to_fp8(_Tp __x, __hip_saturation_t __saturation,
+                                                __hip_fp8_interpretation_t __kind) {
   return static_cast<__hip_fp8_storage_t>(__kind == __HIP_E4M3        ? __to_fp8_as<_E4m3>(__x, __saturation)
                                           : __kind == __HIP_E5M2      ? __to_fp8_as<_E5m2>(__x, __saturation)
                                           : __kind == __HIP_E4M3_FNUZ ? __to_fp8_as<_E4m3Fnuz>(__x, __saturation)
@@ -40,7 +41,7 @@ __HFB_SMALL __hip_fp8x2_storage_t __to_fp8x2(HIP_vector_type<_Tp, 2> __pair, __h
                                             __to_fp8(__pair.y, __saturation, __kind) << 8);
 }
 
-__HFB_SMALL float __from_fp8(unsigned __codes, int __position, __hip_fp8_interpretation_t __kind) {
+__HFB_SMALL_SHARED float __from_fp8(unsigned __codes, int __position, __hip_fp8_interpretation_t __kind) {
   const unsigned __code = __codes >> 8 * __position & 0xff;
   return __kind == __HIP_E4M3        ? __widen<_E4m3>(__code)
          : __kind == __HIP_E5M2      ? __widen<_E5m2>(__code)
