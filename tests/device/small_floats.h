@@ -15,7 +15,7 @@ enum Rounding { kNearest, kTowardZero, kUp, kDown };
 class ReferenceFormat {
  public:
   // `count` is the number of finite magnitudes.
-  ReferenceFormat(int fraction_bits, int bias, int count, unsigned sign) : sign_(sign) {
+  [[gnu::noinline]] ReferenceFormat(int fraction_bits, int bias, int count, unsigned sign) : sign_(sign) {
     for (int code = 0; code <= count; ++code) {
       const int exponent = code >> fraction_bits, fraction = code % (1 << fraction_bits);
       magnitudes_.push_back(
@@ -42,7 +42,7 @@ class ReferenceFormat {
     return __builtin_isfinite(x) ? value(code_of(x, rounding)) : static_cast<double>(x);
   }
 
-  unsigned code_of(long double x, int rounding = kNearest) const {
+  [[gnu::noinline]] unsigned code_of(long double x, int rounding = kNearest) const {
     const bool negative = __builtin_signbit(x);
     const long double size = negative ? -x : x;
     auto below = static_cast<unsigned>(std::upper_bound(magnitudes_.begin(), magnitudes_.end() - 1, size) -
@@ -75,6 +75,8 @@ __global__ void map_each(const In* in, Out* out, int count, Function function) {
   if (global_index() < count) out[global_index()] = function(in[global_index()]);
 }
 
+// Optimising the many instances of these two would double the time to compile a case file.
+#pragma clang optimize off
 template <class In, class Function>
 auto mapped_on_device(const std::vector<In>& inputs, Function function) {
   const int count = static_cast<int>(inputs.size());
@@ -100,6 +102,7 @@ void check_rows(const std::vector<In>& inputs, Function function, IsRight is_rig
     }
   }
 }
+#pragma clang optimize on
 
 template <class T>
 std::vector<T> every_value() {

@@ -3,8 +3,6 @@
 #include <hip/hip_bfloat16.h>
 #include <hip/hip_fp16.h>
 
-#include <random>
-
 #include "tests/device/small_floats.h"
 
 namespace hfb::device_test {
@@ -125,8 +123,8 @@ std::vector<Operands> operands() {
   // Half of these products are ties, which only the tiny addend decides.
   for (int i = 0; i < 64; ++i)
     all.push_back({{code(96), static_cast<Code>(code(1) + i / 2), i % 2 ? Code{1} : Code{0x8001}}});
-  std::mt19937 random;
-  const auto next = [&] { return static_cast<Code>(random()); };
+  unsigned state = 1;
+  const auto next = [&] { return static_cast<Code>((state = state * 1664525 + 1013904223) >> 16); };
   for (int i = 0; i < 2048; ++i) all.push_back({{next(), next(), next()}});
   return all;
 }
