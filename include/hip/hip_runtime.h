@@ -25,6 +25,8 @@
 #include "detail/maths.h"
 #include "detail/memory.h"
 #include "detail/output.h"
+#include "detail/rounding.h"
+#include "detail/special_functions.h"
 #endif
 #endif
 

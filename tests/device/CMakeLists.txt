@@ -27,7 +27,9 @@ set(cases
   cases/maths.hip
   cases/ordering.hip
   cases/printf.hip
+  cases/rounding.hip
   cases/shared_memory.hip
+  cases/special_functions.hip
   cases/variables.hip
   cases/warp.hip)
 set(rdc_cases cases/rdc_callee.hip cases/rdc_caller.hip)

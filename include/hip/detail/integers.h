@@ -74,6 +74,36 @@ __HFB_DEVICE unsigned __usad(unsigned __a, unsigned __b, unsigned __sum) {
   return __sum + (__a > __b ? __a - __b : __b - __a);
 }
 
+// The position of the lowest set bit, or ~0.
+__HFB_DEVICE unsigned __lastbit_u32_u64(unsigned long long __x) { return __ffsll(__x) - 1; }
+
+// The position of the nth set bit from `base` on, downward if n is negative, or else -1. With n = 0 only `base` counts.
+__HFB_DEVICE int __fns64(unsigned long long __mask, unsigned __base, int __n) {
+  if (__base > 63) return -1;
+  if (__n == 0) return __mask >> __base & 1 ? __base : -1;
+  __mask &= __n > 0 ? ~0ull << __base : ~0ull >> (63 - __base);
+  const unsigned __count = __popcll(__mask), __below = __n > 0 ? __n - 1 : __count + __n;
+  if (__below >= __count) return -1;
+  for (unsigned __i = 0; __i < __below; ++__i) __mask &= __mask - 1;
+  return __lastbit_u32_u64(__mask);
+}
+__HFB_DEVICE int __fns32(unsigned long long __mask, unsigned __base, int __n) {
+  return __fns64(__mask & 0xffffffff, __base, __n);
+}
+__HFB_DEVICE int __fns(unsigned __mask, unsigned __base, int __n) { return __fns64(__mask, __base, __n); }
+
+// A field's offset and width wrap at the size of the word.
+#define __HFB_BIT_FIELDS(T, bits)                                                                             \
+  __HFB_DEVICE T __bitextract_u##bits(T __word, unsigned __offset, unsigned __width) {                        \
+    return __word >> __offset % bits & ((static_cast<T>(1) << __width % bits) - 1);                           \
+  }                                                                                                           \
+  __HFB_DEVICE T __bitinsert_u##bits(T __word, T __field, unsigned __offset, unsigned __width) {              \
+    return __word ^ __bitextract_u##bits(__word >> __offset % bits ^ __field, 0, __width) << __offset % bits; \
+  }
+__HFB_BIT_FIELDS(unsigned, 32)
+__HFB_BIT_FIELDS(__UINT64_TYPE__, 64)
+#undef __HFB_BIT_FIELDS
+
 static __HFB_DEVICE int abs(int __x) { return __x < 0 ? -__x : __x; }
 static __HFB_DEVICE long abs(long __x) { return __x < 0 ? -__x : __x; }
 static __HFB_DEVICE long long abs(long long __x) { return __x < 0 ? -__x : __x; }
@@ -92,6 +122,11 @@ template <class _Ap, class _Bp>
 using _Common =
     typename std::enable_if<std::is_convertible<_Ap, double>::value && std::is_convertible<_Bp, double>::value,
                             decltype(_Ap() + _Bp())>::type;
+
+// Any other type, such as a pointer, if both arguments have it.
+template <class _Ap, class _Bp>
+using _Ordered =
+    typename std::enable_if<std::is_same<_Ap, _Bp>::value && !std::is_convertible<_Ap, double>::value, _Ap>::type;
 }  // namespace __hfb
 
 // Being the least specialised templates, these give way to std::min and to a program's own. Like fmin and fmax, they
@@ -107,6 +142,30 @@ __host__ __HFB_DEVICE __hfb::_Common<_Ap, _Bp>(max)(_Ap __a, _Bp __b) {
   const __hfb::_Common<_Ap, _Bp> __x = __a, __y = __b;
   return __y > __x || __x != __x ? __y : __x;
 }
+
+template <class _Ap, class _Bp>
+__HFB_DEVICE __hfb::_Ordered<_Ap, _Bp>(min)(_Ap __a, _Bp __b) {
+  return __a < __b ? __a : __b;
+}
+
+template <class _Ap, class _Bp>
+__HFB_DEVICE __hfb::_Ordered<_Ap, _Bp>(max)(_Ap __a, _Bp __b) {
+  return __a > __b ? __a : __b;
+}
+
+// CUDA's names. AMD lacks them, so they too are templates, and give way to a program's own.
+#define __HFB_TYPED(T, name, comparison)       \
+  template <class = void>                      \
+  __host__ __HFB_DEVICE T name(T __a, T __b) { \
+    return __a comparison __b ? __a : __b;     \
+  }
+__HFB_TYPED(unsigned, (umin), <)
+__HFB_TYPED(unsigned, (umax), >)
+__HFB_TYPED(long long, (llmin), <)
+__HFB_TYPED(long long, (llmax), >)
+__HFB_TYPED(unsigned long long, (ullmin), <)
+__HFB_TYPED(unsigned long long, (ullmax), >)
+#undef __HFB_TYPED
 
 #pragma clang diagnostic pop
 

@@ -146,6 +146,9 @@ __HFB_DECLARE(double, ldexp, _f64, double, int)
   qualifiers int ilogb##f(T __x) { return __HFB_MATH(ilogb, suffix)(__x); }                                          \
   qualifiers T ldexp##f(T __x, int __exponent) { return __HFB_MATH(ldexp, suffix)(__x, __exponent); }                \
   qualifiers T scalbn##f(T __x, int __exponent) { return __HFB_MATH(ldexp, suffix)(__x, __exponent); }               \
+  qualifiers T scalbln##f(T __x, long __exponent) {                                                                  \
+    return ldexp##f(__x, __exponent > 9999 ? 9999 : __exponent < -9999 ? -9999 : static_cast<int>(__exponent));      \
+  }                                                                                                                  \
   qualifiers T frexp##f(T __x, int* __exponent) {                                                                    \
     *__exponent = __x == 0 || !__builtin_isfinite(__x) ? 0 : __HFB_MATH(ilogb, suffix)(__x) + 1;                     \
     return __HFB_MATH(ldexp, suffix)(__x, -*__exponent);                                                             \
@@ -185,6 +188,7 @@ __HFB_IN_STD(nearbyint)
 __HFB_IN_STD(ilogb)
 __HFB_IN_STD(ldexp)
 __HFB_IN_STD(scalbn)
+__HFB_IN_STD(scalbln)
 __HFB_IN_STD(frexp)
 __HFB_IN_STD(modf)
 __HFB_IN_STD(remquo)
@@ -195,6 +199,33 @@ static __HFB_DEVICE void sincosf(float __x, float* __sine, float* __cosine) {
 static __HFB_DEVICE void sincos(double __x, double* __sine, double* __cosine) {
   *__sine = sin(__x), *__cosine = cos(__x);
 }
+
+static __HFB_DEVICE void sincospif(float __x, float* __sine, float* __cosine) {
+  *__sine = sinpif(__x), *__cosine = cospif(__x);
+}
+static __HFB_DEVICE void sincospi(double __x, double* __sine, double* __cosine) {
+  *__sine = sinpi(__x), *__cosine = cospi(__x);
+}
+
+// A NaN gets no payload from its tag. The last four are the C library's own names for its tests.
+#define __HFB_MINOR(T, f, suffix)                                                                            \
+  __HFB_DECLARE(T, pown, suffix, T, int)                                                                     \
+  static __HFB_DEVICE T powi##f(T __x, int __exponent) { return __HFB_MATH(pown, suffix)(__x, __exponent); } \
+  static __HFB_DEVICE T nan##f(const char*) { return __builtin_nan##f(""); }                                 \
+  static __HFB_DEVICE int __finite##f(T __x) { return __builtin_isfinite(__x); }                             \
+  static __HFB_DEVICE int __isinf##f(T __x) { return __builtin_isinf(__x); }                                 \
+  static __HFB_DEVICE int __isnan##f(T __x) { return __builtin_isnan(__x); }                                 \
+  static __HFB_DEVICE int __signbit##f(T __x) { return __builtin_signbit(__x); }
+__HFB_MINOR(float, f, _f32)
+__HFB_MINOR(double, , _f64)
+__HFB_IN_STD(nan)
+
+static __HFB_DEVICE _Float16 pow(_Float16 __x, int __exponent) {
+  return static_cast<_Float16>(powif(static_cast<float>(__x), __exponent));
+}
+namespace std {
+using ::pow;
+}  // namespace std
 
 // Faster and less exact.
 #define __HFB_FAST(name)                                                                             \
@@ -214,9 +245,11 @@ static __HFB_DEVICE void __sincosf(float __x, float* __sine, float* __cosine) {
   *__sine = __sinf(__x), *__cosine = __cosf(__x);
 }
 __HFB_DEVICE float __fdividef(float __x, float __y) { return __x / __y; }
+static __HFB_DEVICE float fdividef(float __x, float __y) { return __x / __y; }
 __HFB_DEVICE float __saturatef(float __x) { return fminf(fmaxf(__x, 0), 1); }
 
 #undef __HFB_FAST
+#undef __HFB_MINOR
 #undef __HFB_DERIVED
 #undef __HFB_TO_INTEGER
 #undef __HFB_BUILTIN_2

@@ -23,7 +23,8 @@ namespace hfb::device_test {
   SAME(X, signbit(-x)) SAME(X, sqrt(static_cast<int>(y))) SAME(X, frexp(y, &n)) X(n, n) \
   SAME(X, modf(-y, &z)) X(z, z) SAME(X, remquo(y, -x, &n)) X(n % 8, n % 8) \
   X(std::nextafter(x, y) > x, true) X(rsqrt(y), 1 / std::sqrt(y)) X(exp10(x), std::pow(10, x)) \
-  X(sinpi(x / 2), std::sin(x / 2 * M_PIl)) X(cospi(x / 4), std::cos(x / 4 * M_PIl))
+  X(sinpi(x / 2), std::sin(x / 2 * M_PIl)) X(cospi(x / 4), std::cos(x / 4 * M_PIl)) \
+  SAME(X, scalbln(y, 3L)) SAME(X, scalbln(y, -(1L << 32))) SAME(X, isnan(std::nanf(""))) X(fdividef(x, 4), x / 4)
 // clang-format on
 
 #define COUNT(device, host) +1
