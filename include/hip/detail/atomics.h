@@ -55,6 +55,43 @@ __HFB_DEVICE _Tp __add_real(_Tp* __address, _Tp __value) {
 #endif
 }
 
+// Not every device has atomics of 16 bits, so this one works on the word that holds them.
+template <_Scope __scope>
+__HFB_DEVICE unsigned short __compare_exchange(unsigned short* __address, unsigned short __expected,
+                                               unsigned short __value) {
+  const unsigned __half = static_cast<unsigned>(reinterpret_cast<__UINTPTR_TYPE__>(__address) / 2 % 2),
+                 __shift = 16 * __half;
+  const unsigned __flips = static_cast<unsigned>(__expected ^ __value) << __shift;
+  const unsigned __word = __update<__scope>(reinterpret_cast<unsigned*>(__address - __half), [=](unsigned __old) {
+    return (__old >> __shift & 0xffff) == __expected ? __old ^ __flips : __old;
+  });
+  return static_cast<unsigned short>(__word >> __shift);
+}
+
+// Takes AMD's instruction where the compiler would not, because it fails on fine-grained memory or flushes denormals.
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__) && __has_cpp_attribute(_Clang::__atomic__)
+template <class _Tp>
+__HFB_DEVICE _Tp __add_unsafely(_Tp* __address, _Tp __value) {
+  [[_Clang::__atomic__(no_fine_grained_memory, no_remote_memory, ignore_denormal_mode)]] {
+    return __HFB_ATOMIC(fetch_add, __kDevice, __address, __value);
+  }
+}
+#else
+template <class _Tp>
+__HFB_DEVICE _Tp __add_unsafely(_Tp* __address, _Tp __value) {
+  return __add_real<__kDevice>(__address, __value);
+}
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__gfx90a__)
+__HFB_DEVICE float __add_unsafely(float* __address, float __value) {
+  if (__builtin_amdgcn_is_shared(__address)) return __add_real<__kDevice>(__address, __value);
+  return __builtin_amdgcn_global_atomic_fadd_f32(__address, __value);
+}
+__HFB_DEVICE double __add_unsafely(double* __address, double __value) {
+  return __builtin_amdgcn_flat_atomic_fadd_f64(__address, __value);
+}
+#endif
+#endif
+
 }  // namespace __hfb
 
 #define __HFB_BINARY_ATOMIC(name, T, ...) \
@@ -87,22 +124,40 @@ __HFB_DEVICE _Tp __add_real(_Tp* __address, _Tp __value) {
   __HFB_UPDATE_ATOMIC(atomicMin##suffix, scope, T, (__value < __old ? __value : __old))    \
   __HFB_UPDATE_ATOMIC(atomicMax##suffix, scope, T, (__value > __old ? __value : __old))
 
-#define __HFB_ATOMICS(suffix, scope)                                                          \
-  __HFB_INTEGER_ATOMICS(suffix, scope, int)                                                   \
-  __HFB_INTEGER_ATOMICS(suffix, scope, unsigned)                                              \
-  __HFB_INTEGER_ATOMICS(suffix, scope, long)                                                  \
-  __HFB_INTEGER_ATOMICS(suffix, scope, unsigned long)                                         \
-  __HFB_INTEGER_ATOMICS(suffix, scope, long long)                                             \
-  __HFB_INTEGER_ATOMICS(suffix, scope, unsigned long long)                                    \
-  __HFB_REAL_ATOMICS(suffix, scope, float)                                                    \
-  __HFB_REAL_ATOMICS(suffix, scope, double)                                                   \
-  __HFB_UPDATE_ATOMIC(atomicInc##suffix, scope, unsigned, (__old >= __value ? 0 : __old + 1)) \
+#define __HFB_ATOMICS(suffix, scope)                                                                  \
+  __HFB_INTEGER_ATOMICS(suffix, scope, int)                                                           \
+  __HFB_INTEGER_ATOMICS(suffix, scope, unsigned)                                                      \
+  __HFB_INTEGER_ATOMICS(suffix, scope, long)                                                          \
+  __HFB_INTEGER_ATOMICS(suffix, scope, unsigned long)                                                 \
+  __HFB_INTEGER_ATOMICS(suffix, scope, long long)                                                     \
+  __HFB_INTEGER_ATOMICS(suffix, scope, unsigned long long)                                            \
+  __HFB_REAL_ATOMICS(suffix, scope, float)                                                            \
+  __HFB_REAL_ATOMICS(suffix, scope, double)                                                           \
+  __HFB_DEVICE unsigned short atomicCAS##suffix(unsigned short* __address, unsigned short __expected, \
+                                                unsigned short __value) {                             \
+    return __hfb::__compare_exchange<scope>(__address, __expected, __value);                          \
+  }                                                                                                   \
+  __HFB_UPDATE_ATOMIC(atomicInc##suffix, scope, unsigned, (__old >= __value ? 0 : __old + 1))         \
   __HFB_UPDATE_ATOMIC(atomicDec##suffix, scope, unsigned, (__old == 0 || __old > __value ? __value : __old - 1))
 
 __HFB_ATOMICS(, __hfb::__kDevice)
 __HFB_ATOMICS(_block, __hfb::__kBlock)
 __HFB_ATOMICS(_system, __hfb::__kSystem)
 
+// The safe forms work on any memory even under -munsafe-fp-atomics.
+#define __HFB_SAFE_AND_UNSAFE(T)                                                     \
+  __HFB_UPDATE_ATOMIC(safeAtomicAdd, __hfb::__kDevice, T, __old + __value)           \
+  __HFB_BINARY_ATOMIC(safeAtomicMin, T, atomicMin(__address, __value))               \
+  __HFB_BINARY_ATOMIC(safeAtomicMax, T, atomicMax(__address, __value))               \
+  __HFB_BINARY_ATOMIC(unsafeAtomicAdd, T, __hfb::__add_unsafely(__address, __value)) \
+  __HFB_BINARY_ATOMIC(unsafeAtomicMin, T, atomicMin(__address, __value))             \
+  __HFB_BINARY_ATOMIC(unsafeAtomicMax, T, atomicMax(__address, __value))
+
+__HFB_SAFE_AND_UNSAFE(float)
+__HFB_SAFE_AND_UNSAFE(double)
+__HFB_DEVICE void atomicAddNoRet(float* __address, float __value) { unsafeAtomicAdd(__address, __value); }
+
+#undef __HFB_SAFE_AND_UNSAFE
 #undef __HFB_ATOMICS
 #undef __HFB_REAL_ATOMICS
 #undef __HFB_UPDATE_ATOMIC

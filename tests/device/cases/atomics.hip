@@ -1,4 +1,6 @@
 // The atomics, with every thread contending.
+#include <numeric>
+
 #include "tests/device/harness.h"
 
 namespace hfb::device_test {
@@ -47,6 +49,53 @@ DEVICE_CASE(Atomics, Signed64Bits) { check_atomics<long long>(1ll << 33); }
 DEVICE_CASE(Atomics, Unsigned64Bits) { check_atomics<unsigned long long>(1ull << 33); }
 DEVICE_CASE(Atomics, Floats) { check_atomics<float>(0.5f); }
 DEVICE_CASE(Atomics, Doubles) { check_atomics<double>(0.25); }
+
+template <class T>
+void check_safe_and_unsafe() {
+  const Buffer<T> buffer(7);
+  T* const slots = buffer;
+  const auto tickets = on_device<T>([=] __device__(int i) {
+    __shared__ T count;
+    count = 0;
+    __syncthreads();
+    unsafeAtomicAdd(&count, 1);
+    __syncthreads();
+    safeAtomicAdd(&slots[0], count);
+    safeAtomicMin(&slots[1], static_cast<T>(-i));
+    safeAtomicMax(&slots[2], static_cast<T>(i));
+    unsafeAtomicMin(&slots[3], static_cast<T>(-2 * i));
+    unsafeAtomicMax(&slots[4], static_cast<T>(2 * i));
+    if constexpr (sizeof(T) == sizeof(float)) atomicAddNoRet(&slots[5], 2);
+    return unsafeAtomicAdd(&slots[6], 1);
+  });
+  constexpr int kLast = kThreads - 1;
+  const int expected[] = {kThreads * kBlockSize,
+                          -kLast,
+                          kLast,
+                          -2 * kLast,
+                          2 * kLast,
+                          sizeof(T) == sizeof(float) ? 2 * kThreads : 0,
+                          kThreads};
+  check_each(buffer.read(), [&](int slot) { return expected[slot]; });
+  CHECK_EQ(std::accumulate(tickets.begin(), tickets.end(), T{}), kThreads * kLast / 2);
+}
+
+DEVICE_CASE(Atomics, SafeAndUnsafeForms) {
+  check_safe_and_unsafe<float>();
+  check_safe_and_unsafe<double>();
+}
+
+__global__ void count_in_halves(unsigned short* counters) {
+  const int which = global_index() % 2;
+  for (unsigned short seen = 0, old; (old = atomicCAS(&counters[1 + which], seen, seen + 1 + 200 * which)) != seen;)
+    seen = old;
+}
+
+DEVICE_CASE(Atomics, CompareAndSwapOf16BitsLeavesItsNeighbours) {
+  const Buffer<unsigned short> counters(4, [](int) { return 7; });
+  count_in_halves<<<2, 32>>>(counters);
+  check_each(counters.read(), [](int i) { return 7 + (i == 1 ? 32 : i == 2 ? 32 * 201 : 0); });
+}
 
 __global__ void count_around(unsigned* counters) {
   atomicInc(&counters[0], 9);
