@@ -5,6 +5,7 @@
 #include "channel_descriptor.h"
 #include "detail/keywords.h"
 #include "hip_runtime_api.h"
+#include "library_types.h"
 
 #ifdef __cplusplus
 #include "detail/vector_types.h"
@@ -38,6 +39,8 @@
 #include "detail/maths.h"
 #include "detail/memory.h"
 #include "detail/output.h"
+#include "detail/rounding.h"
+#include "detail/special_functions.h"
 #endif
 #endif
 

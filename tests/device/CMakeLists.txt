@@ -21,14 +21,19 @@ set(cases
   cases/api_words.hip
   cases/assert.hip
   cases/atomics.hip
+  cases/complex.hip
   cases/cooperation.hip
+  cases/floats_16.hip
+  cases/floats_8.hip
   cases/integers.hip
   cases/language.hip
   cases/launch.hip
   cases/maths.hip
   cases/ordering.hip
   cases/printf.hip
+  cases/rounding.hip
   cases/shared_memory.hip
+  cases/special_functions.hip
   cases/variables.hip
   cases/warp.hip
   cases/warp_masks.hip)
