@@ -45,3 +45,8 @@
 #endif
 
 #endif
+
+/* Outside the guard, since a source may have included this file before rocPRIM does. */
+#ifdef ROCPRIM_CONFIG_HPP_
+#include "detail/for_rocprim.h"
+#endif

@@ -12,7 +12,9 @@
 #include "detail/sharing_types.h"
 #include "detail/stream_types.h"
 #include "detail/texture_types.h"
+#include "detail/unsupported/types.h"
 #include "hip_version.h"
+#include "linker_types.h"
 
 #ifdef __cplusplus
 #define HIP_DEFAULT(value) = value
@@ -26,7 +28,10 @@ extern "C" {
 
 /* Errors */
 hipError_t hipGetLastError(void);
+hipError_t hipExtGetLastError(void);
 hipError_t hipPeekAtLastError(void);
+hipError_t hipDrvGetErrorName(hipError_t __error, const char** __name);
+hipError_t hipDrvGetErrorString(hipError_t __error, const char** __description);
 const char* hipGetErrorName(hipError_t __error);
 const char* hipGetErrorString(hipError_t __error);
 
@@ -79,6 +84,7 @@ hipError_t hipDevicePrimaryCtxGetState(hipDevice_t __device, unsigned* __flags, 
 hipError_t hipDevicePrimaryCtxSetFlags(hipDevice_t __device, unsigned __flags);
 hipError_t hipCtxCreate(hipCtx_t* __context, unsigned __flags, hipDevice_t __device);
 hipError_t hipCtxDestroy(hipCtx_t __context);
+hipError_t hipCtxGetFlags(unsigned* __flags);
 hipError_t hipCtxGetCurrent(hipCtx_t* __context);
 hipError_t hipCtxSetCurrent(hipCtx_t __context);
 hipError_t hipCtxPushCurrent(hipCtx_t __context);
@@ -89,6 +95,8 @@ hipError_t hipCtxSynchronize(void);
 /* Allocation */
 hipError_t hipMalloc(void** __pointer, size_t __size);
 hipError_t hipExtMallocWithFlags(void** __pointer, size_t __size, unsigned __flags);
+hipError_t hipMemAllocPitch(hipDeviceptr_t* __pointer, size_t* __pitch, size_t __width, size_t __height,
+                            unsigned __element_size);
 hipError_t hipMallocPitch(void** __pointer, size_t* __pitch, size_t __width, size_t __height);
 hipError_t hipMalloc3D(hipPitchedPtr* __pointer, hipExtent __extent);
 hipError_t hipMallocManaged(void** __pointer, size_t __size, unsigned __flags HIP_DEFAULT(hipMemAttachGlobal));
@@ -98,6 +106,7 @@ hipError_t hipHostAlloc(void** __pointer, size_t __size, unsigned __flags);
 hipError_t hipMallocHost(void** __pointer, size_t __size);
 hipError_t hipFree(void* __pointer);
 hipError_t hipFreeAsync(void* __pointer, hipStream_t __stream);
+hipError_t hipMemAllocHost(void** __pointer, size_t __size);
 hipError_t hipHostFree(void* __pointer);
 hipError_t hipFreeHost(void* __pointer);
 hipError_t hipHostRegister(void* __host, size_t __size, unsigned __flags);
@@ -106,6 +115,7 @@ hipError_t hipHostGetDevicePointer(void** __device_pointer, void* __host, unsign
 hipError_t hipHostGetFlags(unsigned* __flags, void* __host);
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t* __attributes, const void* __pointer);
 hipError_t hipPointerGetAttribute(void* __value, hipPointer_attribute __attr, hipDeviceptr_t __pointer);
+hipError_t hipMemPtrGetInfo(void* __pointer, size_t* __size);
 hipError_t hipMemGetAddressRange(hipDeviceptr_t* __base, size_t* __size, hipDeviceptr_t __pointer);
 hipError_t hipMemGetInfo(size_t* __available, size_t* __total);
 hipError_t hipMemPrefetchAsync(const void* __pointer, size_t __size, int __device,
@@ -225,6 +235,7 @@ hipError_t hipStreamGetId(hipStream_t __stream, unsigned long long* __id);
 hipError_t hipStreamGetPriority(hipStream_t __stream, int* __priority);
 hipError_t hipStreamGetDevice(hipStream_t __stream, hipDevice_t* __device);
 hipError_t hipDeviceGetStreamPriorityRange(int* __least, int* __greatest);
+int hipGetStreamDeviceId(hipStream_t __stream);
 hipError_t hipStreamQuery(hipStream_t __stream);
 hipError_t hipStreamSynchronize(hipStream_t __stream);
 hipError_t hipStreamWaitEvent(hipStream_t __stream, hipEvent_t __evt, unsigned __flags HIP_DEFAULT(0));
@@ -293,6 +304,8 @@ hipError_t hipExtModuleLaunchKernel(hipFunction_t __function, uint32_t __threads
                                     uint32_t __flags HIP_DEFAULT(0));
 
 /* Kernel attributes and occupancy */
+const char* hipKernelNameRef(hipFunction_t __function);
+const char* hipKernelNameRefByPtr(const void* __kernel, hipStream_t __stream);
 hipError_t hipFuncGetAttributes(hipFuncAttributes* __attributes, const void* __func);
 hipError_t hipFuncGetAttribute(int* __value, hipFunction_attribute __attr, hipFunction_t __function);
 hipError_t hipFuncSetAttribute(const void* __func, hipFuncAttribute __attr, int __value);
@@ -363,6 +376,7 @@ hipError_t hipIpcOpenEventHandle(hipEvent_t* __event, hipIpcEventHandle_t __hand
 
 #include "detail/graph_calls.h"
 #include "detail/texture_calls.h"
+#include "detail/unsupported/calls.h"
 
 #ifndef _WIN32
 #pragma GCC visibility pop

@@ -125,4 +125,4 @@ hipError_t hipCtxPopCurrent(hipCtx_t* context) {
 
 hipError_t hipCtxGetDevice(hipDevice_t* device) { return hipGetDevice(device); }
 hipError_t hipCtxSynchronize() { return hipDeviceSynchronize(); }
-HFB_EXPORT hipError_t hipCtxGetFlags(unsigned* flags) { return hipGetDeviceFlags(flags); }
+hipError_t hipCtxGetFlags(unsigned* flags) { return hipGetDeviceFlags(flags); }

@@ -134,17 +134,15 @@ hipError_t hipPeekAtLastError() {
   return read_state([](ThreadState& thread) { return thread.last_error; });
 }
 
-HFB_EXPORT hipError_t hipExtGetLastError() {
+hipError_t hipExtGetLastError() {
   return read_state([](ThreadState& thread) { return std::exchange(thread.last_result, hipSuccess); });
 }
 
 const char* hipGetErrorName(hipError_t error) { return text_of(error).name; }
 const char* hipGetErrorString(hipError_t error) { return text_of(error).description; }
 
-HFB_EXPORT hipError_t hipDrvGetErrorName(hipError_t error, const char** name) {
-  return look_up(error, name, &ErrorText::name);
-}
+hipError_t hipDrvGetErrorName(hipError_t error, const char** name) { return look_up(error, name, &ErrorText::name); }
 
-HFB_EXPORT hipError_t hipDrvGetErrorString(hipError_t error, const char** description) {
+hipError_t hipDrvGetErrorString(hipError_t error, const char** description) {
   return look_up(error, description, &ErrorText::description);
 }

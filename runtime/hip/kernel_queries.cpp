@@ -113,14 +113,14 @@ hipError_t hipFuncSetSharedMemConfig(const void* kernel, hipSharedMemConfig conf
   return accept_hint(__func__, kernel, config <= hipSharedMemBankSizeEightByte);
 }
 
-HFB_EXPORT const char* hipKernelNameRef(hipFunction_t function) {
+const char* hipKernelNameRef(hipFunction_t function) {
   const char* name = nullptr;
   on_kernel(__func__, function,
             [&](const KernelInfo& info, const DeviceInfo&) { return store(&name, info.name.c_str()); });
   return name;
 }
 
-HFB_EXPORT const char* hipKernelNameRefByPtr(const void* kernel, hipStream_t) {
+const char* hipKernelNameRefByPtr(const void* kernel, hipStream_t) {
   return hipKernelNameRef(static_cast<hipFunction_t>(const_cast<void*>(kernel)));
 }
 

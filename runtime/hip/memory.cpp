@@ -77,8 +77,7 @@ hipError_t hipMalloc3D(hipPitchedPtr* pointer, hipExtent extent) {
   return hipMallocPitch(&pointer->ptr, &pointer->pitch, extent.width, rows);
 }
 
-HFB_EXPORT hipError_t hipMemAllocPitch(void** pointer, size_t* pitch, size_t width, size_t height,
-                                       unsigned element_size) {
+hipError_t hipMemAllocPitch(void** pointer, size_t* pitch, size_t width, size_t height, unsigned element_size) {
   if (width == 0 || height == 0 || (element_size != 4 && element_size != 8 && element_size != 16)) {
     return entry(__func__,
                  [] { return require(false, "the size is 0, or an element has other than 4, 8 or 16 bytes"); });
@@ -111,7 +110,7 @@ hipError_t hipHostAlloc(void** pointer, size_t size, unsigned flags) {
 }
 
 hipError_t hipMallocHost(void** pointer, size_t size) { return hipHostMalloc(pointer, size); }
-HFB_EXPORT hipError_t hipMemAllocHost(void** pointer, size_t size) { return hipHostMalloc(pointer, size); }
+hipError_t hipMemAllocHost(void** pointer, size_t size) { return hipHostMalloc(pointer, size); }
 
 hipError_t hipFree(void* pointer) { return free_memory(__func__, pointer); }
 hipError_t hipHostFree(void* pointer) { return free_memory(__func__, pointer); }

@@ -265,7 +265,7 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t* base, size_t* size, hipDevicept
   });
 }
 
-HFB_EXPORT hipError_t hipMemPtrGetInfo(void* pointer, size_t* size) {
+hipError_t hipMemPtrGetInfo(void* pointer, size_t* size) {
   return entry(__func__, [&](Session& session) -> Status {
     if (!pointer && !is_before_7()) return store(size, 0);
     HFB_TRY(const Allocation allocation, known(session, pointer));

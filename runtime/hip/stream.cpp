@@ -115,7 +115,7 @@ hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t* device) {
   return entry(__func__, on_stream(stream, body));
 }
 
-HFB_EXPORT int hipGetStreamDeviceId(hipStream_t stream) {
+int hipGetStreamDeviceId(hipStream_t stream) {
   hipDevice_t device = -1;
   hipStreamGetDevice(stream, &device);
   return device;

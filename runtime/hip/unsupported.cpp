@@ -13,7 +13,8 @@ hipError_t refuse(const char* call) {
 
 }  // namespace
 
-// The caller clears its own arguments, so one signature does for all.
-#define HFB_UNSUPPORTED(name) \
-  HFB_EXPORT hipError_t name() { return refuse(#name); }
+// The caller clears its own arguments, so one signature does for all. The label keeps it apart from the header's.
+#define HFB_UNSUPPORTED(name)                                \
+  HFB_EXPORT hipError_t unsupported_##name() __asm__(#name); \
+  hipError_t unsupported_##name() { return refuse(#name); }
 #include "unsupported_calls.inc"

@@ -104,7 +104,8 @@ constexpr std::string_view kExtensions =
 // The module as the translator, or else LLVM's own SPIR-V back end, can take it.
 Result<std::string> prepare(std::string_view module, const Toolchain& toolchain) {
   HFB_CHECK(check_all_defined(module));
-  HFB_TRY(std::string text, expand_operations(zero_undefined_elements(module)));
+  HFB_TRY(std::string text, drop_empty_assembly(module));
+  HFB_TRY(text, expand_operations(zero_undefined_elements(text)));
   HFB_TRY(text, legalize_widths(text));
   if (toolchain.translator()) return repair_for_translator(text);
   HFB_CHECK(check_for_spirv_backend(text, toolchain.version()));

@@ -14,6 +14,10 @@ Status check_all_defined(std::string_view module);
 // Refuses what LLVM's own SPIR-V backend is known to get wrong.
 Status check_for_spirv_backend(std::string_view module, int version);
 
+// SPIR-V has no inline assembly. An empty statement with no result only steers the optimiser, which is done by now, so
+// it is dropped. Any other is refused.
+Result<std::string> drop_empty_assembly(std::string_view module);
+
 // Makes zeros of the undefined elements of constants. The SPIR-V back end crashes on such padding in a struct, and an
 // undefined lane would spoil the whole of an integer that a vector is packed into.
 std::string zero_undefined_elements(std::string_view module);

@@ -57,6 +57,22 @@ Status check_for_spirv_backend(std::string_view module, int version) {
   return {};
 }
 
+Result<std::string> drop_empty_assembly(std::string_view module) {
+  std::string result;
+  std::string_view function;
+  for (const std::string_view line : split(module, '\n')) {
+    if (line.starts_with("define ")) function = global_name(line);
+    const std::size_t quote = line.find('"');
+    const std::string_view start = line.substr(0, quote);
+    if (quote == std::string_view::npos || !line.starts_with("  ") || !has(start, "call ") || !has(start, " asm ")) {
+      result += concat(line, '\n');
+    } else if (!has(start, " void asm ") || !line.substr(quote).starts_with("\"\",")) {
+      return fail(Errc::unsupported, "SPIR-V has no inline assembly, which ", demangle(function), " uses");
+    }
+  }
+  return result;
+}
+
 std::string zero_undefined_elements(std::string_view module) {
   std::string result;
   for (const std::string_view line : split(module, '\n')) {

@@ -1,2 +1,2 @@
-/* AMD's inner headers include this one. */
-#error "the headers in <hip/amd_detail/> are AMD's own, and do not work with those of hip-fatbin"
+/* rocThrust includes this one of AMD's inner headers, for the keywords. */
+#include "../detail/keywords.h"

@@ -177,6 +177,49 @@ hipError_t hipOccupancyMaxPotentialBlockSize(int* __grid_size, int* __block_size
   return hipOccupancyMaxPotentialBlockSize(__grid_size, __block_size, (const void*)__func, __shared_size,
                                            __block_size_limit);
 }
+
+template <class _Kernel>
+hipError_t hipOccupancyMaxPotentialBlockSizeWithFlags(int* __grid_size, int* __block_size, _Kernel* __func,
+                                                      size_t __shared_size = 0, int __block_size_limit = 0,
+                                                      unsigned /* flags */ = 0) {
+  return hipOccupancyMaxPotentialBlockSize(__grid_size, __block_size, __func, __shared_size, __block_size_limit);
+}
+
+/* `__shared_size_for` takes a block's size. Of the sizes that keep the most threads resident, it gives the largest. */
+template <class _Size, class _Kernel>
+hipError_t hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int* __grid_size, int* __block_size, _Kernel* __func,
+                                                                  _Size __shared_size_for, int __block_size_limit = 0,
+                                                                  unsigned __flags = 0) {
+  if (!__grid_size || !__block_size || __block_size_limit < 0 || __flags != 0) return hipErrorInvalidValue;
+  int __device = 0, __warp = 0, __units = 0, __best_blocks = 0, __best_size = 0;
+  hipFuncAttributes __limits;
+  hipError_t __status = hipGetDevice(&__device);
+  if (!__status) __status = hipDeviceGetAttribute(&__warp, hipDeviceAttributeWarpSize, __device);
+  if (!__status) __status = hipDeviceGetAttribute(&__units, hipDeviceAttributeMultiprocessorCount, __device);
+  if (!__status) __status = hipFuncGetAttributes(&__limits, (const void*)__func);
+  if (__status) return __status;
+  int __size = __limits.maxThreadsPerBlock;
+  if (__block_size_limit > 0 && __block_size_limit < __size) __size = __block_size_limit;
+  for (; __size > 0; __size = (__size - 1) / __warp * __warp) {
+    int __blocks = 0;
+    __status = hipOccupancyMaxActiveBlocksPerMultiprocessor(&__blocks, (const void*)__func, __size,
+                                                            static_cast<size_t>(__shared_size_for(__size)));
+    if (__status) return __status;
+    if (__blocks * __size <= __best_blocks * __best_size) continue;
+    __best_blocks = __blocks;
+    __best_size = __size;
+  }
+  *__grid_size = __best_blocks * __units;
+  *__block_size = __best_size;
+  return hipSuccess;
+}
+
+template <class _Size, class _Kernel>
+hipError_t hipOccupancyMaxPotentialBlockSizeVariableSMem(int* __grid_size, int* __block_size, _Kernel* __func,
+                                                         _Size __shared_size_for, int __block_size_limit = 0) {
+  return hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(__grid_size, __block_size, __func, __shared_size_for,
+                                                                __block_size_limit);
+}
 }
 #endif
 

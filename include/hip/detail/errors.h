@@ -85,4 +85,6 @@ typedef enum hipError_t {
   hipErrorTbd = 1054
 } hipError_t;
 
+enum { HIP_SUCCESS, HIP_ERROR_INVALID_VALUE, HIP_ERROR_NOT_INITIALIZED, HIP_ERROR_LAUNCH_OUT_OF_RESOURCES };
+
 #endif

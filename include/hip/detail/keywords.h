@@ -10,6 +10,9 @@
 
 #include "platform.h"
 
+/* The guard of AMD's header with the keywords. Without it, rocThrust undefines its own macros for them. */
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HOST_DEFINES_H
+
 #ifdef __HIP__
 #define __host__ __attribute__((__host__))
 #define __device__ __attribute__((__device__))

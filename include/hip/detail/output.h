@@ -79,4 +79,7 @@ namespace std {
 using ::abort;
 }
 
+// rocPRIM uses this name from AMD's headers.
+#define __hip_assert(...) assert((__VA_ARGS__))
+
 #endif

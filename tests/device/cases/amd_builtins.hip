@@ -115,6 +115,7 @@ DEVICE_CASE(AmdBuiltins, BarriersOrderSharedMemory) {
                __builtin_amdgcn_s_barrier();
                __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "");
                __builtin_amdgcn_s_sleep(1);
+               asm volatile("" ::: "memory");
                return near * 1000 + tile[threadIdx.x ^ 64];
              }),
              [](int i) { return (i ^ 31) * 1000 + (i ^ 64); });

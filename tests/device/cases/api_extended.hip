@@ -213,4 +213,14 @@ DEVICE_CASE(Extended, AvailableSharedMemoryIsTheMostThatKeepsTheBlocksResident) 
   CHECK_STATUS(hipOccupancyAvailableDynamicSMemPerBlock(&available, kReverse, 0, 64), hipErrorInvalidValue);
 }
 
+DEVICE_CASE(Extended, SuggestedBlockFitsTheSharedMemoryThatItsSizeNeeds) {
+  hipDeviceProp_t device{};
+  CHECK_OK(hipGetDeviceProperties(&device, 0));
+  int grid = 0, block = 0;
+  const auto shared_size = [&](int threads) { return threads > 128 ? device.sharedMemPerBlock + 1 : 0; };
+  CHECK_OK(hipOccupancyMaxPotentialBlockSizeVariableSMem(&grid, &block, extended_reverse, shared_size));
+  CHECK(block > 0 && block <= 128 && grid >= device.multiProcessorCount);
+  CHECK_STATUS(hipSetValidDevices(&grid, 0), hipErrorNotSupported);
+}
+
 }  // namespace hfb::device_test

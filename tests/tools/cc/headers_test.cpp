@@ -177,6 +177,20 @@ TEST_F(Headers, AreNeverMixedWithAmds) {
               HasSubstr("AMD's HIP headers have been included"));
 }
 
+TEST_F(Headers, WhatSpirvCannotDoIsRefusedByName) {
+  REQUIRE_TRANSLATOR();
+  const std::pair<const char*, const char*> cases[] = {
+      {R"(asm volatile("s_nop 0");)", "SPIR-V has no inline assembly, which kernel(int*) uses"},
+      {"*out = __builtin_amdgcn_ds_swizzle(*out, 0xc000);", "no rotating or FFT swizzle"},
+      {"*out = __shfl_sync(0xffffffff, *out, 0);", "a mask of lanes must have 64 bits"},
+      {"using namespace cooperative_groups; tiled_partition<64>(this_thread_block());", "a warp has 32 lanes"}};
+  for (const auto& [body, cause] : cases) {
+    write("kernel.hip",
+          concat("#include <hip/hip_cooperative_groups.h>\n__global__ void kernel(int* out) {", body, '}'));
+    EXPECT_THAT(refusal({"--offload-arch=spirv", "--genco", "kernel.hip"}), HasSubstr(cause));
+  }
+}
+
 // As libstdc++ has had it since release 14.
 TEST_F(Headers, KernelsMayUseWhatChecksItsPreconditions) {
   REQUIRE_TRANSLATOR();
