@@ -12,7 +12,6 @@ typedef struct __attribute__((__aligned__(4))) {
 
 #ifdef __cplusplus
 #include "detail/floats/arithmetic.h"
-#include "hip_vector_types.h"
 
 /* The compiler's own type, which SPIR-V lacks. */
 #if defined(__HIP__) && __clang_major__ >= 17 && !defined(__SPIRV__)

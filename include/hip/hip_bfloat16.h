@@ -8,9 +8,6 @@ typedef struct {
 } hip_bfloat16;
 #else
 #include "detail/floats/arithmetic.h"
-#ifdef __HIP__
-#include "hip_runtime.h"
-#endif
 
 struct hip_bfloat16 {
   using _Format = __hfb::__floats::_Bfloat;

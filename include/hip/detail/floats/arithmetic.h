@@ -6,9 +6,12 @@
 #ifndef HIP_DETAIL_FLOATS_ARITHMETIC_H
 #define HIP_DETAIL_FLOATS_ARITHMETIC_H
 
+#include "../../hip_vector_types.h"
 #include "formats.h"
 
 #ifdef __HIP__
+#include "../../hip_runtime.h"
+
 typedef _Float16 _Float16_2 __attribute__((__ext_vector_type__(2)));
 #endif
 

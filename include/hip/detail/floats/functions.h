@@ -6,7 +6,6 @@
 //
 // AMD gives some of these to one type only, or to neither, and programs fill the gaps themselves. Those are templates
 // here, so that a program's own definition is allowed, and preferred.
-#include "../../hip_vector_types.h"
 #include "arithmetic.h"
 
 #define __HFB_OPTIONAL template <class = void>
@@ -161,8 +160,6 @@ __HFB_LOAD(__ldcg)
 __HFB_LOAD(__ldcs)
 
 #ifdef __HIP__
-#include "../../hip_runtime.h"
-
 __HFB_DEVICE __HFB_TWO unsafeAtomicAdd(__HFB_TWO* __address, __HFB_TWO __value) {
   const auto __add = [=](unsigned __old) {
     return __HFB_FLOATS::__bits_of(__hadd2_rn(__HFB_FLOATS::__with_bits<__HFB_TWO>(__old), __value));
