@@ -148,7 +148,7 @@ TEST_F(HeaderAbi, MathsConstantsAndSmallFloatsAreAmds) {
   };
   const std::string values = values_with(ours);
   EXPECT_THAT(values, HasSubstr("HIP_PI_F = 0x1.921fb6p+1 in 4\n"));
-  EXPECT_EQ(values, values_with(amds));
+  EXPECT_EQ(values, values_with(amds + Command{"-include", "__clang_hip_runtime_wrapper.h"}));
 }
 
 // C refuses to declare a function again with another type.
