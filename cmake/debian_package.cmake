@@ -19,6 +19,7 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/debian/triggers CONTENT "activate-no
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/debian/shlibs CONTENT [[
 libhip_fatbin @HFB_CORE_SOVERSION@ hip-fatbin (>= @PROJECT_VERSION@), @CPACK_DEBIAN_PACKAGE_PROVIDES@
 libhip_fatbin_forward @HFB_SHIM_SOVERSION@ hip-fatbin (>= @PROJECT_VERSION@)
+libhip_fatbin_rtc @HFB_RTC_SOVERSION@ hip-fatbin (>= @PROJECT_VERSION@)
 ]])
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/debian/triggers ${PROJECT_BINARY_DIR}/debian/shlibs)
 

@@ -1,8 +1,9 @@
-# The runtime and the shim. The build tree has the same layout as an installation.
+# The runtime, the shim and hipRTC. The build tree has the same layout as an installation.
 
 # A soname changes when a binary that was built for the last one could get a different answer.
 set(HFB_CORE_SOVERSION 1)
 set(HFB_SHIM_SOVERSION 0)
+set(HFB_RTC_SOVERSION 0)
 
 set(core_script ${PROJECT_BINARY_DIR}/hip_fatbin.map)
 hfb_exported_names(core_names "[0-9.]+" "(yes|no)")
@@ -52,3 +53,20 @@ set_target_properties(hip_fatbin_forward PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   LINK_DEPENDS ${forward_script})
 install(TARGETS hip_fatbin_forward EXPORT hip_fatbin LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+
+# hipRTC is a library of its own, so that it costs other programs nothing and never displaces a libhiprtc that they link.
+set(rtc_script ${PROJECT_SOURCE_DIR}/runtime/rtc/exports.map)
+add_library(hip_fatbin_rtc SHARED)
+add_library(hip_fatbin::rtc ALIAS hip_fatbin_rtc)
+target_link_libraries(hip_fatbin_rtc PRIVATE hfb_rtc PUBLIC hip_fatbin)
+target_link_options(hip_fatbin_rtc PRIVATE
+  LINKER:--version-script=${rtc_script},--no-undefined,--as-needed,--gc-sections,-Bsymbolic,-z,nodelete)
+set_target_properties(hip_fatbin_rtc PROPERTIES
+  VERSION ${HFB_RTC_SOVERSION}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
+  SOVERSION ${HFB_RTC_SOVERSION}
+  EXPORT_NAME rtc
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+  INSTALL_RPATH "$ORIGIN"
+  BUILD_WITH_INSTALL_RPATH ON
+  LINK_DEPENDS ${rtc_script})
+install(TARGETS hip_fatbin_rtc EXPORT hip_fatbin LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

@@ -18,7 +18,18 @@ install(FILES
 
 configure_file(${installed}/device_code.ld ${PROJECT_BINARY_DIR}/lib/hip_fatbin/device_code.ld COPYONLY)
 install(FILES ${installed}/device_code.ld ${installed}/toolchain.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/hip_fatbin)
-install(DIRECTORY ${installed}/hip5 ${installed}/rocm DESTINATION ${CMAKE_INSTALL_LIBDIR}/hip_fatbin)
+install(DIRECTORY ${installed}/hip5 DESTINATION ${CMAKE_INSTALL_LIBDIR}/hip_fatbin)
+
+# The folder that stands in for ROCm, where its hipcc cannot shadow AMD's. The links are relative, so that it can move.
+set(rocm_folder ${CMAKE_INSTALL_FULL_LIBDIR}/hip_fatbin/rocm)
+set(rocm_links ${PROJECT_BINARY_DIR}/rocm_links)
+file(RELATIVE_PATH to_command ${rocm_folder}/bin ${CMAKE_INSTALL_FULL_BINDIR}/hip-fatbin)
+file(RELATIVE_PATH to_headers ${rocm_folder}/include ${CMAKE_INSTALL_FULL_INCLUDEDIR}/hip_fatbin/hip)
+file(MAKE_DIRECTORY ${rocm_links}/bin ${rocm_links}/include)
+file(CREATE_LINK ${to_command} ${rocm_links}/bin/hipcc SYMBOLIC)
+file(CREATE_LINK ${to_headers} ${rocm_links}/include/hip SYMBOLIC)
+install(DIRECTORY ${installed}/rocm/ ${rocm_links}/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/hip_fatbin/rocm
+  PATTERN hipconfig PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
 # Its paths are relative to its own folder, so that the installation can move.
 set(pc_folder ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)

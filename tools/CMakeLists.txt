@@ -14,6 +14,7 @@ add_library(hfb_cc STATIC
   cc/compile.cpp
   cc/device_code.cpp
   cc/driver.cpp
+  cc/hipcc.cpp
   cc/llvm_ir.cpp
   cc/llvm_operations.cpp
   cc/llvm_text.cpp
@@ -24,6 +25,9 @@ add_library(hfb_cc STATIC
   cc/response_files.cpp
   cc/toolchain.cpp)
 target_link_libraries(hfb_cc PUBLIC hfb_binary_tools PRIVATE hfb_spirv_rewrite nlohmann_json::nlohmann_json)
+
+add_library(hfb_rtc_worker STATIC rtc/translation_unit.cpp rtc/worker.cpp)
+target_link_libraries(hfb_rtc_worker PUBLIC hfb_rtc_job PRIVATE hfb_cc hfb_store nlohmann_json::nlohmann_json)
 
 add_subdirectory(conform)
 add_subdirectory(run)
@@ -75,10 +79,10 @@ add_executable(hip-fatbin
   run/run.cpp)
 add_executable(hip_fatbin::hip-fatbin ALIAS hip-fatbin)
 target_link_libraries(hip-fatbin PRIVATE
-  hfb_binary_tools hfb_outline hfb_cc hfb_conform hfb_device hfb_backends CLI11::CLI11)
+  hfb_binary_tools hfb_outline hfb_cc hfb_rtc_worker hfb_conform hfb_device hfb_backends CLI11::CLI11)
 set_target_properties(hip-fatbin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-# `cc` links programs against it.
-add_dependencies(hip-fatbin hip_fatbin)
+# `cc` links programs against these.
+add_dependencies(hip-fatbin hip_fatbin hip_fatbin_rtc)
 # `conform` and `run` look for these beside it.
 add_dependencies(hip-fatbin hfb_conform_images hfb_run_redirect)
 

@@ -3,8 +3,11 @@
 #include <iostream>
 #include <map>
 
+#include "runtime/rtc/job.h"
 #include "tools/cc/driver.h"
+#include "tools/cc/hipcc.h"
 #include "tools/commands.h"
+#include "tools/rtc/worker.h"
 #include "tools/support/files.h"
 #include "tools/support/terminal.h"
 
@@ -44,6 +47,14 @@ constexpr Subcommand kSubcommands[] = {
 };
 
 Result<ExitCode> run(int argc, char** argv) {
+  if (argc > 0 && Path(argv[0]).filename() == "hipcc") {
+    HFB_CHECK(cc::run(Arguments{std::string(cc::kHipccFlag)} + Arguments(argv + 1, argv + argc)));
+    return ExitCode::success;
+  }
+  if (argc == 2 && argv[1] == hfb::rtc::kWorkerCommand) {
+    HFB_CHECK(rtc::serve());
+    return ExitCode::success;
+  }
   if (argc > 1 && std::string_view(argv[1]) == "cc") {
     HFB_CHECK(cc::run({argv + 2, argv + argc}));
     return ExitCode::success;

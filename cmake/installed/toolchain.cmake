@@ -4,6 +4,7 @@
 set(CMAKE_HIP_COMPILER_ROCM_ROOT ${CMAKE_CURRENT_LIST_DIR}/rocm)
 set(hip_DIR ${CMAKE_HIP_COMPILER_ROCM_ROOT}/lib/cmake/hip)
 set(HIP_DIR ${hip_DIR})
+set(hiprtc_DIR ${CMAKE_HIP_COMPILER_ROCM_ROOT}/lib/cmake/hiprtc)
 set(CMAKE_HIP_PLATFORM amd)
 
 # CMake alone would try only the name with no version. The order is that of `hip-fatbin cc`.

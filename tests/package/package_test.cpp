@@ -47,11 +47,16 @@ TEST_F(Package, DebHasTrueDependenciesShadowsNothingAndServesCmakeAndPkgConfig) 
                     Not(HasSubstr("amdhip"))));
   output({"dpkg-deb", "--extract", "ours.deb", "root"});
   for (const auto& file : std::filesystem::recursive_directory_iterator(path("root"))) {
-    if (file.path().filename().string().starts_with("libamdhip64")) {
+    const std::string name = file.path().filename();
+    if (name.starts_with("libamdhip64")) {
       EXPECT_EQ(file.path().parent_path().parent_path().filename(), "hip_fatbin");
+    } else if (name.starts_with("libhiprtc") || name == "hipcc" || name == "hipconfig") {
+      EXPECT_EQ(file.path().parent_path().parent_path(), path("root/usr/lib/hip_fatbin/rocm"));
     }
   }
   EXPECT_FALSE(exists(path("root/usr/include/hip")));
+  EXPECT_TRUE(exists(path("root/usr/lib/libhip_fatbin_rtc.so.0")));
+  EXPECT_THAT(output({path("root/usr/lib/hip_fatbin/rocm/bin/hipconfig"), "--version"}), testing::StartsWith("7.2."));
 
   build_example({"-DCMAKE_PREFIX_PATH=" + path("root/usr").string()});
   EXPECT_EQ(output_of("out/squares", TestBackend::hsa), kSumOfSquares);

@@ -13,11 +13,10 @@ std::string_view between(std::string_view line, std::string_view start, char end
 }
 
 // A folder includes only from itself and from those before it.
-constexpr std::array<std::string_view, 14> kLayers = {
-    "include/",          "runtime/base/",   "runtime/format/", "runtime/store/",
-    "runtime/forward/",  "runtime/device/", "runtime/choice/", "runtime/inspect/",
-    "runtime/registry/", "runtime/core/",   "runtime/hip/",    "runtime/api/",
-    "backends/",         "tools/"};
+constexpr std::array<std::string_view, 15> kLayers = {
+    "include/",        "runtime/base/",   "runtime/format/",  "runtime/store/",    "runtime/forward/",
+    "runtime/device/", "runtime/choice/", "runtime/inspect/", "runtime/registry/", "runtime/core/",
+    "runtime/hip/",    "runtime/api/",    "runtime/rtc/",     "backends/",         "tools/"};
 
 TEST(Layers, NoFolderIncludesFromOneBelowIt) {
   const auto& layers = kLayers;

@@ -1,5 +1,6 @@
 #include "tools/cc/build.h"
 
+#include <cstdlib>
 #include <iostream>
 
 #include "runtime/base/settings.h"
@@ -34,6 +35,13 @@ Arguments behind_our_headers(const Options& options) {
 }
 
 }  // namespace
+
+Status give_tools_a_folder(Scratch& scratch) {
+  const Path folder = scratch.file("tools");
+  HFB_CHECK(create_folder(folder));
+  setenv("TMPDIR", folder.c_str(), 1);
+  return {};
+}
 
 Status Build::run(const Arguments& command, std::string_view doing) const {
   if (options.verbose) std::cerr << quoted(command) << '\n';

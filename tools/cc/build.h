@@ -24,4 +24,7 @@ struct Build {
   Arguments compiler_for(const Input& source) const;
 };
 
+// A tool that is ended leaves its own temporary files behind, so this points TMPDIR into the scratch folder.
+Status give_tools_a_folder(Scratch& scratch);
+
 }  // namespace hfb::tool::cc

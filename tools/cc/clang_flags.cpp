@@ -46,7 +46,8 @@ FlagUse use_of(std::string_view flag) {
                "--emit-static-lib",
                FlagUse::link},
               {"--version -dumpversion -dumpmachine -print-* --print-* --help-hidden", FlagUse::query},
-              {"--hip-link -nogpuinc --no-offload-new-driver -fuse-cuid=* --rsp-quoting=posix --driver-mode=g++",
+              {"--hip-link -nogpuinc --no-offload-new-driver -fuse-cuid=* --rsp-quoting=posix --driver-mode=g++ "
+               "--hipcc --hipcc-func-supp --hipcc-no-func-supp",
                FlagUse::redundant}})
       .value_or(FlagUse::everywhere);
 }

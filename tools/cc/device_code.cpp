@@ -191,6 +191,10 @@ std::string compiling(const Input& source, const TargetId& target) {
 
 }  // namespace
 
+std::optional<Path> device_libraries_for(const Build& build, const TargetId& target) {
+  return target.architecture == Architecture::amdgcn ? device_libraries(build, target) : std::nullopt;
+}
+
 Status run_device_pass(const Build& build, const Input& source, const TargetId& target, const Arguments& flags) {
   const Arguments choice = target.architecture == Architecture::amdgcn ? amd_flags(build, target)
                                                                        : Arguments{"--offload=spirv64", "-nogpulib"};

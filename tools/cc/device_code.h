@@ -29,4 +29,7 @@ Status write_fat_binary(const Build& build, std::vector<DeviceFile> images, cons
 // A processor that we do not know may be newer than this release, so it is questioned only after a failure.
 Error with_unknown_processors(const Build& build, Error error);
 
+// The folder of ROCm's device libraries, if code for this target is linked with them.
+std::optional<Path> device_libraries_for(const Build& build, const TargetId& target);
+
 }  // namespace hfb::tool::cc

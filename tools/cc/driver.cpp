@@ -1,12 +1,12 @@
 #include "tools/cc/driver.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <iostream>
 #include <set>
 
 #include "tools/cc/compile.h"
 #include "tools/cc/device_code.h"
+#include "tools/cc/hipcc.h"
 #include "tools/cc/relocatable.h"
 #include "tools/cc/response_files.h"
 #include "tools/support/process.h"
@@ -23,6 +23,8 @@ bool has_something_to_link(const Options& options) {
                                            : !input.is_header();
   });
 }
+
+bool compiles_hip(const Options& options) { return std::ranges::any_of(options.inputs, &Input::is_hip); }
 
 Error no_link_for_windows() {
   return fail(Errc::unsupported, "cc does not link for Windows. Compile with -c, give any -fgpu-rdc objects to ",
@@ -111,7 +113,7 @@ Status check_request(const Options& options) {
   if (options.goal == Goal::link && options.is_for_windows && has_something_to_link(options))
     return no_link_for_windows();
 
-  const bool has_hip = std::ranges::any_of(options.inputs, &Input::is_hip);
+  const bool has_hip = compiles_hip(options);
   for (const std::string& flag : options.flags + options.report_flags) {
     if (flag.starts_with("-save-") && flag.ends_with("=obj") && (has_hip || (options.links() && sources != 0))) {
       return fail(Errc::unsupported, printable(flag), " is refused, since some objects are temporary. Leave out =obj.");
@@ -149,6 +151,19 @@ std::vector<Path> linked_files(const Options& options, const std::vector<Input>&
   return files;
 }
 
+Result<Options> read_options(const Arguments& words) {
+  HFB_TRY(Options options, parse_with_hipcc_settings(words));
+  const bool by_default = options.is_hipcc && options.targets.empty() && compiles_hip(options);
+  if ((!options.wants_native && !by_default) || options.goal >= Goal::query) return options;
+  const SignalsHeld held(interrupts());  // until the folder that takes the answer is gone
+  const Result<std::vector<TargetId>> native = native_targets();
+  if (!native) return options.wants_native ? Result<Options>(native.error()) : options;
+  for (const TargetId& target : *native) {
+    if (std::ranges::count(options.targets, target) == 0) options.targets.push_back(target);
+  }
+  return options;
+}
+
 // With none given, a link takes those of its -fgpu-rdc objects, and a compile takes SPIR-V.
 Result<std::vector<TargetId>> choose_targets(const Options& options) {
   if (!options.targets.empty()) return options.targets;
@@ -159,7 +174,7 @@ Result<std::vector<TargetId>> choose_targets(const Options& options) {
       for (const auto& [name, bitcode] : object.bitcode) names.insert(name);
     }
   }
-  if (names.empty() && std::ranges::any_of(options.inputs, &Input::is_hip)) names.insert("spirv");
+  if (names.empty() && compiles_hip(options)) names.insert("spirv");
   std::vector<TargetId> targets;
   for (const std::string& name : names) {
     HFB_TRY(TargetId target, parse_offload_arch(name));
@@ -203,9 +218,13 @@ Result<std::vector<Input>> compile_sources(const Build& build, const PipedSource
     if (input.kind == Input::Kind::file && !build.options.links()) {
       print_error(concat("warning: ", printable(input.text), " is not a source, and nothing is linked"));
     }
-    // A makefile for ROCm names AMD's runtime, which would come ahead of ours.
-    if (input.kind == Input::Kind::library && input.text == "amdhip64" && build.options.link_runtime) continue;
-    inputs.push_back(input);
+    // A makefile for ROCm names AMD's runtime, which would come ahead of ours, and its hipRTC.
+    const bool may_replace = input.kind == Input::Kind::library && build.options.link_runtime;
+    if (may_replace && input.text == "hiprtc") {
+      inputs.push_back({Input::Kind::flag, build.layout.libraries / "libhip_fatbin_rtc.so"});
+    } else if (!may_replace || input.text != "amdhip64") {
+      inputs.push_back(input);
+    }
   }
   return inputs;
 }
@@ -238,7 +257,7 @@ Status link(const Build& build, const std::vector<Input>& inputs, const Path& ou
 
 Status run(const Arguments& arguments) {
   HFB_TRY(const Arguments words, expand_response_files(arguments, read_response_file));
-  HFB_TRY(const Options options, parse_options(words));
+  HFB_TRY(const Options options, read_options(words));
   if (options.goal == Goal::help) {
     std::cout << kHelp;
     return {};
@@ -252,15 +271,15 @@ Status run(const Arguments& arguments) {
   // An interrupt ends the running tool, and so the build. Our own end waits until the scratch folder is gone.
   const SignalsHeld held(interrupts());
   Scratch scratch;
-  // A tool that is ended leaves its own temporary files behind.
-  const Path folder_for_tools = scratch.file("tools");
-  HFB_CHECK(create_folder(folder_for_tools));
-  setenv("TMPDIR", folder_for_tools.c_str(), 1);
+  HFB_CHECK(give_tools_a_folder(scratch));
 
   HFB_TRY(const std::vector<TargetId> targets, choose_targets(options));
   HFB_TRY(const Toolchain toolchain, Toolchain::find(options, targets));
   HFB_TRY(const Layout layout, own_layout());
   const Build build{options, targets, toolchain, layout, scratch};
+  if (options.is_hipcc && std::ranges::count(options.flags, "--version") != 0) {
+    std::cout << hip_version_line() << std::flush;
+  }
   if (options.goal == Goal::query) return build.run(Arguments{toolchain.clang()} + options.flags, "answering");
 
   HFB_TRY(const std::vector<Input> inputs, compile_sources(build, piped));

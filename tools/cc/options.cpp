@@ -7,6 +7,7 @@
 #include "runtime/format/amdgpu/processors.h"
 #include "runtime/format/target_spelling.h"
 #include "tools/cc/clang_flags.h"
+#include "tools/cc/hipcc.h"
 #include "tools/cc/llvm_ir.h"
 
 namespace hfb::tool::cc {
@@ -22,6 +23,8 @@ Options:
                                  spirv            any Intel GPU, or a CPU
                                  gfx906, ...      an AMD GPU, with features if wanted: gfx90a:xnack+
                                  intel_gpu_tgllp  an Intel GPU, compiled ahead by ocloc; implies spirv
+                                 native           the devices of this machine
+  --hipcc                      Act as hipcc: .cpp, .cc and .cxx files are HIP, and the default target is native
   -c, -S, -E, -shared, -o      As in clang
   -fgpu-rdc                    Let device code call and share across files
   --device-link                Link the device code of -fgpu-rdc objects into one more object, for another linker
@@ -50,6 +53,7 @@ class Parser {
  public:
   explicit Parser(const Arguments& arguments) : rest_(arguments.begin(), arguments.end()) {
     options_.command_line = quoted(Arguments{"hip-fatbin", "cc"} + arguments);
+    options_.is_hipcc = std::ranges::count(arguments, kHipccFlag) != 0;
   }
 
   Result<Options> parse() {
@@ -66,6 +70,8 @@ class Parser {
       options_.goal = Goal::query;
       options_.flags.emplace_back("-v");
     }
+    // CMake learns the system's folders from what the compiler prints.
+    if (options_.is_hipcc && options_.verbose) options_.host_flags.emplace_back("-v");
     return std::move(options_);
   }
 
@@ -211,14 +217,16 @@ class Parser {
   }
 
   void add_file() {
-    const std::string language = language_.empty() ? language_of(word_) : language_;
+    std::string language = language_;
+    if (language.empty()) language = options_.is_hipcc && hipcc_takes_as_hip(word_) ? "hip" : language_of(word_);
     const std::string path = word_.starts_with('-') && word_ != "-" ? "./" + word_ : word_;
     options_.inputs.push_back({language.empty() ? Input::Kind::file : Input::Kind::source, path, language});
   }
 
   Status remove_targets() {
     if (value_ == "all") options_.targets.clear();
-    if (value_ == "all" || value_missing_) return {};
+    if (value_ == "all" || value_ == "native") options_.wants_native = false;
+    if (value_ == "all" || value_ == "native" || value_missing_) return {};
     for (const std::string_view name : split(value_, ',')) {
       HFB_TRY(const TargetId target, parse_offload_arch(name));
       std::erase(options_.targets, target);
@@ -235,6 +243,8 @@ class Parser {
       if (std::ranges::count(options_.targets, target) == 0) options_.targets.push_back(target);
     };
     for (const std::string_view name : split(value_, ',')) {
+      options_.wants_native |= name == "native";
+      if (name == "native") continue;
       HFB_TRY(const TargetId target, parse_offload_arch(name));
       add(target);
       if (target.architecture == Architecture::intel_gpu) add({Architecture::spirv});

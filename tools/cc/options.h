@@ -71,6 +71,8 @@ struct Options {
   std::vector<Path> tool_folders;
   std::optional<unsigned> code_object_version;
   Path device_library_folder;
+  bool is_hipcc = false;      // --hipcc
+  bool wants_native = false;  // the targets of this machine's devices, beside `targets`
   bool is_for_windows = false;
   bool device_libraries = true;
   bool link_runtime = true;

@@ -1,5 +1,7 @@
 // hip-fatbin devices: what each backend finds on this machine.
+#include <CLI/CLI.hpp>
 #include <iostream>
+#include <set>
 
 #include "runtime/base/settings.h"
 #include "runtime/device/platform.h"
@@ -71,8 +73,25 @@ Result<ExitCode> list_devices() {
   return ExitCode::negative;
 }
 
+// An AMD GPU's features are left out, so that the code runs however they are switched.
+Result<ExitCode> list_targets() {
+  const Result<const Platform*> chosen = platform();
+  if (!chosen) return ExitCode::negative;
+  std::set<std::string> names;
+  for (const Device* device : (*chosen)->devices) {
+    const DeviceInfo& info = device->info();
+    names.insert(info.kind == DeviceKind::amd_gpu ? info.targets.accepted.front().processor : "spirv");
+  }
+  for (const std::string& name : names) std::cout << printable(name) << '\n';
+  return ExitCode::success;
+}
+
 }  // namespace
 
-Action define_devices(CLI::App& /*command*/) { return list_devices; }
+Action define_devices(CLI::App& command) {
+  const CLI::Option* targets =
+      command.add_flag("--targets")->description("Print only what --offload-arch=native stands for");
+  return [targets] { return targets->count() != 0 ? list_targets() : list_devices(); };
+}
 
 }  // namespace hfb::tool

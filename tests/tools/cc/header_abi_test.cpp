@@ -21,7 +21,7 @@ class HeaderAbi : public CompilerTest {
     // The rest of that folder belongs to another libc.
     create_directory(path("amd"));
     create_directory_symlink(headers, path("amd/hip"));
-    write("api.h", "#include <hip/hip_runtime_api.h>\n#include <hip/hip_deprecated.h>\n");
+    write("api.h", "#include <hip/hip_runtime_api.h>\n#include <hip/hip_deprecated.h>\n#include <hip/hiprtc.h>\n");
   }
 
   std::string clang(const Command& arguments) const {
@@ -86,9 +86,10 @@ TEST_F(HeaderAbi, EveryConstantAndLayoutIsAmds) {
     ASSERT_TRUE(theirs.contains(type)) << type;
     code += show_members(type, definition) + show_members(type, theirs.at(type));
   }
-  // Left out are include guards, the two macros that rename calls, and the patch number.
-  code += for_each_match(clang(ours + Command{"-E", "-dM", "api.h"}),
-                         R"(#define (?!HIP_VERSION |HIP_VERSION_PATCH)((?:hip|HIP_)\w+) (?!\w+R0600)\S)", "SHOW($1)\n");
+  // Left out are include guards, the macros that rename calls and types, and the patch number.
+  code += for_each_match(
+      clang(ours + Command{"-E", "-dM", "api.h"}),
+      R"(#define (?!HIP_VERSION |HIP_VERSION_PATCH|hiprtcJIT)((?:hip|HIP_|HIPRTC_)\w+) (?!\w+R0600)\S)", "SHOW($1)\n");
   code += for_each_match(read_file(source_path("include/hip/detail/vector_types.h")), R"(\n__HFB_VECTORS\((\w+))",
                          "SHOW_VECTORS($1)\n");
   write("show.cpp", R"(
@@ -119,7 +120,7 @@ TEST_F(HeaderAbi, EveryConstantAndLayoutIsAmds) {
 TEST_F(HeaderAbi, EveryFunctionHasAmdsType) {
   std::string code = "#include \"api.h\"\ntypedef enum hipLimit_t hipLimit_t;\n";  // AMD's has only the tag
   for (const json& node : declarations(ours)) {
-    if (node["kind"] != "FunctionDecl") continue;
+    if (node["kind"] != "FunctionDecl" || name_of(node).find("hip") == std::string::npos) continue;
     code += concat("__typeof__(", node["type"]["qualType"].get<std::string>(), ") ", name_of(node), ";\n");
   }
   EXPECT_THAT(code, HasSubstr(") hipLaunchKernelExC;"));

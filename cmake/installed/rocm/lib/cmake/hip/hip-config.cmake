@@ -1,4 +1,5 @@
-# What find_package(hip) gets under toolchain.cmake: the portable headers and the runtime, by the names of AMD's targets.
+# What find_package(hip) gets under toolchain.cmake, or with our hipcc on PATH:
+# the portable headers and the runtime, by the names of AMD's targets.
 if(TARGET hip::host)
   return()
 endif()
@@ -13,6 +14,15 @@ target_include_directories(hip::host INTERFACE
 add_library(hip::amdhip64 INTERFACE IMPORTED)
 target_link_libraries(hip::amdhip64 INTERFACE hip::host)
 
-# AMD's also makes C++ sources HIP, for a project whose C++ compiler is hipcc. Here a source's language alone decides.
+# AMD's also makes C++ sources HIP. Here only a C++ compiler that is hipcc does that.
 add_library(hip::device INTERFACE IMPORTED)
 target_link_libraries(hip::device INTERFACE hip::host)
+if(CMAKE_CXX_COMPILER MATCHES "(^|/)hipcc$")
+  set(_hfb_targets ${GPU_TARGETS})
+  if(NOT _hfb_targets)
+    set(_hfb_targets ${AMDGPU_TARGETS})
+  endif()
+  foreach(_hfb_target IN LISTS _hfb_targets)
+    target_compile_options(hip::device INTERFACE $<$<COMPILE_LANGUAGE:CXX>:--offload-arch=${_hfb_target}>)
+  endforeach()
+endif()
