@@ -14,7 +14,6 @@
 #include "detail/texture_types.h"
 #include "detail/unsupported/types.h"
 #include "hip_version.h"
-#include "linker_types.h"
 
 #ifdef __cplusplus
 #define HIP_DEFAULT(value) = value

@@ -4,21 +4,6 @@
 
 #include "hip_runtime_api.h"
 
-typedef enum hipJitInputType {
-  hipJitInputCubin = 0,
-  hipJitInputPtx = 1,
-  hipJitInputFatBinary = 2,
-  hipJitInputObject = 3,
-  hipJitInputLibrary = 4,
-  hipJitInputNvvm = 5,
-  hipJitNumLegacyInputTypes = 6,
-  hipJitNumInputTypes = 10,
-  hipJitInputLLVMBitcode = 100,
-  hipJitInputLLVMBundledBitcode = 101,
-  hipJitInputLLVMArchivesOfBundledBitcode = 102,
-  hipJitInputSpirv = 103
-} hipJitInputType;
-
 typedef enum hipJitCacheMode {
   hipJitCacheOptionNone = 0,
   hipJitCacheOptionCG = 1,

@@ -264,6 +264,21 @@ typedef enum hipJitOption {
   hipJitOptionIRtoISAOptCountExt = 10001
 } hipJitOption;
 
+typedef enum hipJitInputType {
+  hipJitInputCubin = 0,
+  hipJitInputPtx = 1,
+  hipJitInputFatBinary = 2,
+  hipJitInputObject = 3,
+  hipJitInputLibrary = 4,
+  hipJitInputNvvm = 5,
+  hipJitNumLegacyInputTypes = 6,
+  hipJitNumInputTypes = 10,
+  hipJitInputLLVMBitcode = 100,
+  hipJitInputLLVMBundledBitcode = 101,
+  hipJitInputLLVMArchivesOfBundledBitcode = 102,
+  hipJitInputSpirv = 103
+} hipJitInputType;
+
 typedef struct ihipLibrary_t* hipLibrary_t;
 typedef struct ihipKernel_t* hipKernel_t;
 
