@@ -4,6 +4,7 @@
 
 #include <level_zero/ze_api.h>
 
+#include <cstdint>
 #include <string_view>
 
 namespace hfb::level_zero {

@@ -87,7 +87,8 @@ class CpuModule final : public spirv::LoadedModule {
       : LoadedModule(program, std::move(spirv.signatures), std::move(spirv.variables), device.deferred),
         device_(device),
         program_(*program),
-        plans_(std::move(spirv.plans)) {}
+        plans_(std::move(spirv.plans)),
+        static_shared_sizes_(std::move(spirv.static_shared_sizes)) {}
 
  private:
   Result<std::unique_ptr<Kernel>> create_kernel(KernelInfo info, const spirv::Signature& signature) override {
@@ -102,6 +103,10 @@ class CpuModule final : public spirv::LoadedModule {
     info.max_block_size = static_cast<std::uint32_t>(
         std::min<cl_ulong>(figure(CL_KERNEL_WORK_GROUP_SIZE), device_.info().max_block_size));
     info.static_shared_size = static_cast<std::uint32_t>(figure(CL_KERNEL_LOCAL_MEM_SIZE));
+    // PoCL 6.0 leaves a module's own shared variables out of that figure.
+    if (const auto counted = static_shared_sizes_.find(info.name); counted != static_shared_sizes_.end()) {
+      if (info.static_shared_size == 0) info.static_shared_size = counted->second;
+    }
     info.private_size =
         static_cast<std::uint32_t>(plan ? plan->value_size + plan->variable_size : figure(CL_KERNEL_PRIVATE_MEM_SIZE));
     return std::make_unique<CpuKernel>(std::move(info), signature, std::move(handle), assert_flag(), plan);
@@ -110,6 +115,7 @@ class CpuModule final : public spirv::LoadedModule {
   CpuDevice& device_;
   const CpuProgram& program_;
   spirv::BlockPlans plans_;
+  decltype(spirv::Rewritten::static_shared_sizes) static_shared_sizes_;
 };
 
 // HIP rounds these correctly by default. A driver that cannot would refuse the flag.

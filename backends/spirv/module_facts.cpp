@@ -1,5 +1,6 @@
 #include "backends/spirv/module_facts.h"
 #include <algorithm>
+#include <limits>
 
 namespace hfb::spirv {
 namespace {
@@ -62,6 +63,32 @@ Edges find_possible_callers(const Module& module) {
   return callers;
 }
 
+// From each shared variable to the constants that are made from it, from those to the functions that name them, and on
+// to their callers.
+Edges find_shared_users(Module& module) {
+  Edges users = find_possible_callers(module);
+  std::unordered_set<Id> shared;
+  for (const Instruction& global : module.globals) {
+    if (is_shared_variable(global)) shared.insert(global.result());
+    if (global.op != spv::OpSpecConstantOp || global.operands.size() < 3) continue;
+    // After the opcode come the operands of a cast or an access chain, which are all ids.
+    for (const Id input : std::span(global.operands).subspan(3)) {
+      if (!shared.contains(input)) continue;
+      users[input].push_back(global.result());
+      shared.insert(global.result());
+    }
+  }
+  const Id opencl_set = opencl_instruction_set(module);
+  for (Function& function : module.functions) {
+    for (Instruction& instruction : function.body) {
+      visit_inputs(instruction, opencl_set, [&](Id input) {
+        if (shared.contains(input)) users[input].push_back(function.id());
+      });
+    }
+  }
+  return users;
+}
+
 }  // namespace
 
 bool has_result_type(const Instruction& instruction) {
@@ -87,6 +114,10 @@ bool is_block_barrier(const Instruction& instruction, const Types& types) {
 
 bool is_subgroup_builtin(Word builtin) {
   return builtin >= spv::BuiltInSubgroupSize && builtin <= spv::BuiltInSubgroupLocalInvocationId;
+}
+
+bool is_shared_variable(const Instruction& global) {
+  return global.op == spv::OpVariable && global.operands[2] == spv::StorageClassWorkgroup;
 }
 
 ModuleFacts::ModuleFacts(const Module& module) : types(module), opencl_set(opencl_instruction_set(module)) {
@@ -148,6 +179,29 @@ FunctionTraits::FunctionTraits(Module& module) {
   const Edges callers = find_possible_callers(module);
   spread(use_doubles, callers);
   spread(follow_pointers, callers);
+}
+
+std::map<std::string, std::uint32_t, std::less<>> count_static_shared(Module& module) {
+  if (std::ranges::none_of(module.globals, is_shared_variable)) return {};
+  constexpr std::uint64_t kMost = std::numeric_limits<std::uint32_t>::max();
+  const Types types(module);
+  const Edges users = find_shared_users(module);
+  std::unordered_map<Id, std::uint64_t> totals;
+  for (const Instruction& global : module.globals) {
+    if (!is_shared_variable(global)) continue;
+    const std::optional<Pointer> pointer = types.pointer(global.operands[0]);
+    const std::optional<Layout> layout = pointer ? types.layout(pointer->pointee) : std::nullopt;
+    if (!layout) continue;
+    std::unordered_set<Id> reached = {global.result()};
+    spread(reached, users);
+    for (const Id user : reached) totals[user] += std::min(layout->size, kMost);
+  }
+  std::map<std::string, std::uint32_t, std::less<>> sizes;
+  for (const Instruction& entry : module.entry_points) {
+    const auto total = totals.find(entry.operands[1]);
+    if (total != totals.end()) sizes.emplace(entry.text(2), static_cast<std::uint32_t>(std::min(total->second, kMost)));
+  }
+  return sizes;
 }
 
 }  // namespace hfb::spirv

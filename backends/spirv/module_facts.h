@@ -1,6 +1,8 @@
 // What is looked up in a module, gathered once for all its kernels.
 #pragma once
 
+#include <map>
+
 #include "backends/spirv/editor.h"
 #include "runtime/format/spirv/types.h"
 
@@ -16,6 +18,7 @@ const Instruction* wrapped_call(const Function& function);
 
 bool is_block_barrier(const Instruction& instruction, const Types& types);
 bool is_subgroup_builtin(Word builtin);
+bool is_shared_variable(const Instruction& global);
 
 struct ModuleFacts {
   explicit ModuleFacts(const Module& module);
@@ -43,5 +46,8 @@ struct FunctionTraits {
   // Those that may reach memory which is neither a variable nor behind one of their pointer parameters.
   std::unordered_set<Id> follow_pointers;
 };
+
+// The bytes of static shared memory that each kernel reaches, by its name, for the kernels that reach any.
+std::map<std::string, std::uint32_t, std::less<>> count_static_shared(Module& module);  // which is only read
 
 }  // namespace hfb::spirv

@@ -14,6 +14,7 @@ constexpr std::array kPortablePasses = {refuse_constructors,   drop_compiler_lis
                                         widen_bool_parameters, export_variables};
 
 Status adapt_to_cpu(Module& module, const StopLabels& stops, Rewritten& rewritten) {
+  rewritten.static_shared_sizes = count_static_shared(module);
   HFB_TRY(rewritten.plans, schedule_threads(module, stops));
   HFB_CHECK(guard_divisions(module));
   HFB_CHECK(inline_functions(module));

@@ -50,7 +50,8 @@ struct Rewritten {
   std::map<std::string, KernelTraits, std::less<>> traits;  // of the same kernels; empty for Flavour::opencl_cpu
   Variables variables;                                      // `exported` tells whether they were before the rewriting
   BlockPlans plans;                                         // only for Flavour::opencl_cpu
-  bool stops_threads = false;                               // the rewriting has made a failed assert end its thread
+  std::map<std::string, std::uint32_t, std::less<>> static_shared_sizes;  // likewise, of the kernels that have any
+  bool stops_threads = false;  // the rewriting has made a failed assert end its thread
   bool prints = false;
   bool uses_doubles = false;  // in any function; only for the flavours that have `traits`
 

@@ -31,14 +31,11 @@ bool has_subgroup_barrier(const Module& module) {
 
 // Lanes that exchange values through shared memory with no barrier count on running in step.
 bool may_count_on_lockstep(const Module& module) {
-  const auto is_shared = [](const Instruction& global) {
-    return global.op == spv::OpVariable && global.operands[2] == spv::StorageClassWorkgroup;
-  };
   const auto orders_lanes = [](const Instruction& one) {
     return one.op == spv::OpMemoryBarrier ||
            (one.op == spv::OpLoad && one.operands.size() > 3 && (one.operands[3] & spv::MemoryAccessVolatileMask) != 0);
   };
-  return std::ranges::any_of(module.globals, is_shared) && has_instruction(module, orders_lanes);
+  return std::ranges::any_of(module.globals, is_shared_variable) && has_instruction(module, orders_lanes);
 }
 
 }  // namespace

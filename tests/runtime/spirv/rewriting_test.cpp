@@ -34,6 +34,47 @@ TEST(SpirvRewriting, OnlyKernelsThatReachDynamicSharedMemoryTakeIt) {
   EXPECT_THAT(disassemble(module.words), Not(HasSubstr("\"shared\" Import")));
 }
 
+TEST(SpirvRewriting, StaticSharedMemoryIsCountedOnceThroughCallsAndConstants) {
+  const spirv::Words words = assemble({"", R"(
+    OpEntryPoint Kernel %both "both"
+    OpEntryPoint Kernel %caller "one"
+    OpEntryPoint Kernel %none "none"
+  )",
+                                       R"(
+    %ten = OpConstant %u64 10
+    %row = OpTypeArray %u32 %ten
+    %local_u32 = OpTypePointer Workgroup %u32
+    %local_row = OpTypePointer Workgroup %row
+    %word = OpVariable %local_u32 Workgroup
+    %tile = OpVariable %local_row Workgroup
+    %corner = OpSpecConstantOp %local_u32 Bitcast %tile
+    %type = OpTypeFunction %void
+    %helper = OpFunction %void None %type
+    %in_helper = OpLabel
+    OpStore %corner %zero
+    OpReturn
+    OpFunctionEnd
+    %both = OpFunction %void None %type
+    %in_both = OpLabel
+    OpStore %word %zero
+    OpStore %corner %zero
+    %call = OpFunctionCall %void %helper
+    OpReturn
+    OpFunctionEnd
+    %caller = OpFunction %void None %type
+    %in_caller = OpLabel
+    %other_call = OpFunctionCall %void %helper
+    OpReturn
+    OpFunctionEnd
+    %none = OpFunction %void None %type
+    %in_none = OpLabel
+    OpReturn
+    OpFunctionEnd
+  )"});
+  EXPECT_THAT(checked_rewrite(words, Flavour::opencl_cpu).static_shared_sizes,
+              testing::ElementsAre(testing::Pair("both", 44), testing::Pair("one", 40)));
+}
+
 TEST(SpirvRewriting, LiteralThatEqualsTheSharedArraysIdIsLeftAlone) {
   // Ids are numbered as they first appear, so %shared is 4: the same as the alignment, the index and vloadn's count.
   const spirv::Words words = assemble({"", R"(
