@@ -21,8 +21,10 @@ function(hfb_add_sim_driver name folder)
   set_target_properties(${name} PROPERTIES LINK_DEPENDS ${exports})
 endfunction()
 
-# For ROCr 5.2, a stand-in for libhsakmt.so.1.
-hfb_add_sim_driver(hfb_sim_amd_gpu thunk allocations.cpp memory.cpp queues.cpp topology.cpp)
+# For the system's ROCr, from 5.2 to 6.1, a stand-in for libhsakmt.so.1.
+hfb_add_sim_driver(hfb_sim_amd_gpu thunk allocations.cpp later_releases.cpp memory.cpp queues.cpp topology.cpp)
+# It must not see the thunk's own declarations.
+set_source_files_properties(thunk/later_releases.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(hfb_sim_amd_gpu PROPERTIES
   OUTPUT_NAME hsakmt SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/rigs/amd-gpu)
 

@@ -52,14 +52,15 @@ struct Wrapper<Status, Entry, Result(Arguments...)> {
 
 }  // namespace hfb::interposer
 
-// Exports `name`. An indirect function can be defined without spelling out its parameters.
-#define HFB_INTERPOSE(Status, name, target)                                        \
-  struct Entry_##name {                                                            \
-    static constexpr std::string_view kName = #name;                               \
-    static auto* next() { return target; }                                         \
-  };                                                                               \
-  extern "C" decltype(&name) resolve_##name() {                                    \
-    return ::hfb::interposer::Wrapper<Status, Entry_##name, decltype(name)>::call; \
-  }                                                                                \
-  extern "C" decltype(name) exported_##name __asm__(#name)                         \
-      __attribute__((ifunc("resolve_" #name), visibility("default")));
+// Exports `name`, with the type of `target`. An indirect function can be defined without spelling out its parameters.
+#define HFB_INTERPOSE(Status, name, target)                                                                         \
+  struct Entry_##name {                                                                                             \
+    static constexpr std::string_view kName = #name;                                                                \
+    static auto* next() { return target; }                                                                          \
+  };                                                                                                                \
+  using Type_##name = std::remove_pointer_t<decltype(Entry_##name::next())>;                                        \
+  extern "C" Type_##name* resolve_##name() {                                                                        \
+    return ::hfb::interposer::Wrapper<Status, Entry_##name, Type_##name>::call;                                     \
+  }                                                                                                                 \
+  extern "C" Type_##name exported_##name __asm__(#name) __attribute__((ifunc("resolve_" #name), visibility("defaul" \
+                                                                                                           "t")));

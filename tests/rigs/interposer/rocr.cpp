@@ -6,7 +6,5 @@
 HFB_HSA_FUNCTIONS(HFB_WRAP)
 
 // A ROCr that lacks these also says that it has no virtual memory, so they are not called there.
-#define HFB_WRAP_NEWER(name, ...)                  \
-  extern "C" hsa_status_t hsa_##name(__VA_ARGS__); \
-  HFB_WRAP(name)
+#define HFB_WRAP_NEWER(name, ...) HFB_WRAP(name)
 HFB_HSA_NEWER_FUNCTIONS(HFB_WRAP_NEWER)

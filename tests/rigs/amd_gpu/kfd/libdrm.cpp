@@ -5,10 +5,10 @@
 #include <cerrno>
 #include <string>
 
+#include "tests/rigs/amd_gpu/gpu_info.h"
 #include "tests/rigs/amd_gpu/kfd/buffers.h"
 #include "tests/rigs/amd_gpu/kfd/device.h"
 #include "tests/rigs/amd_gpu/kfd/exported_buffer.h"
-#include "tests/rigs/amd_gpu/settings.h"
 #include "tests/rigs/amd_gpu/topology.h"
 
 using namespace hfb::sim;
@@ -19,17 +19,6 @@ namespace {
 struct DrmDevice {
   int descriptor;
   Node node;
-};
-
-// The start of amdgpu_gpu_info, as far as ROCr reads it.
-struct GpuInfo {
-  u32 device_id;
-  u32 revisions[2];
-  u32 family;
-  u64 flags;
-  u64 clocks[2];
-  u32 engines_and_pipes[8];
-  u32 counter_khz;
 };
 
 struct DrmBuffer {
@@ -77,9 +66,7 @@ int amdgpu_device_get_fd(DrmDevice* device) { return device->descriptor; }
 const char* amdgpu_get_marketing_name(DrmDevice*) { return kGpuName; }
 
 int amdgpu_query_gpu_info(DrmDevice* device, GpuInfo* info) {
-  *info = {.device_id = device_id_of(device->node),
-           .family = the<Settings>().gpu(device->node).board.family,
-           .counter_khz = 1'000'000};
+  *info = gpu_info_of(device->node);
   return 0;
 }
 

@@ -64,6 +64,11 @@ std::optional<Address> Allocations::allocate(Node owner, u64 size, HsaMemFlags f
   return block->address();
 }
 
+u64 Allocations::free_vram(Node node) {
+  const std::lock_guard lock(mutex_);
+  return the<Settings>().vram_size - vram_used_[node];
+}
+
 bool Allocations::free(Address address) {
   std::shared_ptr<Block> block;  // unmapped after the lock is released
   const std::lock_guard lock(mutex_);

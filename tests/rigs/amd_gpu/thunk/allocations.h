@@ -22,6 +22,7 @@ class Allocations {
  public:
   std::optional<Address> allocate(Node owner, u64 size, HsaMemFlags flags);
   bool free(Address address);
+  u64 free_vram(Node node);
 
   // Pins are counted, and named by their host address.
   bool pin(Address host, u64 size, HsaMemFlags flags);

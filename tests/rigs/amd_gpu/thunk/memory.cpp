@@ -29,6 +29,12 @@ HSAKMT_STATUS hsaKmtFreeMemory(void* pointer, HSAuint64) {
   return status_of(the<Allocations>().free(address_of(pointer)));
 }
 
+// The header of 5.2 lacks it.
+extern "C" [[gnu::visibility("default")]] HSAKMT_STATUS hsaKmtAvailableMemory(HSAuint32 node, HSAuint64* size) {
+  *size = the<Allocations>().free_vram(node);
+  return HSAKMT_STATUS_SUCCESS;
+}
+
 HSAKMT_STATUS hsaKmtRegisterMemoryWithFlags(void* pointer, HSAuint64 size, HsaMemFlags flags) {
   return status_of(the<Allocations>().pin(address_of(pointer), size, flags));
 }

@@ -52,6 +52,12 @@ std::vector<HsaIoLinkProperties> link_properties_of(Node from) {
   return links;
 }
 
+// A template, since the header of 5.2 lacks these fields.
+void describe_for_later_releases(const Board& board, auto& properties) {
+  if constexpr (requires { properties.NumXcc; }) properties.NumXcc = board.dies;
+  if constexpr (requires { properties.FamilyID; }) properties.FamilyID = board.family;
+}
+
 void describe_gpu(Node node, HsaNodeProperties& properties) {
   const GpuModel& gpu = the<Settings>().gpu(node);
   const Board& board = gpu.board;
@@ -78,6 +84,7 @@ void describe_gpu(Node node, HsaNodeProperties& properties) {
   properties.MaxEngineClockMhzFCompute = board.mhz;
   properties.Capability.ui32.DoorbellType = kAqlDoorbell;
   properties.Capability.ui32.SRAM_EDCSupport = gpu.sramecc;
+  describe_for_later_releases(board, properties);
 }
 
 template <class T>
