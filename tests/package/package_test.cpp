@@ -65,7 +65,7 @@ TEST_F(Package, DebHasTrueDependenciesShadowsNothingAndServesCmakeAndPkgConfig) 
 
 // pkg-config lets the system's HIP headers win, and Debian 12's are those of HIP 5.
 TEST_F(Package, ProgramBuiltOnTheSystemsHeadersGetsTheirMemoryTypes) {
-  REQUIRE_TOOL("/usr/include/hip/hip_runtime_api.h");
+  REQUIRE_HIP_5_2();
   REQUIRE_BACKEND(TestBackend::hsa);
   output({"cmake", "--install", build_path(""), "--prefix", path("prefix")});
   write("type.c", R"(

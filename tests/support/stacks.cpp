@@ -55,7 +55,7 @@ std::ostream& operator<<(std::ostream& stream, Stack stack) { return stream << f
 
 std::optional<std::string> why_unavailable(Stack stack, Hip hip) {
   if (stack == Stack::rocr_5_2) {
-    if (hip == Hip::amd && !exists(amd_hip_library(stack))) return "AMD's HIP 5 is not installed";
+    if (hip == Hip::amd && !has_system_library("libamdhip64.so.5.2")) return "AMD's HIP 5.2 is not installed";
     return why_unavailable(TestBackend::hsa);
   }
   if (!exists(fetched_folder(stack, hip) / ".installed")) {

@@ -14,7 +14,7 @@ namespace hfb::test {
 
 // Each ROCr runs over the simulator. Tests that need 6.4, 7.2 or Intel's driver belong to the full tier.
 enum class Stack {
-  rocr_5_2,  // the system's
+  rocr_5_2,  // the system's, which is later than 5.2 on any but Debian 12
   rocr_6_3,  // conda-forge's
   rocr_6_4,  // the rest are roots of a newer Debian, with a C library of their own
   rocr_7_2,

@@ -15,6 +15,12 @@ bool is_installed(const Path& tool) {
   return std::ranges::any_of(split(search_path, ':'), [&](std::string_view folder) { return exists(folder / tool); });
 }
 
+bool has_system_library(const std::string& release) {
+  std::error_code absent;
+  return std::ranges::any_of(std::filesystem::directory_iterator("/usr/lib/x86_64-linux-gnu", absent),
+                             [&](const Path& file) { return file.stem() == release; });
+}
+
 bool running_in_ci() { return setting("CI") == "true"; }
 
 }  // namespace hfb::test

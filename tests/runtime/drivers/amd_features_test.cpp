@@ -99,6 +99,7 @@ TEST_F(AmdFeatures, LongCopyGoesWholeToAnEngineUnlessItWouldWaitThereForAKernel)
 }
 
 TEST_F(AmdFeatures, MemoryThatAnOldRocrLacksIsRefusedWithTheRemedy) {
+  REQUIRE_THAT(has_system_library("libhsa-runtime64.so.1.5"), "the system's ROCr is not 5.2");
   const auto refused = HasSubstr("hipErrorNotSupported");
   EXPECT_THAT(allocation("device", hipDeviceMallocFinegrained, {}, Stack::rocr_5_2),
               AllOf(refused, HasSubstr("HSA_FORCE_FINE_GRAIN_PCIE=1")));

@@ -178,7 +178,7 @@ class AmdHip : public ForwardTest {
 
   void SetUp() override {
     ForwardTest::SetUp();
-    REQUIRE_TOOL(kRuntime);
+    REQUIRE_HIP_5_2();
   }
 
   // sources/tally.hip, in the newest code object version that AMD's 5.2 launches from.

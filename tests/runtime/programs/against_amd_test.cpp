@@ -13,7 +13,7 @@ using ::testing::HasSubstr;
 
 class AgainstAmd : public ::testing::Test {
  protected:
-  void SetUp() override { REQUIRE_TOOL("hipcc"); }
+  void SetUp() override { REQUIRE_HIP_5_2(); }
 
   // The log proves whose runtime the loader picked.
   std::string on_ours(const Command& command, Environment environment = {}) {

@@ -71,7 +71,7 @@ constexpr std::string_view kRelease6 = "release 6.4, last error 0, types 2 3 0";
 using DropIn = ProgramTest;
 
 TEST_F(DropIn, EverySymbolOfAmds52Resolves) {
-  REQUIRE_TOOL(kAmd52);
+  REQUIRE_HIP_5_2();
   EXPECT_EQ(unresolved(project, kAmd52, 5), "");
 }
 
@@ -161,7 +161,7 @@ TEST_F(DropIn, HipRtcGoesToTheLibraryOfTheSameReleaseOrSaysThatThereIsNone) {
 }
 
 TEST_F(DropIn, ProgramThatFindsNoGpuFallsBackEvenThoughTheCpuCouldServe) {
-  REQUIRE_TOOL("hipcc");
+  REQUIRE_HIP_5_2();
   const std::string app = project.hipcc_program("no_device.hip");
   EXPECT_THAT(project.run({app}), Prints("hipSuccess 1 42\n"));
   const Environment no_gpu = {{"SIM_GPUS", ""},

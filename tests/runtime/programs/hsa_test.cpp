@@ -76,7 +76,7 @@ TEST_F(Hsa, NoChangedByteOfTheElfTablesEndsTheProcess) {
 TEST_F(Hsa, LaterLaunchesAllocateNothing) { EXPECT_THAT(run_scenario("no_allocation"), Prints("0 0 20002\n")); }
 
 TEST_F(Hsa, HipccProgramGetsPrintfAssertAndMalloc) {
-  REQUIRE_TOOL("hipcc");
+  REQUIRE_HIP_5_2();
   const std::string app = project.hipcc_program("device_services.hip");
   EXPECT_THAT(
       project.run({app, "printf"}),

@@ -32,7 +32,7 @@ class RunCommand : public testing::Test {
 };
 
 TEST_F(RunCommand, OverridesTheRpathOfAProgramAndOfItsChildren) {
-  REQUIRE_TOOL("hipcc");
+  REQUIRE_HIP_5_2();
   const std::string program =
       project / project.hipcc_program("which_runtime.hip", {"-Wl,--disable-new-dtags,-rpath," + rocm_folder()});
   ASSERT_THAT(run({program}, {on_our_drop_in()}).out, HasSubstr("42 on another")) << "the library path was enough";
@@ -41,7 +41,7 @@ TEST_F(RunCommand, OverridesTheRpathOfAProgramAndOfItsChildren) {
 }
 
 TEST_F(RunCommand, OverridesTheRunpathOfAPlugIn) {
-  REQUIRE_TOOL("hipcc");
+  REQUIRE_HIP_5_2();
   const std::string plug_in =
       project / project.hipcc_program("which_runtime.hip",
                                       {"-shared", "-fPIC", "-Wl,--enable-new-dtags,-rpath," + rocm_folder()});

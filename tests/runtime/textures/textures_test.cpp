@@ -22,7 +22,7 @@ Environment two_strict_gpus(const std::string& gpu) {
 }
 
 TEST(Textures, GiveTheRightTexelsToAProgramForHip5) {
-  REQUIRE_TOOL("hipcc");
+  REQUIRE_HIP_5_2();
   const HipProject project;
   project.step({"hipcc", "-std=c++17", "-O1", "-w", "--offload-arch=gfx906", texture_source(), "-o", "app"});
   EXPECT_THAT(project.run({"app"}, two_strict_gpus("gfx906")), Prints(kAllParts));

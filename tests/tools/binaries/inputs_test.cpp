@@ -77,7 +77,7 @@ class Inputs : public BinariesTest {
 };
 
 TEST_F(Inputs, ObjectsOfEachCompilerGiveTheImagesThatItsBundlerDoes) {
-  for (const int clang : {15, 19, 22}) {
+  for (const int clang : {19, 22, 15}) {
     REQUIRE_TOOL(llvm_tool(clang, "clang++"));
     const std::string object = compile("a.o", {}, clang);
     EXPECT_EQ(images_of(object), kOneBundle) << clang;
@@ -170,7 +170,7 @@ TEST_F(Inputs, HandEmbeddedBundleIsFoundThroughItsWrapper) {
 }
 
 TEST_F(Inputs, RdcObjectsOfBothDriversHoldBitcodeUntilTheyAreLinked) {
-  for (const int clang : {15, 19, 22}) {
+  for (const int clang : {19, 22, 15}) {
     REQUIRE_TOOL(llvm_tool(clang, "clang++"));
     for (const std::string driver : {"--no-offload-new-driver", "--offload-new-driver"}) {
       compile("rdc.o", {"-fgpu-rdc", "-fPIC", driver}, clang);
@@ -249,7 +249,7 @@ TEST_F(Inputs, OpenMpImagesAreFoundInObjectsAndStrippedPrograms) {
   // These programs are never run, so empty libraries will do for the runtime.
   for (const std::string library : {"libomp.a", "libomptarget.a", "libomptarget.devicertl.a"})
     write(library, "!<arch>\n");
-  for (const int clang : {15, 19, 22}) {
+  for (const int clang : {19, 22, 15}) {
     REQUIRE_TOOL(llvm_tool(clang, "clang"));
     const Command openmp = {llvm_tool(clang, "clang"), "-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu", "-fPIC"};
     project.step(openmp + Command{"-c", binaries_source("offload.c")});

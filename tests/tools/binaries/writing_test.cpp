@@ -18,7 +18,7 @@ TEST_F(Bundle, ClangsBundlersReadIt) {
   must({"bundle", "-o", "plain", "a.co", "b=c.co"});
   must({"bundle", "--compress", "-o", "packed", "a.co", "GFX1030=b=c.co"});
   EXPECT_LT(read("packed").size(), read("plain").size() / 2);
-  for (const int clang : {15, 19, 22}) {
+  for (const int clang : {19, 22, 15}) {
     REQUIRE_TOOL(llvm_tool(clang, "clang-offload-bundler"));
     for (const std::string& file : clang == 15 ? Strings{"plain"} : Strings{"plain", "packed"}) {
       EXPECT_EQ(unbundled(clang, file, kAmdEntry + "gfx906:xnack-"), read("a.co"));
@@ -135,7 +135,7 @@ TEST_F(Wrap, RegistersOnceHoweverOftenItIsLinkedAndSharesTheGuard) {
 }
 
 TEST_F(Wrap, PrefixKeepsTwoObjectsApartAndTheyRunOnAmdsRuntime) {
-  REQUIRE_TOOL("hipcc");
+  REQUIRE_HIP_5_2();
   // AMD's runtime 5.2 does not read version 5.
   project.device_code("square.hip", "square.co", {"--no-gpu-bundle-output", "-mcode-object-version=4"});
   must({"wrap", "-o", "a.o", "square.co"});

@@ -9,7 +9,7 @@ namespace {
 
 // One test, since compiling is what takes the time.
 TEST(SimulatorUnderAmdHip, RunsCopiesPrintfAssertAndRocrand) {
-  REQUIRE_TOOL("hipcc");
+  REQUIRE_HIP_5_2();
   REQUIRE_TOOL("/usr/include/rocrand/rocrand.h");
   REQUIRE_TOOL("/usr/include/Random123/philox.h");
   const TempDir folder;

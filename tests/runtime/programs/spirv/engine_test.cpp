@@ -35,6 +35,11 @@ class CpuEngine : public testing::Test {
 
   Path engine_entry() const { return Path(options_.environment.at("OCL_ICD_VENDORS")) / "pocl.icd"; }
 
+  // PoCL 6.0, which this library's number means, has no POCL_ARGS_CLANG.
+  bool takes_linker_setting() const {
+    return !exists(engine_entry()) || read_file(engine_entry()).find("libpocl.so.2.13.") == std::string::npos;
+  }
+
   Path use_empty_list_of_engines() {
     fs::create_directory(folder_ / "vendors");
     return options_.environment["OCL_ICD_VENDORS"] = folder_ / "vendors";
@@ -73,6 +78,7 @@ TEST_F(CpuEngine, LibraryLaunchesAndWaitsInsideDlopenAndDlclose) {
 }
 
 TEST_F(CpuEngine, KernelThatFailsToLinkIsReportedByEveryWaitThatDependsOnIt) {
+  REQUIRE_THAT(takes_linker_setting(), "this PoCL cannot be given another linker");
   empty_the_cache();
   use_linker(": > failed; exit 1");
   for (const char* way : {"at-once", "later", "early-event", "late-event"}) {
@@ -84,6 +90,7 @@ TEST_F(CpuEngine, KernelThatFailsToLinkIsReportedByEveryWaitThatDependsOnIt) {
 }
 
 TEST_F(CpuEngine, KernelThatDoesNotLoadInsideDlopenIsAnErrorThatNamesItsFile) {
+  REQUIRE_THAT(takes_linker_setting(), "this PoCL cannot be given another linker");
   empty_the_cache();
   use_linker("while [ \"$1\" != -o ]; do shift; done; echo junk > \"$2\"");
   const Outcome outcome = run(load_plugin(), options_);
@@ -102,6 +109,7 @@ TEST_F(CpuEngine, QueuedWorkHoldsBoundedMemoryOnBothSpirvBackends) {
 
 TEST_F(CpuEngine, EachEngineThatIsPassedOverHasItsReason) {
   REQUIRE_TOOL(kDebianPocl);
+  REQUIRE_THAT(has_system_library("libpocl.so.2.10"), "the system's PoCL is not 3.1");
   const Path vendors = use_empty_list_of_engines();
   fs::copy(kDebianPocl, vendors);
   write_file(vendors / "removed.icd", (folder_ / "libremoved.so").string() + '\n');
