@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(hip_fatbin VERSION 0.2.0 DESCRIPTION "HIP-compatible runtime and fat binary tools" LANGUAGES C CXX)
 
-option(HIP_FATBIN_DEVELOPER "Build the tests, rigs and benchmarks, and treat warnings as errors" OFF)
+option(HIP_FATBIN_DEVELOPER "Build the tests, rigs and benchmarks, with warnings" OFF)
+option(HIP_FATBIN_WERROR "In a developer's build, treat warnings as errors" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -24,7 +25,7 @@ include(cmake/exports.cmake)
 
 if(HIP_FATBIN_DEVELOPER)
   # Designated initialisers leave fields out on purpose.
-  add_compile_options(-Wall -Wextra -Wconversion -Werror -Wno-missing-field-initializers)
+  add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${HIP_FATBIN_WERROR}>:-Werror> -Wno-missing-field-initializers)
 endif()
 
 add_subdirectory(runtime)
