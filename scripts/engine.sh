@@ -1,5 +1,6 @@
 # The CPU engine and the SPIR-V translator for clang 19, for ./dev to source. Whether they are the system's or
 # conda-forge's, tests find them at the same places in .toolchain/.
+# shellcheck shell=bash
 
 # The builds are pinned because later ones may need a newer libstdc++ than the programs that load them.
 engine_packages=(pocl-cpu=7.1=hb02930b_2 llvm-spirv-19=19.1.13)
@@ -10,8 +11,8 @@ has_engine() { [[ -x $toolchain/bin/llvm-spirv-19 ]]; }
 # Of the releases that Debian has packaged, only PoCL 6.0 is right: see docs/internals/cpu-driver.md.
 offers_engine() {
   has_apt && ! is_debian_12 || return 1
-  need_package_lists
-  [[ $(offered_version pocl-opencl-icd) == 6.0* ]] && offers llvm-spirv-19
+  ask_apt pocl-opencl-icd llvm-spirv-19
+  offers pocl-opencl-icd 6.0 && offers llvm-spirv-19
 }
 
 # Only the translator goes on PATH: the other programs of conda's environment would shadow the system's.

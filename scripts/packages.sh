@@ -1,5 +1,6 @@
 # The system's packages, for ./dev to source. The lists are Debian 12's, and there they are installed as they stand.
 # Any other system with apt gets those that it offers.
+# shellcheck shell=bash
 
 # By the command that first needs them.
 header_packages=(
@@ -21,29 +22,35 @@ windows_packages=(
 )
 full_test_packages=(librocsparse-dev wine wine64)
 
+# shellcheck source=/dev/null
 is_debian_12() { (source /etc/os-release && [[ $ID == debian && ${VERSION_ID:-} == 12 ]]) 2>/dev/null; }
 has_apt() { command -v apt-get >/dev/null; }
 is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
 
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 
-# A new container has none, and apt then offers nothing.
-# shellcheck disable=SC2016 # the field is apt's
-need_package_lists() { [[ $(apt-get indextargets --format '$(FILENAME)') ]] || as_root apt-get update -qq >&2; }
-
-# Prints nothing if apt does not offer the package.
-offered_version() {
-  LC_ALL=C apt-cache -o APT::Cmd::Pattern-Only=true policy "$1" | awk '$1 == "Candidate:" && $2 != "(none)" { print $2 }'
+# ask_apt PACKAGE...: notes the version of each that apt offers. All go in one call, which can take seconds.
+declare -A offered
+ask_apt() {
+  # A new container has no package lists.
+  # shellcheck disable=SC2016 # the field is apt's
+  [[ $(apt-get indextargets --format '$(FILENAME)') ]] || as_root apt-get update -qq >&2
+  local name version
+  while read -r name version; do offered[$name]=$version; done < <(
+    LC_ALL=C apt-cache -o APT::Cmd::Pattern-Only=true policy "$@" |
+      awk -F '[: ]' '/^[^ ]/ { name = $1 } /^  Candidate: [0-9]/ { print name, substr($0, length("  Candidate: ") + 1) }'
+  )
 }
 
-offers() { [[ $(offered_version "$1") ]]; }
+# offers PACKAGE [RELEASE], once apt has been asked.
+offers() { [[ ${offered[$1]:-} && ${offered[$1]} == "${2:-}"* ]]; }
 
 # What takes the place of one of Debian 12's packages on another system, which may be nothing.
 name_here() {
   case $1 in
     rocm-device-libs) if offers "$1-17"; then echo "$1-17"; else echo "$1"; fi ;;
     # Tests compare with the answers of HIP 5.2 itself, and clang 15 cannot read a later ROCm's device libraries.
-    hipcc | libamdhip64-dev | librocrand-dev | librocsparse* | *-15) [[ $(offered_version hipcc) != 5.2* ]] || echo "$1" ;;
+    hipcc | libamdhip64-dev | librocrand-dev | librocsparse* | *-15) ! offers hipcc 5.2 || echo "$1" ;;
     *) echo "$1" ;;
   esac
 }
@@ -51,7 +58,7 @@ name_here() {
 # Prints those of the packages that this system offers and lacks, by its own names for them.
 choose_offered() {
   local package name absent=()
-  need_package_lists
+  ask_apt "$@" hipcc rocm-device-libs-17
   for package; do
     name=$(name_here "$package")
     if [[ ! $name ]] || is_installed "$name"; then continue; fi

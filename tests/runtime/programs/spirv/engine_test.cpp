@@ -50,6 +50,7 @@ class CpuEngine : public testing::Test {
 };
 
 TEST_F(CpuEngine, NeedsNoPathHomeOrStackAndLeavesSignalsAndEnvironmentAlone) {
+  REQUIRE_THAT(takes_linker_setting(), "this PoCL looks for its linker on PATH alone");
   write_file(folder_ / "file", "");
   const Command bare = {"env", "-u", "POCL_CACHE_DIR", "-u", "XDG_CACHE_HOME", "PATH=/nonexistent"};
   options_.environment["HOME"] = folder_ / "file/home";
