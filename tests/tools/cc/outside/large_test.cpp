@@ -1,4 +1,5 @@
 // The outside sources that take minutes to compile.
+#include "runtime/base/text.h"
 #include "tests/tools/cc/outside/outside.h"
 
 namespace hfb::test {
@@ -22,14 +23,25 @@ TEST_F(LargeSources, GgmlsKernelsComputeALayer) {
   expect_output("layer: 96 of 96 agree\n", {hsa, level_zero, opencl});
 }
 
+// ggml's build says by these which pairs of types its attention takes.
+Command attention_macros() {
+  constexpr std::array kTypes = {"Q4_0", "Q4_1", "Q5_0", "Q5_1", "Q8_0", "BF16", "F16"};
+  Command macros = {"-DGGML_CUDA_FA_QUANTS=\"all\""};
+  for (const char* keys : kTypes) {
+    for (const char* values : kTypes) macros.push_back(concat("-DGGML_CUDA_FA_", keys, '_', values, "=1"));
+  }
+  return macros;
+}
+
 class EveryGgmlSource : public OutsideSources, public testing::WithParamInterface<const char*> {};
 
 TEST_P(EveryGgmlSource, Compiles) {
   int count = 0;
   for (const auto& entry : std::filesystem::directory_iterator(ggml("src/ggml-cuda"))) {
     if (entry.path().extension() != ".cu") continue;
-    const Outcome outcome = run(compile_for(GetParam()) + Command{"-c", entry.path(), "-o", path("object.o")},
-                                {.time_limit = std::chrono::minutes(20)});
+    const Outcome outcome =
+        run(compile_for(GetParam()) + attention_macros() + Command{"-c", entry.path(), "-o", path("object.o")},
+            {.time_limit = std::chrono::minutes(20)});
     EXPECT_TRUE(outcome.ok()) << outcome;
     ++count;
   }
