@@ -150,7 +150,7 @@ __HFB_DECLARE(double, ldexp, _f64, double, int)
     return ldexp##f(__x, __exponent > 9999 ? 9999 : __exponent < -9999 ? -9999 : static_cast<int>(__exponent));      \
   }                                                                                                                  \
   qualifiers T frexp##f(T __x, int* __exponent) {                                                                    \
-    *__exponent = __x == 0 || !__builtin_isfinite(__x) ? 0 : __HFB_MATH(ilogb, suffix)(__x) + 1;                     \
+    *__exponent = __x == 0 || !__hfb::__is_finite(__x) ? 0 : __HFB_MATH(ilogb, suffix)(__x) + 1;                     \
     return __HFB_MATH(ldexp, suffix)(__x, -*__exponent);                                                             \
   }                                                                                                                  \
   qualifiers T modf##f(T __x, T* __whole) {                                                                          \
@@ -160,11 +160,17 @@ __HFB_DECLARE(double, ldexp, _f64, double, int)
   qualifiers T remquo##f(T __x, T __y, int* __quotient) {                                                            \
     const T __divisor = fabs(__y), __reduced = fmod(fabs(__x), 8 * __divisor); /* C asks for three bits */           \
     const T __bits = rint(__reduced / __divisor - remainder(__reduced, __divisor) / __divisor);                      \
-    *__quotient = __builtin_isfinite(__bits) ? static_cast<int>(__bits) % 8 * ((__x < 0) == (__y < 0) ? 1 : -1) : 0; \
+    *__quotient = __hfb::__is_finite(__bits) ? static_cast<int>(__bits) % 8 * ((__x < 0) == (__y < 0) ? 1 : -1) : 0; \
     return remainder(__x, __y);                                                                                      \
   }
 
 namespace __hfb {
+// Without optimisation, clang 19's SPIR-V for __builtin_isfinite is false of a denormal.
+template <class _Tp>
+__HFB_DEVICE bool __is_finite(_Tp __x) {
+  return fabs(__x) < static_cast<_Tp>(__builtin_inff());
+}
+
 __HFB_DEVICE float __fused(float __x, float __y, float __z) { return __builtin_fmaf(__x, __y, __z); }
 __HFB_DEVICE double __fused(double __x, double __y, double __z) { return __builtin_fma(__x, __y, __z); }
 }  // namespace __hfb
@@ -212,7 +218,7 @@ static __HFB_DEVICE void sincospi(double __x, double* __sine, double* __cosine) 
   __HFB_DECLARE(T, pown, suffix, T, int)                                                                     \
   static __HFB_DEVICE T powi##f(T __x, int __exponent) { return __HFB_MATH(pown, suffix)(__x, __exponent); } \
   static __HFB_DEVICE T nan##f(const char*) { return __builtin_nan##f(""); }                                 \
-  static __HFB_DEVICE int __finite##f(T __x) { return __builtin_isfinite(__x); }                             \
+  static __HFB_DEVICE int __finite##f(T __x) { return __hfb::__is_finite(__x); }                             \
   static __HFB_DEVICE int __isinf##f(T __x) { return __builtin_isinf(__x); }                                 \
   static __HFB_DEVICE int __isnan##f(T __x) { return __builtin_isnan(__x); }                                 \
   static __HFB_DEVICE int __signbit##f(T __x) { return __builtin_signbit(__x); }

@@ -104,8 +104,7 @@ __HFB_DEVICE _Tp __directed_root(_Rounding __rounding, _Tp __x) {
 template <class _Tp>
 __device__ inline int __side_of_fused(_Tp __x, _Tp __y, _Tp __z, _Tp __nearest) {
   constexpr int __kDigits = sizeof(_Tp) == 4 ? 24 : 53, __kNegligible = -2 * __kDigits - 4;
-  if (__x == 0 || __y == 0 || !__builtin_isfinite(__x) || !__builtin_isfinite(__y) || !__builtin_isfinite(__z))
-    return 0;
+  if (__x == 0 || __y == 0 || !__is_finite(__x) || !__is_finite(__y) || !__is_finite(__z)) return 0;
 
   // With the product scaled to about 1, nothing below overflows or underflows.
   int __x_exponent, __y_exponent, __z_exponent;

@@ -49,7 +49,7 @@ __HFB_DEVICE _Tp __length(bool __is_reciprocal, int __count, const _Tp* __parts)
 // A Bessel function of some order, from those of orders 0 and 1.
 template <class _Tp>
 __HFB_DEVICE _Tp __raise_order(unsigned __order, _Tp __x, _Tp __lower, _Tp __upper) {
-  for (unsigned __k = 1; __k < __order && __builtin_isfinite(__upper); ++__k) {
+  for (unsigned __k = 1; __k < __order && __is_finite(__upper); ++__k) {
     const _Tp __next = 2 * static_cast<_Tp>(__k) / __x * __upper - __lower;
     __lower = __upper, __upper = __next;
   }
