@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "target.h"
+#include "vector_types.h"
 
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wconversion"  // the wrapping is what these functions are for
@@ -103,6 +104,46 @@ __HFB_DEVICE int __fns(unsigned __mask, unsigned __base, int __n) { return __fns
 __HFB_BIT_FIELDS(unsigned, 32)
 __HFB_BIT_FIELDS(__UINT64_TYPE__, 64)
 #undef __HFB_BIT_FIELDS
+
+namespace __hfb {
+// A vector as AMD's device libraries take it.
+template <class _Tp, int _Np>
+using _Packed = _Tp __attribute__((__ext_vector_type__(_Np)));
+
+// The dot product of the fields of two words, plus a sum.
+template <int __width, class _Sum, class _Word>
+__HFB_DEVICE _Sum __dot_of_fields(_Word __a, _Word __b, _Sum __sum, bool __saturates) {
+  const auto __field = [](_Word __word, int __i) -> long long {
+    return static_cast<_Sum>(__builtin_bit_cast(unsigned, __word) << __i) >> (32 - __width);
+  };
+  constexpr long long __kLeast = _Sum(-1) < 0 ? INT_MIN : 0, __kMost = __kLeast + UINT_MAX;
+  long long __total = __sum;
+  for (int __i = 0; __i < 32; __i += __width) __total += __field(__a, __i) * __field(__b, __i);
+  return __saturates && __total < __kLeast ? __kLeast : __saturates && __total > __kMost ? __kMost : __total;
+}
+}  // namespace __hfb
+
+// AMD's library takes a chip's instruction for this if it has one.
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__)
+#define __HFB_DOT(Sum, Word, width, library, ...)                                                           \
+  extern "C" __device__ __attribute__((const)) Sum library(__VA_ARGS__, __VA_ARGS__, Sum, bool);            \
+  __HFB_DEVICE Sum amd_mixed_dot(Word __a, Word __b, Sum __sum, bool __saturates) {                         \
+    using _Native = __VA_ARGS__;                                                                            \
+    return library(__builtin_bit_cast(_Native, __a), __builtin_bit_cast(_Native, __b), __sum, __saturates); \
+  }
+#else
+#define __HFB_DOT(Sum, Word, width, library, ...)                                   \
+  __HFB_DEVICE Sum amd_mixed_dot(Word __a, Word __b, Sum __sum, bool __saturates) { \
+    return __hfb::__dot_of_fields<width>(__a, __b, __sum, __saturates);             \
+  }
+#endif
+__HFB_DOT(int, short2, 16, __ockl_sdot2, __hfb::_Packed<short, 2>)
+__HFB_DOT(unsigned, ushort2, 16, __ockl_udot2, __hfb::_Packed<unsigned short, 2>)
+__HFB_DOT(int, char4, 8, __ockl_sdot4, __hfb::_Packed<char, 4>)
+__HFB_DOT(unsigned, uchar4, 8, __ockl_udot4, __hfb::_Packed<unsigned char, 4>)
+__HFB_DOT(int, int, 4, __ockl_sdot8, int)
+__HFB_DOT(unsigned, unsigned, 4, __ockl_udot8, unsigned)
+#undef __HFB_DOT
 
 static __HFB_DEVICE int abs(int __x) { return __x < 0 ? -__x : __x; }
 static __HFB_DEVICE long abs(long __x) { return __x < 0 ? -__x : __x; }
