@@ -7,11 +7,13 @@
 #include "hip_runtime_api.h"
 
 #ifdef __cplusplus
+#include "detail/texture_references.h"
 #include "detail/vector_types.h"
 #endif
 
 #ifdef __HIP__
 #include "detail/atomics.h"
+#include "detail/clocks.h"
 #include "detail/indices.h"
 #include "detail/launch.h"
 #include "detail/synchronization.h"
@@ -27,6 +29,7 @@
 #include "detail/output.h"
 #include "detail/rounding.h"
 #include "detail/special_functions.h"
+#include "detail/texture_fetches.h"
 #endif
 #endif
 

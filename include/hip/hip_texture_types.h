@@ -4,4 +4,8 @@
 
 #include "channel_descriptor.h"
 
+#ifdef __cplusplus
+#include "detail/texture_references.h"
+#endif
+
 #endif

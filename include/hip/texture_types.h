@@ -2,6 +2,6 @@
 #ifndef HIP_TEXTURE_TYPES_H
 #define HIP_TEXTURE_TYPES_H
 
-#include "channel_descriptor.h"
+#include "hip_texture_types.h"
 
 #endif

@@ -1,1 +1,1 @@
-hfb_add_test(textures_test SOURCES textures_test.cpp LIBRARIES hfb_test_programs DEPENDS hfb_sim_kfd)
+hfb_add_test(textures_test SOURCES textures_test.cpp LIBRARIES hfb_test_programs DEPENDS hip-fatbin hfb_sim_kfd)

@@ -1,5 +1,5 @@
-// Arrays, textures and surfaces, on AMD's own headers and device libraries. Each part prints its name once its results
-// have been found right.
+// Arrays, textures and surfaces, on AMD's headers or on ours. Each part prints its name once its results have been
+// found right.
 #include <hip/hip_runtime.h>
 
 #include <cmath>
@@ -38,6 +38,35 @@ __global__ void negate(hipSurfaceObject_t surface) {
   surf2Dread(&value, surface, threadIdx.x * sizeof(float), threadIdx.y);
   surf2Dwrite(-value, surface, threadIdx.x * sizeof(float), threadIdx.y);
 }
+
+#ifdef OUR_HEADERS
+// AMD's headers take a surface's layer for a level, and some of their other forms do not compile.
+texture<uchar2, hipTextureType1D, hipReadModeNormalizedFloat> global_pairs;
+
+__global__ void fetch_pair(float2* out) { *out = tex1Dfetch(global_pairs, 1); }
+__global__ void sample_levels(hipTextureObject_t texture, float4* out) {
+  tex2DLayered(&out->x, texture, 1.5F, 1.5F, 1);
+  out->y = tex2DLayeredLod<float>(texture, 2.5F, 1.5F, 2, 3);
+  out->z = tex2DLayeredGrad<float>(texture, 3.5F, 1.5F, 2, {4, 0}, {0, 4});
+  out->w = tex2DLod(global_plane, 4.5F, 2.5F, 0);
+}
+__global__ void swap_texels(hipSurfaceObject_t line, hipSurfaceObject_t lines, hipSurfaceObject_t planes,
+                            hipSurfaceObject_t volume, float4* out) {
+  surf1Dread(&out->x, line, 4, hipBoundaryModeZero);
+  surf1DLayeredread(&out->y, lines, 8, 2);
+  surf2DLayeredread(&out->z, planes, 12, 4, 1);
+  surf3Dread(&out->w, volume, 16, 3, 2);
+  surf1Dwrite(out->w, line, 4);
+  surf1DLayeredwrite(out->z, lines, 8, 2);
+  surf2DLayeredwrite(out->y, planes, 12, 4, 1);
+  surf3Dwrite(out->x, volume, 16, 3, 2);
+}
+template <class T>
+__global__ void write_second(hipSurfaceObject_t surface, T value, T* out) {
+  surf2Dwrite(value, surface, sizeof(T), 0);
+  surf2Dread(out, surface, -1, 0);
+}
+#endif
 
 namespace {
 
@@ -145,10 +174,15 @@ void sampling() {
   CHECK(result_of(sample_plane, texture_of(plane, reading), 73.5F / kWidth, 6.5F / kHeight) == number_of(3, 3));
 }
 
+hipSurfaceObject_t surface_of(const hipResourceDesc& array) {
+  hipSurfaceObject_t surface = nullptr;
+  OK(hipCreateSurfaceObject(&surface, &array));
+  return surface;
+}
+
 void surfaces() {
   const hipResourceDesc plane = numbered_array(kHeight, 0, hipArraySurfaceLoadStore);
-  hipSurfaceObject_t surface = nullptr;
-  OK(hipCreateSurfaceObject(&surface, &plane));
+  const hipSurfaceObject_t surface = surface_of(plane);
   negate<<<1, dim3(kWidth, kHeight)>>>(surface);
   OK(hipDestroySurfaceObject(surface));
   std::vector<float> expected = numbered(kWidth * kHeight);
@@ -245,11 +279,50 @@ void lifetimes() {
   CHECK(result_of(fetch_global, 0) == 8);
 }
 
+#ifdef OUR_HEADERS
+template <class T>
+void check_surface_of(T value) {
+  const hipChannelFormatDesc format = hipCreateChannelDesc<T>();
+  hipResourceDesc plane{hipResourceTypeArray};
+  OK(hipMallocArray(&plane.res.array.array, &format, 4, 2, hipArraySurfaceLoadStore));
+  CHECK(result_of<T>(write_second<T>, surface_of(plane), value) == T{});
+  T found{};
+  OK(hipMemcpy2DFromArray(&found, sizeof(T), plane.res.array.array, sizeof(T), 0, sizeof(T), 1, hipMemcpyDeviceToHost));
+  CHECK(found == value);
+}
+
+void other_forms() {
+  OK(hipBindTexture(nullptr, global_pairs, on_device<uchar2>({{0, 0}, {51, 255}}), 4));
+  CHECK(result_of<float2>(fetch_pair) == float2(0.2F, 1));
+  OK(hipBindTexture2D(nullptr, global_plane, on_device(numbered()), 10, 4, 768));
+  const hipResourceDesc planes = numbered_array(kHeight, kDepth, hipArrayLayered);
+  CHECK(result_of<float4>(sample_levels, texture_of(planes)) ==
+        float4(number_of(1, 1, 1), number_of(2, 1, 2), number_of(3, 1, 2), 2 * 192 + 4));
+
+  const auto surface = [](size_t height, size_t depth, unsigned flags) {
+    return surface_of(numbered_array(height, depth, flags | hipArraySurfaceLoadStore));
+  };
+  const auto swap = [line = surface(0, 0, 0), lines = surface(0, kDepth, hipArrayLayered),
+                     layers = surface(kHeight, kDepth, hipArrayLayered), volume = surface(kHeight, kDepth, 0)] {
+    return result_of<float4>(swap_texels, line, lines, layers, volume);
+  };
+  const float4 first = swap();
+  CHECK(first == float4(1, number_of(2, 2), number_of(3, 4, 1), number_of(4, 3, 2)));
+  CHECK(swap() == float4(first.w, first.z, first.y, first.x));
+  check_surface_of<unsigned char>(200);
+  check_surface_of(short2(-3, 4));
+  check_surface_of(int4(-1, 2, -3, 4));
+}
+#endif
+
 }  // namespace
 
 int main(int count, char** arguments) {
 #define RUN(part) (part(), std::printf(#part " "))
   RUN(linear_memory), RUN(pitched_memory), RUN(geometries), RUN(sampling);
   RUN(surfaces), RUN(references), RUN(copies), RUN(lifetimes);
+#ifdef OUR_HEADERS
+  other_forms();
+#endif
   if (count > 1) module_references(arguments[1]), std::printf("module");
 }

@@ -1,9 +1,10 @@
-// A program that was built for AMD's runtime reads its textures through our drop-in, on the simulator's texture units.
+// A program reads its textures on the simulator's texture units, whether it was built for AMD's runtime or by `cc`.
 #include <gmock/gmock.h>
 
 #include "runtime/base/text.h"
 #include "tests/runtime/programs/hip_project.h"
 #include "tests/support/stacks.h"
+#include "tests/tools/cc/cc_support.h"
 
 namespace hfb::test {
 namespace {
@@ -25,6 +26,14 @@ TEST(Textures, GiveTheRightTexelsToAProgramForHip5) {
   REQUIRE_TOOL("hipcc");
   const HipProject project;
   project.step({"hipcc", "-std=c++17", "-O1", "-w", "--offload-arch=gfx906", texture_source(), "-o", "app"});
+  EXPECT_THAT(project.run({"app"}, two_strict_gpus("gfx906")), Prints(kAllParts));
+}
+
+TEST(Textures, GiveTheRightTexelsToAProgramOnOurHeaders) {
+  REQUIRE_TOOL(Toolchain().clang());
+  REQUIRE_BACKEND(TestBackend::hsa);
+  const HipProject project;
+  project.step(cc() + Command{"-O1", "-DOUR_HEADERS", "--offload-arch=gfx906", texture_source(), "-o", "app"});
   EXPECT_THAT(project.run({"app"}, two_strict_gpus("gfx906")), Prints(kAllParts));
 }
 

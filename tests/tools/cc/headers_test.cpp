@@ -190,6 +190,40 @@ TEST_F(Headers, AssertFlagExistsOnlyInModulesThatAssert) {
   EXPECT_THAT(read_file(path("check.hipfb")), Not(HasSubstr("__hfb_assert_failed")));
 }
 
+TEST_F(Headers, TexturesAndClocksAreRefusedOnlyIfAKernelUsesThemWhereThereAreNone) {
+  REQUIRE_TRANSLATOR();
+  REQUIRE_BACKEND(TestBackend::opencl);
+  write("lacks.hip", concat(kAnswerProgram, R"(
+    texture<float, 2> plane;
+    __device__ inline float fetch() { return tex2D(plane, 0, 0); }
+    __device__ inline long long now() { return clock64(); }
+    clock_t on_the_host() { return clock(); }
+    __global__ void use(float* out) { *out = USE; })"));
+  EXPECT_THAT(refusal({"-DUSE=now()", "-c", "lacks.hip"}), HasSubstr("__spirv_targets_have_no_clock"));
+  for (const char* target : {"--offload-arch=spirv", "--offload-arch=gfx942"}) {
+    EXPECT_THAT(refusal({target, "-nogpulib", "-DUSE=fetch()", "-c", "lacks.hip"}),
+                HasSubstr("__this_target_has_no_texture_units"));
+  }
+  EXPECT_THAT(refusal({"-DUSE=texCubemap<float>(nullptr, 0, 0, 0)", "-c", "lacks.hip"}), HasSubstr("no cube maps"));
+  must_run_here(cc() + Command{"-DUSE=0", "lacks.hip"});
+  EXPECT_EQ(output_of("a.out", TestBackend::opencl), "42");
+}
+
+TEST_F(Headers, ClocksOfAnAmdGpuAdvance) {
+  REQUIRE_BACKEND(TestBackend::hsa);
+  write("clocks.hip", R"(
+    #include <hip/hip_runtime.h>
+    __managed__ long long readings[2][3];
+    __global__ void read_clocks(int i) { readings[i][0] = clock(), readings[i][1] = clock64(), readings[i][2] = wall_clock64(); }
+    int main() {
+      for (int i = 0; i < 2; ++i) read_clocks<<<1, 1>>>(i);
+      if (hipDeviceSynchronize()) return 1;
+      for (int i = 0; i < 3; ++i) printf("%d", readings[1][i] > readings[0][i]);
+    })");
+  must_run_here(cc() + Command{"--offload-arch=gfx906", "clocks.hip"});
+  EXPECT_EQ(output_of("a.out", TestBackend::hsa), "111");
+}
+
 TEST_F(Headers, HostCannotReadWarpSize) {
   write("host.hip", "#include <hip/hip_runtime.h>\nint main() { return warpSize; }");
   EXPECT_THAT(refusal({"--offload-arch=gfx906", "-fsyntax-only", "host.hip"}),
