@@ -214,13 +214,13 @@ static __HFB_DEVICE void sincospi(double __x, double* __sine, double* __cosine) 
 }
 
 // A NaN gets no payload from its tag. The last four are the C library's own names for its tests.
-#define __HFB_MINOR(T, f, suffix)                                                                            \
-  __HFB_DECLARE(T, pown, suffix, T, int)                                                                     \
-  static __HFB_DEVICE T powi##f(T __x, int __exponent) { return __HFB_MATH(pown, suffix)(__x, __exponent); } \
-  static __HFB_DEVICE T nan##f(const char*) { return __builtin_nan##f(""); }                                 \
-  static __HFB_DEVICE int __finite##f(T __x) { return __hfb::__is_finite(__x); }                             \
-  static __HFB_DEVICE int __isinf##f(T __x) { return __builtin_isinf(__x); }                                 \
-  static __HFB_DEVICE int __isnan##f(T __x) { return __builtin_isnan(__x); }                                 \
+#define __HFB_MINOR(T, f, suffix)                                                                              \
+  __HFB_MATH_LINKAGE __device__ __attribute__((const)) T __HFB_MATH(pow##n, suffix)(T, int);                   \
+  static __HFB_DEVICE T powi##f(T __x, int __exponent) { return __HFB_MATH(pow##n, suffix)(__x, __exponent); } \
+  static __HFB_DEVICE T nan##f(const char*) { return __builtin_nan##f(""); }                                   \
+  static __HFB_DEVICE int __finite##f(T __x) { return __hfb::__is_finite(__x); }                               \
+  static __HFB_DEVICE int __isinf##f(T __x) { return __builtin_isinf(__x); }                                   \
+  static __HFB_DEVICE int __isnan##f(T __x) { return __builtin_isnan(__x); }                                   \
   static __HFB_DEVICE int __signbit##f(T __x) { return __builtin_signbit(__x); }
 __HFB_MINOR(float, f, _f32)
 __HFB_MINOR(double, , _f64)

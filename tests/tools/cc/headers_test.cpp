@@ -194,10 +194,11 @@ TEST_F(Headers, TexturesAndClocksAreRefusedOnlyIfAKernelUsesThemWhereThereAreNon
   REQUIRE_TRANSLATOR();
   REQUIRE_BACKEND(TestBackend::opencl);
   write("lacks.hip", concat(kAnswerProgram, R"(
+    #include <ctime>
     texture<float, 2> plane;
     __device__ inline float fetch() { return tex2D(plane, 0, 0); }
     __device__ inline long long now() { return clock64(); }
-    clock_t on_the_host() { return clock(); }
+    clock_t on_the_host() { return std::clock(); }
     __global__ void use(float* out) { *out = USE; })"));
   EXPECT_THAT(refusal({"-DUSE=now()", "-c", "lacks.hip"}), HasSubstr("__spirv_targets_have_no_clock"));
   for (const char* target : {"--offload-arch=spirv", "--offload-arch=gfx942"}) {
