@@ -97,9 +97,3 @@ install_test_packages() {
   install_packages "${build_packages[@]}" "${demo_packages[@]}" "${test_packages[@]}" "$@"
   if offers_newest_clang "Tests that need clang 22 will skip."; then install_packages "${newest_clang_packages[@]}"; fi
 }
-
-# Debian 13 and Ubuntu 24.04 keep ROCm's device libraries with clang 17, where a later clang does not look.
-use_device_libraries() {
-  local folder=/usr/lib/llvm-17/lib/clang/17/amdgcn/bitcode
-  is_debian_12 || [[ ! -d $folder ]] || export HIP_DEVICE_LIB_PATH=${HIP_DEVICE_LIB_PATH:-$folder}
-}

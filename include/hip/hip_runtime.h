@@ -8,12 +8,14 @@
 #include "library_types.h"
 
 #ifdef __cplusplus
+#include "detail/texture_references.h"
 #include "detail/vector_types.h"
 #endif
 
 #ifdef __HIP__
 #include "detail/amd_builtins.h"
 #include "detail/atomics.h"
+#include "detail/clocks.h"
 #include "detail/indices.h"
 #include "detail/launch.h"
 #include "detail/synchronization.h"
@@ -41,6 +43,7 @@
 #include "detail/output.h"
 #include "detail/rounding.h"
 #include "detail/special_functions.h"
+#include "detail/texture_fetches.h"
 #endif
 #endif
 

@@ -110,7 +110,8 @@ std::optional<Path> Toolchain::device_libraries(const Options& options, const Ta
   if (!options.device_libraries) return std::nullopt;
   std::vector<Path> folders = {folders_.back() / concat("../lib/clang/", version_, "/amdgcn/bitcode"),
                                "/usr/lib/x86_64-linux-gnu/amdgcn/bitcode", "/usr/lib64/amdgcn/bitcode",
-                               Path(setting("ROCM_PATH").value_or("/opt/rocm")) / "amdgcn/bitcode"};
+                               Path(setting("ROCM_PATH").value_or("/opt/rocm")) / "amdgcn/bitcode",
+                               "/usr/lib/llvm-17/lib/clang/17/amdgcn/bitcode"};  // Debian 13's and Ubuntu 24.04's
   // Those have the wchar_t of Linux, and clang may refuse to link them into code with another.
   if (options.is_for_windows) folders.clear();
   if (const auto named = setting("HIP_DEVICE_LIB_PATH")) folders = {*named};

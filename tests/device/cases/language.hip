@@ -74,6 +74,17 @@ __global__ void blend(float4* points, const float4* weights, int3 shift, uchar2*
   bytes[threadIdx.x] = (~bytes[threadIdx.x] & 15) << make_uchar2(0, 4);
 }
 
+DEVICE_CASE(VectorTypes, TakeAnyNumbersInBracesAndStepAndIndex) {
+  check_each(on_device<float>([] __device__(int i) {
+               float4 vector{i, 2.5, 3U, 4};
+               const float4 before = vector++;
+               return before[i % 4] * 1000 + (--(--vector))[i % 4];
+             }),
+             [](int i) {
+               return (i % 4 == 0 ? i : i % 4 == 1 ? 2.5 : i % 4 + 1) * 1001 - 1;
+             });
+}
+
 DEVICE_CASE(VectorTypes, ArithmeticIsElementWise) {
   const Buffer<float4> points(8, [](int i) { return float4(static_cast<float>(i)); });
   const Buffer<float4> weights(1, [](int) { return make_float4(1, 2, 3, 4); });
