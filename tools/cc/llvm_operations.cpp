@@ -92,9 +92,34 @@ Value saturated(Code& code, std::string_view name, const Value& a, const Value& 
   return code.select(result.overflows, limit, result.wrapped);
 }
 
+// `classes` has a bit for a signalling NaN, one for a quiet NaN, and one for each class from -infinity up to infinity.
+Value is_in_classes(Code& code, const Value& number, const Value& classes) {
+  const bool is_double = number.type.element == "double";
+  const unsigned bits = is_double ? 64 : 32;
+  const std::int64_t least_normal = std::int64_t{1} << (is_double ? 52 : 23);
+  const std::int64_t unsigned_part = is_double ? INT64_MAX : INT32_MAX;
+  const std::int64_t infinity = unsigned_part & -least_normal;
+  const Value word = code.cast("bitcast", number, number.type.with_bits(bits));
+  const Value magnitude = code.binary("and", word, unsigned_part);
+  const auto reaches = [&](std::int64_t bound) { return code.resize(code.compare("uge", magnitude, bound), 32); };
+  constexpr std::int64_t kPositiveZero = 6;
+  const Value steps = code.binary("add", code.binary("add", reaches(1), reaches(least_normal)), reaches(infinity));
+  const Value ordered =
+      code.select(code.compare("slt", word, 0), code.binary("sub", constant(steps.type, kPositiveZero - 1), steps),
+                  code.binary("add", steps, kPositiveZero));
+  const Value place =
+      code.select(code.compare("ugt", magnitude, infinity), reaches(infinity + least_normal / 2), ordered);
+  const Value bit = code.binary("shl", constant(place.type, 1), place);
+  const Value wanted = {bit.type, bit.type.lanes ? concat("splat (", classes.text(), ')') : classes.name};
+  return code.compare("ne", code.binary("and", bit, wanted), 0);
+}
+
 std::optional<Value> expand_intrinsic(Code& code, const Instruction& call) {
   const std::vector<std::string_view> parts = split(call.detail, '.');
   const Value& a = call.operands.front();
+  if (call.detail.starts_with("llvm.is.fpclass.") && is_one_of(a.type.element, {"float", "double"})) {
+    return is_in_classes(code, a, call.operands.back());
+  }
   if (parts.size() < 3 || a.type.bits() == 0 || a.type.bits() > kWidestBits) return std::nullopt;
   const std::string_view name = parts[1];
   const Value& b = call.operands[call.operands.size() > 1 ? 1 : 0];

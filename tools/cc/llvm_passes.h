@@ -25,7 +25,8 @@ std::string zero_undefined_elements(std::string_view module);
 // Spells out, in plain arithmetic, the integer operations of LLVM that do not reach a driver intact.
 // These are: bit reversal, three-way comparison and arithmetic that reports overflow; the other intrinsics on integers
 // of odd widths; division beyond 64 bits; and whatever packs a vector's lanes into bits. The code that replaces them
-// may itself use odd widths.
+// may itself use odd widths. It also spells out tests of a float's class, which the translator gets wrong for
+// denormals.
 Result<std::string> expand_operations(std::string_view module);
 
 // SPIR-V has integers of 8, 16, 32 and 64 bits. LLVM makes others from ordinary code: 2 bits for `switch (x & 3)`, 24

@@ -165,7 +165,7 @@ __HFB_DECLARE(double, ldexp, _f64, double, int)
   }
 
 namespace __hfb {
-// Without optimisation, clang 19's SPIR-V for __builtin_isfinite is false of a denormal.
+// Translator 19 makes __builtin_isfinite false of a denormal. `cc` repairs that, but clang alone does not.
 template <class _Tp>
 __HFB_DEVICE bool __is_finite(_Tp __x) {
   return fabs(__x) < static_cast<_Tp>(__builtin_inff());

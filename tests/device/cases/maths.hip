@@ -95,4 +95,22 @@ DEVICE_CASE(Maths, FastAndSuffixedFormsAreClose) {
   }
 }
 
+template <class T>
+void check_classes() {
+  using Limits = std::numeric_limits<T>;
+  const T samples[] = {0, Limits::denorm_min(), Limits::min(), Limits::max(), Limits::infinity(), Limits::quiet_NaN()};
+  const auto sample = [&](int i) { return i % 12 < 6 ? samples[i % 6] : -samples[i % 6]; };
+  const Buffer<T> numbers(kThreads, sample);
+  const auto classes = [] __host__ __device__(T x) {
+    return __builtin_isfinite(x) + 2 * __builtin_isnormal(x) + 4 * __builtin_isnan(x) + 8 * (__builtin_isinf(x) != 0);
+  };
+  check_each(on_device<int>([classes, in = numbers.data()] __device__(int i) { return classes(in[i]); }),
+             [&](int i) { return classes(sample(i)); });
+}
+
+DEVICE_CASE(Maths, EveryClassOfNumberIsToldApart) {
+  check_classes<float>();
+  check_classes<double>();
+}
+
 }  // namespace hfb::device_test

@@ -116,10 +116,10 @@ TEST_F(Headers, SurviveAMacroOfEveryNameThatIsNotTheirs) {
   }
   write("probes.hip", probes);
   const std::string errors = run_here(clang + host + Command{"probes.hip"}).err;
-  write("fields.cpp", ours);
-  const std::string fields = run_here(clang + Command{"-Xclang", "-ast-list", "fields.cpp"}).out;
-  for (const std::string& field : matches(fields, R"(\n(?:hip|HIP_|dim3|textureReference|\().*::(\w+)(?=\n))"))
-    words.erase(field);
+  write("fields.hip", ours);
+  const std::string fields = run_here(clang + host + Command{"-Xclang", "-ast-list", "fields.hip"}).out;
+  const char* owned = R"(\n(?:hip|HIP_|dim3|textureReference|cooperative_groups|__hfb::_LaneGroup|\().*::(\w+)(?=\n))";
+  for (const std::string& field : matches(fields, owned)) words.erase(field);
   std::string macros = "#define min(a, b) @\n#define max(a, b) @\n";
   for (const std::string& word : words) {
     const auto is_absent_from = [&](const char* scope) {
@@ -127,7 +127,7 @@ TEST_F(Headers, SurviveAMacroOfEveryNameThatIsNotTheirs) {
     };
     if (is_absent_from("the global") && is_absent_from("namespace 'std'")) macros += concat("#define ", word, " @\n");
   }
-  for (const char* word : {" N ", " size ", " predicate ", " property "}) EXPECT_THAT(macros, HasSubstr(word));
+  for (const char* word : {" N ", " lanes ", " predicate ", " property "}) EXPECT_THAT(macros, HasSubstr(word));
 
   write("macros.hip", concat("#include <hip/detail/keywords.h>\n", standard, "#undef HIP_DETAIL_KEYWORDS_H\n",
                              "#define __glibcxx_assert_fail __declared_again\n", macros, ours, R"(
