@@ -17,7 +17,7 @@ __device__ __attribute__((const)) unsigned __ockl_multi_grid_size();
 __device__ __attribute__((const)) unsigned __ockl_multi_grid_thread_rank();
 __device__ __attribute__((__convergent__)) void __ockl_multi_grid_sync();
 }
-#define __HFB_COOPERATIVE(call, otherwise) (__ockl_##call())
+#define __HFB_COOPERATIVE(call, otherwise) (call())
 
 #else
 
@@ -43,28 +43,28 @@ __HFB_DEVICE unsigned __rank_in_grid() {
   return __rank_of(blockIdx, gridDim) * __count_of(blockDim) + __rank_of(threadIdx, blockDim);
 }
 
-__HFB_DEVICE bool __has_grid_barrier() { return __HFB_COOPERATIVE(grid_is_valid, 0) != 0; }
-__HFB_DEVICE bool __has_multi_grid_barrier() { return __HFB_COOPERATIVE(multi_grid_is_valid, 0) != 0; }
+__HFB_DEVICE bool __has_grid_barrier() { return __HFB_COOPERATIVE(__ockl_grid_is_valid, 0) != 0; }
+__HFB_DEVICE bool __has_multi_grid_barrier() { return __HFB_COOPERATIVE(__ockl_multi_grid_is_valid, 0) != 0; }
 
 // A grid of one block needs no help from the launch.
 __HFB_DEVICE void __grid_barrier() {
-  if (__has_grid_barrier()) return __HFB_COOPERATIVE(grid_sync, void());
+  if (__has_grid_barrier()) return __HFB_COOPERATIVE(__ockl_grid_sync, void());
   __insist(__count_of(gridDim) == 1, "a grid that synchronises was launched by hipLaunchCooperativeKernel");
   __barrier();
 }
 
 __HFB_DEVICE void __multi_grid_barrier() {
   __insist(__has_multi_grid_barrier(), "grids that synchronise were launched by hipLaunchCooperativeKernelMultiDevice");
-  __HFB_COOPERATIVE(multi_grid_sync, void());
+  __HFB_COOPERATIVE(__ockl_multi_grid_sync, void());
 }
 
 // A grid that was launched alone is the only one.
 #define __HFB_OF_ALL_GRIDS(name, call, alone) \
   __HFB_DEVICE unsigned name() { return __has_multi_grid_barrier() ? __HFB_COOPERATIVE(call, alone) : alone; }
-__HFB_OF_ALL_GRIDS(__grid_count, multi_grid_num_grids, 1u)
-__HFB_OF_ALL_GRIDS(__rank_of_grid, multi_grid_grid_rank, 0u)
-__HFB_OF_ALL_GRIDS(__threads_in_all_grids, multi_grid_size, __threads_in_grid())
-__HFB_OF_ALL_GRIDS(__rank_in_all_grids, multi_grid_thread_rank, __rank_in_grid())
+__HFB_OF_ALL_GRIDS(__grid_count, __ockl_multi_grid_num_grids, 1u)
+__HFB_OF_ALL_GRIDS(__rank_of_grid, __ockl_multi_grid_grid_rank, 0u)
+__HFB_OF_ALL_GRIDS(__threads_in_all_grids, __ockl_multi_grid_size, __threads_in_grid())
+__HFB_OF_ALL_GRIDS(__rank_in_all_grids, __ockl_multi_grid_thread_rank, __rank_in_grid())
 #undef __HFB_OF_ALL_GRIDS
 
 }  // namespace __hfb
