@@ -33,7 +33,7 @@ add_subdirectory(backends)
 include(cmake/libraries_${HFB_OS}.cmake)
 
 # The HIP headers go one folder down, where they cannot shadow ROCm's.
-install(FILES include/hip_fatbin.h TYPE INCLUDE)
+install(FILES include/hip_fatbin.h include/hip_fatbin_sycl.hpp TYPE INCLUDE)
 install(DIRECTORY include/hip DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hip_fatbin)
 
 # For Windows there are the DLLs alone. The command runs on the machine that builds, and so do the tests, through Wine.

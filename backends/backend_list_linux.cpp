@@ -15,8 +15,9 @@ std::span<const BackendEntry> backend_list() {
   static constexpr BackendEntry kBackends[] = {
       {"hsa", HFB_WITH_HSA ? hsa::open_backend : left_out},
       {"level-zero", HFB_WITH_LEVEL_ZERO ? level_zero::open_backend : left_out,
+       HFB_WITH_LEVEL_ZERO ? level_zero::open_backend_in : nullptr,
        HFB_WITH_LEVEL_ZERO ? level_zero::load_foreign : nullptr},
-      {"opencl", HFB_WITH_OPENCL ? opencl::open_backend : left_out},
+      {"opencl", HFB_WITH_OPENCL ? opencl::open_backend : left_out, HFB_WITH_OPENCL ? opencl::open_backend_in : nullptr},
   };
   return kBackends;
 }

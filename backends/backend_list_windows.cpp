@@ -14,7 +14,7 @@ Result<std::unique_ptr<Backend>> refuse_opencl() {
 std::span<const BackendEntry> backend_list() {
   static constexpr BackendEntry kBackends[] = {
       {"hsa", refuse_hsa},
-      {"level-zero", level_zero::open_backend, level_zero::load_foreign},
+      {"level-zero", level_zero::open_backend, level_zero::open_backend_in, level_zero::load_foreign},
       {"opencl", refuse_opencl},
   };
   return kBackends;

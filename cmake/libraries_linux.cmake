@@ -12,7 +12,8 @@ hfb_hip_nodes(core_nodes ${core_names})
 # Programs ask for libomptarget's functions in its node, and for libsycl's in none.
 file(CONFIGURE OUTPUT ${core_script} CONTENT [[
 HIP_FATBIN_0.1 { global: hfb_*; __sycl_register_lib; __sycl_unregister_lib; local: *; };
-HIP_FATBIN_0.2 { @HFB_RENUMBERED_CALLS@; } HIP_FATBIN_0.1;
+HIP_FATBIN_0.2 { @HFB_RENUMBERED_CALLS@; hfb_start_on; hfb_get_native_device; hfb_get_native_stream;
+  hfb_get_native_event; hfb_wrap_queue; hfb_wrap_event; } HIP_FATBIN_0.1;
 HIP_FATBIN_PRIVATE { __hfb_*; };
 VERS1.0 { __tgt_register_lib; __tgt_unregister_lib; };
 @core_nodes@]])

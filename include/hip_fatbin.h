@@ -145,6 +145,60 @@ HFB_API hfb_status hfb_open_registered(const void* id, hfb_file** file);
 /* Loads a HIP fat binary's image on a device now, so that its first launch need not. `loaded` may be NULL. */
 HFB_API hfb_status hfb_preload(const void* id, int device, hfb_loaded_image* loaded);
 
+/* ---- Sharing a driver with SYCL, or with your own code ----
+ *
+ * Once you have called any of these, HIP's copies, fills, pointer queries and launches also take memory that you
+ * allocate from the driver in HIP's context. It stays yours to free. */
+
+struct ihipStream_t; /* a hipStream_t points to one */
+struct ihipEvent_t;  /* and a hipEvent_t */
+
+/* A handle that a call does not deal with is 0. */
+typedef struct hfb_native {
+  size_t struct_size;
+  const char* backend; /* "hsa"                        "level-zero"                   "opencl" */
+  uint64_t context;    /* 0                            ze_context_handle_t            cl_context */
+  uint64_t device;     /* an hsa_agent_t's `handle`    ze_device_handle_t             cl_device_id */
+  uint64_t queue;      /* hsa_queue_t*                 an immediate command list      cl_command_queue */
+  uint64_t event;      /* an hsa_signal_t's `handle`   ze_event_handle_t              cl_event */
+} hfb_native;
+
+/* Starts HIP in your context, which you keep for the rest of the process. HIP numbers the devices as you list them,
+ * and reads no setting that chooses a backend or devices. Call it before any HIP call; later it succeeds only if HIP
+ * already has that context and one of the devices. `started`, if not NULL, is told whether this call started HIP. */
+HFB_API hfb_status hfb_start_on(const char* backend, uint64_t context, const uint64_t* devices, size_t count,
+                                int* started);
+
+/* These three fill in the backend, context and device too. Every handle stays HIP's: do not destroy, release, reset or
+ * signal it. The context and device last as long as the process. */
+HFB_API hfb_status hfb_get_native_device(int device, hfb_native* native);
+
+/* The queue lasts until the stream is destroyed, and your commands in it must have finished by then. They run in order
+ * with the stream's own. hipEventRecord and hipStreamSynchronize cover them; other waits and queries may not.
+ *
+ * Level Zero's lists take commands from one thread at a time, so while you append, let no other thread use the stream
+ * or wait for its device. There, work behind a host function is kept from the list until that has run; this call waits
+ * until the list has it all. On HSA, other streams may use the queue too: reserve slots atomically. */
+HFB_API hfb_status hfb_get_native_stream(struct ihipStream_t* stream, hfb_native* native);
+
+/* Of the latest recording. It lasts until the event is recorded again or destroyed, and your commands that wait for it
+ * must have finished by then. On Level Zero this call waits for the host functions ahead of the event. */
+HFB_API hfb_status hfb_get_native_event(struct ihipEvent_t* event, hfb_native* native);
+
+/* With HFB_BORROW the handle stays yours. Keep a queue until hipStreamDestroy, which waits for HIP's work in it. Keep an
+ * event, and do not reset it, until hipEventDestroy and until the work that waits for it has finished. With
+ * HFB_TAKE_OVER, HIP destroys or releases the handle when it is done with it, unless the call fails. */
+#define HFB_BORROW 0
+#define HFB_TAKE_OVER 1
+
+/* Makes a non-blocking stream of your queue, under the rules of hfb_get_native_stream. An OpenCL queue must be in
+ * order, and its events can be timed only if it profiles. `native` names the backend, context, device and queue. */
+HFB_API hfb_status hfb_wrap_queue(const hfb_native* native, int ownership, struct ihipStream_t** stream);
+
+/* Makes an event that streams and the host can wait for, and that cannot be timed. The command that signals it must
+ * have been submitted. `native` names the backend, context, device and event. */
+HFB_API hfb_status hfb_wrap_event(const hfb_native* native, int ownership, struct ihipEvent_t** event);
+
 /* ---- The registration ABI ---- */
 
 #define HFB_WRAPPER_MAGIC 0x48495046u

@@ -27,6 +27,7 @@
   X(signal_store_screlease)                \
   X(signal_exchange_scacq_screl)           \
   X(signal_wait_scacquire)                 \
+  X(queue_add_write_index_scacq_screl)     \
   X(queue_create)                          \
   X(queue_destroy)                         \
   X(queue_load_read_index_scacquire)       \

@@ -73,6 +73,19 @@ Result<std::unique_ptr<Queue>> HsaDevice::create_masked_queue(const std::vector<
   return make_queue(std::move(ring));
 }
 
+Result<std::unique_ptr<Queue>> HsaDevice::adopt_queue(NativeQueue native, Ownership ownership) {
+  auto& queue = *reinterpret_cast<hsa_queue_t*>(native);
+  if (!(queue.features & HSA_QUEUE_FEATURE_KERNEL_DISPATCH)) {
+    return fail(Errc::invalid_handle, hex(&queue), " is not a queue that takes kernels");
+  }
+  const std::lock_guard lock(mutex_);
+  const auto idle = std::ranges::find_if(
+      rings_, [](const auto& ring) { return ring->use() == RingUse::adopted && ring.use_count() == 1; });
+  HFB_TRY(std::shared_ptr<Ring> ring, idle != rings_.end() ? *idle : add_ring(RingUse::adopted));
+  HFB_CHECK(ring->attach(queue, ownership));
+  return make_queue(std::move(ring));
+}
+
 Result<Ring*> HsaDevice::ring_for(RingUse use) {
   const std::lock_guard lock(mutex_);
   const auto found = std::ranges::find(rings_, use, &Ring::use);

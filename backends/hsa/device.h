@@ -29,6 +29,10 @@ class HsaDevice final : public Device {
   Result<std::unique_ptr<Memory>> attach(const SharedMemoryName& name, std::size_t size) override;
   Status write_now(MutableBytes to, Bytes from) override;
   bool knows(const void* address) override;
+  std::optional<ForeignMemory> find_foreign(const void* address) override;
+  NativeHandles native_handles() const override { return {0, gpu_.agent.handle}; }
+  Result<std::unique_ptr<Queue>> adopt_queue(NativeQueue queue, Ownership ownership) override;
+  Result<std::shared_ptr<Event>> adopt_event(NativeEvent event, Ownership ownership) override;
   Textures* textures() override { return info().texture_limits.side > 0 ? &textures_ : nullptr; }
   std::optional<std::uint64_t> free_memory() override;
   Result<bool> can_access(const Device& owner) override;

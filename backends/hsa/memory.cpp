@@ -271,6 +271,19 @@ bool HsaDevice::knows(const void* address) {
   return mapping && mapping->has_value();
 }
 
+// Only what comes from ROCr's pools counts. ROCr does not tell the program's from what we keep in pools of our own.
+std::optional<ForeignMemory> HsaDevice::find_foreign(const void* address) {
+  const auto mapping = find_mapping(address);
+  if (!mapping || !*mapping || (*mapping)->type != HSA_EXT_POINTER_TYPE_HSA) return std::nullopt;
+  const hsa_amd_pointer_info_t& info = **mapping;
+  const MutableBytes bytes(static_cast<std::byte*>(info.agentBaseAddress), info.sizeInBytes);
+  if (const HsaDevice* owner = machine_.device_of(info.agentOwner)) {
+    return owner == this ? std::optional(ForeignMemory{bytes, MemoryKind::device}) : std::nullopt;
+  }
+  const Result<bool> is_reached = is_mapped_for(address, gpu_.agent);
+  return is_reached && *is_reached ? std::optional(ForeignMemory{bytes, MemoryKind::pinned}) : std::nullopt;
+}
+
 std::optional<std::uint64_t> HsaDevice::free_memory() {
   std::uint64_t available = 0;
   const auto attribute = std::bit_cast<hsa_agent_info_t>(kAgentInfoMemoryAvailable);

@@ -7,10 +7,13 @@ namespace {
 
 class HsaEvent final : public Event {
  public:
-  HsaEvent(HsaDevice& device, SignalRef signal) : device_(device), signal_(std::move(signal)) {}
+  HsaEvent(HsaDevice& device, SignalRef signal, bool is_adopted = false)
+      : device_(device), signal_(std::move(signal)), is_adopted_(is_adopted) {}
 
-  HsaDevice& device() const { return device_; }
-  const SignalRef& signal() const { return signal_; }
+  // The program's signal is no GPU's in particular, and only a packet may hold on to it.
+  Status hold_up(Ring& ring) const { return ring.wait_for(is_adopted_ ? ring.device() : device_, signal_); }
+
+  Result<NativeEvent> native_handle() override { return NativeEvent{signal_->get().handle}; }
 
   Result<bool> is_complete() override {
     const bool done = is_done(*signal_);
@@ -32,6 +35,7 @@ class HsaEvent final : public Event {
  private:
   HsaDevice& device_;
   SignalRef signal_;
+  bool is_adopted_;
 };
 
 class HsaFence final : public HostFence {
@@ -46,6 +50,9 @@ class HsaFence final : public HostFence {
 class HsaQueue final : public Queue {
  public:
   HsaQueue(HsaDevice& device, std::shared_ptr<Ring> ring) : device_(device), ring_(std::move(ring)) {}
+  ~HsaQueue() override {
+    if (ring_->use() == RingUse::adopted) ring_->detach();
+  }
 
   Status launch(Kernel& kernel, const Launch& launch) override {
     HFB_CHECK(device_.check_grid(launch));
@@ -75,8 +82,7 @@ class HsaQueue final : public Queue {
   }
 
   Status wait_for(const std::shared_ptr<Event>& event) override {
-    const auto& awaited = static_cast<const HsaEvent&>(*event);
-    return ring_->wait_for(awaited.device(), awaited.signal());
+    return static_cast<const HsaEvent&>(*event).hold_up(*ring_);
   }
 
   Result<std::unique_ptr<HostFence>> hold() override {
@@ -87,6 +93,7 @@ class HsaQueue final : public Queue {
   }
 
   Status synchronize() override { return ring_->synchronize(); }
+  Result<NativeQueue> share() override { return NativeQueue{address_of(ring_->share())}; }
 
  private:
   HsaDevice& device_;
@@ -97,6 +104,15 @@ class HsaQueue final : public Queue {
 
 std::unique_ptr<Queue> HsaDevice::make_queue(std::shared_ptr<Ring> ring) {
   return std::make_unique<HsaQueue>(*this, std::move(ring));
+}
+
+Result<std::shared_ptr<Event>> HsaDevice::adopt_event(NativeEvent event, Ownership ownership) {
+  const std::shared_ptr<Signal> signal(new Signal, [ownership](Signal* unused) {
+    if (ownership == Ownership::borrowed) unused->release();
+    delete unused;
+  });
+  signal->out()->handle = static_cast<std::uint64_t>(event);
+  return std::make_shared<HsaEvent>(*this, signal, true);
 }
 
 }  // namespace hfb::hsa

@@ -42,6 +42,11 @@ Error describe_queue_error(hsa_status_t status, const HsaDevice& device) {
   }
 }
 
+// This makes the packet processor stamp the time into completion signals, which events need.
+Status stamp_times(hsa_queue_t& queue) {
+  return check(api().amd_profiling_set_profiler_enabled(&queue, 1), "turn on a queue's timestamps");
+}
+
 }  // namespace
 
 // Absent if the arguments stay on the host.
@@ -111,9 +116,7 @@ Ring::Ring(HsaDevice& device, RingSet id, RingUse use, Priority priority)
       priority_(priority),
       always_acquires_from_system_(device.gpu().chip.has(AmdHardware::kAcquiresFromSystem)) {}
 
-Ring::~Ring() {
-  if (queue_) api().queue_destroy(queue_);
-}
+Ring::~Ring() { detach(); }
 
 // With no callback, ROCr aborts the process.
 void Ring::on_error(hsa_status_t status, hsa_queue_t*, void* self) {
@@ -137,6 +140,7 @@ Result<std::unique_ptr<Ring>> Ring::create(HsaDevice& device, RingSet id, RingUs
     HFB_TRY(ring->grid_state_, PoolMemory::allocate(gpu.memory, sizeof(builtin::GridState), {gpu.agent}));
     ring->resources_.grid_state = ring->grid_state_->bytes().data();
   }
+  if (use == RingUse::adopted) return ring;
   const hsa_queue_type32_t type = use == RingUse::cooperative ? HSA_QUEUE_TYPE_COOPERATIVE : HSA_QUEUE_TYPE_MULTI;
   HFB_CHECK(check(api().queue_create(gpu.agent, std::min(kRingSize, gpu.max_queue_size), type, on_error, ring.get(),
                                      UINT32_MAX, UINT32_MAX, &ring->queue_),
@@ -145,10 +149,32 @@ Result<std::unique_ptr<Ring>> Ring::create(HsaDevice& device, RingSet id, RingUs
     const auto level = priority == Priority::high ? HSA_AMD_QUEUE_PRIORITY_HIGH : HSA_AMD_QUEUE_PRIORITY_LOW;
     HFB_CHECK(check(api().amd_queue_set_priority(ring->queue_, level), "set a queue's priority"));
   }
-  // This makes the packet processor stamp the time into completion signals, which events need.
-  HFB_CHECK(check(api().amd_profiling_set_profiler_enabled(ring->queue_, 1), "turn on a queue's timestamps"));
+  HFB_CHECK(stamp_times(*ring->queue_));
   ring->resources_.queue = ring->queue_;
   return ring;
+}
+
+Status Ring::attach(hsa_queue_t& queue, Ownership ownership) {
+  HFB_CHECK(stamp_times(queue));
+  const std::lock_guard lock(mutex_);
+  resources_.queue = queue_ = &queue;
+  owns_queue_ = ownership == Ownership::handed_over;
+  is_shared_ = true;
+  write_index_ = announced_ = read_index_ = 0;
+  return {};
+}
+
+void Ring::detach() {
+  const std::lock_guard lock(mutex_);
+  hsa_queue_t* queue = std::exchange(queue_, nullptr);
+  if (queue && owns_queue_) api().queue_destroy(queue);
+}
+
+hsa_queue_t* Ring::share() {
+  const std::lock_guard lock(mutex_);
+  is_shared_ = true;
+  tail_ = nullptr;
+  return queue_;
 }
 
 // On RDNA a block runs on a pair of compute units, and ROCr wants a bit for each of the two.
@@ -168,8 +194,12 @@ Status Ring::set_mask(const std::vector<bool>& mask) {
 }
 
 // One slot is left free, since the packet processor may still be reading the one that it has just given up.
-Status Ring::wait_for_room() {
+Status Ring::reserve_slot() {
   HFB_CHECK(status_.check());
+  if (is_shared_) [[unlikely]] {
+    ring_doorbell();  // the program's packets may wait for room behind ours
+    announced_ = write_index_ = api().queue_add_write_index_scacq_screl(queue_, 1);
+  }
   for (unsigned tries = 0; write_index_ - read_index_ >= queue_->size - 1; ++tries) {
     ring_doorbell();
     back_off(tries);
@@ -186,7 +216,7 @@ std::byte* Ring::slot_at(std::uint64_t index) const {
 void Ring::publish(std::uint16_t header, Bytes packet) {
   const std::uint64_t index = write_index_++;
   // The specification has a slot reserved before it is filled, so that the read index never passes the write index.
-  api().queue_store_write_index_relaxed(queue_, write_index_);
+  if (!is_shared_) api().queue_store_write_index_relaxed(queue_, write_index_);
   std::byte* slot = slot_at(index);
   // The packet processor wrote each slot last, so every one is a cache miss unless it is fetched ahead.
   __builtin_prefetch(slot_at(index + kPrefetchDistance), 1);
@@ -203,7 +233,7 @@ void Ring::ring_doorbell() {
 }
 
 Status Ring::add_barrier(const Signal& done, const Signal* dependency) {
-  HFB_CHECK(wait_for_room());
+  HFB_CHECK(reserve_slot());
   hsa_barrier_and_packet_t packet{};
   if (dependency) packet.dep_signal[0] = dependency->get();
   packet.completion_signal = done.get();
@@ -251,12 +281,12 @@ Status Ring::prepare_services(const HsaKernel& kernel) {
 std::uint16_t Ring::next_dispatch_header(Acquire acquire) {
   const std::uint64_t now = completions_seen_by_host.load(std::memory_order_relaxed);
   const bool may_be_stale = std::exchange(acquired_at_, now) != now || acquire == Acquire::from_system;
-  return may_be_stale || always_acquires_from_system_ ? kSystemDispatchHeader : kAgentDispatchHeader;
+  return may_be_stale || always_acquires_from_system_ || is_shared_ ? kSystemDispatchHeader : kAgentDispatchHeader;
 }
 
 Status Ring::publish_dispatch(const HsaKernel& kernel, hsa_kernel_dispatch_packet_t packet, MutableBytes arguments,
                               Acquire acquire) {
-  HFB_CHECK(wait_for_room());
+  HFB_CHECK(reserve_slot());
   kernel.note_use(id_);
   packet.kernarg_address = arguments.data();
   publish(next_dispatch_header(acquire), bytes_of(packet));
@@ -337,12 +367,17 @@ void Ring::retire_barriers() {
 
 Result<SignalRef> Ring::add_pending_barrier(PendingBarrier barrier) {
   retire_barriers();
+  if (!queue_) {  // it is detached, and so has nothing to wait for
+    api().signal_store_screlease(barrier.done->get(), 0);
+    return barrier.done;
+  }
   tail_follows_only_copies_ = is_idle() || (tail_ && tail_awaits_only_copies_);
   // Recorded first: a barrier fails only on a lost device, whose copy engine may still be using these.
   const PendingBarrier& pending = pending_.emplace_back(std::move(barrier));
   HFB_CHECK(add_barrier(*pending.done, pending.dependency.get()));
   tail_awaits_only_copies_ = false;
-  return tail_ = pending.done;
+  if (!is_shared_) tail_ = pending.done;
+  return pending.done;
 }
 
 Result<SignalRef> Ring::barrier(SignalRef dependency, std::shared_ptr<const void> resource) {
@@ -364,7 +399,7 @@ Status Ring::wait_for(HsaDevice& source, const SignalRef& signal) {
   return {};
 }
 
-bool Ring::is_idle() const { return write_index_ == 0 || (tail_ && is_done(*tail_)); }
+bool Ring::is_idle() const { return (write_index_ == 0 && !is_shared_) || (tail_ && is_done(*tail_)); }
 
 std::optional<SignalRef> Ring::start_for_engine() {
   const std::lock_guard lock(mutex_);

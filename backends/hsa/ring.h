@@ -48,12 +48,13 @@ enum class RingUse {
   service,      // the runtime's own work, which must not queue behind the program's
   errands,      // transfers for one ring of another GPU, which cannot reach this one's memory
   cooperative,  // ROCr's one queue whose kernels the driver never shares the GPU with
+  adopted,      // on a queue of the program's, for as long as a stream has it
 };
 
 // Packets run one after another. Safe from any thread; several streams can share it.
 class Ring {
  public:
-  // `id` is its bit in a RingSet.
+  // `id` is its bit in a RingSet. An adopted one has no queue yet.
   static Result<std::unique_ptr<Ring>> create(HsaDevice& device, RingSet id, RingUse use, Priority priority);
   ~Ring();
 
@@ -61,6 +62,13 @@ class Ring {
   RingUse use() const { return use_; }
   Priority priority() const { return priority_; }
   HsaDevice& device() const { return device_; }
+
+  // Both are for an adopted ring. Its packets have completed when it is detached.
+  Status attach(hsa_queue_t& queue, Ownership ownership);
+  void detach();
+
+  // From now on the program may write packets too.
+  hsa_queue_t* share();
 
   // It has an entry for each unit that a block runs on. Both need the device's lock held.
   const std::vector<bool>& mask() const { return mask_; }
@@ -127,7 +135,7 @@ class Ring {
   static void on_error(hsa_status_t status, hsa_queue_t*, void* self);
 
   // These need the lock held.
-  Status wait_for_room();
+  Status reserve_slot();
   std::byte* slot_at(std::uint64_t index) const;
   void publish(std::uint16_t header, Bytes packet);
   void ring_doorbell();
@@ -154,6 +162,8 @@ class Ring {
   std::mutex detour_mutex_;  // taken first
 
   SpinMutex mutex_;
+  bool owns_queue_ = true;
+  bool is_shared_ = false;
   std::uint64_t write_index_ = 0;
   std::uint64_t announced_ = 0;   // the write index when the doorbell last rang
   std::uint64_t read_index_ = 0;  // as last seen; reading the real one costs a cache miss
@@ -166,7 +176,7 @@ class Ring {
   std::size_t chunk_used_ = 0;
 
   std::deque<PendingBarrier> pending_;
-  SignalRef tail_;  // null once a dispatch has followed it
+  SignalRef tail_;  // null once a dispatch has followed it, or if one of the program's may have
   bool tail_awaits_only_copies_ = false;
   bool tail_follows_only_copies_ = false;  // whatever it waits for itself
 

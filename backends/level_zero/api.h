@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "backends/common/function_table.h"
+#include "runtime/device/native.h"
 
 namespace hfb::level_zero {
 
@@ -32,6 +33,7 @@ namespace hfb::level_zero {
   X(zeDeviceGetMemoryProperties)             \
   X(zeDeviceGetModuleProperties)             \
   X(zeDeviceGetProperties)                   \
+  X(zeDeviceGetSubDevices)                   \
   X(zeDriverGet)                             \
   X(zeDriverGetApiVersion)                   \
   X(zeDriverGetExtensionProperties)          \
@@ -54,6 +56,7 @@ namespace hfb::level_zero {
   X(zeMemAllocHost)                          \
   X(zeMemAllocShared)                        \
   X(zeMemFree)                               \
+  X(zeMemGetAddressRange)                    \
   X(zeMemGetAllocProperties)                 \
   X(zeModuleBuildLogDestroy)                 \
   X(zeModuleBuildLogGetString)               \
@@ -66,8 +69,16 @@ namespace hfb::level_zero {
 struct Api {
   HFB_LEVEL_ZERO_FUNCTIONS(HFB_DECLARE_FUNCTION)
 
+  // Null if the loader is older than release 1.9 of the API.
+  ze_result_t (*list_context)(ze_command_list_handle_t, ze_context_handle_t*);
+  ze_result_t (*list_device)(ze_command_list_handle_t, ze_device_handle_t*);
+  ze_result_t (*list_is_immediate)(ze_command_list_handle_t, ze_bool_t*);
+
   Status bind(const SharedLibrary& library) {
     HFB_LEVEL_ZERO_FUNCTIONS(HFB_BIND_FUNCTION)
+    library.bind_optional(list_context, "zeCommandListGetContextHandle");
+    library.bind_optional(list_device, "zeCommandListGetDeviceHandle");
+    library.bind_optional(list_is_immediate, "zeCommandListIsImmediate");
     return {};
   }
 };
@@ -100,6 +111,15 @@ using EventHandle = DriverHandle<Api, ze_event_handle_t, &Api::zeEventDestroy>;
 using EventPoolHandle = DriverHandle<Api, ze_event_pool_handle_t, &Api::zeEventPoolDestroy>;
 using KernelHandle = DriverHandle<Api, ze_kernel_handle_t, &Api::zeKernelDestroy>;
 using ModuleHandle = DriverHandle<Api, ze_module_handle_t, &Api::zeModuleDestroy>;
+
+// An owner of either a handle of ours, or one that the program may have kept for itself.
+template <class Owner>
+using MaybeOwned = std::shared_ptr<typename Owner::element_type>;
+
+template <class Owner>
+MaybeOwned<Owner> adopt(typename Owner::pointer handle, Ownership ownership) {
+  return ownership == Ownership::borrowed ? MaybeOwned<Owner>(std::shared_ptr<void>(), handle) : Owner(handle);
+}
 
 struct MemoryFreer {
   ze_context_handle_t context;

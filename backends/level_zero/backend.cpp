@@ -41,14 +41,17 @@ class GpuBackend final : public Backend {
     return added;
   }
 
- private:
-  Status add_gpus(ze_driver_handle_t driver, const std::vector<ze_device_handle_t>& handles) {
+  // With no `handle`, it makes a context.
+  Status add_gpus(ze_driver_handle_t driver, const std::vector<ze_device_handle_t>& handles,
+                  MaybeOwned<ContextHandle> handle = nullptr) {
     HFB_TRY(const DriverFeatures features, ask_features(driver));
     ze_driver_properties_t properties{ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
     HFB_CHECK(HFB_ZE(zeDriverGetProperties, driver, &properties));
 
     const ze_context_desc_t description{ZE_STRUCTURE_TYPE_CONTEXT_DESC};
-    HFB_TRY(auto handle, HFB_ZE_CREATE(ContextHandle, zeContextCreate, driver, &description));
+    if (!handle) {
+      HFB_TRY(handle, HFB_ZE_CREATE(ContextHandle, zeContextCreate, driver, &description));
+    }
     auto context = std::make_unique<Context>(std::move(handle), properties, features);
     std::vector<std::unique_ptr<Gpu>> opened;
     Error reason = fail(Errc::no_device, "the driver has no device");
@@ -70,16 +73,50 @@ class GpuBackend final : public Backend {
     return {};
   }
 
+ private:
   Machine machine_;
   std::vector<std::unique_ptr<Context>> contexts_;
 };
 
-}  // namespace
-
-Result<std::unique_ptr<Backend>> open_backend() {
+Result<std::vector<ze_driver_handle_t>> start_drivers() {
   HFB_CHECK(load_api());
   HFB_CHECK(HFB_ZE(zeInit, ZE_INIT_FLAG_GPU_ONLY));
-  HFB_TRY(const auto drivers, HFB_ZE_LIST(ze_driver_handle_t{}, zeDriverGet));
+  return HFB_ZE_LIST(ze_driver_handle_t{}, zeDriverGet);
+}
+
+// With their parts, and the parts of those.
+Result<std::vector<ze_device_handle_t>> all_devices_of(ze_driver_handle_t driver) {
+  HFB_TRY(auto devices, HFB_ZE_LIST(ze_device_handle_t{}, zeDeviceGet, driver));
+  for (std::size_t index = 0; index < devices.size(); ++index) {
+    HFB_TRY(const auto parts, HFB_ZE_LIST(ze_device_handle_t{}, zeDeviceGetSubDevices, devices[index]));
+    devices.insert(devices.end(), parts.begin(), parts.end());
+  }
+  return devices;
+}
+
+}  // namespace
+
+// A context cannot be asked for its driver, so the devices tell. Looking them up also keeps a handle of another API
+// from reaching the driver.
+Result<std::unique_ptr<Backend>> open_backend_in(const NativeContext& given) {
+  if (given.context == 0) return fail(Errc::invalid_handle, "the context is null");
+  std::vector<ze_device_handle_t> wanted;
+  for (const std::uint64_t device : given.devices) wanted.push_back(reinterpret_cast<ze_device_handle_t>(device));
+  HFB_TRY(const auto drivers, start_drivers());
+  for (ze_driver_handle_t driver : drivers) {
+    HFB_TRY(const auto devices, all_devices_of(driver));
+    if (!std::ranges::all_of(wanted, [&](auto* device) { return std::ranges::count(devices, device) > 0; })) continue;
+    auto backend = std::make_unique<GpuBackend>();
+    auto* context = reinterpret_cast<ze_context_handle_t>(given.context);
+    HFB_CHECK(backend->add_gpus(driver, wanted, adopt<ContextHandle>(context, Ownership::borrowed)));
+    if (!backend->gaps().empty()) return backend->gaps().front().reason;
+    return backend;
+  }
+  return fail(Errc::invalid_device, "the devices are not those of one Level Zero driver");
+}
+
+Result<std::unique_ptr<Backend>> open_backend() {
+  HFB_TRY(const auto drivers, start_drivers());
   std::vector<std::string> reasons;
   auto backend = std::make_unique<GpuBackend>();
   for (ze_driver_handle_t driver : drivers) {

@@ -32,7 +32,7 @@ Result<std::unique_ptr<CommandChain>> CommandChain::create(Context& context, ze_
   return std::make_unique<CommandChain>(context, CommandListHandle(list), description.flags != 0);
 }
 
-CommandChain::CommandChain(Context& context, CommandListHandle list, bool is_in_order)
+CommandChain::CommandChain(Context& context, MaybeOwned<CommandListHandle> list, bool is_in_order)
     : context_(context), is_in_order_(is_in_order), list_(std::move(list)) {
   context_.deferred.add(*this);
 }
@@ -43,7 +43,7 @@ CommandChain::~CommandChain() {
   if (!mark_progress()()) {
     struct Remains {
       std::deque<Pending> pending;
-      CommandListHandle list;
+      MaybeOwned<CommandListHandle> list;
     };
     const auto remains = std::make_shared<Remains>();
     context_.deferred.release_later(remains);  // while it can still see our commands
@@ -51,6 +51,15 @@ CommandChain::~CommandChain() {
     *remains = {std::exchange(pending_, {}), std::move(list_)};
   }
   context_.deferred.remove(*this);
+}
+
+Result<ze_command_list_handle_t> CommandChain::share() {
+  if (is_shared_.exchange(true)) return list_.get();
+  std::unique_lock lock(mutex_);
+  const bool has_work = ends_unsignalled_ || !pending_.empty();
+  lock.unlock();
+  if (has_work) HFB_CHECK(append_barrier({}));
+  return list_.get();
 }
 
 Result<SignalPtr> CommandChain::append_barrier(Command command) {
@@ -77,14 +86,25 @@ Result<SignalPtr> CommandChain::append_copy(Command command, const Rows& to, con
   });
 }
 
+// Nothing of ours follows it, so once it has passed the program may destroy its list.
+Result<SignalPtr> CommandChain::append_last_fence() {
+  HFB_TRY(const SignalPtr signal, context_.host_signals.take());
+  const std::lock_guard lock(mutex_);
+  HFB_CHECK(append_fence(signal->handle()));
+  ends_unsignalled_ = false;
+  keep({signal, {Visibility::host}});
+  return signal;
+}
+
 Status CommandChain::finish() {
   std::unique_lock lock(mutex_);
-  if (pending_.empty() && !ends_unsignalled_) return {};
-  const bool ends_visibly = !ends_unsignalled_ && pending_.back().command.visibility == Visibility::host;
+  const bool knows_its_end = !ends_unsignalled_ && !is_shared_;
+  if (knows_its_end && pending_.empty()) return {};
+  const bool ends_visibly = knows_its_end && pending_.back().command.visibility == Visibility::host;
   SignalPtr last = ends_visibly ? pending_.back().signal : nullptr;
   lock.unlock();
   if (!last) {
-    HFB_TRY(last, append_barrier({Visibility::host}));
+    HFB_TRY(last, is_shared_ ? append_last_fence() : append_barrier({Visibility::host}));
   }
   HFB_CHECK(last->wait());
   lock.lock();

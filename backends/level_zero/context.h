@@ -34,10 +34,10 @@ struct DriverFeatures {
 
 // Owned by the backend, which outlives everything that refers to it. Safe from any thread.
 struct Context {
-  Context(ContextHandle context, const ze_driver_properties_t& properties, DriverFeatures features)
+  Context(MaybeOwned<ContextHandle> context, const ze_driver_properties_t& properties, DriverFeatures features)
       : handle(std::move(context)), driver(properties), features(features) {}
 
-  ContextHandle handle;
+  MaybeOwned<ContextHandle> handle;
   ze_driver_properties_t driver;
   DriverFeatures features;
   std::string compiler = compiler_stamp();

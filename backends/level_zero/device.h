@@ -67,6 +67,10 @@ class Gpu final : public Device, public GpuFacts {
   Status advise(Bytes range, Advice advice, const Device* here) override;
   Status write_now(MutableBytes to, Bytes from) override;
   bool knows(const void* address) override;
+  std::optional<ForeignMemory> find_foreign(const void* address) override;
+  NativeHandles native_handles() const override { return {0, address_of(handle), address_of(context.handle.get())}; }
+  Result<std::unique_ptr<Queue>> adopt_queue(NativeQueue queue, Ownership ownership) override;
+  Result<std::shared_ptr<Event>> adopt_event(NativeEvent event, Ownership ownership) override;
   Result<bool> can_access(const Device& owner) override { return can_reach(static_cast<const Gpu&>(owner)); }
   Status map_peer_memory(Memory& memory) override;
 
@@ -81,8 +85,11 @@ class Gpu final : public Device, public GpuFacts {
   Result<MemoryHandle> allocate_in_driver(Placement placement, std::size_t size,
                                           Coherence coherence = Coherence::usual) const;
 
+  // Ours, or the program's own in this GPU's context.
+  std::optional<KnownMemory::Range> find_memory(const void* address);
+
   // Whether the driver can move the memory at this address to this GPU.
-  bool moves(const void* address) const;
+  bool moves(const void* address);
 
   Result<bool> can_reach(const Gpu& owner) const;
   Result<bool> can_use(const MemoryNote& memory) const;
@@ -91,7 +98,7 @@ class Gpu final : public Device, public GpuFacts {
   bool owns(const MemoryNote& memory) const { return memory.gpu == this && memory.placement == Placement::device; }
 
   // Whether there is any memory that its kernels may use and it does not own.
-  bool shares_memory() const { return machine.host_writable_count > 0 || uses_peers || uses_any_host_memory(); }
+  bool shares_memory() const { return machine.host_writable_count > 0 || uses_peers || uses_any_host_memory() || program_shares_driver; }
 
   Machine& machine;
   Context& context;

@@ -57,4 +57,14 @@ Result<std::chrono::nanoseconds> GpuEvent::timestamp() {
   return gpu_.clock.convert(*reached->timestamp, appended_);
 }
 
+Result<NativeEvent> GpuEvent::native_handle() {
+  HFB_TRY(const SignalPtr appended, signal());
+  return NativeEvent{address_of(appended->handle())};
+}
+
+Result<std::shared_ptr<Event>> Gpu::adopt_event(NativeEvent event, Ownership ownership) {
+  const Signal theirs{adopt<EventHandle>(reinterpret_cast<ze_event_handle_t>(event), ownership), nullptr};
+  return std::make_shared<GpuEvent>(*this, std::make_shared<const Signal>(theirs));
+}
+
 }  // namespace hfb::level_zero

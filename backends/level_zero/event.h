@@ -14,6 +14,10 @@ class GpuEvent final : public Event {
  public:
   GpuEvent(Gpu& gpu, const AssertWatch& asserts) : gpu_(gpu), asserts_(asserts) {}
 
+  // For an event of the program's.
+  GpuEvent(Gpu& gpu, SignalPtr signal)
+      : gpu_(gpu), asserts_(gpu.failed_asserts(), QueueId{}), signal_(std::move(signal)) {}
+
   const Context& context() const { return gpu_.context; }
 
   // One of these settles it, and releases the fences that it keeps.
@@ -32,6 +36,7 @@ class GpuEvent final : public Event {
   Result<bool> is_complete() override;
   Status wait() override;
   Result<std::chrono::nanoseconds> timestamp() override;
+  Result<NativeEvent> native_handle() override;
 
  private:
   void settle(Result<SignalPtr> outcome);

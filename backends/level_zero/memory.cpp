@@ -146,8 +146,36 @@ Status Gpu::advise_driver(Bytes range, ze_memory_advice_t advice) {
   });
 }
 
-bool Gpu::moves(const void* address) const {
-  const auto memory = machine.known_memory.find(address);
+std::optional<KnownMemory::Range> Gpu::find_memory(const void* address) {
+  auto ours = machine.known_memory.find(address);
+  if (ours || !program_shares_driver) return ours;
+  ze_memory_allocation_properties_t memory{ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES};
+  ze_device_handle_t place = nullptr;
+  void* start = nullptr;
+  std::size_t size = 0;
+  if (!HFB_ZE(zeMemGetAllocProperties, context.handle.get(), address, &memory, &place) ||
+      memory.type == ZE_MEMORY_TYPE_UNKNOWN ||
+      !HFB_ZE(zeMemGetAddressRange, context.handle.get(), address, &start, &size)) {
+    return std::nullopt;
+  }
+  // A device that we do not have may be a part of this one, or the card that this one is a part of.
+  const auto owner = std::ranges::find(machine.gpus, place, &Gpu::handle);
+  MemoryNote note{owner == machine.gpus.end() ? this : *owner, Placement::host};
+  if (memory.type == ZE_MEMORY_TYPE_DEVICE) note.placement = Placement::device;
+  if (memory.type == ZE_MEMORY_TYPE_SHARED) note.placement = Placement::shared;
+  return KnownMemory::Range{{static_cast<const std::byte*>(start), size}, note};
+}
+
+std::optional<ForeignMemory> Gpu::find_foreign(const void* address) {
+  const auto memory = machine.known_memory.find(address) ? std::nullopt : find_memory(address);
+  if (!memory || memory->note.gpu != this) return std::nullopt;
+  const MutableBytes bytes(const_cast<std::byte*>(memory->bytes.data()), memory->bytes.size());
+  if (memory->note.placement == Placement::device) return ForeignMemory{bytes, MemoryKind::device};
+  return ForeignMemory{bytes, memory->note.placement == Placement::shared ? MemoryKind::managed : MemoryKind::pinned};
+}
+
+bool Gpu::moves(const void* address) {
+  const auto memory = find_memory(address);
   return memory ? memory->note.placement == Placement::shared && memory->note.gpu == this : uses_any_host_memory();
 }
 

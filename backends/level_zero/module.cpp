@@ -146,7 +146,8 @@ class GpuModule final : public spirv::LoadedModule {
         prints_(spirv.prints) {}
 
   NativeHandles native_handles() const override {
-    return {address_of(program_.handle()), address_of(gpu_.handle), address_of(gpu_.context.handle.get())};
+    const NativeHandles place = gpu_.native_handles();
+    return {address_of(program_.handle()), place.device, place.context};
   }
 
  private:

@@ -218,6 +218,12 @@ class GpuQueue final : public Queue, DeferredRelease::Source {
     return {};
   }
 
+  Result<NativeQueue> share() override {
+    HFB_CHECK(backlog_->wait());
+    HFB_TRY(ze_command_list_handle_t list, queue_->chain->share());
+    return NativeQueue{address_of(list)};
+  }
+
  private:
   using Progress = DeferredRelease::Progress;
 
@@ -269,7 +275,11 @@ class GpuQueue final : public Queue, DeferredRelease::Source {
   }
 
   Result<Operand> locate(const Rows& rows, Shape shape) const {
-    const auto memory = gpu_.machine.known_memory.find(rows.start);
+    auto memory = gpu_.find_memory(rows.start);
+    // The program's memory is in the context of one driver, which need not be this GPU's.
+    for (auto other = gpu_.machine.gpus.begin(); !memory && program_shares_driver && other != gpu_.machine.gpus.end(); ++other) {
+      if (&(*other)->context != &gpu_.context) memory = (*other)->find_memory(rows.start);
+    }
     // Registered memory is part of something larger, which a copy may go on into.
     if (!memory || !contains(memory->bytes, &rows.extent(shape).back())) return Operand{rows, std::nullopt, &gpu_};
     HFB_TRY(const bool usable, gpu_.can_use(memory->note));
@@ -314,11 +324,31 @@ ze_command_queue_priority_t to_driver(Priority priority) {
   return ZE_COMMAND_QUEUE_PRIORITY_NORMAL;
 }
 
+// False only if the driver can answer, and the answer is another.
+template <class T>
+bool may_have(ze_command_list_handle_t list, ze_result_t (*ask)(ze_command_list_handle_t, T*), T expected) {
+  T answer{};
+  return !ask || ask(list, &answer) != ZE_RESULT_SUCCESS || answer == expected;
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Queue>> Gpu::create_queue(Priority priority) {
   HFB_TRY(auto chain, create_chain(to_driver(priority)));
   return std::make_unique<GpuQueue>(*this, std::move(chain));
+}
+
+// Only the newest drivers can be asked whether a list keeps order, so it is taken not to.
+Result<std::unique_ptr<Queue>> Gpu::adopt_queue(NativeQueue queue, Ownership ownership) {
+  auto* list = reinterpret_cast<ze_command_list_handle_t>(queue);
+  if (!may_have(list, api().list_context, context.handle.get()) || !may_have(list, api().list_device, handle)) {
+    return fail(Errc::invalid_handle, hex(list), " is not a command list of HIP's context and of that device");
+  }
+  if (!may_have(list, api().list_is_immediate, ze_bool_t{1})) {
+    return fail(Errc::invalid_argument, "the command list is not an immediate one");
+  }
+  return std::make_unique<GpuQueue>(
+      *this, std::make_unique<CommandChain>(context, adopt<CommandListHandle>(list, ownership), false));
 }
 
 }  // namespace hfb::level_zero

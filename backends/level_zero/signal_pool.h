@@ -10,7 +10,7 @@
 namespace hfb::level_zero {
 
 struct Signal {
-  EventHandle event;
+  MaybeOwned<EventHandle> event;
   std::uint64_t* timestamp;  // in host memory that devices can write; only for Visibility::host
 
   ze_event_handle_t handle() const { return event.get(); }

@@ -3,6 +3,7 @@
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
+#include <CL/cl_ext.h>
 
 #include <string>
 
@@ -23,10 +24,13 @@ namespace hfb::opencl {
   X(clEnqueueNDRangeKernel)             \
   X(clEnqueueNativeKernel)              \
   X(clFlush)                            \
+  X(clGetCommandQueueInfo)              \
+  X(clGetContextInfo)                   \
   X(clGetDeviceIDs)                     \
   X(clGetDeviceInfo)                    \
   X(clGetEventInfo)                     \
   X(clGetEventProfilingInfo)            \
+  X(clGetExtensionFunctionAddressForPlatform) \
   X(clGetKernelWorkGroupInfo)           \
   X(clGetPlatformIDs)                   \
   X(clGetPlatformInfo)                  \
@@ -36,6 +40,8 @@ namespace hfb::opencl {
   X(clReleaseEvent)                     \
   X(clReleaseKernel)                    \
   X(clReleaseProgram)                   \
+  X(clRetainCommandQueue)               \
+  X(clRetainContext)                    \
   X(clRetainEvent)                      \
   X(clSetKernelArg)                     \
   X(clSetKernelArgSVMPointer)           \

@@ -1,5 +1,6 @@
 #include "backends/opencl/backend.h"
 
+#include <algorithm>
 #include <chrono>
 #include <mutex>
 
@@ -53,17 +54,34 @@ std::vector<std::string> shortcomings(cl_device_id device) {
   return lacks;
 }
 
+bool is_adopted_pocl(cl_platform_id platform) {
+  return has_adopted_pocl() && platform_text(platform, CL_PLATFORM_VENDOR) == "The pocl project";
+}
+
+std::string name_of(cl_platform_id platform) { return printable(platform_text(platform, CL_PLATFORM_NAME)); }
+
+Status check_suits(cl_platform_id platform, cl_device_id device) {
+  const std::vector<std::string> lacks = shortcomings(device);
+  if (lacks.empty()) return {};
+  return fail(Errc::no_device, name_of(platform), ' ', printable(device_text(device, CL_DRIVER_VERSION)), ' ',
+              join(lacks, ", "));
+}
+
 Result<std::unique_ptr<Device>> open_platform(cl_platform_id platform) {
-  const bool is_adopted = has_adopted_pocl() && platform_text(platform, CL_PLATFORM_VENDOR) == "The pocl project";
+  const bool is_adopted = is_adopted_pocl(platform);
   if (is_adopted) HFB_CHECK(pocl_cache_folder());
-  const std::string name = printable(platform_text(platform, CL_PLATFORM_NAME));
   cl_device_id device = find_cpu(platform);
-  if (!device) return fail(Errc::no_device, name, " has no CPU device");
-  if (const std::vector<std::string> lacks = shortcomings(device); !lacks.empty()) {
-    return fail(Errc::no_device, name, ' ', printable(device_text(device, CL_DRIVER_VERSION)), ' ', join(lacks, ", "));
-  }
+  if (!device) return fail(Errc::no_device, name_of(platform), " has no CPU device");
+  HFB_CHECK(check_suits(platform, device));
   HFB_TRY(auto context, HFB_CL_CREATE(ContextHandle, clCreateContext, nullptr, 1U, &device, nullptr, nullptr));
   return std::make_unique<CpuDevice>(device, std::move(context), is_adopted);
+}
+
+Result<std::vector<cl_device_id>> devices_in(cl_context context) {
+  std::vector<cl_device_id> devices(query<cl_uint>(api().clGetContextInfo, context, cl_context_info{CL_CONTEXT_NUM_DEVICES}));
+  if (devices.empty()) return fail(Errc::invalid_handle, hex(context), " is not an OpenCL context");
+  HFB_CHECK(HFB_CL(clGetContextInfo, context, CL_CONTEXT_DEVICES, std::span(devices).size_bytes(), devices.data(), nullptr));
+  return devices;
 }
 
 Result<std::unique_ptr<Device>> open_first_usable_platform() {
@@ -89,6 +107,29 @@ Result<std::unique_ptr<Backend>> open_backend() {
           may_hold_loader_lock() ? open_first_usable_platform() : call_on_driver_thread(open_first_usable_platform));
   guard_exit_of_this_thread();
   return std::make_unique<CpuBackend>(std::move(device));
+}
+
+Result<std::unique_ptr<Backend>> open_backend_in(const NativeContext& given) {
+  HFB_CHECK(load_api());
+  if (given.devices.size() > 1) return fail(Errc::unsupported, "the opencl backend takes one device");
+  auto* context = reinterpret_cast<cl_context>(given.context);
+  auto* device = reinterpret_cast<cl_device_id>(given.devices.front());
+  HFB_TRY(const std::vector<cl_device_id> members, devices_in(context));
+  if (std::ranges::count(members, device) == 0) {
+    return fail(Errc::invalid_device, "the device ", hex(device), " is not in the context ", hex(context));
+  }
+  if (!(device_value<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU)) {
+    return fail(Errc::invalid_device, printable(device_text(device, CL_DEVICE_NAME)),
+                " is not a CPU. HIP reaches an Intel GPU through level-zero.");
+  }
+  adopt_pocl();
+  cl_platform_id platform = platform_of(device);
+  const bool is_adopted = is_adopted_pocl(platform);
+  if (is_adopted) HFB_CHECK(pocl_cache_folder());
+  HFB_CHECK(check_suits(platform, device));
+  HFB_CHECK(HFB_CL(clRetainContext, context));
+  guard_exit_of_this_thread();
+  return std::make_unique<CpuBackend>(std::make_unique<CpuDevice>(device, ContextHandle(context), is_adopted));
 }
 
 }  // namespace hfb::opencl

@@ -64,7 +64,11 @@ class CpuMemory final : public Memory {
 }  // namespace
 
 CpuDevice::CpuDevice(cl_device_id handle, ContextHandle context, bool is_adopted)
-    : Device(describe(handle)), handle(handle), context(std::move(context)), is_adopted(is_adopted) {}
+    : Device(describe(handle)), handle(handle), context(std::move(context)), is_adopted(is_adopted) {
+  if (device_text(handle, CL_DEVICE_EXTENSIONS).find("cl_intel_unified_shared_memory") == std::string::npos) return;
+  describe_memory_ = reinterpret_cast<clGetMemAllocInfoINTEL_fn>(
+      api().clGetExtensionFunctionAddressForPlatform(platform_of(handle), "clGetMemAllocInfoINTEL"));
+}
 
 Result<std::unique_ptr<Memory>> CpuDevice::allocate(const MemoryRequest& request) {
   if (request.contiguous) return fail(Errc::unsupported, "the CPU device has no physically contiguous memory");
@@ -84,6 +88,17 @@ Result<std::unique_ptr<Memory>> CpuDevice::pin(MutableBytes host, Coherence) {
 Status CpuDevice::write_now(MutableBytes to, Bytes from) {
   std::ranges::copy(from, to.begin());
   return {};
+}
+
+// Only unified shared memory, which is SYCL's, can be asked about. Any other is host memory like the rest.
+std::optional<ForeignMemory> CpuDevice::find_foreign(const void* address) {
+  if (!describe_memory_) return std::nullopt;
+  const auto ask = [&]<class T>(cl_mem_info_intel name, T) { return query<T>(describe_memory_, context.get(), address, name); };
+  const cl_uint type = ask(CL_MEM_ALLOC_TYPE_INTEL, cl_uint{});
+  if (type == 0 || type == CL_MEM_TYPE_UNKNOWN_INTEL) return std::nullopt;
+  const MutableBytes bytes(ask(CL_MEM_ALLOC_BASE_PTR_INTEL, MutableBytes::pointer{}), ask(CL_MEM_ALLOC_SIZE_INTEL, std::size_t{}));
+  if (type == CL_MEM_TYPE_DEVICE_INTEL) return ForeignMemory{bytes, MemoryKind::device};
+  return ForeignMemory{bytes, type == CL_MEM_TYPE_SHARED_INTEL ? MemoryKind::managed : MemoryKind::pinned};
 }
 
 Result<QueueHandle> CpuDevice::create_command_queue() const {

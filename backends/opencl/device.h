@@ -21,6 +21,8 @@ inline std::string device_text(cl_device_id device, cl_device_info name) {
   return query_text(api().clGetDeviceInfo, device, name);
 }
 
+inline cl_platform_id platform_of(cl_device_id device) { return device_value<cl_platform_id>(device, CL_DEVICE_PLATFORM); }
+
 // Whether it has completed or failed. Asking again and again is enough for that to happen, even inside dlopen.
 bool has_ended(cl_event event);
 
@@ -37,6 +39,10 @@ class CpuDevice final : public Device {
   Result<std::unique_ptr<Memory>> allocate(const MemoryRequest& request) override;
   Result<std::unique_ptr<Memory>> pin(MutableBytes host, Coherence coherence) override;
   Status write_now(MutableBytes to, Bytes from) override;
+  std::optional<ForeignMemory> find_foreign(const void* address) override;
+  NativeHandles native_handles() const override { return {0, address_of(handle), address_of(context.get())}; }
+  Result<std::unique_ptr<Queue>> adopt_queue(NativeQueue queue, Ownership ownership) override;
+  Result<std::shared_ptr<Event>> adopt_event(NativeEvent event, Ownership ownership) override;
 
   Status check_not_lost() const { return has_failed ? failed_command() : Status(); }
 
@@ -58,6 +64,9 @@ class CpuDevice final : public Device {
   std::atomic<bool> has_failed = false;  // for good, since later work would miss the failed command's results
   AddressRanges<> known_memory;
   DeferredRelease deferred;
+
+ private:
+  clGetMemAllocInfoINTEL_fn describe_memory_ = nullptr;  // null unless the driver has unified shared memory
 };
 
 }  // namespace hfb::opencl

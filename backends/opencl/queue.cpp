@@ -106,6 +106,7 @@ class CpuEvent final : public Event {
   cl_event handle() const { return marker_.get(); }
 
   Result<bool> is_complete() override { return has_ended(handle()); }
+  Result<NativeEvent> native_handle() override { return NativeEvent{address_of(handle())}; }
 
   Status wait() override {
     HFB_CHECK(device_.wait(handle()));
@@ -114,7 +115,11 @@ class CpuEvent final : public Event {
 
   Result<std::chrono::nanoseconds> timestamp() override {
     cl_ulong end = 0;
-    HFB_CHECK(HFB_CL(clGetEventProfilingInfo, handle(), CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr));
+    const cl_int code = api().clGetEventProfilingInfo(handle(), CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr);
+    if (code == CL_PROFILING_INFO_NOT_AVAILABLE) {
+      return fail(Errc::unsupported, "an event is of an OpenCL queue that was made without CL_QUEUE_PROFILING_ENABLE");
+    }
+    HFB_CHECK(check(code, "clGetEventProfilingInfo"));
     return std::chrono::nanoseconds(end);
   }
 
@@ -200,6 +205,8 @@ class CpuQueue final : public Queue, DeferredRelease::Source {
     return {};
   }
 
+  Result<NativeQueue> share() override { return NativeQueue{address_of(queue_.get())}; }
+
  private:
   DeferredRelease::Progress mark_progress() override {
     Result<EventHandle> marker = mark();
@@ -210,7 +217,8 @@ class CpuQueue final : public Queue, DeferredRelease::Source {
   // Registered memory is part of something larger, which a copy may go on into.
   bool is_known(Bytes bytes) const {
     const auto memory = device_.known_memory.find(bytes.data());
-    return memory && contains(memory->bytes, &bytes.back());
+    if (memory) return contains(memory->bytes, &bytes.back());
+    return program_shares_driver && device_.find_foreign(bytes.data());
   }
 
   Status flush() { return HFB_CL(clFlush, queue_.get()); }
@@ -260,6 +268,31 @@ class CpuQueue final : public Queue, DeferredRelease::Source {
 Result<std::unique_ptr<Queue>> CpuDevice::create_queue(Priority) {
   HFB_TRY(QueueHandle queue, create_command_queue());
   return std::make_unique<CpuQueue>(*this, std::move(queue));
+}
+
+Result<std::unique_ptr<Queue>> CpuDevice::adopt_queue(NativeQueue native, Ownership ownership) {
+  auto* queue = reinterpret_cast<cl_command_queue>(native);
+  const auto ask = [&]<class T>(cl_command_queue_info name, T) { return query<T>(api().clGetCommandQueueInfo, queue, name); };
+  if (ask(CL_QUEUE_CONTEXT, cl_context{}) != context.get() || ask(CL_QUEUE_DEVICE, cl_device_id{}) != handle) {
+    return fail(Errc::invalid_handle, hex(queue), " is not an OpenCL queue of HIP's context and device");
+  }
+  if (ask(CL_QUEUE_PROPERTIES, cl_command_queue_properties{}) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) {
+    return fail(Errc::invalid_argument, "the OpenCL queue runs commands out of order, which a stream must not");
+  }
+  if (ownership == Ownership::borrowed) HFB_CHECK(HFB_CL(clRetainCommandQueue, queue));
+  return std::make_unique<CpuQueue>(*this, QueueHandle(queue));
+}
+
+Result<std::shared_ptr<Event>> CpuDevice::adopt_event(NativeEvent native, Ownership ownership) {
+  auto* event = reinterpret_cast<cl_event>(native);
+  if (query<cl_context>(api().clGetEventInfo, event, cl_event_info{CL_EVENT_CONTEXT}) != context.get()) {
+    return fail(Errc::invalid_handle, hex(event), " is not an OpenCL event of HIP's context");
+  }
+  // A command that another queue waits for need never start unless its own has been flushed.
+  auto* queue = query<cl_command_queue>(api().clGetEventInfo, event, cl_event_info{CL_EVENT_COMMAND_QUEUE});
+  if (queue && status_of(event) == CL_QUEUED) HFB_CHECK(HFB_CL(clFlush, queue));
+  return std::make_shared<CpuEvent>(*this, ownership == Ownership::borrowed ? retain(event) : EventHandle(event),
+                                    AssertWatch(failed_asserts(), QueueId{}));
 }
 
 }  // namespace hfb::opencl

@@ -41,6 +41,7 @@ Result<Struct> fetch_sized(const Struct* in) {
 
 inline hfb_loaded_image to_api(const LoadedImage& image, const Session& session) {
   const NativeHandles native = image.module->native_handles();
+  if (native.context != 0) program_shares_driver = true;
   return {0,
           session.platform.backend_name.c_str(),
           image.target.c_str(),

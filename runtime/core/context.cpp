@@ -30,8 +30,22 @@ Result<std::shared_ptr<Stream>> Context::create_stream(unsigned flags, Priority 
   collect_finished();
   HFB_TRY(std::unique_ptr<Queue> queue,
           mask.empty() ? device_.create_queue(priority) : device_.create_masked_queue(mask));
-  const auto stream = std::make_shared<Stream>(*this, std::move(queue), flags, priority);
+  std::shared_ptr<Stream> stream = make_stream(std::move(queue), flags, priority);
   stream->mask = mask;
+  return stream;
+}
+
+Result<std::shared_ptr<Stream>> Context::adopt_stream(NativeQueue native, Ownership ownership) {
+  collect_finished();
+  HFB_TRY(std::unique_ptr<Queue> queue, device_.adopt_queue(native, ownership));
+  std::shared_ptr<Stream> stream = make_stream(std::move(queue), hipStreamNonBlocking, Priority::normal);
+  stream->borrows_queue = ownership == Ownership::borrowed;
+  HFB_CHECK(stream->share());
+  return stream;
+}
+
+std::shared_ptr<Stream> Context::make_stream(std::unique_ptr<Queue> queue, unsigned flags, Priority priority) {
+  const auto stream = std::make_shared<Stream>(*this, std::move(queue), flags, priority);
   // Its nodes are made now, so that neither working nor letting go can fail.
   StreamSet::Streams seats(2, stream);
   const auto last_node = std::make_shared<StreamSet::Streams>(1, stream);

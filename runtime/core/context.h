@@ -31,6 +31,9 @@ class Context {
   Result<std::shared_ptr<Stream>> create_stream(unsigned flags, Priority priority = Priority::normal,
                                                 const std::vector<bool>& mask = {});
 
+  // A non-blocking one on the program's queue.
+  Result<std::shared_ptr<Stream>> adopt_stream(NativeQueue queue, Ownership ownership);
+
   // For a stream that has just been given a command, and is missing from the sets that it now belongs in.
   void note_work(Stream& stream);
 
@@ -83,6 +86,7 @@ class Context {
 
  private:
   StreamSet& busy_set(const Stream& stream) { return stream.is_blocking() ? busy_blocking_ : busy_; }
+  std::shared_ptr<Stream> make_stream(std::unique_ptr<Queue> queue, unsigned flags, Priority priority);
   void release_abandoned_streams();
 
   Device& device_;

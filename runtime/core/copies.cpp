@@ -29,7 +29,7 @@ Result<std::optional<Allocation>> check_rows(Session& session, Region& region, S
   const auto end = offset_of_place(region, shape.width, shape.height - 1, shape.depth - 1);
   HFB_CHECK(require(end.has_value(), "the size is too large"));
   const std::size_t extent = *end;
-  std::optional<Allocation> allocation = session.allocations.find(start);
+  std::optional<Allocation> allocation = session.find_memory(start);
   // Registered memory is part of something larger, which a copy may well go on into.
   if (allocation && !contains(allocation->bytes, start + extent - 1) && !session.reservations.covers({start, extent})) {
     if (allocation->origin == Origin::registered) return std::optional<Allocation>();
@@ -44,7 +44,8 @@ Result<std::optional<Allocation>> check_rows(Session& session, Region& region, S
 // memory from the driver directly, so only what cannot be used at all is refused.
 Status check_not_stale(Device& device, const void* pointer) {
   if (device.knows(pointer) || !readable_from(pointer).empty()) return {};
-  return fail(Errc::invalid_argument, hex(pointer), " is not device memory, or it has been freed");
+  return fail(Errc::invalid_argument, hex(pointer), " is not device memory, or it has been freed",
+              program_shares_driver ? ", or it belongs to another context than HIP's" : "");
 }
 
 bool is_on_device(const std::optional<Allocation>& allocation) {
@@ -76,10 +77,12 @@ struct Ends {
 Result<Ends> check_ends(Session& session, Device& device, Copy& copy) {
   HFB_TRY(auto target, check_rows(session, copy.to, copy.shape));
   HFB_TRY(auto source, check_rows(session, copy.from, copy.shape));
-  const bool both_on_device = copy.kind == hipMemcpyDeviceToDevice;
-  if (!target && (both_on_device || copy.kind == hipMemcpyHostToDevice))
-    HFB_CHECK(check_not_stale(device, copy.to.start));
-  if (!source && (both_on_device || copy.kind == hipMemcpyDeviceToHost))
+  // An Intel card's addresses have the top bit set, and the host would fault on one.
+  const auto is_meant_for_device = [&](const Region& end, hipMemcpyKind one_way) {
+    return copy.kind == one_way || copy.kind == hipMemcpyDeviceToDevice || address_of(end.start) > PTRDIFF_MAX;
+  };
+  if (!target && is_meant_for_device(copy.to, hipMemcpyHostToDevice)) HFB_CHECK(check_not_stale(device, copy.to.start));
+  if (!source && is_meant_for_device(copy.from, hipMemcpyDeviceToHost))
     HFB_CHECK(check_not_stale(device, copy.from.start));
   return Ends{std::move(target), std::move(source)};
 }

@@ -27,6 +27,10 @@ class EventSlot {
   EventSlot(Device& device, unsigned flags, std::shared_ptr<SharedEvent> shared = nullptr)
       : device(device), flags(flags), shared(std::move(shared)) {}
 
+  // One that stands for an event of the program's until it is recorded.
+  EventSlot(Device& device, std::shared_ptr<Event> adopted)
+      : device(device), flags(hipEventDisableTiming), latest_{std::move(adopted), &device} {}
+
   Recording get();
   Status record(Stream& stream);
 

@@ -73,6 +73,17 @@ Status Session::wait(const std::shared_ptr<Stream>& stream, const WaitForEvent& 
   return outcome == Submitted::queued ? run(*stream, wait) : Status();
 }
 
+std::optional<Allocation> Session::find_memory(const void* pointer) {
+  std::optional<Allocation> ours = allocations.find(pointer);
+  if (ours || !pointer || !program_shares_driver) return ours;
+  for (Device* device : platform.devices) {
+    const std::optional<ForeignMemory> theirs = device->find_foreign(pointer);
+    // The program's other queues know nothing of the null stream, so a blocking transfer must really be done.
+    if (theirs) return Allocation{.bytes = theirs->bytes, .origin = origin_of(theirs->kind), .device = device, .syncs_transfers = true};
+  }
+  return std::nullopt;
+}
+
 Result<std::shared_ptr<Memory>> Session::take_from_driver(Context& context, const MemoryRequest& request) {
   // A driver rounds the size up, which would wrap around.
   if (request.size > PTRDIFF_MAX) return fail(Errc::out_of_memory, "cannot allocate ", request.size, " bytes");

@@ -67,6 +67,9 @@ class Session {
   Status record(Stream& stream, const RecordEvent& record, bool is_external = false);
   Status wait(const std::shared_ptr<Stream>& stream, const WaitForEvent& wait, bool is_external = false);
 
+  // The allocation that holds `pointer`: one of ours, or one that the program has from the driver.
+  std::optional<Allocation> find_memory(const void* pointer);
+
   // The request's size is above 0. `flags` are kept for the program to read back.
   Result<void*> allocate(Context& context, const MemoryRequest& request, unsigned flags);
 

@@ -119,7 +119,14 @@ Status Stream::call_on_host(HostFunction function, Failures told) {
   });
 }
 
+Result<NativeQueue> Stream::share() {
+  HFB_CHECK(order());
+  is_shared_ = true;
+  return queue_->share();
+}
+
 Status Stream::synchronize() {
+  if (is_shared_) count_command();  // for those that the program may have added
   if (context_.is_null_stream(*this)) HFB_CHECK(order());
   HFB_CHECK(wait());
   return context_.device().failed_asserts().collect(id());

@@ -58,6 +58,9 @@ class Stream {
   Status synchronize();
   Result<bool> query();
 
+  // The driver's queue, to which the program may add commands. Events and synchronize() then cover those too.
+  Result<NativeQueue> share();
+
   // For the runtime's own ends. They cover this stream's commands alone, and leave a failed assert with the device.
   Status wait();
   Result<bool> is_idle();
@@ -72,6 +75,9 @@ class Stream {
 
   // The compute units that it is kept to, or empty. Set once, before the stream is shared.
   std::vector<bool> mask;
+
+  // Whether its queue is the program's, which may destroy that right after the stream. Set as `mask` is.
+  bool borrows_queue = false;
 
   // Whether Captures has it. Only that class writes this.
   std::atomic<bool> is_captured = false;
@@ -103,6 +109,7 @@ class Stream {
   // A command is counted after the queue has it, so whatever is queued after reading a count covers that count.
   std::atomic<std::uint64_t> submitted_ = 0;
   std::atomic<std::uint64_t> completed_ = 0;
+  std::atomic<bool> is_shared_ = false;
 
   std::mutex mutex_;
   std::shared_ptr<Event> tail_;

@@ -12,7 +12,7 @@ constexpr std::array kRelations = {WordRelation::at_least, WordRelation::equal, 
 // A wait and a write have the same fields.
 Result<UseWords::Step> step_for(Session& session, const auto& operation, std::size_t size, std::uint64_t mask) {
   const auto* word = static_cast<const std::byte*>(operation.address);
-  const std::optional<Allocation> allocation = session.allocations.find(word);
+  const std::optional<Allocation> allocation = session.find_memory(word);
   if (!allocation || !allocation->device_address(word) || !contains(allocation->bytes, word + size - 1)) {
     return fail(Errc::invalid_argument, hex(word), " is not a word in memory that a device can use");
   }

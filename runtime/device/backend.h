@@ -61,6 +61,9 @@ struct BackendEntry {
   // Fails, saying why, if the driver is absent or has no usable device. It is called with no lock held.
   Result<std::unique_ptr<Backend>> (*open)();
 
+  // The same in the program's context, or null if `open` will do. There may be more devices than it names.
+  Result<std::unique_ptr<Backend>> (*open_in)(const NativeContext& context) = nullptr;
+
   // Null if the driver has no contexts. It works whichever backend the process uses, and opens none.
   Result<ForeignModule> (*load_foreign)(const ForeignLoad& request) = nullptr;
 };

@@ -101,6 +101,16 @@ class Device {
   // Whether the driver has mapped this address for a device, perhaps at the program's own request.
   virtual bool knows(const void* /*address*/) { return false; }
 
+  // The program's own allocation at this address, if that is on this device or on the host.
+  virtual std::optional<ForeignMemory> find_foreign(const void* /*address*/) { return std::nullopt; }
+
+  virtual NativeHandles native_handles() const = 0;
+
+  // Both take handles of this device's context, and refuse others where the driver can tell. The queue is as one that
+  // has been shared, and once it is idle a borrowed handle is not used again. The event has no timestamp.
+  virtual Result<std::unique_ptr<Queue>> adopt_queue(NativeQueue queue, Ownership ownership) = 0;
+  virtual Result<std::shared_ptr<Event>> adopt_event(NativeEvent event, Ownership ownership) = 0;
+
   // Null if the device has no texture units.
   virtual Textures* textures() { return nullptr; }
 

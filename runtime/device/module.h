@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/base/bytes.h"
+#include "runtime/device/native.h"
 
 namespace hfb {
 
@@ -45,13 +46,6 @@ class Kernel {
 
  private:
   KernelInfo info_;
-};
-
-// A module as its driver knows it, for programs that go on to call the driver themselves. Zero where there is none.
-struct NativeHandles {
-  std::uint64_t module = 0;
-  std::uint64_t device = 0;
-  std::uint64_t context = 0;
 };
 
 // Its methods are called by one thread at a time.

@@ -21,9 +21,9 @@ std::string backend_names() {
   return join(names, ", ");
 }
 
-Result<Platform> open_backend(const BackendEntry& entry) {
+Result<Platform> open_backend(const BackendEntry& entry, const NativeContext* context = nullptr) {
   const DriverLoading loading;
-  HFB_TRY(std::unique_ptr<Backend> backend, entry.open());
+  HFB_TRY(std::unique_ptr<Backend> backend, context && entry.open_in ? entry.open_in(*context) : entry.open());
   loading.count_new_libraries();
   std::vector<Device*> devices = backend->devices();
   return Platform{std::string(entry.name), std::move(backend), std::move(devices)};
@@ -101,43 +101,100 @@ Result<Platform> open_platform() {
       if (std::ranges::count(opened.devices, device) == 0) opened.backend->leave_alone(*device);
     }
   }
-  for (int ordinal = 0; Device * device : opened.devices) device->set_ordinal(ordinal++);
+  return opened;
+}
+
+Device* find_native(const std::vector<Device*>& devices, std::uint64_t context, std::uint64_t handle) {
+  const auto found = std::ranges::find_if(devices, [&](const Device* device) {
+    const NativeHandles native = device->native_handles();
+    return native.context == context && native.device == handle;
+  });
+  return found == devices.end() ? nullptr : *found;
+}
+
+Result<Platform> open_platform_in(const BackendEntry& entry, const NativeContext& context) {
+  HFB_TRY(Platform opened, open_backend(entry, &context));
+  const std::vector<Device*> all = std::exchange(opened.devices, {});
+  for (const std::uint64_t handle : context.devices) {
+    opened.devices.push_back(find_native(all, context.context, handle));
+    if (!opened.devices.back()) {
+      return fail(Errc::invalid_device, hex(handle), " is not a device that ", entry.name, " can use in context ",
+                  hex(context.context));
+    }
+  }
   return opened;
 }
 
 // A driver's start-up loads libraries, and so takes the loader's lock, which a thread inside a library's constructor
 // already holds. A lock of our own around it would deadlock the two, so threads race instead and the first one wins.
-const Result<Platform>* settle() {
-  struct Opening {
-    Opening() { opening = true; }
-    ~Opening() { opening = false; }
-  } const scope;
-  auto mine = std::make_unique<const Result<Platform>>(open_platform());
-  const Result<Platform>* winner = nullptr;
-  if (!settled.compare_exchange_strong(winner, mine.get())) return winner;
-  if (*mine) {
-    watch_driver();
-    log(LogLevel::info, "using the ", (*mine)->backend_name, " backend with ", (*mine)->devices.size(), " device(s)");
+struct Opening {
+  Opening() { opening = true; }
+  ~Opening() { opening = false; }
+};
+
+// Returns whether it has won.
+bool settle(Result<Platform> outcome) {
+  if (outcome) {
+    for (int ordinal = 0; Device * device : outcome->devices) device->set_ordinal(ordinal++);
   }
-  return mine.release();
+  auto mine = std::make_unique<const Result<Platform>>(std::move(outcome));
+  const Result<Platform>* none = nullptr;
+  if (!settled.compare_exchange_strong(none, mine.get())) return false;
+  if (const Result<Platform>& won = *mine.release()) {
+    watch_driver();
+    log(LogLevel::info, "using the ", won->backend_name, " backend with ", won->devices.size(), " device(s)");
+  }
+  return true;
 }
 
-}  // namespace
-
-Result<const Platform*> platform() {
+Status check_may_use_driver() {
   const Stage stage = process_stage();
   if (stage == Stage::driver_gone) return fail(Errc::shut_down, "the process is exiting and the driver has shut down");
   if (stage == Stage::forked) {
     return fail(Errc::forked, "this process was forked after its parent had opened the device, and a driver does not ",
                 "survive that. Fork before the first HIP call, or exec in the child.");
   }
+  return {};
+}
+
+Status check_not_opening() {
+  return opening ? fail(Errc::no_device, "a library made a HIP call while the driver was loading it") : Status();
+}
+
+}  // namespace
+
+Result<const Platform*> platform() {
+  HFB_CHECK(check_may_use_driver());
   const Result<Platform>* outcome = settled.load(std::memory_order_acquire);
   if (!outcome) {
-    if (opening) return fail(Errc::no_device, "a library made a HIP call while the driver was loading it");
-    outcome = settle();
+    HFB_CHECK(check_not_opening());
+    const Opening scope;
+    settle(open_platform());
+    outcome = settled;
   }
   if (!*outcome) return outcome->error();
   return &**outcome;
+}
+
+Result<bool> start_platform_in(std::string_view backend, const NativeContext& context) {
+  HFB_CHECK(check_may_use_driver());
+  const auto entry = std::ranges::find(backend_list(), backend, &BackendEntry::name);
+  if (entry == backend_list().end()) {
+    return fail(Errc::invalid_argument, "the backend ", printable(backend), " is not one of ", backend_names());
+  }
+  if (!settled) {
+    HFB_CHECK(check_not_opening());
+    const Opening scope;
+    HFB_TRY(Platform opened, open_platform_in(*entry, context));
+    if (settle(std::move(opened))) return true;
+  }
+  const Result<Platform>& earlier = *settled;
+  constexpr std::string_view kAdvice = ". Make this call before any HIP call, or use the context that HIP has.";
+  if (!earlier) return fail(Errc::invalid_argument, "HIP has already started, and found no device", kAdvice);
+  const auto is_in_use = [&](std::uint64_t device) { return find_native(earlier->devices, context.context, device); };
+  if (earlier->backend_name == backend && std::ranges::any_of(context.devices, is_in_use)) return false;
+  return fail(Errc::invalid_argument, "HIP has already started on ", earlier->backend_name,
+              earlier->backend_name == backend ? ", in another context or on other devices" : "", kAdvice);
 }
 
 void set_default_backend(const char* name) { default_backend = name; }

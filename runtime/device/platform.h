@@ -16,6 +16,10 @@ struct Platform {
 // It fails in a forked child, and once the driver may have shut down.
 Result<const Platform*> platform();
 
+// Settles the platform on the program's context, with its devices in their order, whatever the settings say. Returns
+// false if it had been settled, on that context and one of those devices at least; on any other it fails.
+Result<bool> start_platform_in(std::string_view backend, const NativeContext& context);
+
 // Tries only this backend, unless HIP_FATBIN_BACKEND says otherwise. `name` must stay valid.
 void set_default_backend(const char* name);
 

@@ -81,6 +81,9 @@ class Event {
 
   // When it completed, on a clock that all events of its device share. Only once it is complete.
   virtual Result<std::chrono::nanoseconds> timestamp() = 0;
+
+  // It lasts as long as this object. It may have to wait for the host fences before it.
+  virtual Result<NativeEvent> native_handle() { return fail(Errc::unsupported, "the driver does not know this event"); }
 };
 
 // Stops a queue until it is destroyed, which any thread may do.
@@ -126,6 +129,10 @@ class Queue {
 
   // Waits for every command so far, as Event::wait does. Other threads can submit meanwhile.
   virtual Status synchronize() = 0;
+
+  // The driver's queue, once that holds every command so far. From now on the program may add commands to it, which
+  // count as this queue's own for order, for record() and for synchronize().
+  virtual Result<NativeQueue> share() = 0;
 
  private:
   static inline constinit std::atomic<std::uint64_t> last_id_ = 0;

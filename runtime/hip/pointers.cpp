@@ -13,7 +13,7 @@ hipMemoryType type_of(Origin origin) {
 }
 
 Result<Allocation> known(Session& session, const void* pointer, Errc otherwise = Errc::invalid_argument) {
-  const std::optional<Allocation> allocation = session.allocations.find(pointer);
+  const std::optional<Allocation> allocation = session.find_memory(pointer);
   if (!allocation) return fail(otherwise, hex(pointer), " is neither allocated nor registered through HIP");
   return *allocation;
 }
@@ -22,7 +22,7 @@ Result<Allocation> known(Session& session, const void* pointer, Errc otherwise =
 Result<Bytes> movable_range(Session& session, const void* pointer, std::size_t size) {
   HFB_CHECK(require(pointer && size > 0, "the range is null or empty"));
   const Bytes range(static_cast<const std::byte*>(pointer), size);
-  const std::optional<Allocation> allocation = session.allocations.find(pointer);
+  const std::optional<Allocation> allocation = session.find_memory(pointer);
   if (!allocation) return session.current().device().info().uses_pageable_memory ? range : Bytes();
   const std::size_t offset = address_of(pointer) - address_of(allocation->bytes.data());
   HFB_CHECK(require(fits(offset, size, allocation->bytes.size()), "the range runs past the end of its allocation"));
@@ -136,7 +136,7 @@ int ordinal_of(std::optional<const Device*> place) {
 Result<Advised> advice_on(Session& session, const void* pointer, std::size_t size) {
   HFB_TRY(const Bytes range, movable_range(session, pointer, size));
   if (!range.empty()) return session.current().device().advice_for(range);
-  const std::optional<Allocation> allocation = session.allocations.find(pointer);
+  const std::optional<Allocation> allocation = session.find_memory(pointer);
   if (!allocation) return Advised{.coherence = Coherence::fine};
   const unsigned flags = allocation->flags;
   bool is_coarse = flags == hipDeviceMallocDefault || flags == hipDeviceMallocContiguous;
@@ -172,7 +172,7 @@ Status store_range_attribute(const Advised& advised, hipMemRangeAttribute attrib
 
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* pointer) {
   return entry(__func__, [&](Session& session) -> Status {
-    const std::optional<Allocation> allocation = session.allocations.find(pointer);
+    const std::optional<Allocation> allocation = session.find_memory(pointer);
     if (!allocation) return store(attributes, {hipMemoryTypeUnregistered, hipInvalidDeviceId});
     return store(attributes,
                  {type_of(allocation->origin), allocation->device->ordinal(), allocation->device_address(pointer),
@@ -231,7 +231,7 @@ hipError_t hipStreamAttachMemAsync(hipStream_t stream, void* pointer, size_t siz
         require(flags == hipMemAttachGlobal || flags == hipMemAttachHost || (flags == hipMemAttachSingle && stream),
                 "the flags are unknown, or ask for a single stream and give none"));
     if (pointer && size > 0 && target->context().device().info().uses_pageable_memory &&
-        !session.allocations.find(pointer))
+        !session.find_memory(pointer))
       return {};
     HFB_TRY(const Allocation allocation, known(session, pointer));
     return require(size == 0 || size == allocation.bytes.size(), "the size is neither 0 nor that of the allocation");

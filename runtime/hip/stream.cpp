@@ -95,9 +95,10 @@ hipError_t hipStreamDestroy(hipStream_t stream) {
     HFB_TRY(std::shared_ptr<Stream> removed, session.streams.remove(stream));
     Context& context = removed->context();
     session.captures.abandon([&](const Stream& origin) { return &origin == removed.get(); });
+    const Status finished = removed->borrows_queue ? removed->synchronize() : Status();
     removed = nullptr;
     context.collect_finished();
-    return {};
+    return finished;
   });
 }
 

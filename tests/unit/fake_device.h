@@ -43,6 +43,10 @@ class FakeDevice final : public Device {
   std::atomic<int> live_modules = 0;
   std::function<void()> during_load = [] {};
 
+  NativeHandles native_handles() const override { return {}; }
+  Result<std::unique_ptr<Queue>> adopt_queue(NativeQueue, Ownership) override { return fail(Errc::unsupported, "no driver"); }
+  Result<std::shared_ptr<Event>> adopt_event(NativeEvent, Ownership) override { return fail(Errc::unsupported, "no driver"); }
+
   Result<std::unique_ptr<Module>> load(const ModuleSource& source) override {
     ++attempts;
     during_load();
@@ -136,6 +140,8 @@ class FakeDevice final : public Device {
       HFB_CHECK(device_.note(number_, "hold"));
       return std::make_unique<FakeFence>(device_, number_);
     }
+
+    Result<NativeQueue> share() override { return NativeQueue{number_}; }
 
     Status synchronize() override {
       HFB_CHECK(device_.note(number_, "synchronize"));

@@ -29,7 +29,7 @@ CommandList::~CommandList() {
 void CommandList::append(Command command) {
   command.number = ++driver().commands;
   for (ze_event_handle_t event : command.waits) {
-    require(event->signal_scope != 0 || event->setter == this,
+    require(event->signal_scope != 0 || event->setter == this || driver().serves_sycl,
             "a command waits for another list's event that has no scope");
     if (!event->is_set && !event->will_be_set) driver().stalls.push_back({event, this, command.number});
   }
@@ -51,6 +51,10 @@ void CommandList::append(Command command) {
     worker_ = std::thread([this] { work(); });
   }
   wake();
+}
+
+bool CommandList::wait(std::unique_lock<std::mutex>& lock, std::uint64_t nanoseconds) {
+  return driver().wait(lock, nanoseconds, [this] { return unfinished_ == 0; });
 }
 
 bool CommandList::is_behind_a_stall(const Command& command) const {
@@ -99,7 +103,7 @@ void CommandList::run(const Command& command, std::unique_lock<std::mutex>& lock
     lock.lock();
   }
   for (Resource* resource : command.resources) --resource->users;
-  --unfinished_;
+  if (--unfinished_ == 0 && driver().waiting_threads > 0) driver().event_set.notify_all();
   if (command.signal) driver().set_event(command.signal);
 }
 

@@ -32,8 +32,9 @@ class CommandList {
       : queue_(std::move(queue)), hardware_(hardware), is_in_order_(is_in_order) {}
   ~CommandList();
 
-  // Both need the driver's lock.
+  // These need the driver's lock. `wait` returns whether every command has finished.
   void append(Command command);
+  bool wait(std::unique_lock<std::mutex>& lock, std::uint64_t nanoseconds);
   void wake() { wake_.notify_one(); }
 
  private:
@@ -51,6 +52,7 @@ class CommandList {
   bool has_worker_ = false;
   std::condition_variable wake_;
   std::thread worker_;
+  Counted counted_;
 };
 
 }  // namespace hfb::ze_cpu

@@ -11,6 +11,7 @@
 struct _ze_command_list_handle_t {
   hfb::ze_cpu::CommandList commands;
   ze_device_handle_t device;
+  ze_context_handle_t context;
   bool runs_kernels;
   std::atomic_flag in_use;
 };
@@ -48,7 +49,7 @@ class Append {
   // Others may have written at any time to all but the device's own memory, so some wait must drop what it has cached.
   void read_from(const Region* region) const {
     if (region && region->type == ZE_MEMORY_TYPE_DEVICE && region->device == list_->device) return;
-    if (region && !std::exchange(region->owner->was_read, true)) return;
+    if (driver().serves_sycl || (region && !std::exchange(region->owner->was_read, true))) return;
     const auto reaches_host = [](ze_event_handle_t event) { return event->wait_scope & ZE_EVENT_SCOPE_FLAG_HOST; };
     require(std::ranges::any_of(command.waits, reaches_host),
             "a command may read stale memory: none of the events that it waits for has the host's scope");
@@ -68,7 +69,7 @@ class Append {
   std::unique_lock<std::mutex> lock_;
 };
 
-ze_result_t create_list(ze_context_handle_t, ze_device_handle_t device, const ze_command_queue_desc_t* description,
+ze_result_t create_list(ze_context_handle_t context, ze_device_handle_t device, const ze_command_queue_desc_t* description,
                         ze_command_list_handle_t* out) {
   if (description->mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS) return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
   auto queue = driver().cpu->create_queue(Priority::normal);
@@ -76,7 +77,7 @@ ze_result_t create_list(ze_context_handle_t, ze_device_handle_t device, const ze
   const bool is_in_order = (description->flags & level_zero::kInOrderFlag) != 0;
   require(!is_in_order || !is_old_release(), "a list should keep order, which the driver does not offer");
   *out = new _ze_command_list_handle_t{CommandList(*std::move(queue), {device, description->priority}, is_in_order),
-                                       device, description->ordinal == kComputeGroup};
+                                       device, context, description->ordinal == kComputeGroup};
   return ZE_RESULT_SUCCESS;
 }
 
@@ -85,6 +86,30 @@ ze_result_t append_barrier(ze_command_list_handle_t list, ze_event_handle_t sign
   Append append(list, signal, wait_count, waits);
   append.command.is_barrier = true;
   return append.submit();
+}
+
+ze_result_t append_wait(ze_command_list_handle_t list, std::uint32_t wait_count, ze_event_handle_t* waits) {
+  return append_barrier(list, nullptr, wait_count, waits);
+}
+
+ze_result_t append_signal(ze_command_list_handle_t list, ze_event_handle_t signal) {
+  return append_barrier(list, signal, 0, nullptr);
+}
+
+ze_result_t wait_for_list(ze_command_list_handle_t list, std::uint64_t nanoseconds) {
+  std::unique_lock lock(driver().mutex);
+  return list->commands.wait(lock, nanoseconds) ? ZE_RESULT_SUCCESS : ZE_RESULT_NOT_READY;
+}
+
+ze_result_t is_immediate(ze_command_list_handle_t, ze_bool_t* out) {
+  *out = 1;
+  return ZE_RESULT_SUCCESS;
+}
+
+template <class Handle, Handle _ze_command_list_handle_t::* field>
+ze_result_t get_handle(ze_command_list_handle_t list, Handle* out) {
+  *out = list->*field;
+  return ZE_RESULT_SUCCESS;
 }
 
 ze_result_t append_copy(ze_command_list_handle_t list, void* to, const void* from, std::size_t size,
@@ -233,4 +258,13 @@ HFB_ZE_TABLE(CommandList, ze_command_list_dditable_t) {
   };
   table.pfnAppendWriteGlobalTimestamp = append_timestamp;
   table.pfnAppendLaunchKernel = append_launch;
+  table.pfnAppendWaitOnEvents = append_wait;
+  table.pfnAppendSignalEvent = append_signal;
+
+  constexpr std::size_t kHostSynchronize = 1, kGetDevice = 2, kGetContext = 3, kIsImmediate = 6;
+  auto& last = table.pfnAppendImageCopyFromMemoryExt;
+  set_newer_entry(version, last, kHostSynchronize, wait_for_list);
+  set_newer_entry(version, last, kGetDevice, get_handle<ze_device_handle_t, &_ze_command_list_handle_t::device>);
+  set_newer_entry(version, last, kGetContext, get_handle<ze_context_handle_t, &_ze_command_list_handle_t::context>);
+  set_newer_entry(version, last, kIsImmediate, is_immediate);
 }

@@ -67,6 +67,8 @@ constexpr std::array<ze_command_queue_group_property_flags_t, 2> kQueueGroups = 
     ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY | ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE};
 static_assert(kQueueGroups[kComputeGroup] & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE);
 
+constexpr std::size_t kInitDrivers = 1, kGetRootDevice = 1;  // see set_newer_entry
+
 const DeviceInfo& cpu() { return driver().cpu->info(); }
 
 ze_result_t describe_device(ze_device_handle_t, ze_device_properties_t* out) {
@@ -74,6 +76,8 @@ ze_result_t describe_device(ze_device_handle_t, ze_device_properties_t* out) {
   *out = {.stype = out->stype,
           .pNext = out->pNext,
           .type = ZE_DEVICE_TYPE_GPU,
+          .vendorId = is_old_release() ? 0 : level_zero::kIntelVendor,  // DPC++ passes over any other's
+          .deviceId = chip().id,
           .coreClockRate = cpu().clock_khz / 1000,
           .maxMemAllocSize = kLargestPlainAllocation,
           .numThreadsPerEU = 8,
@@ -119,11 +123,19 @@ using namespace hfb::ze_cpu;
 
 HFB_ZE_TABLE(Global, ze_global_dditable_t) {
   table.pfnInit = [](auto) { return initialize(); };
+  set_newer_entry(version, table.pfnInit, kInitDrivers, +[](std::uint32_t* count, ze_driver_handle_t* out, const ze_base_desc_t*) {
+    const ze_result_t started = initialize();
+    return started == ZE_RESULT_SUCCESS ? list_drivers(count, out) : started;
+  });
 }
 
 HFB_ZE_TABLE(Driver, ze_driver_dditable_t) {
   table.pfnGet = list_drivers;
   table.pfnGetExtensionProperties = list_extensions;
+  table.pfnGetExtensionFunctionAddress = [](auto...) {
+    driver().serves_sycl = true;  // no one else asks
+    return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+  };
   table.pfnGetApiVersion = [](auto, auto out) {
     *out = is_old_release() ? ZE_API_VERSION_1_3 : std::bit_cast<ze_api_version_t>(ZE_MAKE_VERSION(1, 15));
     return ZE_RESULT_SUCCESS;
@@ -136,6 +148,15 @@ HFB_ZE_TABLE(Driver, ze_driver_dditable_t) {
 
 HFB_ZE_TABLE(Device, ze_device_dditable_t) {
   table.pfnGet = list_devices;
+  table.pfnGetSubDevices = [](auto, auto count, auto out) { return list_all({}, count, out); };
+  table.pfnGetCacheProperties = [](auto, auto count, auto out) {
+    return list_one(count, out, [](auto& cache) { cache.cacheSize = cpu().l2_cache_size; });
+  };
+  table.pfnGetImageProperties = [](auto...) { return ZE_RESULT_SUCCESS; };  // every limit stays 0
+  set_newer_entry(version, table.pfnPciGetPropertiesExt, kGetRootDevice, +[](ze_device_handle_t, ze_device_handle_t* root) {
+    *root = nullptr;
+    return ZE_RESULT_SUCCESS;
+  });
   table.pfnCanAccessPeer = [](auto device, auto peer, auto out) {
     *out = are_peers(device, peer);
     return ZE_RESULT_SUCCESS;
@@ -145,6 +166,7 @@ HFB_ZE_TABLE(Device, ze_device_dditable_t) {
   table.pfnGetComputeProperties = describe_compute;
   table.pfnGetCommandQueueGroupProperties = list_queue_groups;
   table.pfnGetModuleProperties = [](auto, auto out) {
+    out->spirvVersionSupported = ZE_MAKE_VERSION(1, 4);
     out->flags = ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS;
     if (chip().has_doubles) out->flags |= ZE_DEVICE_MODULE_FLAG_FP64;
     out->maxArgumentsSize = kLargestArguments;

@@ -40,7 +40,9 @@ const Chip& chip() {
   static const Chip chosen = [] {
     const std::string name = setting("ZE_CPU_CHIP").value_or("max");
     require(name == "max" || name == "arc-a" || name == "arc-b", "ZE_CPU_CHIP is not max, arc-a or arc-b");
-    return Chip{.has_doubles = name != "arc-a", .has_host_atomics = name == "arc-b"};
+    if (name == "arc-a") return Chip{.id = 0x56a0};
+    if (name == "arc-b") return Chip{.id = 0xe20b, .has_doubles = true, .has_host_atomics = true};
+    return Chip{.id = 0x0bd5, .has_doubles = true};
   }();
   return chosen;
 }
@@ -60,6 +62,16 @@ void Driver::set_event(ze_event_handle_t event) {
 
 void Driver::wake_lists() const {
   for (CommandList* list : busy_lists) list->wake();
+}
+
+bool Driver::wait(std::unique_lock<std::mutex>& lock, std::uint64_t nanoseconds, const std::function<bool()>& is_over) {
+  if (nanoseconds == 0 || is_over()) return is_over();
+  constexpr std::uint64_t kAsGoodAsForever = std::uint64_t{1} << 60;
+  ++waiting_threads;
+  wake_lists();
+  event_set.wait_for(lock, std::chrono::nanoseconds(std::min(nanoseconds, kAsGoodAsForever)), is_over);
+  --waiting_threads;
+  return is_over();
 }
 
 Driver& driver() {
@@ -109,3 +121,6 @@ extern "C" ZE_DLLEXPORT std::uint64_t ze_cpu_cache_flushes() {
   const std::lock_guard lock(hfb::ze_cpu::driver().mutex);
   return hfb::ze_cpu::driver().cache_flushes;
 }
+
+// How many allocations, modules, kernels, events and lists there are.
+extern "C" ZE_DLLEXPORT long ze_cpu_live_objects() { return hfb::ze_cpu::Counted::live; }

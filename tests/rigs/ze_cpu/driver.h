@@ -6,7 +6,9 @@
 
 #include <level_zero/ze_ddi.h>
 
+#include <atomic>
 #include <condition_variable>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <set>
@@ -31,6 +33,7 @@ T* untagged(T* pointer) {
 }
 
 struct Chip {
+  std::uint32_t id;  // on the PCI bus. DPC++ goes by it when it chooses immediate lists
   bool has_doubles;
   bool has_host_atomics;
 };
@@ -43,10 +46,20 @@ bool is_old_release();
 
 void require(bool condition, std::string_view broken_rule);
 
+// Counts the objects that the driver has handed out.
+struct Counted {
+  Counted() { ++live; }
+  Counted(const Counted&) : Counted() {}
+  ~Counted() { --live; }
+
+  static inline std::atomic<long> live = 0;
+};
+
 // Something that must not be destroyed while an unfinished command refers to it.
 struct Resource {
   unsigned users = 0;
   bool was_read = false;  // by a command, so that a GPU may have it in its caches
+  Counted counted;
 };
 
 // An allocation, or a module's variable.
@@ -78,11 +91,18 @@ struct Driver {
   unsigned waiting_threads = 0;
   bool exiting = false;
 
+  // DPC++'s adapter is at work. It relies on what Intel's driver does beyond the API's promises: that any event can be
+  // queried or awaited whatever its scope, and that host memory is never stale.
+  std::atomic<bool> serves_sycl = false;
+
   std::unique_ptr<Backend> engine;
   Device* cpu = nullptr;
 
   void set_event(ze_event_handle_t event);
   void wake_lists() const;
+
+  // For the host. It returns `is_over()`, which is asked when an awaited event is set or a list has drained.
+  bool wait(std::unique_lock<std::mutex>& lock, std::uint64_t nanoseconds, const std::function<bool()>& is_over);
 };
 
 Driver& driver();
@@ -97,6 +117,14 @@ ze_result_t list_one(std::uint32_t* count, auto* items, const auto& fill) {
   if (*count > 0 && items) fill(*items);
   *count = 1;
   return ZE_RESULT_SUCCESS;
+}
+
+// A newer loader's table goes on beyond the one that our headers know. This sets the entry `place` slots after `last`,
+// if the loader has release 1.10 of the API.
+template <class Function>
+void set_newer_entry(ze_api_version_t loader, auto& last, std::size_t place, Function* function) {
+  if (std::bit_cast<std::uint32_t>(loader) < ZE_MAKE_VERSION(1, 10) || is_old_release()) return;
+  std::memcpy(reinterpret_cast<std::byte*>(&last) + place * sizeof function, static_cast<const void*>(&function), sizeof function);
 }
 
 bool are_peers(ze_device_handle_t first, ze_device_handle_t second);
@@ -134,10 +162,10 @@ struct _ze_event_handle_t : hfb::ze_cpu::Resource {
   bool is_awaited = false;  // by the host
 };
 
-#define HFB_ZE_TABLE(Name, Table)                                                      \
-  static void fill_table(Table& table);                                                \
-  ze_result_t zeGet##Name##ProcAddrTable(ze_api_version_t /*version*/, Table* table) { \
-    fill_table(*table);                                                                \
-    return ZE_RESULT_SUCCESS;                                                          \
-  }                                                                                    \
-  static void fill_table(Table& table)
+#define HFB_ZE_TABLE(Name, Table)                                                  \
+  static void fill_table(Table& table, ze_api_version_t version);                  \
+  ze_result_t zeGet##Name##ProcAddrTable(ze_api_version_t version, Table* table) { \
+    fill_table(*table, version);                                                   \
+    return ZE_RESULT_SUCCESS;                                                      \
+  }                                                                                \
+  static void fill_table(Table& table, [[maybe_unused]] ze_api_version_t version)

@@ -56,21 +56,12 @@ ze_result_t reset_event(ze_event_handle_t event) {
 }
 
 ze_result_t wait_for_event(ze_event_handle_t event, std::uint64_t nanoseconds) {
-  require(event->pool->host_visible, "the host looked at an event that is not visible to it");
+  require(event->pool->host_visible || (nanoseconds == 0 && driver().serves_sycl), "the host looked at an event that is not visible to it");
   require(nanoseconds == 0 || (event->signal_scope & ZE_EVENT_SCOPE_FLAG_HOST),
           "the host waited for an event that does not flush the device's caches for it");
-  Driver& state = driver();
-  std::unique_lock lock(state.mutex);
-  if (!event->is_set && nanoseconds > 0) {
-    constexpr std::uint64_t kAsGoodAsForever = std::uint64_t{1} << 60;
-    event->is_awaited = true;
-    ++state.waiting_threads;
-    state.wake_lists();
-    state.event_set.wait_for(lock, std::chrono::nanoseconds(std::min(nanoseconds, kAsGoodAsForever)),
-                             [&] { return event->is_set; });
-    --state.waiting_threads;
-  }
-  if (event->is_set) event->holds_output = false;
+  std::unique_lock lock(driver().mutex);
+  event->is_awaited |= !event->is_set && nanoseconds > 0;
+  if (driver().wait(lock, nanoseconds, [&] { return event->is_set; })) event->holds_output = false;
   return event->is_set ? ZE_RESULT_SUCCESS : ZE_RESULT_NOT_READY;
 }
 

@@ -105,4 +105,12 @@ HFB_ZE_TABLE(Mem, ze_mem_dditable_t) {
   table.pfnAllocHost = allocate_on_host;
   table.pfnFree = free_memory;
   table.pfnGetAllocProperties = describe_allocation;
+  table.pfnGetAddressRange = [](auto context, auto address, auto start, auto size) {
+    const std::lock_guard lock(driver().mutex);
+    const Region* region = context->driver->region_at(address);
+    if (!region) return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+    if (start) *start = region->bytes.data();
+    if (size) *size = region->bytes.size();
+    return ZE_RESULT_SUCCESS;
+  };
 }

@@ -2,8 +2,10 @@
 #include "tests/rigs/ze_cpu/modules.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "tests/rigs/ze_cpu/instrument.h"
+#include "tests/rigs/ze_cpu/sycl_modules.h"
 
 struct _ze_module_build_log_handle_t {
   std::string text;
@@ -39,6 +41,8 @@ Result<std::unique_ptr<_ze_module_handle_t>> build(const ze_module_desc_t& descr
   } else if (description.pBuildFlags) {
     module->flags = description.pBuildFlags;
   }
+  HFB_TRY(const std::optional<spirv::Words> sycl, adapt_if_sycl(image));
+  if (sycl) image = std::as_bytes(std::span(*sycl));
   // The engine rewrites what it is given, which a real driver would not do for its caller.
   HFB_TRY(module->spirv, spirv::rewrite(image));
   HFB_CHECK(check_limits(module->spirv));
@@ -158,6 +162,13 @@ ze_result_t set_group_size(ze_kernel_handle_t kernel, std::uint32_t x, std::uint
   return ZE_RESULT_SUCCESS;
 }
 
+ze_result_t suggest_group_size(ze_kernel_handle_t, std::uint32_t threads_x, std::uint32_t, std::uint32_t,
+                               std::uint32_t* x, std::uint32_t* y, std::uint32_t* z) {
+  *x = std::gcd(threads_x, 2 * spirv::kWarpSize);
+  *y = *z = 1;
+  return ZE_RESULT_SUCCESS;
+}
+
 }  // namespace
 }  // namespace hfb::ze_cpu
 
@@ -168,6 +179,10 @@ HFB_ZE_TABLE(Module, ze_module_dditable_t) {
   table.pfnDestroy = destroy_module;
   table.pfnGetNativeBinary = get_native_binary;
   table.pfnGetGlobalPointer = find_variable;
+  table.pfnGetProperties = [](auto, auto out) {
+    out->flags = 0;  // it imports nothing
+    return ZE_RESULT_SUCCESS;
+  };
 }
 
 HFB_ZE_TABLE(ModuleBuildLog, ze_module_build_log_dditable_t) {
@@ -186,6 +201,7 @@ HFB_ZE_TABLE(Kernel, ze_kernel_dditable_t) {
   table.pfnGetProperties = describe_kernel;
   table.pfnSetArgumentValue = set_argument;
   table.pfnSetGroupSize = set_group_size;
+  table.pfnSuggestGroupSize = suggest_group_size;
   table.pfnSetIndirectAccess = [](auto kernel, auto flags) {
     kernel->indirect_access = flags;
     return ZE_RESULT_SUCCESS;
