@@ -17,7 +17,8 @@ std::span<const BackendEntry> backend_list() {
       {"level-zero", HFB_WITH_LEVEL_ZERO ? level_zero::open_backend : left_out,
        HFB_WITH_LEVEL_ZERO ? level_zero::open_backend_in : nullptr,
        HFB_WITH_LEVEL_ZERO ? level_zero::load_foreign : nullptr},
-      {"opencl", HFB_WITH_OPENCL ? opencl::open_backend : left_out, HFB_WITH_OPENCL ? opencl::open_backend_in : nullptr},
+      {"opencl", HFB_WITH_OPENCL ? opencl::open_backend : left_out,
+       HFB_WITH_OPENCL ? opencl::open_backend_in : nullptr},
   };
   return kBackends;
 }

@@ -30,6 +30,7 @@ int run_suites(std::vector<std::string> names) {
       {"cpu-kernels", cpu_kernels},
       {"list", list_rocsparse},
       {"outline", outline_rocsparse},
+      {"prune", prune_ggml},
       {"shim", shim_rocrand},
       {"shim-large", shim_rocsparse, false},
       {"sharing", sharing},

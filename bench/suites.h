@@ -15,6 +15,7 @@ bool spirv_warm_start(int runs);
 bool cpu_kernels(int runs);
 bool list_rocsparse(int runs);
 bool outline_rocsparse(int runs);
+bool prune_ggml(int runs);
 bool shim_rocrand(int runs);
 bool shim_rocsparse(int runs);
 bool sharing(int runs);

@@ -185,8 +185,8 @@ HFB_API hfb_status hfb_get_native_stream(struct ihipStream_t* stream, hfb_native
  * must have finished by then. On Level Zero this call waits for the host functions ahead of the event. */
 HFB_API hfb_status hfb_get_native_event(struct ihipEvent_t* event, hfb_native* native);
 
-/* With HFB_BORROW the handle stays yours. Keep a queue until hipStreamDestroy, which waits for HIP's work in it. Keep an
- * event, and do not reset it, until hipEventDestroy and until the work that waits for it has finished. With
+/* With HFB_BORROW the handle stays yours. Keep a queue until hipStreamDestroy, which waits for HIP's work in it. Keep
+ * an event, and do not reset it, until hipEventDestroy and until the work that waits for it has finished. With
  * HFB_TAKE_OVER, HIP destroys or releases the handle when it is done with it, unless the call fails. */
 #define HFB_BORROW 0
 #define HFB_TAKE_OVER 1

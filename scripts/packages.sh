@@ -12,7 +12,7 @@ demo_packages=(clang-tools-19 llvm-19 ocl-icd-libopencl1)
 test_packages=(
   clang-15 clang-tools-15 lld-15 llvm-15
   hipcc libamdhip64-dev rocm-device-libs librocrand-dev librandom123-dev
-  spirv-tools intel-opencl-icd pocl-opencl-icd libxml2-utils
+  spirv-tools intel-opencl-icd pocl-opencl-icd libxml2-utils dwz patchelf jq
   mold binutils-mingw-w64-x86-64 dpkg-dev file git
 )
 newest_clang_packages=(clang-22 clang-tools-22 lld-22 llvm-22)

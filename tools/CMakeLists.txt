@@ -37,17 +37,21 @@ hfb_write_names(supported_names.inc yes "\"\\0\",")
 hfb_write_names(refused_names.inc no "\"\\0\",")
 
 add_library(hfb_binary_tools STATIC
+  support/folder.cpp
   support/input_images.cpp
   support/opened_file.cpp
+  support/strip.cpp
   bundle/bundle.cpp
   check/check.cpp
   check/coverage.cpp
+  check/findings.cpp
   check/hip_imports.cpp
   check/libraries.cpp
   check/loader.cpp
   extract/extract.cpp
   list/list.cpp
   list/json.cpp
+  list/sizes.cpp
   wrap/wrap.cpp
   wrap/coff_writer.cpp
   wrap/elf_writer.cpp
@@ -57,20 +61,24 @@ add_library(hfb_binary_tools STATIC
 target_include_directories(hfb_binary_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hfb_binary_tools PUBLIC hfb_tool_support hfb_inspect CLI11::CLI11 PRIVATE nlohmann_json::nlohmann_json)
 
-add_library(hfb_outline STATIC
+add_library(hfb_rewrite STATIC
   outline/outline.cpp
-  outline/archive.cpp
-  outline/coff_object.cpp
-  outline/elf_object.cpp
-  outline/keep.cpp
-  outline/linked_elf.cpp
-  outline/linked_plan.cpp
   outline/pack_set.cpp
-  outline/payloads.cpp
-  outline/rewrite.cpp
-  outline/section_splice.cpp
-  outline/input_file.cpp)
-target_link_libraries(hfb_outline PUBLIC hfb_binary_tools)
+  prune/prune.cpp
+  rewrite/archive.cpp
+  rewrite/coff_object.cpp
+  rewrite/elf_object.cpp
+  rewrite/folder_copy.cpp
+  rewrite/image_reader.cpp
+  rewrite/input_file.cpp
+  rewrite/job.cpp
+  rewrite/keep.cpp
+  rewrite/linked_elf.cpp
+  rewrite/linked_plan.cpp
+  rewrite/payloads.cpp
+  rewrite/rewrite.cpp
+  rewrite/section_splice.cpp)
+target_link_libraries(hfb_rewrite PUBLIC hfb_binary_tools)
 
 add_executable(hip-fatbin
   conform/conform.cpp
@@ -79,7 +87,7 @@ add_executable(hip-fatbin
   run/run.cpp)
 add_executable(hip_fatbin::hip-fatbin ALIAS hip-fatbin)
 target_link_libraries(hip-fatbin PRIVATE
-  hfb_binary_tools hfb_outline hfb_cc hfb_rtc_worker hfb_conform hfb_device hfb_backends CLI11::CLI11)
+  hfb_binary_tools hfb_rewrite hfb_cc hfb_rtc_worker hfb_conform hfb_device hfb_backends CLI11::CLI11)
 set_target_properties(hip-fatbin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # `cc` links programs against these.
 add_dependencies(hip-fatbin hip_fatbin hip_fatbin_rtc)

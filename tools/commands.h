@@ -27,6 +27,7 @@ Action define_check(CLI::App& command);
 Action define_bundle(CLI::App& command);
 Action define_wrap(CLI::App& command);
 Action define_outline(CLI::App& command);
+Action define_prune(CLI::App& command);
 Action define_devices(CLI::App& command);
 
 // `run`, given the words that follow it. It returns only if the program cannot be started.

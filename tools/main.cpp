@@ -38,6 +38,8 @@ constexpr Subcommand kSubcommands[] = {
     {"wrap", "Make a host object that registers device images", "wrap -o blur.o gfx906.co gfx1030.co", define_wrap},
     {"outline", "Move a file's device code into packs beside it",
      "outline --keep gfx906 --compress -o small/librocsparse.so.0 librocsparse.so.0", define_outline},
+    {"prune", "Make a smaller copy that any HIP runtime loads",
+     "prune --keep gfx906 --strip-debug --compress -o small/libggml-hip.so libggml-hip.so", define_prune},
     {"cc", "Compile and link HIP for AMD GPUs, Intel GPUs and CPUs",
      "cc --offload-arch=gfx906 --offload-arch=spirv saxpy.hip -o saxpy", nullptr},
     {"devices", "Show each backend's devices, or why it has none", "devices", define_devices},

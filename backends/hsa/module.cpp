@@ -3,9 +3,11 @@
 #include <unordered_map>
 #include <unordered_set>
 #include "backends/hsa/device.h"
+#include "runtime/base/counters.h"
 #include "runtime/base/log.h"
 #include "runtime/format/amdgpu/code_object.h"
 #include "runtime/format/amdgpu/code_object_symbols.h"
+#include "runtime/format/amdgpu/processors.h"
 
 namespace hfb::hsa {
 namespace {
@@ -57,6 +59,12 @@ class HsaModule final : public Module {
     // The device may still be running this code.
     executable_.release();
     reader_.release();
+  }
+
+  void relabel(std::string_view processor) {
+    relabelled_ = relabel_code_object(code_, processor);
+    code_ = relabelled_;
+    counters().bytes_copied += code_.size();
   }
 
   Status load(const CodeObjectHeader& header) {
@@ -171,7 +179,8 @@ class HsaModule final : public Module {
 
   HsaDevice& device_;
   Bytes code_;
-  std::vector<KernelMetadata> metadata_;  // its text is in code_, or in own_text_
+  std::vector<std::byte> relabelled_;
+  std::vector<KernelMetadata> metadata_;  // its text is in the source's code, or in own_text_
   std::unordered_set<std::string> own_text_;
   std::unordered_map<std::string_view, const KernelMetadata*> by_name_;
   Owned<hsa_code_object_reader_t, &Api::code_object_reader_destroy> reader_;
@@ -191,6 +200,8 @@ Result<std::unique_ptr<Module>> HsaDevice::load(const ModuleSource& source) {
   // ROCr also trusts the file's tables, so we read them first.
   HFB_TRY(CheckedCodeObject checked, check_code_object(source.code));
   auto module = std::make_unique<HsaModule>(*this, source, std::move(checked.metadata));
+  const std::string& processor = info().targets.accepted.front().processor;
+  if (are_siblings(checked.header.target.processor, processor)) module->relabel(processor);
   HFB_CHECK(module->load(checked.header));
   return module;
 }

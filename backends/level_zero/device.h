@@ -98,7 +98,9 @@ class Gpu final : public Device, public GpuFacts {
   bool owns(const MemoryNote& memory) const { return memory.gpu == this && memory.placement == Placement::device; }
 
   // Whether there is any memory that its kernels may use and it does not own.
-  bool shares_memory() const { return machine.host_writable_count > 0 || uses_peers || uses_any_host_memory() || program_shares_driver; }
+  bool shares_memory() const {
+    return machine.host_writable_count > 0 || uses_peers || uses_any_host_memory() || program_shares_driver;
+  }
 
   Machine& machine;
   Context& context;

@@ -277,7 +277,8 @@ class GpuQueue final : public Queue, DeferredRelease::Source {
   Result<Operand> locate(const Rows& rows, Shape shape) const {
     auto memory = gpu_.find_memory(rows.start);
     // The program's memory is in the context of one driver, which need not be this GPU's.
-    for (auto other = gpu_.machine.gpus.begin(); !memory && program_shares_driver && other != gpu_.machine.gpus.end(); ++other) {
+    for (auto other = gpu_.machine.gpus.begin(); !memory && program_shares_driver && other != gpu_.machine.gpus.end();
+         ++other) {
       if (&(*other)->context != &gpu_.context) memory = (*other)->find_memory(rows.start);
     }
     // Registered memory is part of something larger, which a copy may go on into.

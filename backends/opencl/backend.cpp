@@ -78,9 +78,11 @@ Result<std::unique_ptr<Device>> open_platform(cl_platform_id platform) {
 }
 
 Result<std::vector<cl_device_id>> devices_in(cl_context context) {
-  std::vector<cl_device_id> devices(query<cl_uint>(api().clGetContextInfo, context, cl_context_info{CL_CONTEXT_NUM_DEVICES}));
+  std::vector<cl_device_id> devices(
+      query<cl_uint>(api().clGetContextInfo, context, cl_context_info{CL_CONTEXT_NUM_DEVICES}));
   if (devices.empty()) return fail(Errc::invalid_handle, hex(context), " is not an OpenCL context");
-  HFB_CHECK(HFB_CL(clGetContextInfo, context, CL_CONTEXT_DEVICES, std::span(devices).size_bytes(), devices.data(), nullptr));
+  HFB_CHECK(
+      HFB_CL(clGetContextInfo, context, CL_CONTEXT_DEVICES, std::span(devices).size_bytes(), devices.data(), nullptr));
   return devices;
 }
 

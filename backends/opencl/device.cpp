@@ -93,10 +93,13 @@ Status CpuDevice::write_now(MutableBytes to, Bytes from) {
 // Only unified shared memory, which is SYCL's, can be asked about. Any other is host memory like the rest.
 std::optional<ForeignMemory> CpuDevice::find_foreign(const void* address) {
   if (!describe_memory_) return std::nullopt;
-  const auto ask = [&]<class T>(cl_mem_info_intel name, T) { return query<T>(describe_memory_, context.get(), address, name); };
+  const auto ask = [&]<class T>(cl_mem_info_intel name, T) {
+    return query<T>(describe_memory_, context.get(), address, name);
+  };
   const cl_uint type = ask(CL_MEM_ALLOC_TYPE_INTEL, cl_uint{});
   if (type == 0 || type == CL_MEM_TYPE_UNKNOWN_INTEL) return std::nullopt;
-  const MutableBytes bytes(ask(CL_MEM_ALLOC_BASE_PTR_INTEL, MutableBytes::pointer{}), ask(CL_MEM_ALLOC_SIZE_INTEL, std::size_t{}));
+  const MutableBytes bytes(ask(CL_MEM_ALLOC_BASE_PTR_INTEL, MutableBytes::pointer{}),
+                           ask(CL_MEM_ALLOC_SIZE_INTEL, std::size_t{}));
   if (type == CL_MEM_TYPE_DEVICE_INTEL) return ForeignMemory{bytes, MemoryKind::device};
   return ForeignMemory{bytes, type == CL_MEM_TYPE_SHARED_INTEL ? MemoryKind::managed : MemoryKind::pinned};
 }

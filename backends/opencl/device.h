@@ -21,7 +21,9 @@ inline std::string device_text(cl_device_id device, cl_device_info name) {
   return query_text(api().clGetDeviceInfo, device, name);
 }
 
-inline cl_platform_id platform_of(cl_device_id device) { return device_value<cl_platform_id>(device, CL_DEVICE_PLATFORM); }
+inline cl_platform_id platform_of(cl_device_id device) {
+  return device_value<cl_platform_id>(device, CL_DEVICE_PLATFORM);
+}
 
 // Whether it has completed or failed. Asking again and again is enough for that to happen, even inside dlopen.
 bool has_ended(cl_event event);

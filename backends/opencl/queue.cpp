@@ -272,7 +272,9 @@ Result<std::unique_ptr<Queue>> CpuDevice::create_queue(Priority) {
 
 Result<std::unique_ptr<Queue>> CpuDevice::adopt_queue(NativeQueue native, Ownership ownership) {
   auto* queue = reinterpret_cast<cl_command_queue>(native);
-  const auto ask = [&]<class T>(cl_command_queue_info name, T) { return query<T>(api().clGetCommandQueueInfo, queue, name); };
+  const auto ask = [&]<class T>(cl_command_queue_info name, T) {
+    return query<T>(api().clGetCommandQueueInfo, queue, name);
+  };
   if (ask(CL_QUEUE_CONTEXT, cl_context{}) != context.get() || ask(CL_QUEUE_DEVICE, cl_device_id{}) != handle) {
     return fail(Errc::invalid_handle, hex(queue), " is not an OpenCL queue of HIP's context and device");
   }

@@ -8,6 +8,7 @@ add_library(hfb_spirv_rewrite STATIC
   passes/kernel_arguments.cpp
   passes/linkage.cpp
   passes/pass_dynamic_shared.cpp
+  passes/place_loop_merges.cpp
   passes/printf.cpp
   passes/schedule_threads.cpp
   passes/stop_threads.cpp

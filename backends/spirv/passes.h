@@ -12,6 +12,7 @@ namespace hfb::spirv {
 Status refuse_constructors(Module& module);
 Status drop_compiler_lists(Module& module);
 Status export_inline_definitions(Module& module);
+Status place_loop_merges(Module& module);
 Status separate_wrappers(Module& module);
 Status pass_dynamic_shared(Module& module);
 Status move_printf_strings(Module& module);

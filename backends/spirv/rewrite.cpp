@@ -9,9 +9,9 @@ namespace hfb::spirv {
 namespace {
 
 // Strings are moved before variables are exported, which stops them being constant.
-constexpr std::array kPortablePasses = {refuse_constructors,   drop_compiler_lists, export_inline_definitions,
-                                        separate_wrappers,     pass_dynamic_shared, move_printf_strings,
-                                        widen_bool_parameters, export_variables};
+constexpr std::array kPortablePasses = {refuse_constructors, drop_compiler_lists,   export_inline_definitions,
+                                        place_loop_merges,   separate_wrappers,     pass_dynamic_shared,
+                                        move_printf_strings, widen_bool_parameters, export_variables};
 
 Status adapt_to_cpu(Module& module, const StopLabels& stops, Rewritten& rewritten) {
   rewritten.static_shared_sizes = count_static_shared(module);

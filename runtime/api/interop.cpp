@@ -38,7 +38,8 @@ Result<Context*> find_owner(const Session& session, const hfb_native& native) {
 }
 
 Result<Ownership> ownership_of(int flag) {
-  HFB_CHECK(require(flag == HFB_BORROW || flag == HFB_TAKE_OVER, "the ownership is neither HFB_BORROW nor HFB_TAKE_OVER"));
+  HFB_CHECK(
+      require(flag == HFB_BORROW || flag == HFB_TAKE_OVER, "the ownership is neither HFB_BORROW nor HFB_TAKE_OVER"));
   return flag == HFB_BORROW ? Ownership::borrowed : Ownership::handed_over;
 }
 

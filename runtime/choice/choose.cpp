@@ -57,7 +57,7 @@ std::string_view foreign_objection(const TargetId& image, const TargetId& device
 
 struct Ranked {
   Verdict verdict;
-  std::size_t preference;  // the index of the accepted target; past the end if there is none
+  std::size_t preference;  // twice the index of the accepted target, which leaves places between; past the end if none
   int unstated_features;
   std::string name;
 
@@ -67,14 +67,20 @@ struct Ranked {
 Ranked judge(const Image& image, const DeviceTargets& device) {
   const TargetId& target = image.target;
   std::string objection(foreign_objection(target, device.accepted.front()));
+  const int unstated = !is_stated(target.sramecc) + !is_stated(target.xnack);
   for (std::size_t index = 0; index < device.accepted.size(); ++index) {
     if (!same_processor(target, device.accepted[index])) continue;
     objection = feature_objection(target, device.accepted[index]);
-    if (objection.empty()) {
-      return {{&image}, index, !is_stated(target.sramecc) + !is_stated(target.xnack), to_string(target)};
-    }
+    if (objection.empty()) return {{&image}, 2 * index, unstated, to_string(target)};
   }
-  return {{&image, std::move(objection)}, device.accepted.size(), 0, to_string(target)};
+  const TargetId& own = device.accepted.front();
+  if (target.architecture == Architecture::amdgcn && are_siblings(target.processor, own.processor)) {
+    objection = feature_objection(target, own);
+    const auto native = std::ranges::count(device.accepted, Architecture::amdgcn, &TargetId::architecture);
+    if (objection.empty())
+      return {{&image, "", true}, 2 * static_cast<std::size_t>(native) - 1, unstated, to_string(target)};
+  }
+  return {{&image, std::move(objection)}, 2 * device.accepted.size(), 0, to_string(target)};
 }
 
 }  // namespace

@@ -11,13 +11,15 @@ namespace hfb {
 
 struct Verdict {
   const Image* image;
-  std::string objection;  // empty if the image may be offered to the driver
+  std::string objection;        // empty if the image may be offered to the driver
+  bool is_for_sibling = false;  // for another processor with the same instruction set
 
   bool suits() const { return objection.empty(); }
 };
 
 // One verdict for each image, borrowing it. Those that suit come first and best first: by the device's own order of
-// targets (native, generic, SPIR-V), then by how many features they state. The order of `images` makes no difference.
+// targets (native, generic, SPIR-V), with a sibling's before AMD's SPIR-V, then by how many features they state. The
+// order of `images` makes no difference.
 std::vector<Verdict> rank_images(std::span<const Image> images, const DeviceTargets& device);
 
 // It borrows the images.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/format/amdgpu/processors.h"
+
 namespace hfb {
 namespace {
 
@@ -37,16 +39,32 @@ std::string list_verdicts(std::span<const Verdict> verdicts) {
   for (const Verdict& verdict : verdicts) {
     std::string name = name_of(verdict);
     name.resize(std::max(name.size(), width), ' ');
-    lines += concat("\n  ", name, "   ", verdict.suits() ? "chosen" : verdict.objection);
+    const char* chosen = verdict.is_for_sibling ? "chosen: another processor with the same instruction set" : "chosen";
+    lines += concat("\n  ", name, "   ", verdict.suits() ? chosen : verdict.objection);
   }
   return lines;
+}
+
+std::string advise_override(std::string_view processor, std::span<const std::string> available) {
+  const std::string_view stand_in = stand_in_for(processor, available);
+  if (stand_in.empty()) return {};
+  const auto [major, minor, stepping] = amd_version(stand_in);
+  return concat("\n  Or set HSA_OVERRIDE_GFX_VERSION=", major, '.', minor, '.', stepping,
+                ", so that every GPU passes for a ", stand_in, '.');
 }
 
 std::string advise(std::span<const Verdict> verdicts, DeviceKind kind, const DeviceTargets& targets) {
   if (kind == DeviceKind::amd_gpu) {
     const unsigned version = targets.newest_code_object.value_or(kNewestCodeObjectVersion);
-    return concat("\n  Rebuild with --offload-arch=", targets.accepted.front().processor,
-                  version < kNewestCodeObjectVersion ? concat(" -mcode-object-version=", version) : "", '.');
+    const std::string& processor = targets.accepted.front().processor;
+    std::vector<std::string> others;  // a sibling's image has had its turn
+    for (const Verdict& verdict : verdicts) {
+      const TargetId& target = verdict.image->target;
+      if (!are_siblings(target.processor, processor) && target.xnack != Feature::on) others.push_back(target.processor);
+    }
+    return concat("\n  Rebuild with --offload-arch=", processor,
+                  version < kNewestCodeObjectVersion ? concat(" -mcode-object-version=", version) : "", '.',
+                  advise_override(processor, others));
   }
   if (std::ranges::any_of(verdicts, is_spirv)) {
     return "\n  Its SPIR-V is meant for this device, so another target would not help. The cause is beside that image.";

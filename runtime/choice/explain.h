@@ -15,4 +15,7 @@ std::string list_verdicts(std::span<const Verdict> verdicts);
 // What to rebuild with. It names only what this device's driver could load.
 std::string advise(std::span<const Verdict> verdicts, DeviceKind kind, const DeviceTargets& targets);
 
+// For those who cannot rebuild: how to have the driver present an AMD GPU as one of `available`. It may be empty.
+std::string advise_override(std::string_view processor, std::span<const std::string> available);
+
 }  // namespace hfb

@@ -79,7 +79,9 @@ std::optional<Allocation> Session::find_memory(const void* pointer) {
   for (Device* device : platform.devices) {
     const std::optional<ForeignMemory> theirs = device->find_foreign(pointer);
     // The program's other queues know nothing of the null stream, so a blocking transfer must really be done.
-    if (theirs) return Allocation{.bytes = theirs->bytes, .origin = origin_of(theirs->kind), .device = device, .syncs_transfers = true};
+    if (theirs)
+      return Allocation{
+          .bytes = theirs->bytes, .origin = origin_of(theirs->kind), .device = device, .syncs_transfers = true};
   }
   return std::nullopt;
 }

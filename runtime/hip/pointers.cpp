@@ -230,8 +230,7 @@ hipError_t hipStreamAttachMemAsync(hipStream_t stream, void* pointer, size_t siz
     HFB_CHECK(
         require(flags == hipMemAttachGlobal || flags == hipMemAttachHost || (flags == hipMemAttachSingle && stream),
                 "the flags are unknown, or ask for a single stream and give none"));
-    if (pointer && size > 0 && target->context().device().info().uses_pageable_memory &&
-        !session.find_memory(pointer))
+    if (pointer && size > 0 && target->context().device().info().uses_pageable_memory && !session.find_memory(pointer))
       return {};
     HFB_TRY(const Allocation allocation, known(session, pointer));
     return require(size == 0 || size == allocation.bytes.size(), "the size is neither 0 nor that of the allocation");

@@ -51,9 +51,10 @@ Result<ImageBytes> ImageFetcher::fetch_from_pack(const std::filesystem::path& pa
   // Only the image stays mapped, since each of a library's fat binaries comes here for the same large pack.
   HFB_TRY(const auto whole, MappedFile::open(path));
   HFB_TRY(Image packed, find_in_pack(whole->bytes(), outlined));
-  const FileRange range{offset_in(whole->bytes(), packed.stored), packed.stored.size()};
-  HFB_TRY(const auto part, MappedFile::open(path, range));
-  packed.stored = part->bytes();
+  const std::uint64_t start = offset_in(whole->bytes(), packed.stored);
+  const std::uint64_t lead = start % kImageAlignment;  // only a compressed bundle has any
+  HFB_TRY(const auto part, MappedFile::open(path, FileRange{start - lead, lead + packed.stored.size()}));
+  packed.stored = part->bytes().subspan(lead);
   HFB_TRY(ImageBytes code,
           ImageFetcher(purpose_ == Purpose::inspect ? purpose_ : Purpose::load_file).fetch_checked(packed));
   return code.owner ? code : ImageBytes{code.bytes, part, std::nullopt, true};

@@ -28,6 +28,8 @@ void locate(Image& image, Mappings& mappings) {
     HFB_TRY(const Image packed, find_in_pack(mapping->bytes(), image));
     image.stored = packed.stored;
     image.compression = packed.compression;
+    image.offset = packed.offset;
+    image.seal = packed.seal;
     image.page_aligned = packed.page_aligned;
     image.side_file = SideFile{path.string(), offset_in(mapping->bytes(), packed.stored), mapping};
     return {};

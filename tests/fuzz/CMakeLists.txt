@@ -1,5 +1,5 @@
 add_library(hfb_fuzz_targets STATIC targets.cpp)
-target_link_libraries(hfb_fuzz_targets PRIVATE hfb_outline hfb_cc hfb_hsa hfb_spirv_runtime PUBLIC hfb_base)
+target_link_libraries(hfb_fuzz_targets PRIVATE hfb_rewrite hfb_cc hfb_hsa hfb_spirv_runtime PUBLIC hfb_base)
 
 # `./dev fuzz` builds this with the preset `fuzz`.
 add_executable(hfb_fuzzer EXCLUDE_FROM_ALL fuzzer.cpp)

@@ -11,6 +11,7 @@ image=(--cuda-device-only --no-gpu-bundle-output -c)
 programs=$root/tests/runtime/programs/sources
 
 "${small[@]}" "${image[@]}" -mcode-object-version=4 -o native/small.co
+"${small[@]}" "${image[@]}" -g -o native/with_dwarf.co
 for name in square with_destructor; do
   clang++ -nogpuinc -nogpulib -O1 --offload-arch=gfx906 -fgpu-allow-device-init -I "$root/include" "${image[@]}" \
     "$programs/$name.hip" -o "native/$name.co"

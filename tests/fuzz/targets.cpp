@@ -1,6 +1,7 @@
 #include "tests/fuzz/targets.h"
 
 #include <cstdlib>
+#include <deque>
 #include <map>
 
 #include "backends/hsa/device_printf.h"
@@ -26,7 +27,10 @@
 #include "tools/cc/relocatable.h"
 #include "tools/cc/response_files.h"
 #include "tools/check/loader.h"
-#include "tools/outline/input_file.h"
+#include "tools/list/sizes.h"
+#include "tools/rewrite/image_reader.h"
+#include "tools/rewrite/input_file.h"
+#include "tools/support/strip.h"
 
 namespace hfb::fuzz {
 namespace {
@@ -90,18 +94,44 @@ void packs(Bytes file) {
   }
 }
 
-// Programs, libraries, objects and archives, which `outline` also rewrites.
-void host_binary(Bytes file) {
-  any_file(file);
+// As `outline` does.
+void outline(Bytes file) {
   Result<tool::InputFile> input = tool::InputFile::read(file);
   if (!input) return;
   const std::vector<std::byte> reference = *write_pack_reference({});
   for (tool::Payload* payload : input->payloads()) {
     require(is_within(payload->bytes, file));
-    payload->reference = as_text(reference);
+    payload->replacement = reference;
   }
   if (const Result<tool::Rewrite> rewrite = input->rewrite()) std::ignore = rewrite->edited(file);
   std::ignore = input->warnings();
+}
+
+// As `prune` does, with each fat binary's first image dropped. Every new bundle must hold the others.
+void prune(Bytes file) {
+  Result<tool::InputFile> input = tool::InputFile::read(file);
+  if (!input || !input->leave_described()) return;
+  tool::ImageReader reader(true, {});
+  std::deque<std::vector<std::byte>> bundles;
+  for (tool::Payload* payload : input->payloads()) {
+    std::vector<Image>& images = payload->images;
+    if (!std::ranges::all_of(images, is_small) || std::ranges::any_of(images, &Image::is_absent)) return;
+    if (!images.empty()) images.erase(images.begin());
+    auto rebuilt = tool::rebuild_bundle(*payload, reader, file.size() % 2 == 0);
+    if (!rebuilt) return;
+    payload->replacement = *rebuilt ? bundles.emplace_back(**std::move(rebuilt)) : payload->bytes;
+    payload->alignment = kImageAlignment;
+    const Result<Bundle> again = parse_bundle(payload->replacement);
+    require(again && again->images.size() == images.size());
+  }
+  if (const Result<tool::Rewrite> rewrite = input->rewrite()) std::ignore = rewrite->edited(file);
+}
+
+// Programs, libraries, objects and archives.
+void host_binary(Bytes file) {
+  any_file(file);
+  outline(file);
+  prune(file);
 }
 
 void symbols_of(Bytes image) {
@@ -118,7 +148,10 @@ void native_image(Bytes image) {
   const Result<CodeObjectHeader> header = parse_code_object_header(image);
   if (!header) return;
   require(header->size <= image.size());
+  const auto stripped = tool::strip_debug(image);
+  std::ignore = tool::SizeCensus().add({}, image);
   if (!check_code_object_tables(image)) return;
+  if (stripped && *stripped) require(static_cast<bool>(parse_code_object_header(**stripped)));
   if (const auto metadata = parse_code_object_metadata(image))
     std::ignore = plan_constructors(image, metadata->kernels);
 }

@@ -80,6 +80,13 @@ Path amd_hip_library(Stack stack) {
 
 Path stack_device_libraries() { return stack_prefix(Stack::rocr_7_2) / "lib/llvm-22/lib/clang/22/amdgcn/bitcode"; }
 
+Path ggml_backend(const Path& name) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(stack_libraries(Stack::llama) / "ggml")) {
+    if (entry.path().filename() == name) return entry.path();
+  }
+  throw std::runtime_error("llama.cpp's stack has no " + name.string());
+}
+
 Command compiler_for_hip_7(const Path& folder) {
   // The root's other headers are not for this machine's compiler.
   std::filesystem::create_directory_symlink(stack_prefix(Stack::rocr_7_2) / "include/hip", folder / "hip");

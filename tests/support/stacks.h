@@ -44,6 +44,9 @@ Path amd_hip_library(Stack stack);
 // ROCm's device libraries for clang 22, which come with the 7.2 stack. They know gfx942 and the generic targets.
 Path stack_device_libraries();
 
+// One of llama.cpp's plug-ins, whose folder is named for the release.
+Path ggml_backend(const Path& name);
+
 // Compiles HIP with clang 22 against the headers of AMD's 7.2, which it links into `folder`.
 Command compiler_for_hip_7(const Path& folder);
 

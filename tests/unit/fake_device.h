@@ -44,8 +44,12 @@ class FakeDevice final : public Device {
   std::function<void()> during_load = [] {};
 
   NativeHandles native_handles() const override { return {}; }
-  Result<std::unique_ptr<Queue>> adopt_queue(NativeQueue, Ownership) override { return fail(Errc::unsupported, "no driver"); }
-  Result<std::shared_ptr<Event>> adopt_event(NativeEvent, Ownership) override { return fail(Errc::unsupported, "no driver"); }
+  Result<std::unique_ptr<Queue>> adopt_queue(NativeQueue, Ownership) override {
+    return fail(Errc::unsupported, "no driver");
+  }
+  Result<std::shared_ptr<Event>> adopt_event(NativeEvent, Ownership) override {
+    return fail(Errc::unsupported, "no driver");
+  }
 
   Result<std::unique_ptr<Module>> load(const ModuleSource& source) override {
     ++attempts;

@@ -74,6 +74,32 @@ TEST(Selection, AmdsSpirvComesLast) {
               ElementsAre("gfx906", "gfx9-generic", "amdgcnspirv"));
 }
 
+TEST(Selection, SiblingComesAfterGenericCodeAndBeforeAmdsSpirv) {
+  DeviceTargets device = amd_device({"gfx90c:xnack-", "gfx9-generic:xnack-"});
+  device.accepted.push_back({Architecture::amd_spirv});
+  EXPECT_THAT(
+      ranking({"spirv64-amd-amdhsa--amdgcnspirv", "gfx900:xnack-", "gfx902:xnack+", "gfx904", "gfx9-generic", "gfx90c"},
+              device),
+      ElementsAre("gfx90c", "gfx9-generic", "gfx900:xnack-", "amdgcnspirv",
+                  "gfx902:xnack+ (needs xnack on, and the device has it off)",
+                  "gfx904 (another processor (same family))"));
+}
+
+TEST(Advice, NamesAnOverrideOnlyWhereOneIsKnownToWork) {
+  const std::vector<Image> images = images_for({"gfx906", "gfx1010", "gfx1100"});
+  const auto advice_for = [&](const std::string& chip) {
+    const DeviceTargets device = amd_device({chip});
+    return advise(rank_images(images, device), DeviceKind::amd_gpu, device);
+  };
+  EXPECT_EQ(advice_for("gfx1101"),
+            "\n  Rebuild with --offload-arch=gfx1101.\n  Or set HSA_OVERRIDE_GFX_VERSION=11.0.0, so that every GPU "
+            "passes for a gfx1100.");
+  EXPECT_THAT(advice_for("gfx1012"), ::testing::HasSubstr("HSA_OVERRIDE_GFX_VERSION=10.1.0"));
+  for (const std::string chip : {"gfx900", "gfx1030", "gfx1102", "gfx1201"}) {
+    EXPECT_EQ(advice_for(chip), "\n  Rebuild with --offload-arch=" + chip + ".");
+  }
+}
+
 TEST(Selection, ChipThatWeHaveNeverHeardOfRunsWhatItsDriverLists) {
   EXPECT_THAT(ranking({"gfx12-generic", "gfx19-generic"}, amd_device({"gfx1907", "gfx19-generic"})),
               ElementsAre("gfx19-generic", "gfx12-generic (generic code for another family)"));
@@ -81,13 +107,13 @@ TEST(Selection, ChipThatWeHaveNeverHeardOfRunsWhatItsDriverLists) {
 
 TEST(Selection, EveryLoserHasItsReason) {
   EXPECT_THAT(
-      ranking({"gfx1030", "gfx906:xnack-", "gfx1031:xnack-", "gfx10-3-generic", "spirv64----generic",
+      ranking({"gfx1100", "gfx906:xnack-", "gfx1101:xnack-", "gfx11-generic", "spirv64----generic",
                "spirv64-amd-amdhsa--amdgcnspirv", "spir64_gen-unknown-unknown--dg1", "nvptx64"},
-              amd_device({"gfx1031"})),
+              amd_device({"gfx1101"})),
       ElementsAre("amdgcnspirv (SPIR-V for an AMD GPU)", "dg1 (code for an Intel GPU)",
-                  "gfx10-3-generic (generic code, which this driver does not offer to load)",
-                  "gfx1030 (another processor (same family))",
-                  "gfx1031:xnack- (needs xnack off, and the device has no xnack)", "gfx906:xnack- (another processor)",
+                  "gfx11-generic (generic code, which this driver does not offer to load)",
+                  "gfx1100 (another processor (same family))",
+                  "gfx1101:xnack- (needs xnack off, and the device has no xnack)", "gfx906:xnack- (another processor)",
                   "nvptx64 (an unknown target)", "spirv (SPIR-V, which this device's driver does not take)"));
 }
 

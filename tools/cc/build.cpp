@@ -70,7 +70,8 @@ Arguments Build::compiler_for(const Input& source) const {
   command +=
       Arguments{"-isystem", layout.headers, "-idirafter", layout.headers.parent_path()} + behind_our_headers(options);
   if (source.is_hip()) {
-    command += {"-nogpuinc", "--no-offload-new-driver", "-include", layout.headers / "hip/detail/keywords.h", "-isystem", layout.headers / "hip/detail/x86"};
+    command += {"-nogpuinc", "--no-offload-new-driver",        "-include", layout.headers / "hip/detail/keywords.h",
+                "-isystem",  layout.headers / "hip/detail/x86"};
     // Clang's driver would keep -cuid from a host-only pass.
     command += {"-fuse-cuid=none", "-Xclang", "-cuid=" + (unit_id.empty() ? "0" : unit_id)};
     if (options.relocatable) command.emplace_back("-fgpu-rdc");

@@ -1,6 +1,7 @@
 // hip-fatbin check: whether files have code for some devices, and what to do if not.
 #include <algorithm>
 #include <iostream>
+#include <map>
 #include <set>
 
 #include "runtime/device/platform.h"
@@ -8,10 +9,9 @@
 #include "runtime/format/pack/kpack.h"
 #include "runtime/format/pack/pack.h"
 #include "runtime/format/target_spelling.h"
-#include "tools/check/coverage.h"
-#include "tools/check/hip_imports.h"
-#include "tools/check/libraries.h"
+#include "tools/check/findings.h"
 #include "tools/commands.h"
+#include "tools/support/folder.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {
@@ -24,6 +24,7 @@ struct CheckOptions {
   bool skip_libraries = false;
   bool strict = false;
   bool verbose = false;
+  bool json = false;
 };
 
 Result<std::vector<CheckTarget>> find_destinations(const CheckOptions& options) {
@@ -42,13 +43,6 @@ Result<std::vector<CheckTarget>> find_destinations(const CheckOptions& options) 
   return destinations;
 }
 
-Table::Cell cell_for(const Coverage& coverage) {
-  if (coverage.is_damaged()) return {"damaged", Style::bad};
-  if (coverage.uncovered == 0) return {"yes", Style::good};
-  if (coverage.uncovered == coverage.total) return {"NO", Style::bad};
-  return {concat("NO (", coverage.uncovered, " of ", coverage.total, ')'), Style::bad};
-}
-
 // It holds one target by design, so only the binary that refers to it can tell whether another is covered.
 bool is_pack_or_kpack(const OpenedFile& file) {
   return starts_with(file.inventory.file, kPackMagic) || starts_with(file.inventory.file, kKpackMagic);
@@ -59,154 +53,97 @@ class Checker {
   Checker(const CheckOptions& options, std::vector<CheckTarget> destinations)
       : options_(options), destinations_(std::move(destinations)) {}
 
-  ExitCode status() const { return status_; }
+  ExitCode finish() const {
+    if (options_.json) std::cout << findings_as_json(all_, destinations_, status_ == ExitCode::success) << '\n';
+    return status_;
+  }
 
   void check_file(const Path& path) {
     const Result<OpenedFile> file = OpenedFile::open(path);
     if (!file) return report(file.error());
     const NeededLibraries libraries = options_.skip_libraries ? NeededLibraries() : find_needed_libraries(*file);
-    bool has_code = check_one(*file);
-    for (const OpenedFile& library : libraries.found) has_code |= check_one(library);
-    if (!has_code) {
-      std::cout << file->absence()
-                << (libraries.found.empty()
-                        ? ""
-                        : ", nor in the " + counted(libraries.found.size(), "library", "libraries") + " that it needs")
+    bool has_code = check_once(*file);
+    for (const OpenedFile& library : libraries.found) has_code |= check_once(library);
+    if (!has_code && !options_.json) {
+      const std::string others = counted(libraries.found.size(), "library", "libraries");
+      std::cout << file->absence() << (libraries.found.empty() ? "" : ", nor in the " + others + " that it needs")
                 << '\n';
     }
-    for (const auto& [name, needed_by] : libraries.missing) {
-      std::cout << styled(Style::bold, shown(needed_by)) << ' '
-                << styled(Style::bad, concat("needs ", printable(name), ", which was not found")) << '\n';
+    for (const MissingLibrary& missing : libraries.missing) {
       raise(ExitCode::negative);
+      all_.missing.push_back(missing);
+      if (options_.json) continue;
+      std::cout << styled(Style::bold, shown(missing.needed_by)) << ' '
+                << styled(Style::bad, concat("needs ", printable(missing.name), ", which was not found")) << '\n';
     }
     for (const Error& error : libraries.unreadable) report(error);
   }
 
-  void check_folder(const Path& folder) {
-    const std::vector<Path> paths = files_in(folder);
-    std::vector<std::string> headings = {"file"};
-    for (const CheckTarget& destination : destinations_) headings.push_back(destination.name);
-    Table table(std::string(headings.size(), 'l'), headings);
-    std::set<std::string> advice;
-    std::string calls;
-    std::size_t with_code = 0;
-    std::size_t packs = 0;
-
-    Progress progress("Checking", paths.size());
-    for (const Path& path : paths) {
-      progress.advance();
-      const Result<OpenedFile> file = OpenedFile::open(path);
-      // The members of a thin archive are files of their own.
-      if (!file && file.error().code == Errc::unsupported) continue;
-      progress.erase();
-      if (!file) {
-        report(file.error());
-        continue;
+  void check_folder(const Path& root) {
+    FolderFindings folder{root};
+    std::map<Path, std::pair<std::size_t, std::vector<LibraryCoverage>>> libraries;
+    const auto visit = [&](const OpenedFile& file) {
+      if (!file.inventory.fat_binaries.empty()) ++folder.with_code;
+      if (is_pack_or_kpack(file)) {
+        ++folder.packs;
+      } else if (const auto own = as_per_target_file(root, file)) {
+        auto& [count, coverage] = libraries[own->library];
+        if (count++ == 0) coverage = std::vector<LibraryCoverage>(destinations_.begin(), destinations_.end());
+        for (LibraryCoverage& each : coverage) each.add(file, own->target);
+      } else if (Finding finding = examine(file); is_worth_keeping(finding)) {
+        folder.findings.push_back(std::move(finding));
       }
-      calls += describe_calls(*file);
-      if (file->inventory.fat_binaries.empty()) continue;
-      ++with_code;
-      if (is_pack_or_kpack(*file)) {
-        ++packs;
-        continue;
-      }
-      table.add(row_for(*file, shown(path.lexically_relative(folder)), advice));
+    };
+    folder.files = visit_files(root, "Checking", visit, [&](const Error& error) { report(error); });
+    for (const auto& [path, library] : libraries) {
+      Finding& finding = folder.findings.emplace_back(Finding{path, library.first});
+      for (const LibraryCoverage& each : library.second) finding.coverage.push_back(each.result());
     }
-    progress.erase();
-
-    std::cout << styled(Style::bold, shown(folder)) << ": " << (with_code > 0 ? "" : "no ") << "device code in "
-              << (with_code > 0 ? concat(with_code, " of ") : "") << counted(paths.size(), "file") << '\n';
-    if (with_code > packs) table.print();
-    if (packs > 0) std::cout << "  Not listed: " << counted(packs, "pack") << ". A pack is judged with its binary.\n";
-    for (const std::string& line : advice) std::cout << line << '\n';
-    std::cout << calls;
+    std::ranges::sort(folder.findings, {}, &Finding::path);
+    for (const Finding& finding : folder.findings) note(finding);
+    if (!options_.json) print_folder_findings(folder, destinations_, options_.verbose);
   }
 
  private:
+  static bool is_worth_keeping(const Finding& finding) { return !finding.coverage.empty() || !finding.calls.empty(); }
+
   void raise(ExitCode status) { status_ = std::max(status_, status); }
 
   void report(const Error& error) {
     print_error(error.message);
+    all_.errors.push_back(error.message);
     raise(ExitCode::error);
   }
 
-  Coverage cover(const OpenedFile& file, const CheckTarget& destination) {
-    Coverage coverage = find_coverage(file, destination);
-    if (coverage.uncovered > 0) raise(coverage.is_damaged() ? ExitCode::error : ExitCode::negative);
-    return coverage;
+  Finding examine(const OpenedFile& file) const {
+    Finding finding{.path = file.path,
+                    .is_readable = file.report_problems(),
+                    .calls = find_unsupported_calls(file.inventory.linkage)};
+    if (file.inventory.fat_binaries.empty()) return finding;
+    for (const CheckTarget& destination : destinations_) finding.coverage.push_back(find_coverage(file, destination));
+    return finding;
+  }
+
+  void note(const Finding& finding) {
+    if (!finding.is_covered() || (options_.strict && !finding.calls.empty())) raise(ExitCode::negative);
+    if (!finding.is_readable || std::ranges::any_of(finding.coverage, &Coverage::is_damaged)) raise(ExitCode::error);
+    if (options_.json && is_worth_keeping(finding)) all_.findings.push_back(finding);
   }
 
   // Returns whether the file has device code.
-  bool check_one(const OpenedFile& file) {
-    std::error_code ignored;
-    if (checked_.insert(canonical(file.path, ignored)).second) {
-      if (!file.report_problems()) raise(ExitCode::error);
-      for (const CheckTarget& destination : destinations_)
-        print_coverage(file, cover(file, destination), options_.verbose);
-      std::cout << describe_calls(file);
+  bool check_once(const OpenedFile& file) {
+    if (std::error_code ignored; checked_.insert(canonical(file.path, ignored)).second) {
+      const Finding finding = examine(file);
+      note(finding);
+      if (!options_.json) print_file_finding(finding, options_.verbose);
     }
     return !file.inventory.fat_binaries.empty();
-  }
-
-  std::vector<Table::Cell> row_for(const OpenedFile& file, std::string name, std::set<std::string>& advice) {
-    const bool is_readable = file.report_problems();
-    if (!is_readable) raise(ExitCode::error);
-    std::vector<Table::Cell> row = {std::move(name)};
-    for (const CheckTarget& destination : destinations_) {
-      const Coverage coverage = cover(file, destination);
-      if (options_.verbose) print_coverage(file, coverage, true);
-      row.push_back(is_readable ? cell_for(coverage) : Table::Cell("unreadable", Style::bad));
-      for (const Outcome& outcome : coverage.outcomes) {
-        if (outcome.advice.empty()) continue;
-        const std::string_view last_line = split(outcome.advice, '\n').back();
-        advice.insert(concat("  For ", destination.name, ": ", last_line.substr(last_line.find_first_not_of(' '))));
-      }
-    }
-    return row;
-  }
-
-  std::string describe_calls(const OpenedFile& file) {
-    const UnsupportedCalls calls = find_unsupported_calls(file.inventory.linkage);
-    if (calls.empty()) return {};
-    if (options_.strict) raise(ExitCode::negative);
-    const std::string count = counted(calls.refused.size() + calls.absent.size(), "unsupported HIP call");
-    std::string text =
-        concat(styled(Style::bold, shown(file.path)), ' ', styled(Style::warning, "imports " + count), '\n');
-    for (const std::string& name : calls.refused) text += concat("  ", name, '\n');
-    for (const std::string& name : calls.absent) text += concat("  ", name, " (not exported at all)\n");
-    return text;
-  }
-
-  // Each file once, under its own name if the folder has that too and not only a link to it.
-  std::vector<Path> files_in(const Path& root) {
-    std::vector<Path> files;
-    std::vector<Path> links;
-    for (std::vector<Path> folders = {root}; !folders.empty();) {
-      const Path folder = std::move(folders.back());
-      folders.pop_back();
-      std::error_code error;
-      for (std::filesystem::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-        std::error_code dangling;
-        const bool is_link = entry->is_symlink(dangling);
-        if (entry->is_regular_file(dangling)) (is_link ? links : files).push_back(*entry);
-        if (entry->is_directory(dangling) && !is_link) folders.push_back(*entry);
-      }
-      if (error) report(fail(Errc::file, "cannot read ", shown(folder), ": ", error.message()));
-    }
-    std::error_code ignored;
-    std::set<Path> seen;
-    for (const Path& file : files) seen.insert(canonical(file, ignored));
-    std::ranges::sort(links);
-    for (const Path& link : links) {
-      if (seen.insert(canonical(link, ignored)).second) files.push_back(link);
-    }
-    std::ranges::sort(files);
-    return files;
   }
 
   const CheckOptions& options_;
   std::vector<CheckTarget> destinations_;
   std::set<Path> checked_;  // programs share libraries
+  AllFindings all_;
   ExitCode status_ = ExitCode::success;
 };
 
@@ -221,7 +158,7 @@ Result<ExitCode> check(const CheckOptions& options) {
       checker.check_file(path);
     }
   }
-  return checker.status();
+  return checker.finish();
 }
 
 }  // namespace
@@ -240,7 +177,8 @@ Action define_check(CLI::App& command) {
       ->needs(targets);
   command.add_flag("--no-libraries", options->skip_libraries, "Do not follow the libraries that a file needs");
   command.add_flag("--strict", options->strict, "Count an unsupported HIP call as not covered");
-  command.add_flag("-v,--verbose", options->verbose, "Give the verdict on every image");
+  command.add_flag("-v,--verbose", options->verbose, "Give the verdict on every file and image");
+  command.add_flag("--json", options->json, "All of that, as JSON");
   return [options] { return check(*options); };
 }
 

@@ -4,6 +4,8 @@
 #include <iostream>
 #include <map>
 
+#include "runtime/choice/explain.h"
+#include "tools/support/folder.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {
@@ -77,9 +79,36 @@ Coverage find_coverage(const OpenedFile& file, const CheckTarget& destination) {
   return coverage;
 }
 
-void print_coverage(const OpenedFile& file, const Coverage& coverage, bool with_verdicts) {
+void LibraryCoverage::add(const OpenedFile& file, const TargetId& target) {
+  processors_.insert(target.processor);
+  if (std::ranges::count(destination_->targets.accepted, target.processor, &TargetId::processor) == 0) return;
+  Outcome outcome = find_coverage(file, *destination_).outcomes.front();
+  const auto weight = [](const Outcome& each) {
+    return std::pair(each.is_damaged && each.image.empty(), !each.image.empty());
+  };
+  if (decisive_ && weight(outcome) <= weight(*decisive_)) return;
+  outcome.verdicts = concat("\n  In ", shown(file.path.filename()), ':', outcome.verdicts);
+  decisive_ = std::move(outcome);
+}
+
+Coverage LibraryCoverage::result() const {
+  if (decisive_) return {{*decisive_}, 1, decisive_->image.empty() ? 1U : 0U};
+  std::vector<std::string> processors(processors_.begin(), processors_.end());
+  std::ranges::sort(processors, in_natural_order);
+  Outcome outcome{.device = destination_->name, .members = {""}};
+  outcome.verdicts = concat("\n  Its library picks files by the GPU's name, and has them for ",
+                            printable(join(processors, ", ")), '.');
+  if (destination_->kind == DeviceKind::amd_gpu) {
+    const std::string& processor = destination_->targets.accepted.front().processor;
+    outcome.advice =
+        concat("\n  Rebuild that library for ", printable(processor), '.', advise_override(processor, processors));
+  }
+  return {{outcome}, 1, 1};
+}
+
+void print_coverage(const Path& path, const Coverage& coverage, bool with_verdicts) {
   for (const Outcome& outcome : coverage.outcomes) {
-    std::cout << styled(Style::bold, shown(file.path)) << ' ';
+    std::cout << styled(Style::bold, shown(path)) << ' ';
     if (outcome.image.empty()) {
       std::cout << styled(Style::bad,
                           concat("has no ", outcome.is_damaged ? "intact " : "", "code for ", outcome.device))

@@ -1,6 +1,8 @@
 // How far one file's fat binaries cover one device.
 #pragma once
 
+#include <set>
+
 #include "runtime/inspect/forecast.h"
 #include "tools/support/opened_file.h"
 
@@ -25,7 +27,22 @@ struct Coverage {
 // Fat binaries that cannot be read are left out.
 Coverage find_coverage(const OpenedFile& file, const CheckTarget& destination);
 
+// Judges the per-target files of one library as a whole. It opens those that have the device's name, or that of its
+// generic target, so a sibling's are of no use to it.
+class LibraryCoverage {
+ public:
+  explicit LibraryCoverage(const CheckTarget& destination) : destination_(&destination) {}
+
+  void add(const OpenedFile& file, const TargetId& target);
+  Coverage result() const;
+
+ private:
+  const CheckTarget* destination_;
+  std::set<std::string> processors_;
+  std::optional<Outcome> decisive_;  // of a damaged file, or else of one that suits, or else of one that might have
+};
+
 // In the words of the runtime's own message. `with_verdicts` adds those of the fat binaries that are covered.
-void print_coverage(const OpenedFile& file, const Coverage& coverage, bool with_verdicts);
+void print_coverage(const Path& path, const Coverage& coverage, bool with_verdicts);
 
 }  // namespace hfb::tool

@@ -98,7 +98,10 @@ Entries CaseContext::foreign_entries() const {
   Entries entries;
   for (const AmdProcessor& processor : amd_processors()) {
     const TargetId target = {Architecture::amdgcn, std::string(processor.name)};
-    if (std::ranges::count(devices_, target) == 0 && exists(images_ / image_file(target))) {
+    const auto may_run_it = [&](const TargetId& device) {
+      return device == target || are_siblings(device.processor, target.processor);
+    };
+    if (std::ranges::none_of(devices_, may_run_it) && exists(images_ / image_file(target))) {
       entries.push_back(entry_for(target, kForeignMark));
     }
   }

@@ -1,20 +1,16 @@
 #include "tools/list/json.h"
 
-#include <nlohmann/json.hpp>
-
 #include "runtime/format/image_symbols.h"
 #include "runtime/store/fetch.h"
-#include "tools/support/terminal.h"
+#include "tools/list/sizes.h"
+#include "tools/support/json.h"
 
 namespace hfb::tool {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 Json number_or_null(std::optional<std::uint32_t> value) { return value ? Json(*value) : Json(); }
 
-Result<Json> describe_kernels(ImageFetcher& fetcher, const Image& image) {
-  HFB_TRY(const ImageBytes code, fetcher.fetch(image));
+Result<Json> describe_kernels(const ImageBytes& code) {
   HFB_TRY(const std::vector<KernelSummary> kernels, read_kernels(code.bytes));
   Json rows = Json::array();
   for (const KernelSummary& kernel : kernels) {
@@ -29,16 +25,37 @@ Result<Json> describe_kernels(ImageFetcher& fetcher, const Image& image) {
   return rows;
 }
 
+Result<Json> describe_sizes(SizeCensus& census, const Image& image, const ImageBytes& code) {
+  HFB_TRY(const ImageSizes sizes, census.add(image, code.bytes));
+  return Json{{"code", sizes.code},
+              {"data", sizes.data},
+              {"debug", sizes.debug},
+              {"metadata", sizes.metadata},
+              {"tables", sizes.tables}};
+}
+
+Json describe_largest(const SizeCensus& census) {
+  Json rows = Json::array();
+  for (const KernelSize& kernel : census.largest_kernels()) {
+    rows.push_back({{"symbol", kernel.symbol},
+                    {"name", demangle(kernel.symbol)},
+                    {"code", kernel.code},
+                    {"images", kernel.images}});
+  }
+  return rows;
+}
+
 }  // namespace
 
-JsonListing::JsonListing(bool with_kernels)
-    : with_kernels_(with_kernels), files_(std::make_unique<Json>(Json::array())) {}
+JsonListing::JsonListing(bool with_kernels, bool with_sizes)
+    : with_kernels_(with_kernels), with_sizes_(with_sizes), files_(std::make_unique<Json>(Json::array())) {}
 JsonListing::~JsonListing() = default;
 
 bool JsonListing::add(const OpenedFile& file) {
   const Inventory& inventory = file.inventory;
   bool is_sound = true;
   ImageFetcher fetcher;
+  SizeCensus census;
   Json images = Json::array();
   for (const FatBinary& binary : inventory.fat_binaries) {
     for (const Image& image : binary.images) {
@@ -54,21 +71,21 @@ bool JsonListing::add(const OpenedFile& file) {
         images.back()["pack"] = image.side_file ? image.side_file->path : image.pack;
         images.back()["pack_found"] = !image.is_absent();
       }
-      if (!with_kernels_) continue;
-      const Result<Json> kernels = describe_kernels(fetcher, image);
-      images.back()["kernels"] = kernels ? *kernels : Json();
-      if (kernels || kernels.error().code != Errc::damaged) continue;
-      print_error(
-          concat(shown(file.path), ": ", file.name_of(binary), " has a damaged image: ", kernels.error().message));
-      is_sound = false;
+      if (!with_kernels_ && !with_sizes_) continue;
+      const Result<ImageBytes> code = fetcher.fetch(image);
+      const auto put = [&](const char* field, const Result<Json>& value) {
+        images.back()[field] = value ? *value : Json();
+        if (!value && value.error().code == Errc::damaged) is_sound = file.report_damage(binary, value.error());
+      };
+      if (with_kernels_) put("kernels", code ? describe_kernels(*code) : code.error());
+      if (with_sizes_) put("sizes", code ? describe_sizes(census, image, *code) : code.error());
     }
   }
   files_->push_back({{"path", file.path.string()}, {"images", std::move(images)}});
+  if (with_sizes_) files_->back()["largest_kernels"] = describe_largest(census);
   return is_sound;
 }
 
-std::string JsonListing::text() const {
-  return Json{{"files", *files_}}.dump(2, ' ', true, Json::error_handler_t::replace);
-}
+std::string JsonListing::text() const { return json_text({{"files", *files_}}); }
 
 }  // namespace hfb::tool

@@ -9,17 +9,16 @@ namespace hfb::tool {
 
 class JsonListing {
  public:
-  explicit JsonListing(bool with_kernels);
+  JsonListing(bool with_kernels, bool with_sizes);
   ~JsonListing();
 
-  // Prints an error for each image whose kernels are damaged, and returns whether there was none.
+  // Prints an error for each image that it reads and finds damaged, and returns whether there was none.
   bool add(const OpenedFile& file);
 
-  // All in ASCII, so that no name can act on a terminal.
   std::string text() const;
 
  private:
-  bool with_kernels_;
+  bool with_kernels_, with_sizes_;
   std::unique_ptr<nlohmann::ordered_json> files_;
 };
 

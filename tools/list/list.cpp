@@ -9,6 +9,8 @@
 #include "runtime/store/fetch.h"
 #include "tools/commands.h"
 #include "tools/list/json.h"
+#include "tools/list/sizes.h"
+#include "tools/support/folder.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {
@@ -18,6 +20,7 @@ struct ListOptions {
   std::vector<std::string> files;
   bool images = false;
   bool kernels = false;
+  bool sizes = false;
   bool json = false;
 };
 
@@ -45,8 +48,7 @@ struct Summary {
 std::string target_of(const Image& image) { return printable(to_string(image.target)); }
 std::string_view method_of(const Image& image) { return image.compression == Compression::zlib ? "zlib" : "zstd"; }
 
-Summary summarise(const Inventory& inventory) {
-  Summary summary;
+Summary summarise(const Inventory& inventory, Summary summary = {}) {
   for (const FatBinary& binary : inventory.fat_binaries) {
     for (const Image& image : binary.images) {
       summary.all.add(image);
@@ -78,16 +80,6 @@ double ratio(std::uint64_t part, std::uint64_t whole) {
 
 std::string percent(std::uint64_t part, std::uint64_t whole) {
   return concat(std::lround(100 * ratio(part, whole)), '%');
-}
-
-// gfx906 comes before gfx1030.
-bool in_natural_order(const std::string& left, const std::string& right) {
-  const auto key = [](std::string_view name) {
-    const std::string_view processor = name.substr(0, name.find(':'));
-    const bool is_chip = processor.starts_with("gfx") && processor.find('-') == processor.npos;
-    return std::tuple(!is_chip, is_chip ? processor.size() : 0, name);
-  };
-  return key(left) < key(right);
 }
 
 void print_targets(const Summary& summary) {
@@ -215,26 +207,100 @@ bool print_file(const OpenedFile& file, const ListOptions& options) {
   if (summary.all.images == 0) return true;
   if (options.images) {
     print_images(inventory);
-  } else if (!options.kernels) {
+  } else if (!options.kernels && !options.sizes) {
     print_targets(summary);
     print_storage(summary);
     print_packs(summary);
   }
-  return !options.kernels || print_kernels(file);
+  SizeCensus census;
+  const bool is_sound = !options.sizes || census.add(file);
+  if (options.sizes) census.print();
+  return (!options.kernels || print_kernels(file)) && is_sound;
 }
+
+// A folder on one screen: where its device code is, and for which targets.
+class FolderListing {
+ public:
+  FolderListing(const Path& root, bool with_sizes) : root_(root), with_sizes_(with_sizes) {}
+
+  bool add(const OpenedFile& file) {
+    // A pack's images are counted with the binary that refers to them.
+    const auto& binaries = file.inventory.fat_binaries;
+    const Packaging packaging = binaries.front().packaging;
+    if (packaging == Packaging::pack || packaging == Packaging::kpack) return true;
+    const auto own = as_per_target_file(root_, file);
+    Holder& holder = holders_[own ? own->library : file.path];
+    holder.per_target_files += own ? 1U : 0U;
+    holder.on_disk += file.inventory.file.size();
+    for (const FatBinary& binary : binaries) {
+      for (const Image& image : binary.images) holder.code.add(image);
+    }
+    summary_ = summarise(file.inventory, std::move(summary_));
+    ++files_;
+    return !with_sizes_ || census_.add(file);
+  }
+
+  void print(std::size_t all_files) const {
+    std::cout << describe_folder(root_, files_, all_files) << (files_ > 0 ? ", " + byte_size(summary_.all.bytes) : "")
+              << '\n';
+    if (files_ == 0) return;
+    std::vector<std::pair<Path, Holder>> largest(holders_.begin(), holders_.end());
+    std::ranges::stable_sort(largest, std::greater(), [](const auto& each) { return each.second.code.bytes; });
+    Table table("lrrr", {"file", "on disk", "images", "device code"});
+    for (const auto& [path, holder] : std::span(largest).first(std::min(largest.size(), kMostRows))) {
+      table.add({name_in_folder(root_, path, holder.per_target_files), byte_size(holder.on_disk),
+                 concat(holder.code.images), byte_size(holder.code.bytes)});
+    }
+    table.print();
+    if (largest.size() > kMostRows) std::cout << "  and " << largest.size() - kMostRows << " smaller\n";
+    std::cout << '\n';
+    with_sizes_ ? census_.print() : print_targets(summary_);
+  }
+
+ private:
+  struct Holder {
+    std::size_t per_target_files = 0;
+    std::uint64_t on_disk = 0;
+    Totals code;
+  };
+
+  static constexpr std::size_t kMostRows = 15;
+
+  Path root_;
+  bool with_sizes_;
+  std::size_t files_ = 0;
+  std::map<Path, Holder> holders_;
+  Summary summary_;
+  SizeCensus census_;
+};
 
 Result<ExitCode> list(const ListOptions& options) {
   bool is_sound = true;
-  JsonListing json(options.kernels);
+  JsonListing json(options.kernels, options.sizes);
+  const auto report = [&](const Error& error) {
+    print_error(error.message);
+    is_sound = false;
+  };
+  const auto list_file = [&](const OpenedFile& file) {
+    is_sound &= options.json ? json.add(file) : print_file(file, options);
+    is_sound &= file.report_problems();
+  };
   for (const std::string& path : options.files) {
-    const Result<OpenedFile> file = OpenedFile::open(path);
-    if (!file) {
-      print_error(file.error().message);
-      is_sound = false;
+    if (std::error_code absent; !std::filesystem::is_directory(path, absent)) {
+      const Result<OpenedFile> file = OpenedFile::open(path);
+      file ? list_file(*file) : report(file.error());
       continue;
     }
-    is_sound &= options.json ? json.add(*file) : print_file(*file, options);
-    is_sound &= file->report_problems();
+    const bool is_in_detail = options.json || options.images || options.kernels;
+    FolderListing folder(path, options.sizes);
+    const auto visit = [&](const OpenedFile& file) {
+      if (file.inventory.fat_binaries.empty()) return;
+      if (is_in_detail) return list_file(file);
+      is_sound &= folder.add(file);
+      is_sound &= file.report_problems();
+    };
+    const std::size_t count = visit_files(path, "Reading", visit, report);
+    if (!is_in_detail) folder.print(count);
   }
   if (options.json) std::cout << json.text() << '\n';
   return is_sound ? ExitCode::success : ExitCode::error;
@@ -244,9 +310,11 @@ Result<ExitCode> list(const ListOptions& options) {
 
 Action define_list(CLI::App& command) {
   const auto options = std::make_shared<ListOptions>();
-  command.add_option("FILE", options->files, "Programs, libraries, objects, archives, bundles or images")->required();
+  command.add_option("FILE", options->files, "Programs, libraries, objects, archives, bundles, images or folders")
+      ->required();
   command.add_flag("--images", options->images, "One line for each image");
   command.add_flag("--kernels", options->kernels, "Each image's kernels, with their resources");
+  command.add_flag("--sizes", options->sizes, "Code, debug data and metadata by target, and the largest kernels");
   command.add_flag("--json", options->json, "Every image, as JSON");
   return [options] { return list(*options); };
 }

@@ -1,108 +1,48 @@
 // hip-fatbin outline: device code out of a file and into packs.
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "runtime/base/os/mapped_file.h"
-#include "runtime/store/references.h"
-#include "tools/commands.h"
-#include "tools/outline/input_file.h"
-#include "tools/outline/keep.h"
 #include "tools/outline/pack_set.h"
+#include "tools/rewrite/folder_copy.h"
+#include "tools/rewrite/input_file.h"
+#include "tools/rewrite/keep.h"
 #include "tools/support/process.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {
 namespace {
 
-struct OutlineOptions {
-  std::string input;
-  std::string output;
+struct OutlineOptions : RewriteOptions {
   std::string pack_folder;
-  std::vector<std::string> keep;
-  bool compress = false;
 };
 
 namespace fs = std::filesystem;
 
-using PayloadList = std::vector<Payload*>;
-
-// The files that are read, none of which may be replaced or removed.
-class Inputs {
- public:
-  void add(const Path& path) { paths_.insert(path); }
-
-  bool holds(const Path& path) const {
-    std::error_code absent;
-    return std::ranges::any_of(paths_, [&](const Path& input) { return equivalent(input, path, absent); });
-  }
-
-  Status check_spared_by(const Path& output) const {
-    if (!holds(output)) return {};
-    return fail(Errc::invalid_argument, "writing ", shown(output),
-                " would change the input; write to another folder, under the name that the file is to keep");
-  }
-
- private:
-  std::set<Path> paths_;
-};
-
-// A file that is outlined already is outlined afresh, from its packs.
-void find_outlined_images(const PayloadList& payloads, const Path& file, Inputs& inputs) {
-  std::vector<FatBinary> binaries;
-  for (Payload* payload : payloads) {
-    binaries.push_back({Packaging::bundle, payload->bytes, std::move(payload->images)});
-    // Only a HIP image is always given as it is stored, and not as what it contains.
-    for (Image& image : binaries.back().images) image.kind = OffloadKind::hip;
-  }
-  follow_references(binaries, home_of_file(file));
-  for (std::size_t index = 0; index < payloads.size(); ++index) {
-    payloads[index]->images = std::move(binaries[index].images);
-    for (Image& image : payloads[index]->images) {
-      if (!image.side_file) continue;
-      inputs.add(image.side_file->path);
-      image.pack.clear();  // so that no other pack is read, which the output might replace
-    }
-  }
-}
-
-// Creates both folders, and returns the way from the output's to the packs'.
-Result<Path> make_folders(const Path& output, const Path& typed_pack_folder) {
-  const Path home = output.parent_path() / ".";
-  Path way = typed_pack_folder.lexically_normal();
-  HFB_CHECK(create_folder(output.parent_path()));
+// Creates it, and returns the way to it from the output's.
+Result<Path> make_pack_folder(const Path& output, const Path& typed) {
+  Path way = typed.lexically_normal();
   HFB_CHECK(create_folder(output.parent_path() / way));
-  if (way.is_absolute()) way = relative(way, home);
+  if (way.is_absolute()) way = relative(way, output.parent_path() / ".");
   return way == "." ? Path() : way;
 }
 
-// Fills the packs, and gives each payload its reference.
-Status pack_images(const PayloadList& payloads, PackSet& packs) {
-  std::size_t total = 0;
-  for (const Payload* payload : payloads) total += payload->images.size();
-  Progress progress("Packing image", total);
-  std::map<const Image*, ContentHash> hashes;
+// Fills the packs, and replaces each payload by its reference. Those are returned.
+Result<std::vector<std::vector<std::byte>>> pack_images(const std::vector<Payload*>& payloads, PackSet& packs) {
+  Progress progress("Packing fat binary", payloads.size());
+  std::vector<std::vector<PackSet::Entry>> entries;
   for (const Payload* payload : payloads) {
-    for (const Image& image : payload->images) {
-      progress.advance();
-      HFB_TRY(hashes[&image], packs.add(image));
-    }
+    progress.advance();
+    HFB_TRY(entries.emplace_back(), packs.add(*payload));
   }
   HFB_CHECK(packs.finish());
-  for (Payload* payload : payloads) {
+  std::vector<std::vector<std::byte>> references(payloads.size());
+  for (std::size_t index = 0; index < payloads.size(); ++index) {
     std::vector<ReferenceRow> rows;
-    rows.reserve(payload->images.size());
-    for (const Image& image : payload->images) rows.push_back(packs.row(image, hashes.at(&image)));
-    HFB_TRY(const std::vector<std::byte> reference, write_pack_reference(rows));
-    payload->reference = as_text(reference);
+    for (const PackSet::Entry& entry : entries[index]) rows.push_back(packs.row(entry));
+    HFB_TRY(references[index], write_pack_reference(rows));
+    payloads[index]->replacement = references[index];
   }
-  return {};
-}
-
-// The set-ID bits would mean something else under another owner.
-fs::perms mode_for_copy_of(const Path& input) {
-  struct stat file{};
-  const bool is_own = stat(input.c_str(), &file) == 0 && file.st_uid == geteuid() && file.st_gid == getegid();
-  return status(input).permissions() & (is_own ? fs::perms::mask : fs::perms::all);
+  return references;
 }
 
 // Nothing is replaced until all can be. The output comes last, so that it never names a pack that is not there.
@@ -127,13 +67,6 @@ Status commit(OutputFile& output, PackSet& packs, const Inputs& inputs, fs::perm
   return {};
 }
 
-std::vector<std::string> warnings_about(const InputFile& file, const Rewrite& rewrite) {
-  constexpr std::uint64_t kWorthTelling = std::uint64_t{1} << 20;
-  if (!file.is_linked() || rewrite.zeros() < kWorthTelling) return {};
-  return {concat(byte_size(rewrite.zeros()), " could not be cut out of it and became zeros; outlining its objects ",
-                 "before the link would save that too")};
-}
-
 void report(const OutputFile& output, std::uint64_t input_size, PackSet& packs) {
   Table table("lrl", {"File", "Size", ""});
   table.add({shown(output.path()), byte_size(output.size()), concat("from ", byte_size(input_size))});
@@ -143,28 +76,25 @@ void report(const OutputFile& output, std::uint64_t input_size, PackSet& packs) 
   table.print("");
 }
 
-Result<ExitCode> outline(const OutlineOptions& options) {
-  const Path input = options.input;
-  HFB_TRY(Keep keep, Keep::parse(options.keep));
-  HFB_TRY(const Path output_path, behind_links(options.output));
-  if (!output_path.has_filename()) return fail(Errc::invalid_argument, "-o takes the name of a file, not of a folder");
-  Inputs inputs;
+// `inputs` gets the files that are read. A file of a folder is not reported.
+Status outline_file(const OutlineOptions& options, Keep keep, const Path& input, const Path& typed_output,
+                    Inputs& inputs) {
   inputs.add(input);
-  HFB_CHECK(inputs.check_spared_by(output_path));
-
+  HFB_CHECK(inputs.check_spared_by(typed_output));
   HFB_TRY(const auto mapping, MappedFile::open(input));
   Result<InputFile> file = InputFile::read(mapping->bytes());
   if (!file) return about(shown(input), file.error());
-  const PayloadList payloads = file->payloads();
+  const std::vector<Payload*> payloads = file->payloads();
   find_outlined_images(payloads, input, inputs);
   for (Payload* payload : payloads) keep.filter(*payload);
 
-  HFB_TRY(Path pack_folder, make_folders(output_path, options.pack_folder));
-  HFB_CHECK(inputs.check_spared_by(output_path));
+  HFB_TRY(const Path output_path, prepare_output(typed_output, inputs));
+  HFB_TRY(Path pack_folder, make_pack_folder(output_path, options.pack_folder));
   std::optional<SignalsHeld> held;  // it outlasts the files, so that they can still clean up
   HFB_TRY(OutputFile output, OutputFile::create(output_path));
-  PackSet packs({output_path, std::move(pack_folder), !file->is_linked(), options.compress});
-  if (const Status packed = pack_images(payloads, packs); !packed) return about(shown(input), packed.error());
+  PackSet packs({output_path, std::move(pack_folder), !file->is_linked(), options.strip_debug, options.compress});
+  const auto references = pack_images(payloads, packs);
+  if (!references) return about(shown(input), references.error());
   const Result<Rewrite> rewrite = file->rewrite();
   if (!rewrite) return about(shown(input), rewrite.error());
   HFB_CHECK(rewrite->write(output));
@@ -172,10 +102,32 @@ Result<ExitCode> outline(const OutlineOptions& options) {
   HFB_CHECK(commit(output, packs, inputs, mode_for_copy_of(input)));
   held.reset();
 
-  for (const auto& warnings : {file->warnings(), keep.warnings(), warnings_about(*file, *rewrite)}) {
-    for (const std::string& warning : warnings) print_error(concat("warning: ", shown(input), ": ", warning));
+  for (const auto& warnings : {file->warnings(), keep.warnings(), file->warnings_about(*rewrite)})
+    print_warnings(input, warnings);
+  if (input == options.input) report(output, mapping->bytes().size(), packs);
+  return {};
+}
+
+Status outline_folder(const OutlineOptions& options, const Keep& keep) {
+  const Path way = Path(options.pack_folder).lexically_normal();
+  if (way.is_absolute() || (!way.empty() && *way.begin() == "..")) {
+    return fail(Errc::invalid_argument, "with a folder, --pack-dir must stay below each file's own");
   }
-  report(output, mapping->bytes().size(), packs);
+  const auto rewrite = [&](const OpenedFile& file, const Path& output, Inputs& read) -> Result<bool> {
+    if (!InputFile::may_hold_payloads(file.inventory.file)) return false;
+    HFB_CHECK(outline_file(options, keep, file.path, output, read));
+    return true;
+  };
+  return copy_folder(options.input, options.output, {rewrite});
+}
+
+Result<ExitCode> outline(const OutlineOptions& options) {
+  HFB_TRY(const Keep keep, Keep::parse(options.keep));
+  Inputs inputs;
+  std::error_code absent;
+  HFB_CHECK(fs::is_directory(options.input, absent)
+                ? outline_folder(options, keep)
+                : outline_file(options, keep, options.input, options.output, inputs));
   return ExitCode::success;
 }
 
@@ -183,11 +135,7 @@ Result<ExitCode> outline(const OutlineOptions& options) {
 
 Action define_outline(CLI::App& command) {
   const auto options = std::make_shared<OutlineOptions>();
-  command.add_option("INPUT", options->input, "An ELF or COFF object, an archive, or an ELF program or library")
-      ->required();
-  add_output(command, options->output, "FILE", "The file to write");
-  add_targets(command, options->keep, "Drop the images that this device would not use; may be repeated", "--keep");
-  command.add_flag("--compress", options->compress, "Compress each image with zstd");
+  add_rewrite_options(command, *options);
   command.add_option("--pack-dir", options->pack_folder, "The folder for the packs, relative to the output's")
       ->type_name("DIR");
   return [options] { return outline(*options); };

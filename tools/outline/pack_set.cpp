@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "runtime/base/os/mapped_file.h"
-
 namespace hfb::tool {
 namespace {
 
 constexpr std::size_t kHalfDigestLength = 8;
 constexpr std::size_t kMaxTargetLength = 48;
 
-// A larger image is inflated into a file, not into memory.
-constexpr std::uint64_t kLargestInMemory = std::uint64_t{64} << 20;
+constexpr const char* kSharedName = "shared";
+
+// About what an image takes in the reference and in the pack's index.
+constexpr std::uint64_t kTablesPerImage = 256;
 
 // Valid in a file name on any system, and free of dots. Targets that come out alike share a pack.
 std::string spelled(const TargetId& target) {
@@ -20,15 +20,15 @@ std::string spelled(const TargetId& target) {
     const auto code = static_cast<unsigned char>(letter);
     letter = std::isalnum(code) || letter == '+' || letter == '-' ? static_cast<char>(std::tolower(code)) : '_';
   }
-  return text.empty() ? "unknown" : text;
+  return text.empty() || text == kSharedName ? "unknown" : text;
 }
 
 std::string half_digest(const ContentHash& hash) { return to_string(hash).substr(0, kHalfDigestLength); }
 
 }  // namespace
 
-PackSet::Member::Member(OutputFile opened)
-    : file(std::move(opened)), writer([this](Bytes bytes) { return file.write(bytes); }) {}
+PackSet::Member::Member(OutputFile opened, PackVersion version)
+    : file(std::move(opened)), writer([this](Bytes bytes) { return file.write(bytes); }, version) {}
 
 PackSet::PackSet(PackSettings settings) : settings_(std::move(settings)) {
   const Path way = relative(settings_.output.parent_path() / ".", folder() / ".");
@@ -40,31 +40,61 @@ Path PackSet::path_of(std::string_view middle) const {
   return folder() / concat(settings_.output.filename().string(), '.', middle, kPackExtension);
 }
 
-Result<ContentHash> PackSet::add(const Image& image) {
-  const std::string target = spelled(image.target);
-  if (!members_.contains(target)) {
-    HFB_TRY(OutputFile file, OutputFile::create(path_of(target)));
-    members_.try_emplace(target, std::move(file));
+Result<PackSet::Member*> PackSet::member(const std::string& name, PackVersion version) {
+  if (!members_.contains(name)) {
+    HFB_TRY(OutputFile file, OutputFile::create(path_of(name)));
+    members_.try_emplace(name, std::move(file), version);
   }
-  Member& pack = members_.at(target);
-  ContentHash hash;
-  if (image.is_compressed() && image.size > kLargestInMemory) {
-    HFB_TRY(hash, add_through_file(pack, image));
-  } else {
-    HFB_TRY(const ImageBytes code, fetcher_.fetch(image));
-    HFB_TRY(hash, pack.writer.add(image.id, code.bytes, settings_.compress));
-  }
-  pack.images.insert(hash);
-  return hash;
+  return &members_.at(name);
 }
 
-Result<ContentHash> PackSet::add_through_file(Member& pack, const Image& image) const {
-  HFB_TRY(OutputFile scratch, OutputFile::create(pack.file.path()));
-  HFB_CHECK(image.stream([&](Bytes piece) { return scratch.write(piece); }));
-  HFB_TRY(const auto mapping, MappedFile::open(scratch.present_path()));
-  HFB_TRY(const ContentHash hash, pack.writer.add(image.id, mapping->bytes(), settings_.compress));
-  if (image.hash && hash != *image.hash) return hash_mismatch();
-  return hash;
+Result<std::vector<PackSet::Entry>> PackSet::add(const Payload& payload) {
+  const bool was_compressed = were_compressed(payload.images);
+  const bool compress = settings_.compress.value_or(was_compressed);
+  HFB_TRY(const bool are_apart, compress&& was_compressed ? fit_apart(payload.images) : true);
+  return are_apart ? add_apart(payload.images, compress) : add_whole(payload);
+}
+
+// The images of a bundle have much in common, so each by itself compresses worse than all together.
+Result<bool> PackSet::fit_apart(std::span<const Image> images) {
+  const std::uint64_t room = align_up(images.front().stored.size(), kImageAlignment);
+  std::uint64_t needed = 0;
+  for (auto image = images.begin(); image != images.end() && needed <= room; ++image) {
+    HFB_TRY(const ImageBytes code, reader_.read(*image));
+    HFB_TRY(const std::uint64_t size, PackWriter::compressed_size(code.bytes));
+    needed += align_up(size, kImageAlignment) + kTablesPerImage;
+  }
+  return needed <= room;
+}
+
+Result<std::vector<PackSet::Entry>> PackSet::add_apart(std::span<const Image> images, bool compress) {
+  std::vector<Entry> entries;
+  for (const Image& image : images) {
+    const std::string name = spelled(image.target);
+    HFB_TRY(Member * pack, member(name, PackVersion::of_images));
+    HFB_TRY(const ImageBytes code, reader_.read(image));
+    HFB_TRY(const ContentHash hash, pack->writer.add(image.id, code.bytes, compress));
+    pack->images.insert(hash);
+    entries.push_back({image.id, name, code.bytes.size(), hash});
+  }
+  return entries;
+}
+
+Result<std::vector<PackSet::Entry>> PackSet::add_whole(const Payload& payload) {
+  HFB_TRY(const auto rebuilt, rebuild_bundle(payload, reader_, true));
+  const Bytes whole = rebuilt ? Bytes(*rebuilt) : payload.bytes;
+  HFB_TRY(Bundle bundle, parse_bundle(whole));
+  HFB_TRY(Member * pack, member(kSharedName, PackVersion::with_bundles));
+  std::vector<Entry> entries;
+  ImageReader reader(false, settings_.output);
+  for (Image& image : bundle.images) {
+    HFB_TRY(const ImageBytes code, reader.read(image));
+    image.hash = hash_of(code.bytes);
+    pack->images.insert(*image.hash);
+    entries.push_back({image.id, kSharedName, image.size, *image.hash});
+  }
+  HFB_CHECK(pack->writer.add_bundle(whole, bundle.images));
+  return entries;
 }
 
 Status PackSet::finish() {
@@ -79,9 +109,9 @@ Status PackSet::finish() {
   return {};
 }
 
-ReferenceRow PackSet::row(const Image& image, const ContentHash& hash) const {
-  const Path name = members_.at(spelled(image.target)).file.path().filename();
-  return {image.id, (settings_.folder / name).generic_string(), image.size, hash};
+ReferenceRow PackSet::row(const Entry& entry) const {
+  const Path name = members_.at(entry.member).file.path().filename();
+  return {entry.id, (settings_.folder / name).generic_string(), entry.size, entry.hash};
 }
 
 bool PackSet::is_own(std::string_view name) const {

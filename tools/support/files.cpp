@@ -9,6 +9,14 @@
 #include "runtime/base/os/mapped_file.h"
 
 namespace hfb::tool {
+namespace {
+
+Path make_unique_folder(std::string pattern) {
+  if (!mkdtemp(pattern.data())) throw std::system_error(errno, std::generic_category(), "cannot create " + pattern);
+  return pattern;
+}
+
+}  // namespace
 
 Result<std::string> read_file(const Path& path) {
   HFB_TRY(const auto file, MappedFile::open(path));
@@ -52,10 +60,10 @@ Scratch::Scratch() {
   std::error_code error;
   const Path folder = std::filesystem::temp_directory_path(error);
   if (error) throw std::system_error(error, "cannot use the folder for temporary files, TMPDIR");
-  std::string pattern = absolute(folder) / "hip-fatbin-XXXXXX";
-  if (!mkdtemp(pattern.data())) throw std::system_error(errno, std::generic_category(), "cannot create " + pattern);
-  path_ = pattern;
+  path_ = make_unique_folder(absolute(folder) / "hip-fatbin-XXXXXX");
 }
+
+Scratch::Scratch(const Path& parent) : path_(make_unique_folder(parent / ".hip-fatbin-XXXXXX")) {}
 
 Scratch::~Scratch() {
   std::error_code ignored;

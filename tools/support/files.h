@@ -30,10 +30,14 @@ Status create_folder(const Path& folder);
 // A new temporary folder, removed with its content.
 class Scratch {
  public:
-  Scratch();  // throws std::system_error
+  // Both throw std::system_error. The second makes a hidden one in `parent`, which may be renamed to keep it.
+  Scratch();
+  explicit Scratch(const Path& parent);
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch();
+
+  const Path& path() const { return path_; }
 
   // A path in the folder that ends in `name` and has not been given out before.
   Path file(std::string_view name) { return path_ / concat(++count_, '-', name); }

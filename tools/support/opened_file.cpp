@@ -29,4 +29,9 @@ bool OpenedFile::report_problems() const {
   return is_sound;
 }
 
+bool OpenedFile::report_damage(const FatBinary& binary, const Error& error) const {
+  print_error(concat(shown(path), ": ", name_of(binary), " has a damaged image: ", error.message));
+  return false;
+}
+
 }  // namespace hfb::tool

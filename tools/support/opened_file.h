@@ -21,6 +21,9 @@ struct OpenedFile {
 
   // Prints an error for each fat binary that cannot be read, and returns whether there was none.
   bool report_problems() const;
+
+  // The same for one of its images. Returns false.
+  bool report_damage(const FatBinary& binary, const Error& error) const;
 };
 
 }  // namespace hfb::tool

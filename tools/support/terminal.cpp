@@ -18,6 +18,8 @@ constexpr std::string_view kEraseLine = "\r\033[K";
 // One very long name should not push the other columns off the screen.
 constexpr std::size_t kMaxColumnWidth = 60;
 
+bool is_progress_shown = false;
+
 bool is_terminal(int descriptor) { return isatty(descriptor) == 1 && setting("TERM") != "dumb"; }
 
 // In characters, of which UTF-8 spells some with several bytes.
@@ -34,7 +36,9 @@ std::string styled(Style style, std::string_view text) {
   return concat("\033[", kCodes[static_cast<std::size_t>(style)], 'm', text, "\033[0m");
 }
 
-void print_error(std::string_view message) { std::cerr << "hip-fatbin: " << message << '\n'; }
+void print_error(std::string_view message) {
+  std::cerr << (is_progress_shown ? kEraseLine : "") << "hip-fatbin: " << message << '\n';
+}
 
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
   return concat(count, ' ', count == 1 ? std::string(one) : many.empty() ? concat(one, 's') : std::string(many));
@@ -75,7 +79,16 @@ void Table::print(std::string_view indent) const {
 }
 
 Progress::Progress(std::string activity, std::size_t total)
-    : activity_(std::move(activity)), total_(total), is_shown_(total > 1 && is_terminal(STDERR_FILENO)) {}
+    : activity_(std::move(activity)),
+      total_(total),
+      is_shown_(total > 1 && !is_progress_shown && is_terminal(STDERR_FILENO)) {
+  is_progress_shown |= is_shown_;
+}
+
+Progress::~Progress() {
+  erase();
+  if (is_shown_) is_progress_shown = false;
+}
 
 void Progress::advance() {
   ++done_;

@@ -44,17 +44,17 @@ class Table {
   std::vector<std::vector<Cell>> rows_;
 };
 
-// One line on standard error that is rewritten in place, and erased at the end.
+// One line on standard error that is rewritten in place, and erased at the end. Of nested ones, the outer shows.
 class Progress {
  public:
   Progress(std::string activity, std::size_t total);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
-  ~Progress() { erase(); }
+  ~Progress();
 
   void advance();
 
-  // Call before other output.
+  // Call before writing to the standard output.
   void erase() const;
 
  private:

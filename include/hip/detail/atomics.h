@@ -59,7 +59,7 @@ __HFB_DEVICE _Tp __add_real(_Tp* __address, _Tp __value) {
 template <_Scope __scope>
 __HFB_DEVICE unsigned short __compare_exchange(unsigned short* __address, unsigned short __expected,
                                                unsigned short __value) {
-  const unsigned __half = static_cast<unsigned>(reinterpret_cast<__UINTPTR_TYPE__>(__address) / 2 % 2),
+  const unsigned __half = static_cast<unsigned>(reinterpret_cast<unsigned long long>(__address) / 2 % 2),
                  __shift = 16 * __half;
   const unsigned __flips = static_cast<unsigned>(__expected ^ __value) << __shift;
   const unsigned __word = __update<__scope>(reinterpret_cast<unsigned*>(__address - __half), [=](unsigned __old) {

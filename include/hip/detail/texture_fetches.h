@@ -17,7 +17,7 @@ using _Texel = _Packed<float, 4>;
 #if defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__) && !defined(__HIP_NO_IMAGE_SUPPORT) && !defined(__gfx940__)
 using _Descriptor = __attribute__((__address_space__(4))) unsigned*;
 __HFB_DEVICE _Descriptor __image_of(const void* __object) {
-  return reinterpret_cast<_Descriptor>(reinterpret_cast<__UINTPTR_TYPE__>(__object));
+  return reinterpret_cast<_Descriptor>(reinterpret_cast<unsigned long long>(__object));
 }
 #else
 // Clang reports this call of a host function only if a kernel can reach it.

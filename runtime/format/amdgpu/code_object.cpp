@@ -48,6 +48,12 @@ Result<CodeObjectHeader> check_code_object_header(Bytes code_object) {
               " is the oldest that runs here");
 }
 
+std::vector<std::byte> relabel_code_object(Bytes code_object, std::string_view processor) {
+  std::vector<std::byte> copy(code_object.begin(), code_object.end());
+  copy[offsetof(ElfHeader, e_flags)] = std::byte{find_amd_processor(processor)->machine};
+  return copy;
+}
+
 Error version_too_new(const CodeObjectHeader& header) {
   return fail(Errc::image_rejected, "code object v", header.version, ", which this driver rejects");
 }

@@ -44,6 +44,9 @@ Result<CheckedCodeObject> check_code_object(Bytes code_object);
 // The first step of that. It refuses a version that is too old.
 Result<CodeObjectHeader> check_code_object_header(Bytes code_object);
 
+// A copy that names a sibling of its processor, for a driver that would refuse any other name. The header is sound.
+std::vector<std::byte> relabel_code_object(Bytes code_object, std::string_view processor);
+
 // The HSA backend and `hip-fatbin check` both give these reasons. Both are Errc::image_rejected.
 Error version_too_new(const CodeObjectHeader& header);
 Error target_differs(const CodeObjectHeader& header);  // from the one that its bundle entry names

@@ -100,6 +100,28 @@ constexpr AmdProcessor kProcessors[] = {
     {"gfx12-generic", 0x59, "gfx12-generic", 0, kRdna4},
 };
 
+// Those that LLVM's AMDGPU.td gives one and the same set of features, from GCN 3 on. Each row is in order of
+// preference.
+constexpr std::array<std::string_view, 7> kSiblings[] = {
+    {"gfx802", "gfx805"},   {"gfx900", "gfx902", "gfx909", "gfx90c"},
+    {"gfx1011", "gfx1012"}, {"gfx1030", "gfx1031", "gfx1032", "gfx1033", "gfx1034", "gfx1035", "gfx1036"},
+    {"gfx1150", "gfx1152"}, {"gfx1200", "gfx1201"},
+};
+
+// A processor, then others with its register file whose code uses no instruction that it lacks, and works around all
+// its bugs that bear on compute kernels.
+constexpr std::array<std::string_view, 4> kStandIns[] = {
+    {"gfx1011", "gfx1010"},
+    {"gfx1012", "gfx1010"},
+    {"gfx1013", "gfx1010"},
+    {"gfx1101", "gfx1100"},
+    {"gfx1103", "gfx1102"},
+    {"gfx1150", "gfx1153", "gfx1102", "gfx1103"},
+    {"gfx1151", "gfx1100", "gfx1101"},
+    {"gfx1152", "gfx1153", "gfx1102", "gfx1103"},
+    {"gfx1153", "gfx1150", "gfx1102", "gfx1103"},
+};
+
 const AmdProcessor* find_by(auto field, auto value) {
   const auto* found = std::ranges::find(kProcessors, value, field);
   return found == std::end(kProcessors) ? nullptr : found;
@@ -118,6 +140,27 @@ const AmdProcessor* find_amd_machine(std::uint8_t machine) { return find_by(&Amd
 
 bool has_sramecc(std::string_view processor) { return has_feature(processor, kSramecc); }
 bool has_xnack(std::string_view processor) { return has_feature(processor, kXnack); }
+
+bool are_siblings(std::string_view first, std::string_view second) {
+  return first != second && !first.empty() && !second.empty() && std::ranges::any_of(kSiblings, [&](const auto& row) {
+           return std::ranges::count(row, first) > 0 && std::ranges::count(row, second) > 0;
+         });
+}
+
+std::string_view stand_in_for(std::string_view processor, std::span<const std::string> available) {
+  const auto is_available = [&](std::string_view other) {
+    return !other.empty() && other != processor && std::ranges::count(available, other) > 0;
+  };
+  for (const auto& row : kSiblings) {
+    const auto* found = std::ranges::find_if(row, is_available);
+    if (found != row.end() && are_siblings(processor, *found)) return *found;
+  }
+  for (const auto& row : kStandIns) {
+    const auto* found = std::ranges::find_if(row, is_available);
+    if (found != row.end() && row.front() == processor) return *found;
+  }
+  return {};
+}
 
 // The last two characters are hexadecimal digits.
 std::array<int, 3> amd_version(std::string_view processor) {

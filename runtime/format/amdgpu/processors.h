@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace hfb {
@@ -52,6 +53,14 @@ const AmdProcessor* find_amd_machine(std::uint8_t machine);
 // Whether a processor has the switch. Both are true for one that we do not know.
 bool has_sramecc(std::string_view processor);
 bool has_xnack(std::string_view processor);
+
+// Whether two different processors have the same instructions, registers and hardware bugs, so that code for either is
+// code for the other.
+bool are_siblings(std::string_view first, std::string_view second);
+
+// The best of `available` as which a processor's driver can present it, through HSA_OVERRIDE_GFX_VERSION. Empty if none
+// is known to work.
+std::string_view stand_in_for(std::string_view processor, std::span<const std::string> available);
 
 // Major, minor and stepping: gfx1030 is 10.3.0, and gfx90a is 9.0.10.
 std::array<int, 3> amd_version(std::string_view processor);

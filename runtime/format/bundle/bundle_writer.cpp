@@ -69,7 +69,10 @@ Result<std::vector<std::byte>> compress_bundle(Bytes bundle) {
     return fail(Errc::unsupported, "a bundle of ", bundle.size(), " bytes is too large to compress");
   }
   std::vector<std::byte> payload(bound);
-  const std::size_t size = ZSTD_compress(payload.data(), bound, bundle.data(), bundle.size(), ZSTD_CLEVEL_DEFAULT);
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), &ZSTD_freeCCtx);
+  if (!context) return fail(Errc::out_of_memory, "no memory for the compressor");
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_enableLongDistanceMatching, 1);
+  const std::size_t size = ZSTD_compress2(context.get(), payload.data(), bound, bundle.data(), bundle.size());
   if (ZSTD_isError(size)) return fail(Errc::out_of_memory, "zstd failed: ", ZSTD_getErrorName(size));
   HFB_TRY(const BundleHash hash, hash_of_bundle(bundle));
 

@@ -24,7 +24,8 @@ std::vector<std::byte> write_bundle(std::span<const BundleEntry> entries, std::u
 // The same up to the end of its entry table. No image is read.
 std::vector<std::byte> write_bundle_table(std::span<const BundleEntry> entries, std::uint64_t alignment);
 
-// Version 2 with zstd, which every reader of compressed bundles since LLVM 19 takes.
+// Version 2 with zstd, which every reader of compressed bundles since LLVM 19 takes. As clang does, it looks far back
+// for matches, since the images of one bundle have much in common.
 Result<std::vector<std::byte>> compress_bundle(Bytes bundle);
 
 }  // namespace hfb

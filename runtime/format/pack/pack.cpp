@@ -3,14 +3,27 @@
 #include "runtime/format/bundle/bundle.h"
 
 namespace hfb {
+namespace {
+
+Result<Image> find_in_bundle(Bytes stored, std::string_view id, const PackRow& row) {
+  HFB_TRY(Bundle bundle, parse_bundle(stored));
+  const auto image = std::ranges::find(bundle.images, id, &Image::id);
+  if (image == bundle.images.end() || !image->is_compressed() || image->size != row.size) {
+    return fail(Errc::damaged, "the pack is damaged: a bundle in it lacks ", printable(id));
+  }
+  image->hash = row.hash;
+  return std::move(*image);
+}
+
+}  // namespace
 
 Error hash_mismatch() { return fail(Errc::damaged, "the pack is damaged: the image does not match its hash"); }
 
 Result<Pack> Pack::open(Bytes file) {
   if (!starts_with(file, kPackMagic)) return fail(Errc::damaged, "it is not a pack");
   HFB_TRY(const auto version, read_at<std::uint64_t>(file, kPackMagic.size(), "the pack's version"));
-  if (version != kPackVersion) {
-    return fail(Errc::damaged, "the pack has version ", version, ", and this release reads ", kPackVersion);
+  if (PackVersion{version} != PackVersion::of_images && PackVersion{version} != PackVersion::with_bundles) {
+    return fail(Errc::damaged, "the pack has version ", version, ", and this release reads 1 and 2");
   }
   const auto trailer = read_at<PackTrailer>(file, file.size() - sizeof(PackTrailer), "the pack's trailer");
   if (!trailer || trailer->magic != PackTrailer::kMagic) {
@@ -29,6 +42,7 @@ Result<Image> Pack::image(std::uint64_t index) const {
   const PackRow found = row(index);
   HFB_TRY(const Bytes id, slice(file_, found.id_offset, found.id_length, "an image's ID"));
   HFB_TRY(const Bytes stored, slice(file_, found.offset, found.stored_size, "an image"));
+  if (found.method == PackRow::kInBundle) return find_in_bundle(stored, as_text(id), found);
   const bool is_plain = found.method == PackRow::kPlain && found.stored_size == found.size;
   if ((!is_plain && found.method != PackRow::kZstd) || found.offset % kImageAlignment != 0 || stored.empty() ||
       id.size() > kMaxEntryIdLength) {

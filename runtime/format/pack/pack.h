@@ -13,11 +13,14 @@ namespace hfb {
 
 inline constexpr std::string_view kPackExtension = ".hfbpack";
 inline constexpr std::string_view kPackMagic{"HFBPACK\0", 8};
-inline constexpr std::uint64_t kPackVersion = 1;  // the u64 after the magic
+
+// The u64 after the magic. The second adds PackRow::kInBundle.
+enum class PackVersion : std::uint64_t { of_images = 1, with_bundles = 2 };
 
 struct PackRow {
   static constexpr std::uint32_t kPlain = 0;
   static constexpr std::uint32_t kZstd = 1;
+  static constexpr std::uint32_t kInBundle = 2;  // what is stored is a compressed bundle, which has it under its ID
 
   ContentHash hash;  // of the image, not of its compressed form
   std::uint64_t offset;

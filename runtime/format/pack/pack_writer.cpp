@@ -15,7 +15,7 @@ Status PackWriter::start_at_multiple_of(std::uint64_t alignment) {
   static constexpr std::array<std::byte, kImageAlignment> kZeros{};
   if (size_ == 0) {
     HFB_CHECK(write(as_bytes(kPackMagic)));
-    HFB_CHECK(write(bytes_of(kPackVersion)));
+    HFB_CHECK(write(bytes_of(version_)));
   }
   return write(Bytes(kZeros).first(align_up(size_, alignment) - size_));
 }
@@ -40,15 +40,38 @@ Result<ContentHash> PackWriter::add(std::string_view id, Bytes image, bool compr
   HFB_CHECK(start_at_multiple_of(kImageAlignment));
   const std::uint64_t offset = size_;
   HFB_CHECK(compress ? write_compressed(image) : write(image));
-  rows_[hash] = {.hash = hash,
-                 .offset = offset,
-                 .stored_size = size_ - offset,
-                 .size = image.size(),
-                 .id_offset = ids_.size(),
-                 .id_length = static_cast<std::uint32_t>(id.size()),
-                 .method = compress ? PackRow::kZstd : PackRow::kPlain};
-  ids_ += id;
+  add_row(
+      id,
+      {.hash = hash, .offset = offset, .size = image.size(), .method = compress ? PackRow::kZstd : PackRow::kPlain});
   return hash;
+}
+
+Status PackWriter::add_bundle(Bytes bundle, std::span<const Image> images) {
+  const auto is_held = [&](const Image& image) { return rows_.contains(*image.hash); };
+  if (std::ranges::all_of(images, is_held)) return {};
+  HFB_CHECK(start_at_multiple_of(1));
+  const std::uint64_t offset = size_;
+  HFB_CHECK(write(bundle));
+  for (const Image& image : images) {
+    if (is_held(image)) continue;
+    add_row(image.id, {.hash = *image.hash, .offset = offset, .size = image.size, .method = PackRow::kInBundle});
+  }
+  return {};
+}
+
+Result<std::uint64_t> PackWriter::compressed_size(Bytes image) {
+  PackWriter counter([](Bytes) { return Status(); });
+  HFB_CHECK(counter.write_compressed(image));
+  return counter.size_;
+}
+
+// For what has just been written.
+void PackWriter::add_row(std::string_view id, PackRow row) {
+  row.stored_size = size_ - row.offset;
+  row.id_offset = ids_.size();
+  row.id_length = static_cast<std::uint32_t>(id.size());
+  rows_[row.hash] = row;
+  ids_ += id;
 }
 
 Status PackWriter::finish() {

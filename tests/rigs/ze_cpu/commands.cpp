@@ -69,8 +69,8 @@ class Append {
   std::unique_lock<std::mutex> lock_;
 };
 
-ze_result_t create_list(ze_context_handle_t context, ze_device_handle_t device, const ze_command_queue_desc_t* description,
-                        ze_command_list_handle_t* out) {
+ze_result_t create_list(ze_context_handle_t context, ze_device_handle_t device,
+                        const ze_command_queue_desc_t* description, ze_command_list_handle_t* out) {
   if (description->mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS) return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
   auto queue = driver().cpu->create_queue(Priority::normal);
   if (!queue) return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;

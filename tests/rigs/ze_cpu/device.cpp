@@ -123,10 +123,11 @@ using namespace hfb::ze_cpu;
 
 HFB_ZE_TABLE(Global, ze_global_dditable_t) {
   table.pfnInit = [](auto) { return initialize(); };
-  set_newer_entry(version, table.pfnInit, kInitDrivers, +[](std::uint32_t* count, ze_driver_handle_t* out, const ze_base_desc_t*) {
-    const ze_result_t started = initialize();
-    return started == ZE_RESULT_SUCCESS ? list_drivers(count, out) : started;
-  });
+  set_newer_entry(
+      version, table.pfnInit, kInitDrivers, +[](std::uint32_t* count, ze_driver_handle_t* out, const ze_base_desc_t*) {
+        const ze_result_t started = initialize();
+        return started == ZE_RESULT_SUCCESS ? list_drivers(count, out) : started;
+      });
 }
 
 HFB_ZE_TABLE(Driver, ze_driver_dditable_t) {
@@ -153,10 +154,11 @@ HFB_ZE_TABLE(Device, ze_device_dditable_t) {
     return list_one(count, out, [](auto& cache) { cache.cacheSize = cpu().l2_cache_size; });
   };
   table.pfnGetImageProperties = [](auto...) { return ZE_RESULT_SUCCESS; };  // every limit stays 0
-  set_newer_entry(version, table.pfnPciGetPropertiesExt, kGetRootDevice, +[](ze_device_handle_t, ze_device_handle_t* root) {
-    *root = nullptr;
-    return ZE_RESULT_SUCCESS;
-  });
+  set_newer_entry(
+      version, table.pfnPciGetPropertiesExt, kGetRootDevice, +[](ze_device_handle_t, ze_device_handle_t* root) {
+        *root = nullptr;
+        return ZE_RESULT_SUCCESS;
+      });
   table.pfnCanAccessPeer = [](auto device, auto peer, auto out) {
     *out = are_peers(device, peer);
     return ZE_RESULT_SUCCESS;

@@ -124,7 +124,8 @@ ze_result_t list_one(std::uint32_t* count, auto* items, const auto& fill) {
 template <class Function>
 void set_newer_entry(ze_api_version_t loader, auto& last, std::size_t place, Function* function) {
   if (std::bit_cast<std::uint32_t>(loader) < ZE_MAKE_VERSION(1, 10) || is_old_release()) return;
-  std::memcpy(reinterpret_cast<std::byte*>(&last) + place * sizeof function, static_cast<const void*>(&function), sizeof function);
+  std::memcpy(reinterpret_cast<std::byte*>(&last) + place * sizeof function, static_cast<const void*>(&function),
+              sizeof function);
 }
 
 bool are_peers(ze_device_handle_t first, ze_device_handle_t second);

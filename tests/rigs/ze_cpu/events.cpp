@@ -56,7 +56,8 @@ ze_result_t reset_event(ze_event_handle_t event) {
 }
 
 ze_result_t wait_for_event(ze_event_handle_t event, std::uint64_t nanoseconds) {
-  require(event->pool->host_visible || (nanoseconds == 0 && driver().serves_sycl), "the host looked at an event that is not visible to it");
+  require(event->pool->host_visible || (nanoseconds == 0 && driver().serves_sycl),
+          "the host looked at an event that is not visible to it");
   require(nanoseconds == 0 || (event->signal_scope & ZE_EVENT_SCOPE_FLAG_HOST),
           "the host waited for an event that does not flush the device's caches for it");
   std::unique_lock lock(driver().mutex);

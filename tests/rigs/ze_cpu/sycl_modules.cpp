@@ -26,7 +26,8 @@ void move_builtins_to_input(spirv::Module& module) {
     if (found == module.globals.end() || found->op != spv::OpVariable) continue;
     Instruction variable = std::move(*found);
     module.globals.erase(found);
-    variable.operands[0] = editor.pointer_type(spv::StorageClassInput, facts.types.pointer(variable.operands[0])->pointee);
+    variable.operands[0] =
+        editor.pointer_type(spv::StorageClassInput, facts.types.pointer(variable.operands[0])->pointee);
     variable.operands[2] = spv::StorageClassInput;
     module.globals.push_back(std::move(variable));
   }
@@ -34,7 +35,8 @@ void move_builtins_to_input(spirv::Module& module) {
 
 // They are only hints, and their ids hide among the literals of a load or a store.
 void drop_alias_scopes(spirv::Module& module) {
-  constexpr spirv::Word kScopes = spirv::Word{spv::MemoryAccessAliasScopeINTELMaskMask} | spv::MemoryAccessNoAliasINTELMaskMask;
+  constexpr spirv::Word kScopes =
+      spirv::Word{spv::MemoryAccessAliasScopeINTELMaskMask} | spv::MemoryAccessNoAliasINTELMaskMask;
   std::erase_if(module.globals, [](const Instruction& global) {
     return global.op >= spv::OpAliasDomainDeclINTEL && global.op <= spv::OpAliasScopeListDeclINTEL;
   });
@@ -43,7 +45,8 @@ void drop_alias_scopes(spirv::Module& module) {
     for (Instruction& access : function.body) {
       const std::size_t mask = access.op == spv::OpLoad ? 3 : 2;
       if ((access.op != spv::OpLoad && access.op != spv::OpStore) || access.operands.size() <= mask) continue;
-      access.operands.resize(access.operands.size() - static_cast<std::size_t>(std::popcount(access.operands[mask] & kScopes)));
+      access.operands.resize(access.operands.size() -
+                             static_cast<std::size_t>(std::popcount(access.operands[mask] & kScopes)));
       access.operands[mask] &= ~kScopes;
     }
   }

@@ -16,8 +16,8 @@ class NativeHandles : public BinariesTest {
 
   void build(const std::string& target) const {
     must({"cc", "-O1", "--offload-arch=" + target, "-B" + toolchain_folder().string(),
-          source_path("tests/runtime/interop/sources/native.hip"), "-lhsa-runtime64", "-lze_loader", "-l:libOpenCL.so.1", "-o",
-          "native"});
+          source_path("tests/runtime/interop/sources/native.hip"), "-lhsa-runtime64", "-lze_loader",
+          "-l:libOpenCL.so.1", "-o", "native"});
   }
 };
 

@@ -36,7 +36,8 @@ class SyclInterop : public BinariesTest {
 
   std::string compile_hip(const Path& source) const {
     const std::string object = source.stem().string() + ".o";
-    must({"cc", "-O2", "-fPIC", "--offload-arch=spirv", "-B" + toolchain_folder().string(), "-c", source, "-o", object});
+    must(
+        {"cc", "-O2", "-fPIC", "--offload-arch=spirv", "-B" + toolchain_folder().string(), "-c", source, "-o", object});
     return object;
   }
 
@@ -82,12 +83,14 @@ TEST_F(SyclInterop, LibraryOfBothIsOpenedAHundredTimesAndNothingGrows) {
   icpx({interop_source("plugin.sycl"), interop_source("square.sycl")},
        {compile_hip(interop_source("steps.hip")), compile_hip(example_source("kernels.hip")), "-shared", "-o",
         "libplugin.so"});
-  icpx({interop_source("reopen.hip")}, {"-o", "reopen"});
+  project.step(Command{"g++", "-I", source_path("include"), "-x", "c++", interop_source("reopen.hip"), "-o", "reopen"} +
+               runtime_link_flags() + Command{"-Wl,-rpath," + dpcpp("lib").string()});
   const std::string driver = on_test_driver().at("ZE_ENABLE_ALT_DRIVERS");
   const Outcome outcome = run_here({project / "reopen", driver}, on_test_driver());
   constexpr std::string_view kNoGrowth = "files 0 fat binaries 0 objects 0 heap ";
   ASSERT_THAT(outcome, Exits(0, kNoGrowth));
-  EXPECT_LT(std::stol(outcome.out.substr(kNoGrowth.size())), 64 << 10);
+  // For each round, PoCL keeps 2 to 3 KiB of what it compiles for the test driver, and DPC++ 170 bytes.
+  EXPECT_LT(std::stol(outcome.out.substr(kNoGrowth.size())), 80 * 4096);
 }
 
 }  // namespace

@@ -21,12 +21,13 @@ class Llama : public ::testing::Test {
       create_symlink(ggml_backend(name), folder_ / name);
   }
 
-  Outcome run_program(const Command& command) const {
+  Outcome run_program(const Command& command, Hip hip = Hip::ours) const {
     const Environment environment = {{"HIP_FATBIN_LOG", "info"},
                                      {"ROCBLAS_TENSILE_LIBPATH", tensile_folder(libraries_)},
                                      {"GGML_NO_BACKTRACE", "1"}};
-    return run(on_stack(Stack::llama, command, {.environment = environment, .libraries = {libraries_ / "llama"}}),
-               {.directory = folder_.path(), .time_limit = std::chrono::minutes(5)});
+    return run(
+        on_stack(Stack::llama, command, {.hip = hip, .environment = environment, .libraries = {libraries_ / "llama"}}),
+        {.directory = folder_.path(), .time_limit = std::chrono::minutes(5)});
   }
 
   const Path libraries_ = stack_libraries(Stack::llama);
@@ -40,7 +41,7 @@ std::vector<std::string> first_tokens(const std::string& text, std::size_t count
   return tokens;
 }
 
-TEST_F(Llama, PicksTheTokensOfItsCpuBackendThroughGraphs) {
+TEST_F(Llama, PicksTheTokensOfItsCpuBackendThroughGraphsAndOncePruned) {
   write_file(folder_ / "tiny.gguf", tiny_llama_model());
   // It can exit before its logger has printed the last token, so it is asked for more than are compared.
   const Command generate = {stack_prefix(Stack::llama) / "bin/llama-completion",
@@ -64,6 +65,16 @@ TEST_F(Llama, PicksTheTokensOfItsCpuBackendThroughGraphs) {
   EXPECT_EQ(first_tokens(outcome.out, 16), expected);
   EXPECT_THAT(outcome.err, ::testing::HasSubstr("hip-fatbin: using the hsa backend"));
   EXPECT_THAT(outcome.err, ::testing::ContainsRegex("hip-fatbin: a graph of [1-9][0-9]+ nodes is instantiated"));
+
+  remove(folder_ / "libggml-hip.so");
+  must_run({build_path("bin/hip-fatbin"), "prune", "--keep", "gfx906", "--strip-debug", "--compress", "-o",
+            folder_ / "libggml-hip.so", ggml_backend("libggml-hip.so")});
+  EXPECT_LE(file_size(folder_ / "libggml-hip.so"), 25'000'000U);
+  for (const Hip hip : {Hip::ours, Hip::amd}) {
+    const Outcome pruned = run_program(generate + Command{"-dev", "ROCm0", "-ngl", "99"}, hip);
+    EXPECT_EQ(first_tokens(pruned.out, 16), expected) << pruned;
+    EXPECT_EQ(pruned.err.find("hip-fatbin: using") != std::string::npos, hip == Hip::ours);
+  }
 }
 
 TEST_F(Llama, OwnTestsOfSomeOperationsPass) {

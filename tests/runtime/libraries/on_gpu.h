@@ -37,12 +37,4 @@ inline Path tensile_folder(const Path& libraries) {
   return std::filesystem::directory_iterator(libraries / "rocblas")->path() / "library";
 }
 
-// One of llama.cpp's plug-ins, whose folder is named for the release.
-inline Path ggml_backend(const Path& name) {
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(stack_libraries(Stack::llama) / "ggml")) {
-    if (entry.path().filename() == name) return entry.path();
-  }
-  throw std::runtime_error("llama.cpp's stack has no " + name.string());
-}
-
 }  // namespace hfb::test

@@ -74,8 +74,8 @@ TEST(PackFormat, Version1IsReadAndWrittenAsSpecified) {
 
 TEST(PackFormat, LaterVersionsAreRefusedByNumber) {
   std::string pack = pack_of_abc("abc", 0);
-  pack[8] = 2;
-  EXPECT_EQ(look_up(pack, kHashOfAbc), "the pack has version 2, and this release reads 1");
+  pack[8] = 3;
+  EXPECT_EQ(look_up(pack, kHashOfAbc), "the pack has version 3, and this release reads 1 and 2");
   EXPECT_EQ(read_pack_reference(as_bytes(reference_to_abc(7))).error().message,
             "the pack reference has version 7, and this release reads 1");
 }

@@ -209,7 +209,9 @@ TEST_F(FullDropIn, RocsparseComputesFromOnlyTheModulesThatItLaunches) {
   project.step({"g++", "-std=c++20", program_source("sparse_axpy.cpp"), "-lrocsparse", "-lamdhip64", "-o", "app"});
   EXPECT_THAT(project.run({"app"}, {{"SIM_TRACE", "trace"}}),
               Prints("21 2 3 44 5 66 from 2 of 111 fat binaries, 0 bytes copied\n"));
-  EXPECT_EQ(std::ranges::count(read_file(project / "trace"), '\n'), 2);
+  const std::string trace = read_file(project / "trace");
+  const auto is_the_librarys = [](std::string_view line) { return line.find(" kernel=_Z") != line.npos; };
+  EXPECT_EQ(std::ranges::count_if(split(trace, '\n'), is_the_librarys), 2);
 }
 
 }  // namespace

@@ -5,9 +5,9 @@ target_link_libraries(hfb_test_binaries PUBLIC hfb_test_programs hfb_test_bundle
 add_dependencies(hfb_test_binaries hip-fatbin)
 
 hfb_add_test(binaries_test
-  SOURCES c_api_test.cpp check_test.cpp inputs_test.cpp list_test.cpp writing_test.cpp
+  SOURCES c_api_test.cpp check_test.cpp inputs_test.cpp list_test.cpp siblings_test.cpp writing_test.cpp
   LIBRARIES hfb_test_binaries hfb_inspect
-  DEPENDS hfb_ze_cpu_driver)
+  DEPENDS hfb_sim_kfd hfb_ze_cpu_driver)
 
 hfb_add_test(binaries_full_test SOURCES vendor_test.cpp LIBRARIES hfb_test_binaries FULL)
 

@@ -21,10 +21,10 @@ TEST_F(CApi, WalksImagesInPlaceAndSelectsWithReasons) {
   EXPECT_THAT(project.run({"app", write("plain", bundle), "GFX906"}, quiet),
               Prints("hip gfx1030 code-object in place ELF\nhip gfx906 code-object in place ELF\n"
                      "image 1\ngfx906    chosen\ngfx1030   another processor\n"));
-  EXPECT_THAT(project.run({"app", write("packed", compress_bundle(bundle, 3, Method::zstd)), "gfx1031"}, quiet),
+  EXPECT_THAT(project.run({"app", write("packed", compress_bundle(bundle, 3, Method::zstd)), "gfx900"}, quiet),
               Prints("hip gfx1030 code-object compressed ELF\nhip gfx906 code-object compressed ELF\nimage -1\n"
-                     "gfx1030   another processor (same family)\ngfx906    another processor\n"
-                     "Rebuild with --offload-arch=gfx1031.\n"));
+                     "gfx1030   another processor\ngfx906    another processor (same family)\n"
+                     "Rebuild with --offload-arch=gfx900.\n"));
 }
 
 TEST_F(CApi, RefusesWhatCheckRefuses) {

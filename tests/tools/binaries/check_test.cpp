@@ -141,12 +141,13 @@ TEST_F(Check, SpirvServesIntelGpusAndCpus) {
 
 TEST_F(Check, EachDeviceOfTheMachineGetsItsOwnVerdict) {
   library("liba.so", "gfx1030");
-  const Outcome outcome = tool({"check", "liba.so"}, on_our_drop_in({{"SIM_GPUS", "gfx1031,gfx1030"}}));
+  const Outcome outcome = tool({"check", "liba.so"}, on_our_drop_in({{"SIM_GPUS", "gfx1010,gfx1030,gfx1031"}}));
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(outcome.out,
-            "liba.so has no code for device 0 (gfx1031)\n  gfx1030   another processor (same family)\n"
-            "  Rebuild with --offload-arch=gfx1031 -mcode-object-version=5.\n"
-            "liba.so has code for device 1 (gfx1030): gfx1030\n");
+            "liba.so has no code for device 0 (gfx1010:xnack-)\n  gfx1030   another processor\n"
+            "  Rebuild with --offload-arch=gfx1010 -mcode-object-version=5.\n"
+            "liba.so has code for device 1 (gfx1030): gfx1030\n"
+            "liba.so has code for device 2 (gfx1031): gfx1030\n");
   EXPECT_THAT(tool({"check", "liba.so"}, on_our_drop_in({{"SIM_GPUS", ""}, {"HIP_FATBIN_BACKEND", "hsa"}})),
               Exits(2, "name one, as in --target gfx906"));
 }

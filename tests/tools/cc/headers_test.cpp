@@ -70,6 +70,16 @@ TEST_F(Headers, ProgramsMayDefineWhatAmdsHalfLacks) {
   EXPECT_TRUE(outcome.ok()) << outcome;
 }
 
+TEST_F(Headers, HostCodeMayUseX86IntrinsicsInASourceForSpirv) {
+  write("host.hip", R"(
+    #include <xmmintrin.h>
+    #include <immintrin.h>
+    static_assert(__SSE2__);
+    __m128i twice(__m128i a) { return _mm_add_epi32(a, a); })");
+  const Outcome outcome = run_here(cc() + Command{"--offload-arch=spirv", "-fsyntax-only", "host.hip"});
+  EXPECT_TRUE(outcome.ok()) << outcome;
+}
+
 // A driver that lacks either type would refuse the whole module.
 TEST_F(Headers, SmallFloatsNeedNeitherHalfNorDoubleInSpirv) {
   REQUIRE_TRANSLATOR();

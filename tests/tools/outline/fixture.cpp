@@ -42,6 +42,13 @@ std::string OutlineTest::embed(const std::string& output, const Strings& bundles
   return output;
 }
 
+Strings OutlineTest::with_stripped(const std::string& file) const {
+  EXPECT_THAT(run({"strip", "-o", project / (file + ".gnu"), project / file}), Prints(""));
+  EXPECT_THAT(run({llvm_tool(19, "llvm-strip"), "-o", project / (file + ".llvm"), project / file}), Prints(""));
+  EXPECT_EQ(run({"readelf", "--all", project / file}).err, "");
+  return {file, file + ".gnu", file + ".llvm"};
+}
+
 Strings OutlineTest::targets_of(const std::string& file) const {
   Strings targets;
   for (const Listed& image : listed(file)) targets.push_back(image.target);

@@ -30,6 +30,9 @@ class OutlineTest : public BinariesTest {
   // An object that has these bundles in `.hip_fatbin`, and a wrapper for each.
   std::string embed(const std::string& output, const Strings& bundles, const std::string& host = "x86_64-linux") const;
 
+  // The file, and its copies by each strip, none of which may complain.
+  Strings with_stripped(const std::string& file) const;
+
   // "TARGET" for each image, sorted.
   Strings targets_of(const std::string& file) const;
 };

@@ -2,7 +2,7 @@
 #include <random>
 
 #include "tests/tools/outline/fixture.h"
-#include "tools/outline/input_file.h"
+#include "tools/rewrite/input_file.h"
 
 namespace hfb::test {
 namespace {
@@ -23,14 +23,6 @@ class OutlineInputs : public OutlineTest {
   std::string without_sections(const std::string& file) {
     project.step({llvm_tool(19, "llvm-objcopy"), "--strip-sections", file, "bare"});
     return "bare";
-  }
-
-  // The file, and its copies by each strip, none of which may complain.
-  Strings with_stripped(const std::string& file) {
-    EXPECT_THAT(run({"strip", "-o", project / (file + ".gnu"), project / file}), Prints(""));
-    EXPECT_THAT(run({llvm_tool(19, "llvm-strip"), "-o", project / (file + ".llvm"), project / file}), Prints(""));
-    EXPECT_EQ(run({"readelf", "--all", project / file}).err, "");
-    return {file, file + ".gnu", file + ".llvm"};
   }
 
   // The first account opens with 100 and the second with 200.
@@ -118,7 +110,7 @@ TEST_F(OutlineInputs, RdcCodeIsOutlinedOnceItsDeviceLinkIsDone) {
   const Command flags = account_flags("first") + Command{"-fgpu-rdc"};
   const Command halves = {project.compile("account_kernel.hip", "kernel.o", flags),
                           project.compile("account_state.hip", "state.o", flags)};
-  EXPECT_THAT(tool({"outline", "-o", "early.o", "kernel.o"}), Exits(0, "outline what the device link makes"));
+  EXPECT_THAT(tool({"outline", "-o", "early.o", "kernel.o"}), Exits(0, "give what the device link makes"));
   EXPECT_EQ(read("early.o"), read("kernel.o"));
 
   // The aliases of the first account's bundle have to follow it when the second's, in front, shrinks.
@@ -200,7 +192,7 @@ TEST_F(OutlineInputs, ScatteredBundlesAreCutOutAsFarAsThereIsRoomAndTheUserHears
 }
 
 // Version 1 states no size, and the last such bundle is followed by the host's own data.
-TEST_F(OutlineInputs, CompressedBundlesOfEveryVersionAreInflated) {
+TEST_F(OutlineInputs, CompressedBundlesOfEveryVersionAreInflatedOnRequest) {
   Strings bundles;
   for (const int version : {3, 2, 1}) {
     for (const Method method : {Method::zlib, Method::zstd}) {
@@ -209,7 +201,9 @@ TEST_F(OutlineInputs, CompressedBundlesOfEveryVersionAreInflated) {
   }
   project.step(
       {"g++", embed("a.o", bundles), outline_source("throws.cpp"), write("main.cpp", "int main() {}"), "-oapp"});
-  EXPECT_THAT(project.run({outline("app", "small")}), Prints("caught "));
+  EXPECT_EQ(extracted(outline("app", "kept")), extracted("a.o"));
+  for (const Listed& image : listed("kept")) EXPECT_TRUE(image.compressed);
+  EXPECT_THAT(project.run({outline("app", "small", {"--no-compress"})}), Prints("caught "));
   EXPECT_EQ(extracted("small"), extracted("a.o"));
   for (const Listed& image : listed("small")) EXPECT_TRUE(!image.compressed && image.page_aligned);
 }
@@ -269,7 +263,7 @@ TEST_F(OutlineInputs, CoffObjectsLinkWithLldAndMinGw) {
     EXPECT_EQ(lld_link({outline(object, "small.obj")}), extracted(object)) << object;
     EXPECT_LT(size_of("small.obj"), size_of(object) - 8000);
   }
-  EXPECT_THAT(tool({"outline", "-o", "no.dll", "a.dll"}), Exits(2, "outline its objects before the link"));
+  EXPECT_THAT(tool({"outline", "-o", "no.dll", "a.dll"}), Exits(2, "give its objects instead, before the link"));
 
   // Under -fgpu-rdc the bundle is in an object that clang makes during the link.
   project.step({llvm_tool(19, "clang++"), msvc, "-fgpu-rdc", "--hip-link", "-no-hip-rt", "--offload-arch=gfx906",
@@ -320,6 +314,7 @@ TEST_F(OutlineInputs, DamagedFilesAreRefusedOrRewrittenWithinTheirBytes) {
   gcc("a.so", {"-shared", "-fPIC", "a.o", outline_source("sycl_images.c")});
   std::mt19937 random(1);
   std::size_t rewritten = 0;
+  const std::string reference(200, 'r');
   for (const std::string& original : {read("lib.a"), read("a.so"), read(without_sections("a.so"))}) {
     std::vector<std::size_t> places;  // near bytes that mean something
     for (std::size_t at = 1; at < original.size(); ++at) {
@@ -332,7 +327,7 @@ TEST_F(OutlineInputs, DamagedFilesAreRefusedOrRewrittenWithinTheirBytes) {
       }
       Result<tool::InputFile> input = tool::InputFile::read(as_bytes(damaged));
       if (!input) continue;
-      for (tool::Payload* payload : input->payloads()) payload->reference.assign(200, 'r');
+      for (tool::Payload* payload : input->payloads()) payload->replacement = as_bytes(reference);
       const Result<tool::Rewrite> rewrite = input->rewrite();
       if (!rewrite) continue;
       ASSERT_LT(rewrite->size(), 100 * damaged.size()) << round;

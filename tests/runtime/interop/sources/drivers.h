@@ -128,8 +128,8 @@ class LevelZero final : public Driver {
 
   Handle make_queue() override {
     constexpr std::uint32_t kComputeGroup = 1;
-    const ze_command_queue_desc_t description{
-        ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC, nullptr, kComputeGroup, 0, 0, ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS};
+    const ze_command_queue_desc_t description{ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC, nullptr, kComputeGroup, 0, 0,
+                                              ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS};
     ze_command_list_handle_t list = nullptr;
     zeCommandListCreateImmediate(context_, device_, &description, &list);
     return handle_of(list);

@@ -20,7 +20,8 @@ Usage measure(const char* driver) {
   const auto count = library ? reinterpret_cast<long (*)()>(dlsym(library, "ze_cpu_live_objects")) : nullptr;
   return {static_cast<long>(heap.uordblks + heap.hblkhd),
           std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}),
-          static_cast<long>(counters.fat_binaries_registered - counters.fat_binaries_unregistered), count ? count() : 0};
+          static_cast<long>(counters.fat_binaries_registered - counters.fat_binaries_unregistered),
+          count ? count() : 0};
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Outlining in a static archive. Members keep their order, names and dates; only sizes and offsets change.
+// Rewriting a static archive. Members keep their order, names and dates; only sizes and offsets change.
 //
 //   "/"              big-endian u32 count, then the offset of the header of each symbol's member
 //   "/SYM64/"        the same with u64
@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "runtime/format/host/archive.h"
-#include "tools/outline/rewriters.h"
+#include "tools/rewrite/rewriters.h"
 
 namespace hfb::tool {
 namespace {
@@ -25,7 +25,8 @@ Status move_offsets(Bytes index, std::endian order, Rewrite& rewrite) {
     HFB_TRY(const auto offset, read_at<Word>(index, (offsets.size() + 1) * sizeof(Word), "the symbol index"));
     offsets.push_back(in_order(static_cast<Word>(rewrite.moved(in_order(offset, order))), order));
   }
-  if (!offsets.empty()) rewrite.overwrite(index.data() + sizeof(Word), std::as_bytes(std::span(offsets)));
+  if (!offsets.empty())
+    rewrite.overwrite(index.data() + sizeof(Word), std::string(as_text(std::as_bytes(std::span(offsets)))));
   return {};
 }
 
@@ -48,7 +49,7 @@ Status rewrite_archive(std::vector<Rewrite> members, Rewrite& rewrite) {
     // An object's size changes by an even number, so its padding stays right.
     std::string size = concat(member.size());
     size.resize(sizeof(ArchiveHeader::size), ' ');
-    rewrite.overwrite(member.input().data() - sizeof(ArchiveHeader) + offsetof(ArchiveHeader, size), as_bytes(size));
+    rewrite.overwrite(member.input().data() - sizeof(ArchiveHeader) + offsetof(ArchiveHeader, size), size);
     HFB_CHECK(rewrite.absorb(std::move(member)));
   }
   return move_indexes(rewrite);

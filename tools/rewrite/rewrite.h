@@ -8,6 +8,20 @@
 
 namespace hfb::tool {
 
+// Bytes for the output: a string of its own, or borrowed ones, which may be very many.
+class Content {
+ public:
+  Content(std::string text = {}) : own_(std::move(text)) {}
+  Content(const char* text) : own_(text) {}
+  Content(Bytes borrowed) : borrowed_(borrowed) {}
+
+  Bytes bytes() const { return own_.empty() ? borrowed_ : as_bytes(own_); }
+
+ private:
+  std::string own_;
+  Bytes borrowed_;
+};
+
 // It borrows the input. Every range and place that it is given lies in that.
 class Rewrite {
  public:
@@ -18,15 +32,15 @@ class Rewrite {
 
   // Puts `content` and then `zeros` zeros in place of `old`, which may be empty. It fails unless the ranges come in the
   // order of the file and do not overlap.
-  Status replace(Bytes old, std::string content, std::uint64_t zeros = 0);
+  Status replace(Bytes old, Content content, std::uint64_t zeros = 0);
 
   // Changes bytes where they are, in any order. It supersedes earlier changes that start within it, and has no effect
   // within a range that is replaced.
-  void overwrite(const std::byte* place, Bytes content);
+  void overwrite(const std::byte* place, Content content);
 
   template <class T>
   void put(const std::byte* place, const T& value) {
-    overwrite(place, bytes_of(value));
+    overwrite(place, std::string(as_text(bytes_of(value))));
   }
 
   // Takes over the edits of a part that lies behind everything replaced so far.
@@ -36,7 +50,7 @@ class Rewrite {
   std::uint64_t moved(std::uint64_t offset) const;
   std::uint64_t size() const { return moved(input_.size()); }
 
-  // How many of those bytes are the zeros of replacements.
+  // How many of those bytes are zeros that stand where something else did.
   std::uint64_t zeros() const;
 
   // A copy of a range, with what has been overwritten in it.
@@ -47,7 +61,7 @@ class Rewrite {
  private:
   struct Replacement {
     Bytes old;
-    std::string content;
+    Content content;
     std::uint64_t zeros;
     std::uint64_t new_end;
   };
@@ -57,7 +71,7 @@ class Rewrite {
 
   Bytes input_;
   std::vector<Replacement> replacements_;
-  std::map<const std::byte*, std::string> changes_;
+  std::map<const std::byte*, Content> changes_;
 };
 
 }  // namespace hfb::tool

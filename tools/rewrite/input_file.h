@@ -1,11 +1,11 @@
-// The input of `outline`: one object, program or library, or an archive of objects.
+// The input of `outline` or `prune`: one object, program or library, or an archive of objects.
 #pragma once
 
 #include <optional>
 
 #include "runtime/format/host/elf_file.h"
-#include "tools/outline/payloads.h"
-#include "tools/outline/rewrite.h"
+#include "tools/rewrite/payloads.h"
+#include "tools/rewrite/rewrite.h"
 
 namespace hfb::tool {
 
@@ -15,14 +15,23 @@ class InputFile {
   // Fails for any other kind of file, and for device code that is damaged or out of reach.
   static Result<InputFile> read(Bytes file);
 
+  // Whether it is a host's file or an archive, and not device code by itself.
+  static bool may_hold_payloads(Bytes file);
+
   bool is_linked() const { return is_linked_; }
   std::vector<Payload*> payloads();
+
+  // Takes OpenMP's and SYCL's off that list, so that they stay where they are. Returns how many there were.
+  Result<std::size_t> leave_described();
 
   // About device code that stays, or that there is none.
   std::vector<std::string> warnings() const;
 
-  // Once every payload has its reference.
+  // Once every payload has its replacement.
   Result<Rewrite> rewrite() const;
+
+  // About room that could not be given back.
+  std::vector<std::string> warnings_about(const Rewrite& rewrite) const;
 
  private:
   // The file itself, or a member with device code.

@@ -1,8 +1,8 @@
-// Outlining in a linked ELF file: carries out the plan that linked_plan.h describes.
+// Rewriting a linked ELF file: carries out the plan that linked_plan.h describes.
 #include <algorithm>
 
-#include "tools/outline/linked_plan.h"
-#include "tools/outline/rewriters.h"
+#include "tools/rewrite/linked_plan.h"
+#include "tools/rewrite/rewriters.h"
 
 namespace hfb::tool {
 namespace {
@@ -84,13 +84,17 @@ class LinkedRewriter {
         annex_index_ = segments_.size();
       }
     }
-    annex_.offset = align_up(rewrite_.moved(end_of_loaded_), kAnnexAlignment);
+    std::uint64_t alignment = kAnnexAlignment;
+    for (const Area& area : plan_.areas) {
+      for (const Payload* payload : area.annexed) alignment = std::max(alignment, payload->alignment);
+    }
+    annex_.offset = align_up(rewrite_.moved(end_of_loaded_), alignment);
     annex_.address = align_up(end_of_memory, plan_.granule) + annex_.offset % plan_.granule;
   }
 
-  Position annex(std::uint64_t size) {
-    const std::size_t start = align_up(annex_content_.size(), kWord);
-    annex_content_.resize(start + size);
+  Position annex(std::uint64_t size, std::uint64_t alignment = kWord) {
+    const std::uint64_t start = align_up(annex_size_, alignment);
+    annex_size_ = start + size;
     return annex_ + start;
   }
 
@@ -101,12 +105,12 @@ class LinkedRewriter {
     }
     for (const Area& area : plan_.areas) {
       for (const Payload* payload : area.pinned) {
-        rewrite_.overwrite(payload->bytes.data(), as_bytes(payload->reference));
+        rewrite_.overwrite(payload->bytes.data(), payload->replacement);
         add_move(*payload, position_of(*payload));
       }
       for (const Payload* payload : area.annexed) {
-        const Position to = annex(payload->reference.size());
-        annex_content_.replace(to.offset - annex_.offset, payload->reference.size(), payload->reference);
+        const Position to = annex(payload->replacement.size(), payload->alignment);
+        annex_content_[to.offset] = payload->replacement;
         add_move(*payload, to);
       }
     }
@@ -114,14 +118,14 @@ class LinkedRewriter {
       if (segment.p_type == PT_LOAD || segment.p_filesz == 0) continue;
       if (const auto to = displaced_position(segment.p_vaddr)) place(segment, *to);
     }
-    if (annex_content_.empty()) return;
-    const std::uint64_t size = annex_content_.size();
+    if (annex_size_ == 0) return;
+    const std::uint64_t size = annex_size_;
     segments_.insert(segments_.begin() + static_cast<std::ptrdiff_t>(annex_index_),
                      {PT_LOAD, PF_R, annex_.offset, annex_.address, annex_.address, size, size, plan_.granule});
   }
 
   void add_move(const Payload& payload, Position to) {
-    moves_[position_of(payload).address] = {payload.bytes.size(), to, payload.reference.size()};
+    moves_[position_of(payload).address] = {payload.bytes.size(), to, payload.replacement.size()};
   }
   const Move& move_of(const Payload& payload) const { return moves_.at(position_of(payload).address); }
 
@@ -169,7 +173,7 @@ class LinkedRewriter {
     for (const Span& span : subtract(whole, gone)) add(position_of(span.begin), span.size());
     if (area.annexed.empty()) return;
     model.sh_flags = SHF_ALLOC;
-    model.sh_addralign = kWord;
+    model.sh_addralign = area.annexed.front()->alignment;
     const Position first = move_of(*area.annexed.front()).to;
     const Move& last = move_of(*area.annexed.back());
     add(first, last.to.offset + *last.new_size - first.offset);
@@ -278,10 +282,10 @@ class LinkedRewriter {
         head.replace(*each.new_offset - plan_.table_offset, content.size(), content);
       } else {
         const Position to = *displaced_position(position_of(each.span.begin).address);
-        annex_content_.replace(to.offset - annex_.offset, content.size(), content);
+        annex_content_[to.offset] = content;
       }
     }
-    rewrite_.overwrite(file_.data() + plan_.table_offset, as_bytes(head));
+    rewrite_.overwrite(file_.data() + plan_.table_offset, std::move(head));
   }
 
   Status write_headers_and_annex() {
@@ -290,15 +294,25 @@ class LinkedRewriter {
     header.e_phoff = rewrite_.moved(plan_.table_offset);
     header.e_phnum = static_cast<Elf64_Half>(segments_.size());
 
-    std::string inserted = std::string(annex_.offset - rewrite_.moved(end_of_loaded_), '\0') + annex_content_;
-    inserted.resize(align_up(inserted.size(), kAnnexAlignment));
-    HFB_CHECK(rewrite_.replace(file_.subspan(end_of_loaded_, 0), std::move(inserted)));
+    HFB_CHECK(insert_annex());
     if (!sections_.empty()) {
       HFB_TRY(header.e_shoff, write_section_table());
       header.e_shnum = static_cast<Elf64_Half>(sections_.size());
     }
     rewrite_.put(file_.data(), header);
     return {};
+  }
+
+  Status insert_annex() {
+    const Bytes place = file_.subspan(end_of_loaded_, 0);
+    const std::uint64_t start = rewrite_.moved(end_of_loaded_);
+    std::uint64_t end = start;
+    for (auto& [offset, content] : annex_content_) {
+      HFB_CHECK(rewrite_.replace(place, "", offset - end));
+      end = offset + content.bytes().size();
+      HFB_CHECK(rewrite_.replace(place, std::move(content)));
+    }
+    return rewrite_.replace(place, "", align_up(end - start, kAnnexAlignment) - (end - start));
   }
 
   // Returns its offset.
@@ -332,7 +346,8 @@ class LinkedRewriter {
   std::uint64_t end_of_loaded_ = 0;  // in the input; the annex is inserted there
   std::size_t annex_index_ = 0;      // among the segments
   Position annex_{};
-  std::string annex_content_;
+  std::uint64_t annex_size_ = 0;
+  std::map<std::uint64_t, Content> annex_content_;  // by offset in the output
 };
 
 }  // namespace

@@ -1,28 +1,30 @@
-#include "tools/outline/section_splice.h"
+#include "tools/rewrite/section_splice.h"
 
 #include <algorithm>
 
 namespace hfb::tool {
 namespace {
 
-constexpr std::uint64_t kReferenceAlignment = 8;
 constexpr std::uint64_t kTableAlignment = 64;
 
 // A field that counts from the end of its instruction gets an addend up to this far before the target.
 constexpr std::int64_t kLargestBias = 8;
 
+// A section that holds nothing else needs no more than its replacements do.
+std::uint64_t new_alignment(std::uint64_t old, const SectionCuts& cuts) {
+  const auto first = std::ranges::find_if(cuts.cuts, &Cut::payload);
+  return std::max<std::uint64_t>(cuts.is_dedicated ? std::min(old, first->payload->alignment) : old, 1);
+}
+
 }  // namespace
 
 SectionSplice::SectionSplice(std::string_view name, Bytes section, std::uint64_t alignment, const SectionCuts& cuts)
-    : name_(name),
-      section_(section),
-      alignment_(std::max<std::uint64_t>(cuts.is_dedicated ? std::min(alignment, kReferenceAlignment) : alignment, 1)),
-      name_shift_(cuts.name_shift) {
+    : name_(name), section_(section), alignment_(new_alignment(alignment, cuts)), name_shift_(cuts.name_shift) {
   for (const Cut& cut : cuts.cuts) {
     const std::uint64_t start = offset_in(section, cut.bytes);
     const std::uint64_t end = start + cut.bytes.size();
     const std::uint64_t new_start = moved(start);
-    std::uint64_t new_end = new_start + (cut.payload ? cut.payload->reference.size() : 0);
+    std::uint64_t new_end = new_start + (cut.payload ? cut.payload->replacement.size() : 0);
     // Whatever follows keeps its alignment.
     if (end < section.size()) new_end += (end - new_end) % alignment_;
     pieces_.push_back({start, end, new_start, new_end, cut.payload});
@@ -73,7 +75,7 @@ Result<std::int64_t> SectionSplice::moved_addend(std::uint64_t value, std::int64
 
 Status SectionSplice::apply(const HostBinary& host, Rewrite& rewrite) const {
   for (const Piece& piece : pieces_) {
-    const std::string content = piece.payload ? piece.payload->reference : "";
+    const Bytes content = piece.payload ? piece.payload->replacement : Bytes();
     const std::uint64_t size = piece.new_end - piece.new_start;
     HFB_CHECK(rewrite.replace(section_.subspan(piece.start, piece.end - piece.start), content, size - content.size()));
     if (!piece.payload) continue;

@@ -1,7 +1,7 @@
-// Outlining in a COFF object: sections shrink, and the symbols and relocations that point into them follow.
+// Rewriting a COFF object: sections shrink, and the symbols and relocations that point into them follow.
 #include "runtime/format/host/coff_file.h"
-#include "tools/outline/rewriters.h"
-#include "tools/outline/section_splice.h"
+#include "tools/rewrite/rewriters.h"
+#include "tools/rewrite/section_splice.h"
 
 namespace hfb::tool {
 namespace {

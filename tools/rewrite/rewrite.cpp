@@ -1,21 +1,21 @@
-#include "tools/outline/rewrite.h"
+#include "tools/rewrite/rewrite.h"
 
 #include <algorithm>
 
 namespace hfb::tool {
 
-Status Rewrite::replace(Bytes old, std::string content, std::uint64_t zeros) {
+Status Rewrite::replace(Bytes old, Content content, std::uint64_t zeros) {
   if (!replacements_.empty() && old.data() < end_of(replacements_.back().old)) {
     return fail(Errc::damaged, "its parts overlap at offset ", offset_of(old.data()));
   }
-  const std::uint64_t new_end = moved(offset_of(old.data())) + content.size() + zeros;
+  const std::uint64_t new_end = moved(offset_of(old.data())) + content.bytes().size() + zeros;
   replacements_.push_back({old, std::move(content), zeros, new_end});
   return {};
 }
 
-void Rewrite::overwrite(const std::byte* place, Bytes content) {
-  changes_.erase(changes_.lower_bound(place), changes_.lower_bound(place + content.size()));
-  changes_[place] = as_text(content);
+void Rewrite::overwrite(const std::byte* place, Content content) {
+  changes_.erase(changes_.lower_bound(place), changes_.lower_bound(place + content.bytes().size()));
+  changes_[place] = std::move(content);
 }
 
 Status Rewrite::absorb(Rewrite part) {
@@ -34,7 +34,7 @@ std::uint64_t Rewrite::moved(std::uint64_t offset) const {
 
 std::uint64_t Rewrite::zeros() const {
   std::uint64_t count = 0;
-  for (const Replacement& each : replacements_) count += each.zeros;
+  for (const Replacement& each : replacements_) count += each.old.empty() ? 0 : each.zeros;
   return count;
 }
 
@@ -45,7 +45,7 @@ Status Rewrite::copy(Bytes range, const Take& take) const {
     const auto& [place, content] = *change;
     if (place < done) return fail(Errc::damaged, "the input's tables overlap at offset ", offset_of(place));
     HFB_CHECK(take(Bytes(done, place)));
-    const Bytes part = as_bytes(content).first(std::min(content.size(), Bytes(place, end_of(range)).size()));
+    const Bytes part = content.bytes().first(std::min(content.bytes().size(), Bytes(place, end_of(range)).size()));
     HFB_CHECK(take(part));
     done = place + part.size();
   }
@@ -56,7 +56,7 @@ std::string Rewrite::edited(Bytes range) const {
   std::string text(as_text(range));
   for (auto change = changes_.lower_bound(range.data()); change != changes_.lower_bound(end_of(range)); ++change) {
     const auto at = static_cast<std::size_t>(change->first - range.data());
-    change->second.copy(text.data() + at, text.size() - at);
+    as_text(change->second.bytes()).copy(text.data() + at, text.size() - at);
   }
   return text;
 }
@@ -76,7 +76,7 @@ Status Rewrite::write(OutputFile& output) const {
   const std::byte* done = input_.data();
   for (const Replacement& each : replacements_) {
     HFB_CHECK(copy(Bytes(done, each.old.data()), take));
-    HFB_CHECK(take(as_bytes(each.content)));
+    HFB_CHECK(take(each.content.bytes()));
     HFB_CHECK(flush());
     HFB_CHECK(output.write_zeros(each.zeros));
     done = end_of(each.old);

@@ -1,4 +1,4 @@
-// The runs of bytes that outlining takes out of one object, program or library.
+// The runs of bytes that `outline` and `prune` replace in one object, program or library.
 #pragma once
 
 #include "runtime/format/fat_binary.h"
@@ -10,14 +10,16 @@ struct Payload {
   Bytes bytes;
   bool is_described = false;  // by an image record
 
-  // Each becomes a row of the reference, under its entry's ID. A described payload is one opaque image.
+  // Each has an entry ID. A described payload is one opaque image.
   std::vector<Image> images;
   std::vector<Image> contents;  // of a described payload, as `list` shows them
 
   // The words that are known to hold its start, its end and its size, by their addresses in the HostBinary.
   std::vector<std::uint64_t> start_words, end_words, size_words;
 
-  std::string reference;  // what takes its place; empty until its images have been packed
+  // What takes its place: a pack reference or another bundle. It is borrowed until the output has been written.
+  Bytes replacement;
+  std::uint64_t alignment = sizeof(std::uint64_t);  // that the replacement needs
 };
 
 struct Payloads {

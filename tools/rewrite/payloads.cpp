@@ -1,4 +1,4 @@
-#include "tools/outline/payloads.h"
+#include "tools/rewrite/payloads.h"
 
 #include <algorithm>
 #include <map>
@@ -6,7 +6,7 @@
 #include "runtime/format/bundle/bundle_writer.h"
 #include "runtime/format/pack/pack_reference.h"
 #include "runtime/inspect/host_search.h"
-#include "tools/outline/rewrite.h"
+#include "tools/rewrite/rewrite.h"
 
 namespace hfb::tool {
 namespace {
@@ -198,7 +198,7 @@ Result<SectionCuts> cut_section(std::string_view name, Bytes section, const Payl
   if (name.starts_with(".llvm.offloading")) {
     if (!result.is_dedicated) {
       return fail(Errc::unsupported, "the section ", printable(name),
-                  " mixes registered images with others; outline it once all of its device code has been linked");
+                  " mixes registered images with others; try again once all of its device code has been linked");
     }
     result.name_shift = static_cast<std::uint32_t>(name.find(".offloading"));
   }

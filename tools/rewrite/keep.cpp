@@ -1,4 +1,4 @@
-#include "tools/outline/keep.h"
+#include "tools/rewrite/keep.h"
 
 #include <algorithm>
 
@@ -78,16 +78,32 @@ void Keep::filter(Payload& payload) {
   if (payload.images.empty()) ++emptied_;
 }
 
+std::set<std::string> Keep::processors_among(std::span<const TargetId> targets) const {
+  std::vector<Image> entries;
+  for (const TargetId& target : targets) entries.push_back({"", target});
+  std::set<std::string> processors;
+  for (const Named& device : devices_) {
+    for (const CheckTarget& state : device.states) {
+      const std::vector<std::size_t> best = suitable(entries, state);
+      if (!best.empty()) processors.insert(targets[best.front()].processor);
+    }
+  }
+  return processors;
+}
+
 std::vector<std::string> Keep::warnings() const {
   std::vector<std::string> warnings;
   for (const Named& device : devices_) {
     if (payloads_ > 0 && !device.has_code) warnings.push_back(concat("it has no code for ", device.name));
   }
-  if (emptied_ > 0) {
-    warnings.push_back(concat("--keep leaves no image in ", emptied_, " of ",
-                              counted(bundles_, "fat binary", "fat binaries"), ", whose kernels cannot be launched"));
-  }
+  if (emptied_ > 0) warnings.push_back(emptied());
   return warnings;
+}
+
+std::string Keep::emptied() const {
+  if (emptied_ == 0) return {};
+  return concat("--keep leaves no image in ", emptied_, " of ", counted(bundles_, "fat binary", "fat binaries"),
+                ", whose kernels cannot be launched");
 }
 
 }  // namespace hfb::tool

@@ -1,9 +1,9 @@
-#include "tools/outline/linked_plan.h"
+#include "tools/rewrite/linked_plan.h"
 
 #include <algorithm>
 #include <set>
 
-#include "tools/outline/rewrite.h"
+#include "tools/rewrite/rewrite.h"
 
 namespace hfb::tool {
 namespace {
@@ -144,14 +144,14 @@ class Planner {
       Span freed = span_in_file(cut);
       if (payload) {
         const bool needs_pin = payload->start_words.empty() || known_elsewhere_.contains(payload);
-        const bool has_room = payload->reference.size() <= cut.size();
+        const bool has_room = payload->replacement.size() <= cut.size();
         if (needs_pin && !has_room) {
           return fail(Errc::unsupported, "the device code at offset ", freed.begin,
-                      " cannot move, and is smaller than its reference; outline the object that it came from");
+                      " cannot move, and is smaller than its replacement; give the object that it came from instead");
         }
         const bool is_pinned = has_room && (needs_pin || prefers_pins);
         (is_pinned ? area.pinned : area.annexed).push_back(payload);
-        if (is_pinned) freed.begin += payload->reference.size();
+        if (is_pinned) freed.begin += payload->replacement.size();
       }
       if (freed.size() > 0) plan_.freed.push_back(freed);
     }
@@ -237,7 +237,8 @@ class Planner {
         break;
       }
       if (costly.size() == fewest) {
-        return fail(Errc::unsupported, "it has no room for more segment headers; outline its objects before the link");
+        return fail(Errc::unsupported,
+                    "it has no room for more segment headers; give its objects instead, before the link");
       }
     }
     plan_.holes.insert(plan_.holes.end(), costly.begin(), costly.end());

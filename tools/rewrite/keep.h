@@ -1,8 +1,10 @@
 // --keep: which images the named devices would use.
 #pragma once
 
+#include <set>
+
 #include "runtime/inspect/forecast.h"
-#include "tools/outline/payloads.h"
+#include "tools/rewrite/payloads.h"
 
 namespace hfb::tool {
 
@@ -14,8 +16,12 @@ class Keep {
   // Drops the payload's other images.
   void filter(Payload& payload);
 
-  // About the payloads so far.
+  // Of a library with a file for each processor, which picks by the name alone.
+  std::set<std::string> processors_among(std::span<const TargetId> targets) const;
+
+  // Both are about the payloads so far. The second is empty unless some fat binary is left with no image.
   std::vector<std::string> warnings() const;
+  std::string emptied() const;
 
  private:
   struct Named {

@@ -1,9 +1,9 @@
-// Puts the references in place of the payloads, in each kind of file. Each refuses what it cannot rewrite faithfully.
+// Puts the replacements in place of the payloads, in each kind of file. Each refuses what it cannot rewrite faithfully.
 #pragma once
 
 #include "runtime/format/host/elf_file.h"
-#include "tools/outline/payloads.h"
-#include "tools/outline/rewrite.h"
+#include "tools/rewrite/payloads.h"
+#include "tools/rewrite/rewrite.h"
 
 namespace hfb::tool {
 

@@ -1,10 +1,10 @@
-#include "tools/outline/input_file.h"
+#include "tools/rewrite/input_file.h"
 
 #include "runtime/format/host/archive.h"
 #include "runtime/format/host/coff_file.h"
 #include "runtime/format/host/host_binary.h"
 #include "runtime/inspect/inventory.h"
-#include "tools/outline/rewriters.h"
+#include "tools/rewrite/rewriters.h"
 #include "tools/support/terminal.h"
 
 namespace hfb::tool {
@@ -31,6 +31,8 @@ Result<InputFile> InputFile::read(Bytes file) {
   return input;
 }
 
+bool InputFile::may_hold_payloads(Bytes file) { return is_host_file(file) || starts_with(file, kArchiveMagic); }
+
 Status InputFile::add_members() {
   const Bytes first_name = file_.subspan(kArchiveMagic.size());
   if (starts_with(first_name, "#1/") || starts_with(first_name, "__.SYMDEF")) {
@@ -53,12 +55,12 @@ Status InputFile::add_part(std::string member, Bytes bytes) {
   if (is_coff(bytes)) {
     HFB_TRY(const CoffFile coff, CoffFile::open(bytes));
     if (coff.is_linked) {
-      return fail(Errc::unsupported, "a linked PE file cannot be outlined; outline its objects before the link");
+      return fail(Errc::unsupported, "a linked PE file cannot be rewritten; give its objects instead, before the link");
     }
   } else {
     HFB_TRY(part.elf, ElfFile::read(bytes));
     is_linked_ = !part.elf->header.is_relocatable();
-    if (is_linked_ && is_archive_) return fail(Errc::unsupported, "it is linked already; outline it by itself");
+    if (is_linked_ && is_archive_) return fail(Errc::unsupported, "it is linked already; give it by itself");
   }
   parts_.push_back(std::move(part));
   return {};
@@ -72,6 +74,20 @@ std::vector<Payload*> InputFile::payloads() {
   return all;
 }
 
+Result<std::size_t> InputFile::leave_described() {
+  std::size_t count = 0;
+  for (Part& part : parts_) {
+    for (const Payload& payload : part.payloads.list) {
+      if (payload.is_described && std::ranges::any_of(payload.images, &Image::is_elsewhere)) {
+        return fail(Errc::unsupported, "its OpenMP or SYCL images are in packs; use `hip-fatbin outline`");
+      }
+    }
+    count += std::erase_if(part.payloads.list, [](const Payload& payload) { return payload.is_described; });
+    part.payloads.envelopes.clear();
+  }
+  return count;
+}
+
 std::vector<std::string> InputFile::warnings() const {
   if (parts_.empty()) return {"it has no device code, and is copied as it is"};
   std::size_t unlinked = 0;
@@ -83,13 +99,20 @@ std::vector<std::string> InputFile::warnings() const {
   std::vector<std::string> warnings;
   if (unlinked > 0) {
     warnings.push_back(concat("the device linker has yet to read ", counted(unlinked, "image"),
-                              " in it, left in place; outline what the device link makes (the linked file, or the "
+                              " in it, left in place; give what the device link makes (the linked file, or the "
                               "object from -r or `hip-fatbin cc --device-link`)"));
   }
   if (unregistered > 0) {
     warnings.push_back(concat("no descriptor in it points at ", counted(unregistered, "image"), ", left in place"));
   }
   return warnings;
+}
+
+std::vector<std::string> InputFile::warnings_about(const Rewrite& rewrite) const {
+  constexpr std::uint64_t kWorthTelling = std::uint64_t{1} << 20;
+  if (!is_linked_ || rewrite.zeros() < kWorthTelling) return {};
+  return {concat(byte_size(rewrite.zeros()), " could not be cut out of it and became zeros; giving its objects ",
+                 "before the link would save that too")};
 }
 
 Result<Rewrite> InputFile::rewrite_part(const Part& part) {

@@ -1,15 +1,15 @@
-// What outlining does to a linked ELF file, decided before anything is changed.
+// What replacing its payloads does to a linked ELF file, decided before anything is changed.
 //
 // Host code reaches its data by distances that no relocation records, so everything keeps its address. The bytes of
-// device code are cut from the file by splitting their segment around a hole. The references are gathered in an annex,
-// a new read-only segment behind all others, and the pointers to them are rewritten. A reference is pinned at its
+// device code are cut from the file by splitting their segment around a hole. The replacements are gathered in an
+// annex, a new read-only segment behind all others, and the pointers to them are rewritten. One is pinned at its
 // payload's address instead wherever something else may know that address.
 #pragma once
 
 #include <elf.h>
 
 #include "runtime/format/host/elf_file.h"
-#include "tools/outline/payloads.h"
+#include "tools/rewrite/payloads.h"
 
 namespace hfb::tool {
 

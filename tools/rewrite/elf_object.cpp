@@ -1,8 +1,8 @@
-// Outlining in an ELF object: sections shrink, and the symbols and relocations that point into them follow.
+// Rewriting an ELF object: sections shrink, and the symbols and relocations that point into them follow.
 #include <elf.h>
 
-#include "tools/outline/rewriters.h"
-#include "tools/outline/section_splice.h"
+#include "tools/rewrite/rewriters.h"
+#include "tools/rewrite/section_splice.h"
 
 namespace hfb::tool {
 namespace {

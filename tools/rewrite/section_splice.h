@@ -1,10 +1,10 @@
-// A section of an object whose payloads give way to their references, and where that leaves the rest of it.
+// A section of an object whose payloads give way to their replacements, and where that leaves the rest of it.
 #pragma once
 
 #include <optional>
 
-#include "tools/outline/payloads.h"
-#include "tools/outline/rewrite.h"
+#include "tools/rewrite/payloads.h"
+#include "tools/rewrite/rewrite.h"
 
 namespace hfb::tool {
 
@@ -19,7 +19,7 @@ class SectionSplice {
   std::uint32_t name_shift() const { return name_shift_; }
   std::size_t payload_count() const;
 
-  // For a symbol. One within a payload goes to the start of its reference.
+  // For a symbol. One within a payload goes to the start of its replacement.
   std::uint64_t moved(std::uint64_t offset) const;
 
   // Fails if the offset lies within a payload, past its start. `what` is the thing that refers to it.
