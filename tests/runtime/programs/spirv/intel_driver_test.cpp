@@ -20,6 +20,14 @@ Path intel_cases() { return build_path("tests/runtime/programs/spirv/intel_cases
 // No kernel runs, so values are wrong. With this a case goes on regardless, and makes all its calls.
 constexpr std::pair<const char*, const char*> kCallsOnly = {"DEVICE_CASES_IGNORE_VALUES", "1"};
 
+// All but the cases where the device's own work decides what a call answers, or whether it returns.
+std::vector<std::string> cases_that_need_no_execution() {
+  std::vector<std::string> names = list_cases(device_cases());
+  std::erase(names, "Groups.GridThatWasNotLaunchedToSynchroniseFailsAndSaysWhy");
+  std::erase(names, "Words.WriteFollowsItsStreamsWorkAndReleasesAnotherStream");
+  return names;
+}
+
 // The driver of 2022, on a chip with doubles.
 Environment skylake() { return capture_environment("skl", build_path("test-cache/hip-fatbin")); }
 
@@ -69,7 +77,7 @@ TEST(DeviceSuiteSpirv, IntelsDriverAcceptsTheCallsOfEveryCase) {
   REQUIRE_INTEL_DRIVER();
   Environment environment = skylake();
   environment.insert(kCallsOnly);
-  for (const std::string& name : list_cases(device_cases())) {
+  for (const std::string& name : cases_that_need_no_execution()) {
     const Outcome outcome = run({device_cases(), name}, {environment});
     EXPECT_TRUE(outcome.ok()) << outcome;
   }
@@ -134,7 +142,7 @@ TEST_P(IntelsCurrentDriver, NoCallOfTheDeviceSuiteFails) {
     EXPECT_TRUE(outcome.ok()) << outcome;
     return outcome.out;
   };
-  for (const std::string& name : list_cases(device_cases())) run_on_chip(device_cases(), name);
+  for (const std::string& name : cases_that_need_no_execution()) run_on_chip(device_cases(), name);
   for (const std::string& name : cases_for_one_real_gpu()) run_on_chip(intel_cases(), name);
   EXPECT_EQ(run_on_chip(intel_cases(), kLaunchOfDoubles), "launched\n");
 }
