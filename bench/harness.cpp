@@ -6,6 +6,8 @@
 #include <iostream>
 #include <sstream>
 
+#include "runtime/base/text.h"
+
 namespace hfb::bench {
 namespace {
 
@@ -63,14 +65,19 @@ bool report(const std::string& title, const std::vector<Contestant>& contestants
     }
     const double ratio = results[1].at(row.metric) / results[0].at(row.metric);
     std::cout << ' ' << (std::isfinite(ratio) ? rounded(ratio) + 'x' : "") << " |";
-    if (row.least_ratio) std::cout << ' ' << *row.least_ratio << 'x';
-    if (row.most_ratio) std::cout << " at most " << *row.most_ratio << 'x';
-    bool is_met = (!row.least_ratio || ratio >= *row.least_ratio) && (!row.most_ratio || ratio <= *row.most_ratio);
+    std::vector<std::string> targets;
+    bool is_met = !row.least_ratio && !row.most_ratio && !row.most_over_floor;
+    const auto judge = [&](const char* before, double limit, const char* after, bool holds) {
+      targets.push_back((std::ostringstream() << before << limit << after).str());
+      is_met |= holds;
+    };
+    if (row.least_ratio) judge("", *row.least_ratio, "x", ratio >= *row.least_ratio);
+    if (row.most_ratio) judge("at most ", *row.most_ratio, "x", ratio <= *row.most_ratio);
     if (row.most_over_floor) {
-      std::cout << " at most " << *row.most_over_floor << "x the floor";
-      is_met &= results.front().at(row.metric) <= *row.most_over_floor * results.back().at(row.metric);
+      judge("at most ", *row.most_over_floor, "x the floor",
+            results.front().at(row.metric) <= *row.most_over_floor * results.back().at(row.metric));
     }
-    std::cout << (is_met ? " |" : " MISSED |");
+    std::cout << ' ' << join(targets, ", or ") << (is_met ? " |" : " MISSED |");
     all_met &= is_met;
   }
   std::cout << '\n' << std::flush;

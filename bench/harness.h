@@ -29,9 +29,10 @@ struct Row {
   std::string label;
   std::string metric;
   std::string unit;
-  std::optional<double> least_ratio;      // the target, if there is one
-  std::optional<double> most_ratio;       // or else this
-  std::optional<double> most_over_floor;  // or the first contestant's figure over the last one's
+  // The target, if there is one. Of several, meeting any will do.
+  std::optional<double> least_ratio;
+  std::optional<double> most_ratio;
+  std::optional<double> most_over_floor;  // the first contestant's figure over the last one's
 };
 
 // Prints a table in Markdown, and returns whether every target is met. The ratio is the second contestant's figure

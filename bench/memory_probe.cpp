@@ -7,22 +7,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 #include <iostream>
-#include <string>
 
-namespace {
-
-double private_kib(pid_t process) {
-  std::ifstream status("/proc/" + std::to_string(process) + "/status");
-  double size = 0;
-  for (std::string word; status >> word;) {
-    if (word == "RssAnon:") status >> size;
-  }
-  return size;
-}
-
-}  // namespace
+#include "bench/usage.h"
 
 int main(int argc, char** argv) {
   posix_spawn_file_actions_t actions;
@@ -32,7 +19,9 @@ int main(int argc, char** argv) {
   if (argc < 2 || posix_spawnp(&child, argv[1], &actions, nullptr, argv + 1, environ) != 0) return 2;
   double peak = 0;
   int status = 0;
-  for (; waitpid(child, &status, WNOHANG) == 0; usleep(1000)) peak = std::max(peak, private_kib(child));
-  std::cout << "private_mib " << peak / 1024 << '\n';
+  for (; waitpid(child, &status, WNOHANG) == 0; usleep(1000)) {
+    peak = std::max(peak, hfb::bench::status_mib(std::to_string(child), "RssAnon:"));
+  }
+  std::cout << "private_mib " << peak << '\n';
   return status == 0 ? 0 : 1;
 }

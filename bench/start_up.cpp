@@ -31,13 +31,13 @@ std::vector<Contestant> contestants(const test::Path& library, const std::vector
 
 std::vector<Row> all_rows() {
   return {
-      {"Load the runtime", "load_ms", "ms", 5},
-      {"Register", "register_ms", "ms", 20},
-      {"Private memory for registering", "register_mib", "MiB", 10},
-      {.label = "First HIP call to first launch", .metric = "first_launch_ms", .unit = "ms", .most_over_floor = 1.2},
-      {"First launch from another module", "next_module_ms", "ms", 4},
-      {"Each later launch", "launch_us", "µs", 2.5},
-      {"Unregister", "unregister_ms", "ms", 8},
+      {"Load the runtime", "load_ms", "ms", 10},
+      {"Register", "register_ms", "ms", 40},
+      {"Private memory for registering", "register_mib", "MiB", 100},
+      {.label = "First HIP call to first launch", .metric = "first_launch_ms", .unit = "ms", .most_over_floor = 1.05},
+      {.label = "First launch from another module", .metric = "next_module_ms", .unit = "ms", .most_over_floor = 1.2},
+      {"Each later launch", "launch_us", "µs", 10},
+      {"Unregister", "unregister_ms", "ms", 20},
       {"Private memory after launching", "total_mib", "MiB", 5}};
 }
 

@@ -77,6 +77,7 @@ Settings read_settings(bool svm_by_default) {
     if (!settings.trace) fatal("cannot open SIM_TRACE=%s: %s", path, std::strerror(errno));
     settings.traces_packets = number_setting("SIM_TRACE_PACKETS", 0) != 0;
     settings.traces_driver = number_setting("SIM_TRACE_DRIVER", 0) != 0;
+    settings.traces_calls = number_setting("SIM_TRACE_CALLS", 0) != 0;
   }
   return settings;
 }

@@ -32,8 +32,9 @@ struct Settings {
   u64 vram_size = 0;
   u64 delay_ns = 0;
   std::unique_ptr<std::FILE, CloseFile> trace;
-  bool traces_packets = false;  // only with a trace, like the next
+  bool traces_packets = false;  // only with a trace, like the next two
   bool traces_driver = false;
+  bool traces_calls = false;
 
   const GpuModel& gpu(Node node) const { return gpus[node - 1]; }
   std::vector<Node> gpu_nodes() const;

@@ -21,6 +21,7 @@
 #include "tests/rigs/amd_gpu/kfd/requests.h"
 #include "tests/rigs/amd_gpu/kfd/shared_pages.h"
 #include "tests/rigs/amd_gpu/kfd/sysfs.h"
+#include "tests/rigs/amd_gpu/settings.h"
 #include "tests/rigs/amd_gpu/topology.h"
 
 using namespace hfb::sim;
@@ -135,6 +136,7 @@ int ioctl(int descriptor, unsigned long request, ...) noexcept {
   if (_IOC_TYPE(request) != AMDKFD_IOCTL_BASE || !has_driver || !the<DeviceFile>().is(descriptor)) {
     return NEXT(ioctl)(descriptor, request, args);
   }
+  if (the<Settings>().traces_calls) trace("ioctl number=%#lx", _IOC_NR(request));
   const int error = serve(_IOC_NR(request), args);
   if (error == 0) return 0;
   errno = error;
