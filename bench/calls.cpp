@@ -23,12 +23,12 @@ std::vector<Row> call_rows() {
       {"malloc_large", "The same, 64 MiB"},
       {"pool", "`hipMallocAsync`, a launch and `hipFreeAsync`"},
       {"pinned_short", "Upload 256 bytes, pinned"},
-      {"pinned_long", "Upload 16 MiB, pinned"},
+      {"pinned_long", "Upload 4 MiB, pinned"},
       {"pageable_short", "Upload 256 bytes, pageable"},
-      {"pageable_long", "Upload 16 MiB, pageable"},
+      {"pageable_long", "Upload 4 MiB, pageable"},
       {"download_short", "Download 256 bytes, pageable, and wait"},
       {"fill_short", "Fill 256 bytes"},
-      {"fill_long", "Fill 16 MiB"},
+      {"fill_long", "Fill 4 MiB"},
       {"event_record", "Record an event"},
       {"event_query", "Query it"},
       {"cross_stream", "Launch and record, then wait and launch in another stream"},
@@ -67,6 +67,9 @@ std::vector<Contestant> runtimes_calling(const TensileFile& tensile, test::Envir
           {"Floor", on(test::Hip::ours, tensile.code_object(), {test::build_path("bench/floor")})}};
 }
 
+// How often a runtime makes this call depends on how long the simulator takes.
+constexpr std::string_view kWaitForEvents = "ioctl number=0xc";
+
 // For one call, the wait behind its batch included. A packet is one of AQL's, or a command for a copy engine.
 struct Costs {
   double packets = 0, signals = 0, doorbells = 0, driver_calls = 0;
@@ -75,7 +78,7 @@ struct Costs {
     packets += line.starts_with("packet ") || line.starts_with("engine ");
     signals += line.ends_with(" signal=1") || line.starts_with("engine ");
     doorbells += line.starts_with("doorbell ");
-    driver_calls += line.starts_with("ioctl ");
+    driver_calls += line.starts_with("ioctl ") && line != kWaitForEvents;
   }
 
   Costs over(double calls) const {

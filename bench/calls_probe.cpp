@@ -17,7 +17,7 @@
 namespace {
 
 constexpr std::size_t kShort = 256;
-constexpr std::size_t kLong = std::size_t{16} << 20;
+constexpr std::size_t kLong = std::size_t{4} << 20;
 constexpr int kNodes = 1000;
 
 double microseconds_for(int calls, const auto& call) {
@@ -30,7 +30,7 @@ double microseconds_for(int calls, const auto& call) {
 struct Batches {
   int count, calls;
 };
-constexpr Batches kQuick{51, 100}, kSlow{11, 1};
+constexpr Batches kQuick{51, 100}, kLongTransfers{11, 20}, kSlow{11, 1};
 
 class Probe {
  public:
@@ -70,7 +70,7 @@ class Probe {
       check(hipFree(memory));
     };
     measure("malloc_small", kQuick, [&] { allocate_and_free(4096); });
-    measure("malloc_large", {21, 5}, [&] { allocate_and_free(4 * kLong); });
+    measure("malloc_large", {21, 5}, [&] { allocate_and_free(16 * kLong); });
     measure("pool", kQuick, [&] {
       void* memory = nullptr;
       check(hipMallocAsync(&memory, std::size_t{1} << 20, stream_));
@@ -89,15 +89,15 @@ class Probe {
       return [=, this] { check(hipMemcpyAsync(device_, from, size, hipMemcpyHostToDevice, stream_)); };
     };
     measure("pinned_short", kQuick, upload(pinned_, kShort));
-    measure("pinned_long", kSlow, upload(pinned_, kLong));
+    measure("pinned_long", kLongTransfers, upload(pinned_, kLong));
     measure("pageable_short", kQuick, upload(pageable.data(), kShort));
-    measure("pageable_long", kSlow, upload(pageable.data(), kLong));
+    measure("pageable_long", kLongTransfers, upload(pageable.data(), kLong));
     measure("download_short", {21, 20}, [&] {
       check(hipMemcpyAsync(pageable.data(), device_, kShort, hipMemcpyDeviceToHost, stream_));
       check(hipStreamSynchronize(stream_));
     });
     measure("fill_short", kQuick, [&] { check(hipMemsetAsync(device_, 1, kShort, stream_)); });
-    measure("fill_long", kSlow, [&] { check(hipMemsetAsync(device_, 1, kLong, stream_)); });
+    measure("fill_long", kLongTransfers, [&] { check(hipMemsetAsync(device_, 1, kLong, stream_)); });
   }
 
   void events_and_streams() {

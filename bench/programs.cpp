@@ -1,6 +1,6 @@
 // Unmodified programs from their exec to their first result, on our runtime and on AMD's, and a process at rest.
 //
-// The simulator executes no kernel here, or a runtime's time would include however long it spins for that.
+// The simulator executes no kernel here and never naps, or a runtime's time would include its spinning for those.
 
 #include <iostream>
 
@@ -27,7 +27,7 @@ struct Program {
 
 // It runs in `folder`.
 bool compare_program(Program program, const TempDir& folder, int runs) {
-  program.options.environment.insert({{"SIM_EXECUTE", "0"}, {"USAGE_FILE", "usage"}});
+  program.options.environment.insert({{"SIM_EXECUTE", "0"}, {"SIM_NAPS", "0"}, {"USAGE_FILE", "usage"}});
   program.options.preload = {build_path("bench/libhfb_usage_probe.so")};
   const Command quietly = {"sh", "-c", R"(cd "$0" && rm -f usage && "$@" >&2 && cat usage)", folder.path()};
   std::vector<Contestant> all;

@@ -47,12 +47,14 @@ Result<bool> HsaBatch::fill(const Rows& to, Shape shape, Bytes pattern) {
 Status HsaBatch::dispatch(const HsaKernel& kernel, const Launch& launch, Acquire acquire) {
   const auto next_offset = [&] { return align_up(parts_.back().arguments.size(), kernel.kernarg_alignment()); };
   if (parts_.empty() || next_offset() + kernel.kernarg_size() > kKernargChunkSize) parts_.emplace_back();
-  const std::size_t offset = next_offset();
+  const auto offset = static_cast<std::uint32_t>(next_offset());
   Part& part = parts_.back();
   part.arguments.resize(offset + kernel.kernarg_size());
   part.alignment = std::max<std::size_t>(part.alignment, kernel.kernarg_alignment());
   kernel.write_arguments(std::span(part.arguments).subspan(offset), launch);
-  part.entries.push_back({&kernel, kernel.make_packet(launch), offset, acquire});
+  kernels_.insert(&kernel);
+  if (kernel.has_ring_arguments()) part.with_ring_arguments.emplace_back(&kernel, offset);
+  part.entries.push_back({kernel.make_packet(launch), offset, acquire});
   return {};
 }
 

@@ -1,6 +1,7 @@
 // Packets and their arguments, laid out ahead of time so that a ring only has to copy them.
 #pragma once
 
+#include <unordered_set>
 #include <vector>
 
 #include "backends/hsa/kernel.h"
@@ -15,9 +16,8 @@ inline constexpr std::size_t kKernargChunkSize = std::size_t{64} << 10;
 class HsaBatch final : public Batch {
  public:
   struct Entry {
-    const HsaKernel* kernel;
     hsa_kernel_dispatch_packet_t packet;
-    std::size_t offset;  // of its arguments
+    std::uint32_t offset;  // of its arguments
     Acquire acquire;
   };
 
@@ -25,6 +25,7 @@ class HsaBatch final : public Batch {
   struct Part {
     std::vector<Entry> entries;
     std::vector<std::byte> arguments;
+    std::vector<std::pair<const HsaKernel*, std::uint32_t>> with_ring_arguments;  // and their offsets
     std::size_t alignment = 1;
   };
 
@@ -38,10 +39,12 @@ class HsaBatch final : public Batch {
   Status dispatch(const HsaKernel& kernel, const Launch& launch, Acquire acquire);
 
   const std::vector<Part>& parts() const { return parts_; }
+  const std::unordered_set<const HsaKernel*>& kernels() const { return kernels_; }
 
  private:
   HsaDevice& device_;
   std::vector<Part> parts_;
+  std::unordered_set<const HsaKernel*> kernels_;
 };
 
 }  // namespace hfb::hsa

@@ -103,11 +103,13 @@ Result<Ring*> HsaDevice::errands_for(const Ring& client) {
 }
 
 Result<const BuiltinKernels*> HsaDevice::builtin_kernels() {
+  if (has_builtin_answer_) return builtin_kernels_.get();
   const std::lock_guard lock(builtin_mutex_);
-  if (!builtin_kernels_) {
+  if (!has_builtin_answer_) {
     HFB_TRY(builtin_kernels_, BuiltinKernels::load(*this));
+    has_builtin_answer_ = true;
   }
-  return builtin_kernels_->get();
+  return builtin_kernels_.get();
 }
 
 Status HsaDevice::drain(RingSet rings) {

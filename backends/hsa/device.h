@@ -72,6 +72,8 @@ class HsaDevice final : public Device {
   // On every ring. It does not wait.
   void collect_finished();
 
+  std::atomic<std::uint64_t> bytes_in_long_copies = 0;  // those that a copy engine could have done
+
  private:
   Result<std::unique_ptr<Module>> load_spirv(Bytes spirv);
 
@@ -98,7 +100,8 @@ class HsaDevice final : public Device {
   std::map<const Ring*, std::shared_ptr<Ring>> errands_;
 
   std::mutex builtin_mutex_;
-  std::optional<std::unique_ptr<BuiltinKernels>> builtin_kernels_;
+  std::unique_ptr<BuiltinKernels> builtin_kernels_;
+  std::atomic<bool> has_builtin_answer_ = false;
 };
 
 }  // namespace hfb::hsa

@@ -10,8 +10,6 @@ namespace {
 
 using Hidden = HsaKernel::Hidden;
 
-// The widest cache line of any of these GPUs. A block that shared a line with an earlier one could be read stale.
-constexpr std::uint32_t kMinKernargAlignment = 128;
 constexpr std::uint32_t kMaxKernargAlignment = 4096;
 
 // HIP always launches in three dimensions.

@@ -10,6 +10,9 @@
 
 namespace hfb::hsa {
 
+// The widest cache line of any of these GPUs. A block that shared a line with an earlier one could be read stale.
+inline constexpr std::uint32_t kMinKernargAlignment = 128;
+
 // One bit for each of a device's rings. Should there be more rings than bits, they share.
 using RingSet = std::uint64_t;
 
@@ -40,6 +43,7 @@ class HsaKernel final : public Kernel {
 
   std::uint32_t kernarg_size() const { return kernarg_size_; }
   std::uint32_t kernarg_alignment() const { return kernarg_alignment_; }
+  bool has_ring_arguments() const { return !ring_hidden_.empty(); }
   bool needs_hostcall() const { return needs_hostcall_; }
   bool needs_heap() const { return needs_heap_; }
 
@@ -49,7 +53,7 @@ class HsaKernel final : public Kernel {
   // `block` has kernarg_size() bytes. The first fills all of it, and the second adds what depends on the ring.
   void write_arguments(MutableBytes block, const Launch& launch) const;
   void write_ring_arguments(MutableBytes block, const RingResources& ring) const {
-    if (!ring_hidden_.empty()) put_ring_arguments(block, ring);
+    if (has_ring_arguments()) put_ring_arguments(block, ring);
   }
 
   // All but the header and the address of the arguments.

@@ -39,13 +39,7 @@ Error explain_refusal(hsa_status_t status, const CodeObjectHeader& header, const
 
 class HsaModule final : public Module {
  public:
-  HsaModule(HsaDevice& device, const ModuleSource& source, CodeObjectMetadata metadata)
-      : device_(device), code_(source.code), metadata_(std::move(metadata.kernels)) {
-    if (!metadata.printf_formats.empty())
-      state_.printf_formats = std::make_shared<const PrintfFormats>(metadata.printf_formats);
-    if (source.may_change) copy_metadata_text();
-    for (const KernelMetadata& kernel : metadata_) by_name_.emplace(kernel.name, &kernel);
-  }
+  HsaModule(HsaDevice& device, Bytes code) : device_(device), code_(code) {}
 
   ~HsaModule() override {
     try {
@@ -59,6 +53,18 @@ class HsaModule final : public Module {
     // The device may still be running this code.
     executable_.release();
     reader_.release();
+  }
+
+  // A kernel's metadata is read when it is first asked for, so it is copied if the code may have changed by then.
+  Status index_kernels(bool may_change) {
+    HFB_TRY(std::vector<Bytes> notes, find_metadata_notes(code_));
+    if (may_change) {
+      for (Bytes& note : notes) note = own_notes_.emplace_back(note.begin(), note.end());
+    }
+    HFB_TRY(MetadataIndex index, index_metadata(notes));
+    if (!index.printf_formats.empty()) state_.printf_formats = std::make_shared<const PrintfFormats>(index.printf_formats);
+    entries_ = std::move(index.kernels);
+    return {};
   }
 
   void relabel(std::string_view processor) {
@@ -81,15 +87,16 @@ class HsaModule final : public Module {
   }
 
   Result<Kernel*> kernel(const std::string& name) override {
-    const auto found = by_name_.find(name);
-    if (found == by_name_.end()) return fail(Errc::not_found, "no kernel ", printable(name));
-    HFB_TRY(HsaKernel * kernel, kernel_for(*found->second, *found->second));
+    const KernelEntry* entry = find_entry(name);
+    if (!entry) return fail(Errc::not_found, "no kernel ", printable(name));
+    HFB_TRY(HsaKernel * kernel, kernel_for(*entry, *entry));
     return kernel;
   }
 
   std::vector<std::string> kernel_names() const override {
-    const auto names = std::views::keys(by_name_);
-    return {names.begin(), names.end()};
+    const auto names = std::views::transform(entries_, &KernelEntry::name);
+    const std::unordered_set<std::string_view> distinct(names.begin(), names.end());
+    return {distinct.begin(), distinct.end()};
   }
 
   Result<MutableBytes> variable(const std::string& name) override {
@@ -115,12 +122,12 @@ class HsaModule final : public Module {
   // No registration call mentions these kernels, and ROCr does not run them.
   Status initialize() override {
     std::vector<const HsaKernel*> constructors;
-    HFB_TRY(const auto plan, plan_constructors(code_, metadata_));
+    HFB_TRY(const auto plan, plan_constructors(code_, entries_));
     for (const Constructor& step : plan) {
       HFB_TRY(constructors.emplace_back(), kernel_for(*step.kernel, *step.anchor, step.distance));
     }
     std::vector<const HsaKernel*> destructors;
-    for (const KernelMetadata& kernel : metadata_) {
+    for (const KernelEntry& kernel : entries_) {
       if (kernel.role != KernelRole::destructor) continue;
       HFB_TRY(destructors.emplace_back(), kernel_for(kernel, kernel));
     }
@@ -132,13 +139,20 @@ class HsaModule final : public Module {
   NativeHandles native_handles() const override { return {executable_.get().handle, device_.gpu().agent.handle}; }
 
  private:
-  void copy_metadata_text() {
-    const auto keep = [this](std::string_view& text) { text = *own_text_.emplace(text).first; };
-    for (KernelMetadata& kernel : metadata_) {
-      keep(kernel.name);
-      keep(kernel.descriptor_symbol);
-      for (ArgumentMetadata& argument : kernel.arguments) keep(argument.kind);
+  // Most modules are asked for a few kernels, which are found sooner than a table is made.
+  const KernelEntry* find_entry(std::string_view name) {
+    constexpr std::size_t kSearchesWithoutTable = 16;
+    if (++searches_ <= kSearchesWithoutTable) {
+      const auto found = std::ranges::find(entries_, name, &KernelEntry::name);
+      return found == entries_.end() ? nullptr : &*found;
     }
+    if (by_name_.empty()) {
+      decltype(by_name_) table;
+      for (const KernelEntry& entry : entries_) table.emplace(entry.name, &entry);
+      by_name_.swap(table);
+    }
+    const auto found = by_name_.find(name);
+    return found == by_name_.end() ? nullptr : found->second;
   }
 
   Result<hsa_executable_symbol_t> find_symbol(const std::string& name, hsa_symbol_kind_t kind) {
@@ -154,10 +168,10 @@ class HsaModule final : public Module {
   }
 
   // The kernel's descriptor lies `distance` from that of `anchor`.
-  Result<HsaKernel*> kernel_for(const KernelMetadata& metadata, const KernelMetadata& anchor,
-                                std::int64_t distance = 0) {
-    std::unique_ptr<HsaKernel>& kernel = kernels_[&metadata];
+  Result<HsaKernel*> kernel_for(const KernelEntry& entry, const KernelEntry& anchor, std::int64_t distance = 0) {
+    std::unique_ptr<HsaKernel>& kernel = kernels_[&entry];
     if (!kernel) {
+      HFB_TRY(const KernelMetadata metadata, read_kernel_metadata(entry));
       HFB_TRY(const auto symbol, find_symbol(std::string(anchor.descriptor_symbol), HSA_SYMBOL_KIND_KERNEL));
       HFB_TRY(const auto address, symbol_info<std::uint64_t>(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT));
       HFB_TRY(kernel, HsaKernel::create(metadata, address + static_cast<std::uint64_t>(distance), state_));
@@ -180,13 +194,14 @@ class HsaModule final : public Module {
   HsaDevice& device_;
   Bytes code_;
   std::vector<std::byte> relabelled_;
-  std::vector<KernelMetadata> metadata_;  // its text is in the source's code, or in own_text_
-  std::unordered_set<std::string> own_text_;
-  std::unordered_map<std::string_view, const KernelMetadata*> by_name_;
+  std::vector<std::vector<std::byte>> own_notes_;
+  std::vector<KernelEntry> entries_;  // their text is in the source's code, or in own_notes_
+  std::unordered_map<std::string_view, const KernelEntry*> by_name_;
+  std::size_t searches_ = 0;
   Owned<hsa_code_object_reader_t, &Api::code_object_reader_destroy> reader_;
   Owned<hsa_executable_t, &Api::executable_destroy> executable_;  // goes before its reader
   ModuleState state_;
-  std::unordered_map<const KernelMetadata*, std::unique_ptr<HsaKernel>> kernels_;
+  std::unordered_map<const KernelEntry*, std::unique_ptr<HsaKernel>> kernels_;
   std::vector<const HsaKernel*> destructors_;
 };
 
@@ -198,11 +213,13 @@ Result<std::unique_ptr<Module>> HsaDevice::load(const ModuleSource& source) {
   HFB_CHECK(status_.check());
   if (source.architecture == Architecture::amd_spirv) return load_spirv(source.code);
   // ROCr also trusts the file's tables, so we read them first.
-  HFB_TRY(CheckedCodeObject checked, check_code_object(source.code));
-  auto module = std::make_unique<HsaModule>(*this, source, std::move(checked.metadata));
+  HFB_TRY(const CodeObjectHeader header, check_code_object_header(source.code));
+  HFB_CHECK(check_code_object_tables(source.code));
+  auto module = std::make_unique<HsaModule>(*this, source.code);
+  HFB_CHECK(module->index_kernels(source.may_change));
   const std::string& processor = info().targets.accepted.front().processor;
-  if (are_siblings(checked.header.target.processor, processor)) module->relabel(processor);
-  HFB_CHECK(module->load(checked.header));
+  if (are_siblings(header.target.processor, processor)) module->relabel(processor);
+  HFB_CHECK(module->load(header));
   return module;
 }
 

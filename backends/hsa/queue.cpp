@@ -7,11 +7,14 @@ namespace {
 
 class HsaEvent final : public Event {
  public:
-  HsaEvent(HsaDevice& device, SignalRef signal, bool is_adopted = false)
-      : device_(device), signal_(std::move(signal)), is_adopted_(is_adopted) {}
+  // `source` is the ring whose barrier clears the signal, or null for a signal of the program's.
+  HsaEvent(HsaDevice& device, SignalRef signal, const Ring* source)
+      : device_(device), signal_(std::move(signal)), source_(source) {}
 
   // The program's signal is no GPU's in particular, and only a packet may hold on to it.
-  Status hold_up(Ring& ring) const { return ring.wait_for(is_adopted_ ? ring.device() : device_, signal_); }
+  Status hold_up(Ring& ring) const {
+    return source_ ? ring.follow(*source_, signal_) : ring.wait_for(ring.device(), signal_);
+  }
 
   Result<NativeEvent> native_handle() override { return NativeEvent{signal_->get().handle}; }
 
@@ -35,7 +38,7 @@ class HsaEvent final : public Event {
  private:
   HsaDevice& device_;
   SignalRef signal_;
-  bool is_adopted_;
+  const Ring* source_;
 };
 
 class HsaFence final : public HostFence {
@@ -69,7 +72,7 @@ class HsaQueue final : public Queue {
 
   Result<std::shared_ptr<Event>> run(const Batch& batch) override {
     HFB_TRY(SignalRef signal, ring_->run(static_cast<const HsaBatch&>(batch)));
-    return std::make_shared<HsaEvent>(device_, std::move(signal));
+    return std::make_shared<HsaEvent>(device_, std::move(signal), ring_.get());
   }
 
   Status prefetch(Bytes range, const Device* to) override {
@@ -78,7 +81,7 @@ class HsaQueue final : public Queue {
 
   Result<std::shared_ptr<Event>> record() override {
     HFB_TRY(SignalRef signal, ring_->barrier());
-    return std::make_shared<HsaEvent>(device_, std::move(signal));
+    return std::make_shared<HsaEvent>(device_, std::move(signal), ring_.get());
   }
 
   Status wait_for(const std::shared_ptr<Event>& event) override {
@@ -93,7 +96,11 @@ class HsaQueue final : public Queue {
   }
 
   Status synchronize() override { return ring_->synchronize(); }
-  Result<NativeQueue> share() override { return NativeQueue{address_of(ring_->share())}; }
+
+  Result<NativeQueue> share() override {
+    HFB_TRY(const hsa_queue_t* queue, ring_->share());
+    return NativeQueue{address_of(queue)};
+  }
 
  private:
   HsaDevice& device_;
@@ -112,7 +119,7 @@ Result<std::shared_ptr<Event>> HsaDevice::adopt_event(NativeEvent event, Ownersh
     delete unused;
   });
   signal->out()->handle = static_cast<std::uint64_t>(event);
-  return std::make_shared<HsaEvent>(*this, signal, true);
+  return std::make_shared<HsaEvent>(*this, signal, nullptr);
 }
 
 }  // namespace hfb::hsa

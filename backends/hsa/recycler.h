@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "runtime/base/spin_mutex.h"
 #include "runtime/base/result.h"
 
 namespace hfb::hsa {
@@ -42,7 +43,7 @@ class Recycler {
   }
 
   std::atomic<std::size_t> in_use_ = 0;
-  std::mutex mutex_;
+  SpinMutex mutex_;
   std::vector<std::unique_ptr<T>> idle_;
 };
 

@@ -12,6 +12,7 @@ namespace {
 // ROCr writes every slot when it makes a queue, so a deeper one would slow the first launch.
 constexpr std::uint32_t kRingSize = 1024;
 constexpr std::size_t kPacketSize = 64;
+constexpr std::size_t kFirstWordSize = 4;
 constexpr std::uint64_t kPrefetchDistance = 4;
 constexpr unsigned kTriesPerPoll = 1024;
 
@@ -28,6 +29,17 @@ constexpr std::uint16_t kAgentDispatchHeader =
     make_header(HSA_PACKET_TYPE_KERNEL_DISPATCH, HSA_FENCE_SCOPE_AGENT, HSA_FENCE_SCOPE_AGENT);
 constexpr std::uint16_t kBarrierHeader =
     make_header(HSA_PACKET_TYPE_BARRIER_AND, HSA_FENCE_SCOPE_SYSTEM, HSA_FENCE_SCOPE_SYSTEM);
+constexpr std::uint16_t kUnfencedBarrierHeader =
+    make_header(HSA_PACKET_TYPE_BARRIER_AND, HSA_FENCE_SCOPE_NONE, HSA_FENCE_SCOPE_NONE);
+
+// More than the arguments of any built-in kernel take.
+constexpr std::size_t kRoomForBuiltinArguments = 1024;
+
+// The packet processor may read a slot as soon as its header is valid, so the header goes last.
+void publish(auto& slot, std::uint16_t header, std::uint16_t setup = 0) {
+  std::atomic_ref(*reinterpret_cast<std::uint32_t*>(&slot))
+      .store(header | std::uint32_t{setup} << 16, std::memory_order_release);
+}
 
 Error describe_queue_error(hsa_status_t status, const HsaDevice& device) {
   const std::string where = concat(" on device ", device.ordinal(), " (", status_name(status), ")");
@@ -170,8 +182,10 @@ void Ring::detach() {
   if (queue && owns_queue_) api().queue_destroy(queue);
 }
 
-hsa_queue_t* Ring::share() {
+Result<hsa_queue_t*> Ring::share() {
   const std::lock_guard lock(mutex_);
+  if (last_copy_) HFB_CHECK(add_barrier(kBarrierHeader, nullptr, nullptr));
+  ring_doorbell();
   is_shared_ = true;
   tail_ = nullptr;
   return queue_;
@@ -193,38 +207,47 @@ Status Ring::set_mask(const std::vector<bool>& mask) {
   return {};
 }
 
-// One slot is left free, since the packet processor may still be reading the one that it has just given up.
-Status Ring::reserve_slot() {
+// Between 1 and `wanted`, all of which the caller must publish. The specification has a slot reserved before it is
+// filled, so that the read index never passes the write index.
+inline Result<std::size_t> Ring::reserve_slots(std::size_t wanted) {
   HFB_CHECK(status_.check());
   if (is_shared_) [[unlikely]] {
     ring_doorbell();  // the program's packets may wait for room behind ours
     announced_ = write_index_ = api().queue_add_write_index_scacq_screl(queue_, 1);
   }
-  for (unsigned tries = 0; write_index_ - read_index_ >= queue_->size - 1; ++tries) {
+  // One slot is left free, since the packet processor may still be reading the one that it has just given up.
+  const std::uint64_t capacity = queue_->size - 1;
+  if (write_index_ - read_index_ >= capacity) [[unlikely]]
+    HFB_CHECK(wait_for_room());
+  if (is_shared_) return std::size_t{1};
+  const std::size_t count = std::min(wanted, capacity - (write_index_ - read_index_));
+  api().queue_store_write_index_relaxed(queue_, write_index_ + count);
+  return count;
+}
+
+Status Ring::wait_for_room() {
+  for (unsigned tries = 0;; ++tries) {
+    read_index_ = api().queue_load_read_index_scacquire(queue_);
+    if (write_index_ - read_index_ < queue_->size - 1) return {};
     ring_doorbell();
     back_off(tries);
     HFB_CHECK(tries % kTriesPerPoll == kTriesPerPoll - 1 ? status_.poll() : status_.check());
-    read_index_ = api().queue_load_read_index_scacquire(queue_);
   }
-  return {};
 }
 
 std::byte* Ring::slot_at(std::uint64_t index) const {
   return static_cast<std::byte*>(queue_->base_address) + (index & (queue_->size - 1)) * kPacketSize;
 }
 
-void Ring::publish(std::uint16_t header, Bytes packet) {
+// Fills the next slot, all but the word that holds the header.
+template <class Packet>
+inline Packet& Ring::fill_slot(const Packet& packet) {
   const std::uint64_t index = write_index_++;
-  // The specification has a slot reserved before it is filled, so that the read index never passes the write index.
-  if (!is_shared_) api().queue_store_write_index_relaxed(queue_, write_index_);
   std::byte* slot = slot_at(index);
   // The packet processor wrote each slot last, so every one is a cache miss unless it is fetched ahead.
   __builtin_prefetch(slot_at(index + kPrefetchDistance), 1);
-  std::uint32_t first_word = 0;
-  std::memcpy(&first_word, packet.data(), sizeof first_word);
-  std::memcpy(slot + sizeof first_word, packet.data() + sizeof first_word, kPacketSize - sizeof first_word);
-  // The packet processor may read the slot as soon as the header is valid, so the header goes last.
-  std::atomic_ref(*reinterpret_cast<std::uint32_t*>(slot)).store(first_word | header, std::memory_order_release);
+  std::memcpy(slot + kFirstWordSize, bytes_of(packet).data() + kFirstWordSize, kPacketSize - kFirstWordSize);
+  return *reinterpret_cast<Packet*>(slot);
 }
 
 void Ring::ring_doorbell() {
@@ -232,30 +255,58 @@ void Ring::ring_doorbell() {
   api().signal_store_screlease(queue_->doorbell_signal, static_cast<hsa_signal_value_t>(write_index_ - 1));
 }
 
-Status Ring::add_barrier(const Signal& done, const Signal* dependency) {
-  HFB_CHECK(reserve_slot());
+// It waits for the copies on the engines too, and does not ring the doorbell.
+Status Ring::add_barrier(std::uint16_t header, const Signal* done, const Signal* dependency) {
   hsa_barrier_and_packet_t packet{};
+  if (done) packet.completion_signal = done->get();
   if (dependency) packet.dep_signal[0] = dependency->get();
-  packet.completion_signal = done.get();
-  publish(kBarrierHeader, bytes_of(packet));
-  ring_doorbell();
+  if (last_copy_) {
+    header = kBarrierHeader;
+    packet.dep_signal[dependency ? 1 : 0] = last_copy_->get();
+    pending_.push_back({nullptr, last_copy_});
+  }
+  HFB_CHECK(reserve_slots(1));
+  publish(fill_slot(packet), header);
+  last_copy_ = tail_ = nullptr;
   return {};
 }
 
-Result<MutableBytes> Ring::take_kernarg_block(std::size_t size, std::size_t alignment) {
-  if (size > kChunkSize) {
-    return fail(Errc::invalid_configuration, "a kernel's arguments take ", size, " bytes; the limit is ", kChunkSize);
-  }
+// For a kernel, which cannot wait for a signal by itself.
+Status Ring::order_after_copies() {
+  if (!has_succeeded(*last_copy_)) return add_barrier(kBarrierHeader, nullptr, nullptr);
+  last_copy_ = nullptr;
+  acquired_at_.reset();
+  return {};
+}
+
+inline Result<MutableBytes> Ring::take_kernarg_block(std::size_t size, std::size_t alignment) {
   std::size_t offset = (chunk_used_ + alignment - 1) & ~(alignment - 1);
-  if (offset + size > kChunkSize || offset == kChunkSize) {
-    api().signal_store_relaxed(chunk_free_[chunk_].get(), 1);
-    HFB_CHECK(add_barrier(chunk_free_[chunk_], nullptr));
-    chunk_ = (chunk_ + 1) % kChunkCount;
-    chunk_used_ = offset = 0;
-    HFB_CHECK(status_.wait(chunk_free_[chunk_]));
+  if (offset + size > kChunkSize || offset == kChunkSize) [[unlikely]] {
+    HFB_CHECK(open_next_chunk(size));
+    offset = 0;
   }
   chunk_used_ = offset + size;
   return kernargs_.bytes().subspan(chunk_ * kChunkSize + offset, size);
+}
+
+Status Ring::open_next_chunk(std::size_t size) {
+  if (size > kChunkSize) {
+    return fail(Errc::invalid_configuration, "a kernel's arguments take ", size, " bytes; the limit is ", kChunkSize);
+  }
+  api().signal_store_relaxed(chunk_free_[chunk_].get(), 1);
+  HFB_CHECK(add_barrier(kBarrierHeader, &chunk_free_[chunk_], nullptr));
+  chunk_ = (chunk_ + 1) % kChunkCount;
+  chunk_used_ = 0;
+  if (is_done(chunk_free_[chunk_])) return {};
+  ring_doorbell();
+  return status_.wait(chunk_free_[chunk_]);
+}
+
+// The kernel's arguments must follow in the same chunk, or that would be closed ahead of the kernel.
+Result<MutableBytes> Ring::take_data_block(std::size_t size) {
+  HFB_TRY(const MutableBytes block, take_kernarg_block(size + kRoomForBuiltinArguments, kMinKernargAlignment));
+  chunk_used_ -= kRoomForBuiltinArguments;
+  return block.first(size);
 }
 
 Status Ring::prepare_services(const HsaKernel& kernel) {
@@ -278,20 +329,16 @@ Status Ring::prepare_services(const HsaKernel& kernel) {
 // Acquiring from the system empties more of the GPU's caches, which slows a run of short kernels. Within such a run
 // nothing from outside can have been ordered before a kernel: a barrier would stand between, and it acquires for
 // itself, or the host would have waited for something.
-std::uint16_t Ring::next_dispatch_header(Acquire acquire) {
+inline std::uint16_t Ring::next_dispatch_header(Acquire acquire) {
   const std::uint64_t now = completions_seen_by_host.load(std::memory_order_relaxed);
   const bool may_be_stale = std::exchange(acquired_at_, now) != now || acquire == Acquire::from_system;
   return may_be_stale || always_acquires_from_system_ || is_shared_ ? kSystemDispatchHeader : kAgentDispatchHeader;
 }
 
-Status Ring::publish_dispatch(const HsaKernel& kernel, hsa_kernel_dispatch_packet_t packet, MutableBytes arguments,
-                              Acquire acquire) {
-  HFB_CHECK(reserve_slot());
-  kernel.note_use(id_);
-  packet.kernarg_address = arguments.data();
-  publish(next_dispatch_header(acquire), bytes_of(packet));
-  tail_ = nullptr;
-  return {};
+inline void Ring::publish_dispatch(const hsa_kernel_dispatch_packet_t& packet, std::byte* arguments, Acquire acquire) {
+  hsa_kernel_dispatch_packet_t& slot = fill_slot(packet);
+  slot.kernarg_address = arguments;
+  publish(slot, next_dispatch_header(acquire), packet.setup);
 }
 
 Status Ring::add_dispatch(const HsaKernel& kernel, const Launch& launch, Acquire acquire) {
@@ -299,7 +346,13 @@ Status Ring::add_dispatch(const HsaKernel& kernel, const Launch& launch, Acquire
   kernel.write_arguments(arguments, launch);
   kernel.write_ring_arguments(arguments, resources_);
   kernargs_.flush(arguments);
-  HFB_CHECK(publish_dispatch(kernel, kernel.make_packet(launch), arguments, acquire));
+  const hsa_kernel_dispatch_packet_t packet = kernel.make_packet(launch);
+  if (last_copy_) [[unlikely]]
+    HFB_CHECK(order_after_copies());
+  HFB_CHECK(reserve_slots(1));
+  kernel.note_use(id_);
+  publish_dispatch(packet, arguments.data(), acquire);
+  tail_ = nullptr;
   ring_doorbell();
   return {};
 }
@@ -328,6 +381,7 @@ Status Ring::add_printing_dispatch(const HsaKernel& kernel, const Launch& launch
 
 Status Ring::dispatch(const HsaKernel& kernel, const Launch& launch, Acquire acquire) {
   const std::lock_guard lock(mutex_);
+  if (!kernel.has_ring_arguments()) return add_dispatch(kernel, launch, acquire);
   HFB_CHECK(prepare_services(kernel));
   return kernel.printf_formats() ? add_printing_dispatch(kernel, launch) : add_dispatch(kernel, launch, acquire);
 }
@@ -341,28 +395,42 @@ Status Ring::dispatch_cooperative(const HsaKernel& kernel, const Launch& launch)
   return dispatch(kernel, launch);
 }
 
+Status Ring::add_part(const HsaBatch::Part& part) {
+  HFB_TRY(const MutableBytes block, take_kernarg_block(part.arguments.size(), part.alignment));
+  std::ranges::copy(part.arguments, block.begin());
+  for (const auto& [kernel, offset] : part.with_ring_arguments) {
+    kernel->write_ring_arguments(block.subspan(offset), resources_);
+  }
+  kernargs_.flush(block);
+  if (last_copy_) HFB_CHECK(order_after_copies());
+  tail_ = nullptr;
+  for (std::span rest(part.entries); !rest.empty();) {
+    HFB_TRY(const std::size_t count, reserve_slots(rest.size()));
+    for (const HsaBatch::Entry& entry : rest.first(count)) {
+      publish_dispatch(entry.packet, block.data() + entry.offset, entry.acquire);
+    }
+    rest = rest.subspan(count);
+  }
+  return {};
+}
+
 Result<SignalRef> Ring::run(const HsaBatch& batch) {
   HFB_TRY(SignalRef done, device_.signals().take_pending());
   const std::lock_guard lock(mutex_);
-  for (const HsaBatch::Part& part : batch.parts()) {
-    for (const HsaBatch::Entry& entry : part.entries) HFB_CHECK(prepare_services(*entry.kernel));
+  for (const HsaKernel* kernel : batch.kernels()) {
+    HFB_CHECK(prepare_services(*kernel));
+    kernel->note_use(id_);
   }
-  for (const HsaBatch::Part& part : batch.parts()) {
-    HFB_TRY(const MutableBytes block, take_kernarg_block(part.arguments.size(), part.alignment));
-    std::ranges::copy(part.arguments, block.begin());
-    for (const HsaBatch::Entry& entry : part.entries) {
-      entry.kernel->write_ring_arguments(block.subspan(entry.offset), resources_);
-    }
-    kernargs_.flush(block);
-    for (const HsaBatch::Entry& entry : part.entries) {
-      HFB_CHECK(publish_dispatch(*entry.kernel, entry.packet, block.subspan(entry.offset), entry.acquire));
-    }
-  }
+  for (const HsaBatch::Part& part : batch.parts()) HFB_CHECK(add_part(part));
   return add_pending_barrier({std::move(done)});
 }
 
 void Ring::retire_barriers() {
-  while (!pending_.empty() && is_done(*pending_.front().done)) pending_.pop_front();
+  for (;;) {
+    const auto next = std::ranges::find_if(pending_, [](const PendingBarrier& each) { return each.done != nullptr; });
+    if (next == pending_.end() || !is_done(*next->done)) return;
+    for (auto count = next - pending_.begin(); count >= 0; --count) pending_.pop_front();
+  }
 }
 
 Result<SignalRef> Ring::add_pending_barrier(PendingBarrier barrier) {
@@ -371,11 +439,11 @@ Result<SignalRef> Ring::add_pending_barrier(PendingBarrier barrier) {
     api().signal_store_screlease(barrier.done->get(), 0);
     return barrier.done;
   }
-  tail_follows_only_copies_ = is_idle() || (tail_ && tail_awaits_only_copies_);
   // Recorded first: a barrier fails only on a lost device, whose copy engine may still be using these.
   const PendingBarrier& pending = pending_.emplace_back(std::move(barrier));
-  HFB_CHECK(add_barrier(*pending.done, pending.dependency.get()));
-  tail_awaits_only_copies_ = false;
+  HFB_CHECK(add_barrier(kBarrierHeader, pending.done.get(), pending.dependency.get()));
+  ring_doorbell();
+  unsignalled_ = 0;
   if (!is_shared_) tail_ = pending.done;
   return pending.done;
 }
@@ -399,18 +467,46 @@ Status Ring::wait_for(HsaDevice& source, const SignalRef& signal) {
   return {};
 }
 
-bool Ring::is_idle() const { return (write_index_ == 0 && !is_shared_) || (tail_ && is_done(*tail_)); }
-
-std::optional<SignalRef> Ring::start_for_engine() {
-  const std::lock_guard lock(mutex_);
-  if (is_idle()) return nullptr;
-  return tail_ && tail_awaits_only_copies_ ? std::optional(tail_) : std::nullopt;
+Status Ring::follow(const Ring& source, const SignalRef& barrier) {
+  if (&source.device_ == &device_) {
+    HFB_CHECK(status_.check());
+    const std::lock_guard lock(mutex_);
+    // The program's own packets may count on the fences.
+    if (!is_shared_ && (&source == this || is_done(*barrier))) return {};
+    if (!is_shared_ && unsignalled_ < kMostUnsignalled) {
+      pending_.push_back({nullptr, barrier});
+      ++unsignalled_;
+      HFB_CHECK(add_barrier(kUnfencedBarrierHeader, nullptr, barrier.get()));
+      ring_doorbell();
+      return {};
+    }
+  }
+  return wait_for(source.device_, barrier);
 }
 
-void Ring::note_engine_at_work(const SignalRef& barrier) {
+bool Ring::holds_only_copies() const {
+  return last_copy_ || (write_index_ == 0 && !is_shared_) || (tail_ && is_done(*tail_));
+}
+
+bool Ring::is_free_for_engine() {
   const std::lock_guard lock(mutex_);
-  // Another stream of this ring may have slipped a packet in, on either side.
-  tail_awaits_only_copies_ = tail_ == barrier && tail_follows_only_copies_;
+  return holds_only_copies();
+}
+
+Result<bool> Ring::start_copy(const SignalRef& done, std::shared_ptr<const void> resource,
+                              const std::function<Status(const Signal*)>& start) {
+  const std::lock_guard lock(mutex_);
+  if (!holds_only_copies()) return false;
+  retire_barriers();
+  // Recorded first, since a copy cannot be taken back.
+  pending_.push_back({done, last_copy_, std::move(resource)});
+  if (const Status started = start(last_copy_.get()); !started) {
+    pending_.pop_back();
+    return started.error();
+  }
+  last_copy_ = done;
+  tail_ = nullptr;
+  return true;
 }
 
 Result<SignalRef> Ring::tail() {
@@ -421,8 +517,16 @@ Result<SignalRef> Ring::tail() {
   return barrier();
 }
 
+Result<SignalRef> Ring::tail_for_host() {
+  {
+    const std::lock_guard lock(mutex_);
+    if (last_copy_ || tail_) return last_copy_ ? last_copy_ : tail_;
+  }
+  return barrier();
+}
+
 Status Ring::synchronize() {
-  HFB_TRY(const SignalRef done, tail());
+  HFB_TRY(const SignalRef done, tail_for_host());
   HFB_CHECK(status_.wait(*done));
   collect_finished();
   return {};

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <deque>
+#include <functional>
 #include "backends/hsa/batch.h"
 #include "backends/hsa/hostcall.h"
 #include "backends/hsa/kernel.h"
@@ -68,7 +69,7 @@ class Ring {
   void detach();
 
   // From now on the program may write packets too.
-  hsa_queue_t* share();
+  Result<hsa_queue_t*> share();
 
   // It has an entry for each unit that a block runs on. Both need the device's lock held.
   const std::vector<bool>& mask() const { return mask_; }
@@ -79,8 +80,17 @@ class Ring {
   // On the cooperative ring.
   Status dispatch_cooperative(const HsaKernel& kernel, const Launch& launch);
 
-  // Adds the batch and a barrier, and returns the barrier's signal. The doorbell rings once for each chunk of
-  // arguments.
+  // For a built-in kernel whose input travels with its arguments, and so needs no barrier to say when it has been read.
+  // `prepare` fills the `size` bytes that it is given, and returns the BuiltinCall.
+  static constexpr std::size_t kMostInlineData = 1024;
+  Status dispatch_with_data(std::size_t size, const auto& prepare) {
+    const std::lock_guard lock(mutex_);
+    HFB_TRY(const MutableBytes data, take_data_block(size));
+    UnderLock target{*this};
+    return prepare(data).add_to(target);
+  }
+
+  // Adds the batch and a barrier, and returns the barrier's signal. The doorbell rings once, unless the ring is full.
   Result<SignalRef> run(const HsaBatch& batch);
 
   // Adds a barrier that waits for `dependency`, if there is one, and returns its signal. `resource` is held until the
@@ -93,6 +103,10 @@ class Ring {
   // Adds a barrier that waits for a signal of any GPU.
   Status wait_for(HsaDevice& source, const SignalRef& signal);
 
+  // The same for a barrier of `source`. Within one GPU that has made the caches coherent already, so this takes a
+  // packet with no fence and no signal, or none at all.
+  Status follow(const Ring& source, const SignalRef& barrier);
+
   // Has `add_work` give work to another ring, which runs after all that is here now and before all that comes later.
   Status detour(Ring& other, const auto& add_work) {
     HFB_TRY(const SignalRef before, tail());
@@ -104,14 +118,19 @@ class Ring {
   }
 
   // A copy engine serves all streams in order, and ROCr's loader too, so a copy that sat there waiting for a kernel
-  // would hold them all up. This gives what a copy would wait for, if that is nothing or only copies under way.
-  std::optional<SignalRef> start_for_engine();
+  // would hold them all up. This says whether the ring holds nothing, or only copies that are under way.
+  bool is_free_for_engine();
 
-  // Says that only copies under way stand before the barrier with this signal.
-  void note_engine_at_work(const SignalRef& barrier);
+  // If that is so, calls `start` with what the copy must wait for, which may be null. It costs a packet only once
+  // something else follows the copy. `resource` is held until the copy has cleared `done`.
+  Result<bool> start_copy(const SignalRef& done, std::shared_ptr<const void> resource,
+                          const std::function<Status(const Signal*)>& start);
 
   // A signal for all the work so far. It adds a barrier only if the last packet is not one.
   Result<SignalRef> tail();
+
+  // The same for the host alone, which can as well wait for a copy engine's signal.
+  Result<SignalRef> tail_for_host();
 
   Status synchronize();
 
@@ -122,34 +141,49 @@ class Ring {
   static constexpr std::size_t kChunkSize = kKernargChunkSize;
   static constexpr std::size_t kChunkCount = 8;
 
+  static constexpr std::size_t kMostUnsignalled = 32;
+
+  // Or a copy on an engine.
   struct PendingBarrier {
-    SignalRef done;
+    SignalRef done;  // null if it has no signal, and so has completed when a later one has
     SignalRef dependency;
     std::shared_ptr<const void> resource;
   };
 
   struct PrintJob;
 
+  struct UnderLock {
+    Ring& ring;
+    Status dispatch(const HsaKernel& kernel, const Launch& launch, Acquire acquire) const {
+      return ring.add_dispatch(kernel, launch, acquire);
+    }
+  };
+
   Ring(HsaDevice& device, RingSet id, RingUse use, Priority priority);
 
   static void on_error(hsa_status_t status, hsa_queue_t*, void* self);
 
   // These need the lock held.
-  Status reserve_slot();
+  Result<std::size_t> reserve_slots(std::size_t wanted);
+  Status wait_for_room();
   std::byte* slot_at(std::uint64_t index) const;
-  void publish(std::uint16_t header, Bytes packet);
+  template <class Packet>
+  Packet& fill_slot(const Packet& packet);
   void ring_doorbell();
-  Status add_barrier(const Signal& done, const Signal* dependency);
+  Status add_barrier(std::uint16_t header, const Signal* done, const Signal* dependency);
+  Status order_after_copies();
   Result<SignalRef> add_pending_barrier(PendingBarrier barrier);
   std::uint16_t next_dispatch_header(Acquire acquire);
-  Status publish_dispatch(const HsaKernel& kernel, hsa_kernel_dispatch_packet_t packet, MutableBytes arguments,
-                          Acquire acquire);
+  void publish_dispatch(const hsa_kernel_dispatch_packet_t& packet, std::byte* arguments, Acquire acquire);
+  Status add_part(const HsaBatch::Part& part);
   Status add_dispatch(const HsaKernel& kernel, const Launch& launch, Acquire acquire = Acquire::as_needed);
   Status add_printing_dispatch(const HsaKernel& kernel, const Launch& launch);
   Result<MutableBytes> take_kernarg_block(std::size_t size, std::size_t alignment);
+  Result<MutableBytes> take_data_block(std::size_t size);
+  Status open_next_chunk(std::size_t size);
   Status prepare_services(const HsaKernel& kernel);
   void retire_barriers();
-  bool is_idle() const;
+  bool holds_only_copies() const;
 
   HsaDevice& device_;
   DeviceStatus& status_;
@@ -176,9 +210,9 @@ class Ring {
   std::size_t chunk_used_ = 0;
 
   std::deque<PendingBarrier> pending_;
-  SignalRef tail_;  // null once a dispatch has followed it, or if one of the program's may have
-  bool tail_awaits_only_copies_ = false;
-  bool tail_follows_only_copies_ = false;  // whatever it waits for itself
+  std::size_t unsignalled_ = 0;  // at the end of pending_
+  SignalRef tail_;               // the last packet's; null if it has none, or if the program may have added one
+  SignalRef last_copy_;          // of an engine, if no packet has followed it
 
   std::unique_ptr<Hostcall> hostcall_;
   std::unique_ptr<PrintfBuffer> printf_buffer_;

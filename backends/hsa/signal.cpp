@@ -46,7 +46,7 @@ void DeviceStatus::add_dependant(DeviceStatus& waiter, SignalRef signal) {
 
 void DeviceStatus::watch_copy(SignalRef done) {
   const std::lock_guard lock(mutex_);
-  while (!copies_.empty() && api().signal_load_scacquire(copies_.front()->get()) == 0) copies_.pop_front();
+  while (!copies_.empty() && has_succeeded(*copies_.front())) copies_.pop_front();
   copies_.push_back(std::move(done));
 }
 
@@ -66,7 +66,7 @@ Status DeviceStatus::wait(const Signal& signal) {
                                 HSA_WAIT_STATE_BLOCKED);
   }
   note_host_saw_completion();
-  return check();
+  return has_succeeded(signal) ? check() : poll();
 }
 
 }  // namespace hfb::hsa

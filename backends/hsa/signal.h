@@ -16,6 +16,7 @@ using Signal = Owned<hsa_signal_t, &Api::signal_destroy>;
 Result<Signal> create_signal(hsa_signal_value_t value);
 
 inline bool is_done(const Signal& signal) { return api().signal_load_scacquire(signal.get()) < 1; }
+inline bool has_succeeded(const Signal& signal) { return api().signal_load_scacquire(signal.get()) == 0; }
 
 // Once the host has learnt that some work is done, on any GPU, it may change what that work read, or pass on what it
 // wrote. These count such moments, so that a ring can tell whether its GPU's caches may have gone stale.

@@ -10,6 +10,9 @@ namespace {
 // Below this, a kernel is done before an engine has started.
 constexpr std::size_t kShortestForAnEngine = std::size_t{64} << 10;
 
+// ROCr makes and clears a queue of megabytes for an engine at its first use. A program that moves less is spared that.
+constexpr std::uint64_t kBytesBeforeEngines = std::uint64_t{1} << 20;
+
 // Pinning costs by the page, so rows that are further apart than this many times their width are staged.
 constexpr std::size_t kSparsestToPin = 16;
 
@@ -21,7 +24,6 @@ constexpr std::size_t kFillSeedSize = std::size_t{64} << 10;
 // Something that a copy needs until it is done.
 using Resource = std::shared_ptr<const void>;
 
-// The barrier behind it keeps it alive.
 struct DmaCopy {
   DeviceStatus& status;
   std::byte* to;
@@ -29,11 +31,10 @@ struct DmaCopy {
   const std::byte* from;
   hsa_agent_t from_agent;
   std::size_t size;
-  SignalRef before;  // null if there is nothing to wait for
   SignalRef done;
-  Resource staging;
 
-  Status start() const {
+  // `before` is null if there is nothing to wait for.
+  Status start(const Signal* before) const {
     const hsa_signal_t dependency = before ? before->get() : hsa_signal_t{};
     status.watch_copy(done);
     return check(api().amd_memory_async_copy(to, to_agent, from, from_agent, size, before ? 1 : 0,
@@ -42,18 +43,25 @@ struct DmaCopy {
   }
 };
 
+// The barrier behind it keeps it alive.
+struct LaterCopy {
+  DmaCopy copy;
+  SignalRef before;
+  Resource staging;
+};
+
 // ROCr's event thread starts it.
-Status start_when_due(DmaCopy& copy) {
+Status start_when_due(LaterCopy& later) {
   const auto start = [](hsa_signal_value_t, void* data) {
-    const auto& due = *static_cast<const DmaCopy*>(data);
-    if (const Status started = due.start(); !started) due.status.report(started.error());
+    const auto& due = *static_cast<const LaterCopy*>(data);
+    if (const Status started = due.copy.start(due.before.get()); !started) due.copy.status.report(started.error());
     return false;
   };
-  return check(api().amd_signal_async_handler(copy.before->get(), HSA_SIGNAL_CONDITION_LT, 1, start, &copy),
+  return check(api().amd_signal_async_handler(later.before->get(), HSA_SIGNAL_CONDITION_LT, 1, start, &later),
                "schedule a copy");
 }
 
-bool suits_an_engine(Shape shape) { return shape.is_line() && shape.width >= kShortestForAnEngine; }
+bool is_long_line(Shape shape) { return shape.is_line() && shape.width >= kShortestForAnEngine; }
 
 Place place_in(const StagingBuffer& buffer, Shape shape) { return {Rows::packed(buffer.bytes.data(), shape)}; }
 
@@ -93,10 +101,9 @@ class Transfer {
     for (std::size_t at = 0; at < seed.bytes.size(); ++at) seed.bytes[at] = pattern[at % pattern.size()];
     return for_each_row(shape, [&](const Piece& piece) -> Status {
       const Place row = target.at(piece);
-      HFB_CHECK(move_by_engine(row, {seed.bytes.data()}, seed.bytes.size(), seed.block, ring_.start_for_engine()));
+      HFB_CHECK(move_by_engine(row, {seed.bytes.data()}, seed.bytes.size(), seed.block));
       for (std::size_t filled = seed.bytes.size(); filled < shape.width; filled *= 2) {
-        HFB_CHECK(move_by_engine(row.at({filled}), row, std::min(filled, shape.width - filled), nullptr,
-                                 ring_.start_for_engine()));
+        HFB_CHECK(move_by_engine(row.at({filled}), row, std::min(filled, shape.width - filled), nullptr));
       }
       return {};
     });
@@ -118,19 +125,22 @@ class Transfer {
     HFB_TRY(HsaDevice * worker, worker_for(to, from));
     if (!worker) return relay(to, from, shape);
     // ROCr picks an engine by what it knows of an address, which for memory that is mapped by hand may be nothing.
-    if (suits_an_engine(shape) && to.gpu != from.gpu && to.users.empty() && from.users.empty()) {
-      if (const std::optional<SignalRef> before = ring_.start_for_engine()) {
-        return move_by_engine(to, from, shape.width, resource, before);
-      }
+    if (to.gpu != from.gpu && to.users.empty() && from.users.empty() && is_long_line(shape)) {
+      const bool pays = suits_an_engine(shape);
+      device_.bytes_in_long_copies += shape.width;
+      if (pays && ring_.is_free_for_engine()) return move_by_engine(to, from, shape.width, resource);
     }
     HFB_TRY(const BuiltinKernels* kernels, worker->builtin_kernels());
     if (kernels) {
       return run_on(*worker, kernels->copy(to.rows, from.rows, shape, {to.gpu == worker, from.gpu == worker}),
                     resource);
     }
-    return for_each_row(shape, [&](const Piece& row) {
-      return move_by_engine(to.at(row), from.at(row), shape.width, resource, ring_.start_for_engine());
-    });
+    return for_each_row(
+        shape, [&](const Piece& row) { return move_by_engine(to.at(row), from.at(row), shape.width, resource); });
+  }
+
+  bool suits_an_engine(Shape shape) const {
+    return is_long_line(shape) && device_.bytes_in_long_copies + shape.width >= kBytesBeforeEngines;
   }
 
   Status run_on(HsaDevice& worker, const BuiltinCall& call, const Resource& resource) {
@@ -162,29 +172,31 @@ class Transfer {
                                                  : neither));
   }
 
-  // `start` is the ring's answer, if the engine can start at once.
-  Status move_by_engine(const Place& to, const Place& from, std::size_t size, const Resource& resource,
-                        const std::optional<SignalRef>& start) {
+  Status move_by_engine(const Place& to, const Place& from, std::size_t size, const Resource& resource) {
     HFB_CHECK(device_.status().check());
     HFB_TRY(const auto agents, agents_for(to, from));
-    HFB_TRY(const SignalRef before, start ? Result<SignalRef>(*start) : ring_.tail());
     HFB_TRY(const SignalRef done, device_.signals().take_pending());
-    const auto copy = std::make_shared<DmaCopy>(DmaCopy{device_.status(), to.rows.start, agents.first, from.rows.start,
-                                                        agents.second, size, before, done, resource});
+    const DmaCopy copy{device_.status(), to.rows.start, agents.first, from.rows.start, agents.second, size, done};
+    const Status started = start_now_or_later(copy, resource);
+    if (!started) api().signal_store_screlease(done->get(), 0);
+    return started;
+  }
+
+  Status start_now_or_later(const DmaCopy& copy, const Resource& resource) {
+    HFB_TRY(const bool is_started,
+            ring_.start_copy(copy.done, resource, [&copy](const Signal* before) { return copy.start(before); }));
+    if (is_started) return {};
+    HFB_TRY(SignalRef before, ring_.tail());
+    const auto later = std::make_shared<LaterCopy>(LaterCopy{copy, std::move(before), resource});
     // The barrier comes first, since a copy cannot be taken back and nothing else would hold its signals and its
     // buffer.
-    HFB_TRY(const SignalRef after, ring_.barrier(done, copy));
-    if (const Status started = start ? copy->start() : start_when_due(*copy); !started) {
-      api().signal_store_screlease(done->get(), 0);
-      return started.error();
-    }
-    if (start) ring_.note_engine_at_work(after);
-    return {};
+    HFB_CHECK(ring_.barrier(copy.done, later));
+    return start_when_due(*later);
   }
 
   // For a copy that the host must wait for in any case. Waiting first lets an engine have it.
   Status clear_the_way(Shape shape) {
-    return suits_an_engine(shape) && !ring_.start_for_engine() ? ring_.synchronize() : Status();
+    return suits_an_engine(shape) && !ring_.is_free_for_engine() ? ring_.synchronize() : Status();
   }
 
   std::unique_ptr<Memory> pin(const Rows& host, Shape shape, const Place& other) {
@@ -204,6 +216,15 @@ class Transfer {
   }
 
   Status upload(const Place& to, const Rows& from, Shape shape) {
+    if (shape.size() <= Ring::kMostInlineData && to.gpu == &device_) {
+      HFB_TRY(const BuiltinKernels* kernels, device_.builtin_kernels());
+      const auto prepare = [&](MutableBytes data) {
+        const Rows packed = Rows::packed(data.data(), shape);
+        copy_rows(packed, from, shape);
+        return kernels->copy(to.rows, packed, shape, {.to = true, .from = false});
+      };
+      if (kernels) return ring_.dispatch_with_data(shape.size(), prepare);
+    }
     return for_each_packed_piece(shape, kStep, [&](const Piece& piece) -> Status {
       HFB_TRY(const StagingBuffer buffer, stage(piece.shape.size()));
       const Place staged = place_in(buffer, piece.shape);
@@ -229,7 +250,7 @@ class Transfer {
     HFB_CHECK(for_each_packed_piece(shape, kStep, [&](const Piece& piece) -> Status {
       HFB_TRY(StagingBuffer buffer, stage(piece.shape.size()));
       HFB_CHECK(move(place_in(buffer, piece.shape), from.at(piece), piece.shape, buffer.block));
-      HFB_TRY(SignalRef done, ring_.tail());
+      HFB_TRY(SignalRef done, ring_.tail_for_host());
       HFB_CHECK(collect());
       earlier = {piece, std::move(buffer), std::move(done)};
       return {};

@@ -52,6 +52,7 @@ std::shared_ptr<Stream> Context::make_stream(std::unique_ptr<Queue> queue, unsig
   std::shared_ptr<Stream> owned(stream.get(), [this, last_node](Stream*) {
     const std::lock_guard lock(mutex_);
     abandoned_.splice(abandoned_.begin(), *last_node);
+    may_have_abandoned_ = true;
   });
   const std::lock_guard lock(mutex_);
   busy_set(*stream).enrol(stream->busy_seat, seats);
@@ -92,10 +93,12 @@ Result<bool> Context::blocking_streams_are_idle() {
 }
 
 std::vector<std::shared_ptr<Stream>> Context::busy_streams() {
-  std::unique_lock lock(mutex_);
-  std::vector<std::shared_ptr<Stream>> busy = busy_.members(&Stream::busy_seat, is_busy_stream);
-  std::ranges::move(busy_blocking_.members(&Stream::busy_seat, is_busy_stream), std::back_inserter(busy));
-  lock.unlock();
+  std::vector<std::shared_ptr<Stream>> busy;
+  if (busy_.may_have_members() || busy_blocking_.may_have_members()) {
+    const std::lock_guard lock(mutex_);
+    busy = busy_.members(&Stream::busy_seat, is_busy_stream);
+    std::ranges::move(busy_blocking_.members(&Stream::busy_seat, is_busy_stream), std::back_inserter(busy));
+  }
   if (Stream* null = null_stream_.load(); null && is_busy_stream(*null)) busy.push_back(unowned(null));
   return busy;
 }
@@ -142,10 +145,11 @@ void Context::release_abandoned_streams() {
   }
   const std::lock_guard lock(mutex_);
   abandoned_.splice(abandoned_.end(), still_busy);
+  may_have_abandoned_ = !abandoned_.empty();
 }
 
 void Context::collect_finished() {
-  release_abandoned_streams();
+  if (may_have_abandoned_) release_abandoned_streams();
   pending_frees.collect();
 }
 

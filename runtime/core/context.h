@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "runtime/base/spin_mutex.h"
 #include "runtime/core/memory.h"
 #include "runtime/core/pool.h"
 #include "runtime/core/stream.h"
@@ -94,11 +95,12 @@ class Context {
   std::atomic<std::uint32_t> last_allocation_before_loss_ = 0;
   std::atomic<std::optional<unsigned>> flags_;
 
-  std::mutex mutex_;         // never held across a call to the backend
+  SpinMutex mutex_;         // never held across a call to the backend
   StreamSet busy_;           // the non-blocking streams with work that nobody has seen complete
   StreamSet busy_blocking_;  // the same of the blocking ones
   StreamSet unseen_;         // the blocking streams with work that the null stream has not waited for
   StreamSet::Streams abandoned_;
+  std::atomic<bool> may_have_abandoned_ = false;
   std::set<Device*> peers_;
 };
 

@@ -1,6 +1,7 @@
 // A HIP event: the latest point in a stream at which it was recorded.
 #pragma once
 
+#include "runtime/base/spin_mutex.h"
 #include "runtime/core/context.h"
 #include "runtime/core/sharing/shared_event.h"
 
@@ -39,7 +40,7 @@ class EventSlot {
   const std::shared_ptr<SharedEvent> shared;  // null unless other processes can have it
 
  private:
-  std::mutex mutex_;
+  SpinMutex mutex_;
   Recording latest_;
   SharedEvent::Turn latest_turn_{};
 };

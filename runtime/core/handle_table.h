@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "runtime/base/spin_mutex.h"
 #include "runtime/base/result.h"
 
 namespace hfb::hip {
@@ -80,7 +81,7 @@ class HandleTable {
 
   std::string_view kind_;
   Errc stale_, foreign_;
-  std::mutex mutex_;
+  SpinMutex mutex_;
   std::unordered_map<Handle, std::shared_ptr<Object>> objects_;
 };
 

@@ -139,6 +139,7 @@ void PendingFrees::add(QueueId queue, std::shared_ptr<Event> event, std::shared_
   std::list<Lane> fresh(1, Lane{queue, {Entry{std::move(event), std::move(memory)}}});
   const std::lock_guard lock(mutex_);
   const auto [lane, is_new] = by_queue_.try_emplace(queue, fresh.begin());
+  has_lanes_.store(true, std::memory_order_release);
   if (is_new) return lanes_.splice(lanes_.end(), fresh);
   lane->second->entries.push_back(std::move(fresh.front().entries.front()));
 }
@@ -162,6 +163,7 @@ void PendingFrees::collect_until(std::size_t misses) {
     if (lane.entries.empty()) {
       by_queue_.erase(lane.queue);
       lanes_.pop_front();
+      has_lanes_.store(!lanes_.empty(), std::memory_order_release);
     }
     lock.unlock();
     due = {};
@@ -171,6 +173,7 @@ void PendingFrees::collect_until(std::size_t misses) {
 
 void PendingFrees::collect() {
   constexpr std::size_t kMisses = 4;
+  if (!has_lanes_) return;
   if (const std::unique_lock freeing(freeing_mutex_, std::try_to_lock); freeing) collect_until(kMisses);
 }
 

@@ -8,6 +8,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "runtime/base/spin_mutex.h"
 #include "runtime/base/address_map.h"
 #include "runtime/device/device.h"
 
@@ -88,7 +89,7 @@ class Allocations {
   void sweep();
   const AddressMap<Entry>::Entry* added_at(const void* pointer) const;
 
-  std::mutex mutex_;
+  SpinMutex mutex_;
   AddressMap<Entry> ranges_;
   std::map<const Device*, std::uint64_t> bytes_on_;
   std::size_t sweep_at_ = 0;
@@ -126,7 +127,8 @@ class PendingFrees {
   void collect_until(std::size_t misses);
 
   std::mutex freeing_mutex_;  // taken first, and held across calls to the driver
-  std::mutex mutex_;
+  SpinMutex mutex_;
+  std::atomic<bool> has_lanes_ = false;
   std::list<Lane> lanes_;
   std::unordered_map<QueueId, std::list<Lane>::iterator> by_queue_;
 };

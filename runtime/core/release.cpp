@@ -10,13 +10,6 @@
 #include "runtime/device/platform.h"
 
 namespace hfb::hip {
-namespace {
-
-constinit std::atomic<Release> release_in_use = Release::none;
-
-}  // namespace
-
-Release release() { return release_in_use.load(std::memory_order_relaxed); }
 
 int reported_version() {
   switch (release()) {

@@ -1,6 +1,8 @@
 // Which HIP release the process was built against. Some behaviour changed while AMD's symbol versions did not.
 #pragma once
 
+#include <atomic>
+
 namespace hfb::hip {
 
 // The first two behave as 7 does, and yield to any that names its release.
@@ -13,7 +15,8 @@ enum class Release {
 };
 
 // The newest that any loaded libamdhip64 has announced.
-Release release();
+inline constinit std::atomic<Release> release_in_use = Release::none;
+inline Release release() { return release_in_use.load(std::memory_order_relaxed); }
 
 inline bool is_before_7() { return release() == Release::v5 || release() == Release::v6; }
 

@@ -11,8 +11,6 @@
 namespace hfb::hip {
 namespace {
 
-constinit std::atomic<Session*> existing_session = nullptr;
-
 Origin origin_of(MemoryKind kind) {
   if (kind == MemoryKind::device) return Origin::device;
   return kind == MemoryKind::pinned ? Origin::pinned : Origin::managed;
@@ -230,14 +228,12 @@ Status Session::reset(Context& context) {
   return {};
 }
 
-Result<Session*> open_session() {
+Result<Session*> open_session_slowly() {
   HFB_TRY(const Platform* opened, platform());
   static Session* const session = existing_session = new Session(*opened);
   if (has_postponed_work) [[unlikely]]
     run_postponed_work();
   return session;
 }
-
-Session* session_if_open() { return existing_session; }
 
 }  // namespace hfb::hip

@@ -1,6 +1,8 @@
 // All of HIP's state that exists only once a backend is open.
 #pragma once
 
+#include "runtime/base/os/lifecycle.h"
+#include "runtime/base/postponed_work.h"
 #include "runtime/core/context.h"
 #include "runtime/core/event.h"
 #include "runtime/core/graph/capture.h"
@@ -94,7 +96,7 @@ class Session {
   // Returns what `take` gets from the driver. If that is out of memory, it gives back what is idle and tries again.
   auto with_room(Context& context, const auto& take) -> decltype(take()) {
     context.collect_finished();
-    context.active = true;
+    if (!context.active) context.active = true;
     if (auto taken = take(); taken || taken.error().code != Errc::out_of_memory) return taken;
     // A loop of hipMallocAsync and hipFreeAsync can run far ahead of the device.
     HFB_CHECK(context.pending_frees.finish());
@@ -135,10 +137,19 @@ class Session {
   std::vector<std::unique_ptr<Context>> contexts_;
 };
 
-// Opens the backend if this is the first call, and finishes what the loading or unloading of a DLL had to put off.
-Result<Session*> open_session();
+inline constinit std::atomic<Session*> existing_session = nullptr;
 
-// Null before that, and valid even when the driver is gone.
-Session* session_if_open();
+// Null before the first call of open_session(), and valid even when the driver is gone.
+inline Session* session_if_open() { return existing_session; }
+
+Result<Session*> open_session_slowly();
+
+// Opens the backend if this is the first call, and finishes what the loading or unloading of a DLL had to put off.
+inline Result<Session*> open_session() {
+  Session* session = session_if_open();
+  if (session && process_stage() == Stage::running && !has_postponed_work) [[likely]]
+    return session;
+  return open_session_slowly();
+}
 
 }  // namespace hfb::hip

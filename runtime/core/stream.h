@@ -5,6 +5,7 @@
 #include <functional>
 #include <mutex>
 
+#include "runtime/base/spin_mutex.h"
 #include "hip/hip_runtime_api.h"
 #include "runtime/core/stream_set.h"
 #include "runtime/device/queue.h"
@@ -111,7 +112,7 @@ class Stream {
   std::atomic<std::uint64_t> completed_ = 0;
   std::atomic<bool> is_shared_ = false;
 
-  std::mutex mutex_;
+  SpinMutex mutex_;
   std::shared_ptr<Event> tail_;
   std::uint64_t tail_covers_ = 0;
 

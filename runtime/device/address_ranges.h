@@ -1,6 +1,7 @@
 // The memory that a backend has handed out, which tells it from ordinary host memory.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -33,6 +34,7 @@ class AddressRanges {
     Listing listing(new Range{bytes, note}, {this});
     const std::lock_guard lock(mutex_);
     ranges_.insert(bytes, listing.get());
+    has_been_used_ = true;
     return listing;
   }
 
@@ -42,6 +44,7 @@ class AddressRanges {
     const std::lock_guard lock(mutex_);
     if (!ranges_.overlapping(bytes).empty()) return {};
     ranges_.insert(bytes, listing.get());
+    has_been_used_ = true;
     return listing;
   }
 
@@ -54,6 +57,7 @@ class AddressRanges {
   // In the order of their addresses. `bytes` is not empty.
   std::vector<Range> overlapping(Bytes bytes) const {
     std::vector<Range> found;
+    if (!has_been_used_) return found;
     const std::shared_lock lock(mutex_);
     for (const auto& entry : ranges_.overlapping(bytes)) found.push_back(*entry.value);
     return found;
@@ -66,6 +70,7 @@ class AddressRanges {
     if (found && found->value == &range) ranges_.erase(*found);  // unless it has been displaced
   }
 
+  std::atomic<bool> has_been_used_ = false;
   mutable std::shared_mutex mutex_;
   AddressMap<const Range*> ranges_;
 };

@@ -5,6 +5,7 @@
 // would use that one report up. So no wait returns it: the backend posts it here, and HIP's waiting calls collect it.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -19,6 +20,7 @@ class FailedAsserts {
   void post(QueueId queue, const Error& error) {
     const std::lock_guard lock(mutex_);
     by_queue_.try_emplace(queue, error);
+    has_had_any_ = true;
   }
 
   Status peek(QueueId queue) {
@@ -28,6 +30,7 @@ class FailedAsserts {
   }
 
   Status collect(QueueId queue) {
+    if (!has_had_any_) return {};
     const std::lock_guard lock(mutex_);
     const auto node = by_queue_.extract(queue);
     return node ? node.mapped() : Status();
@@ -35,12 +38,14 @@ class FailedAsserts {
 
   // One stands for them all, those of destroyed queues included.
   Status collect_all() {
+    if (!has_had_any_) return {};
     const std::lock_guard lock(mutex_);
     const auto all = std::exchange(by_queue_, {});
     return all.empty() ? Status() : all.begin()->second;
   }
 
  private:
+  std::atomic<bool> has_had_any_ = false;
   std::mutex mutex_;
   std::map<QueueId, Error> by_queue_;
 };

@@ -58,6 +58,4 @@ add_library(hfb_format_elf STATIC
   host/archive.cpp
   host/host_elf.cpp
   image_symbols.cpp)
-target_include_directories(hfb_format_elf SYSTEM PRIVATE ${MSGPACK_INCLUDE_DIR})
-target_compile_definitions(hfb_format_elf PRIVATE MSGPACK_NO_BOOST)
 target_link_libraries(hfb_format_elf PUBLIC hfb_format PkgConfig::libelf)

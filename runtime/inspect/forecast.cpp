@@ -21,8 +21,7 @@ Status ask_driver(Device& device, const Image& image, Images siblings) {
 }
 
 Status examine_code_object(const Image& image, Bytes code, const CheckTarget& destination) {
-  HFB_TRY(const CheckedCodeObject checked, check_code_object(code));
-  const CodeObjectHeader& header = checked.header;
+  HFB_TRY(const CodeObjectHeader header, check_code_object(code));
   if (header.version > destination.targets.newest_code_object) {
     // The runtime offers it all the same, and a driver may know more than it has told.
     if (destination.device) return ask_driver(*destination.device, image, {});

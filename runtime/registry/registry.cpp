@@ -86,12 +86,12 @@ void Registry::add_kernel(const hfb_wrapper* wrapper, HostSymbol symbol, const c
 
 void Registry::add_variable(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name) {
   const std::lock_guard lock(mutex_);
-  if (FatBinary* binary = find(wrapper)) binary->variables.add(symbol, name);
+  if (FatBinary* binary = find(wrapper)) binary->needed_extras().variables.add(symbol, name);
 }
 
 void Registry::add_managed_variable(const hfb_wrapper* wrapper, std::shared_ptr<const ManagedVariable> variable) {
   const std::lock_guard lock(mutex_);
-  if (FatBinary* binary = find(wrapper)) binary->managed.push_back(std::move(variable));
+  if (FatBinary* binary = find(wrapper)) binary->needed_extras().managed.push_back(std::move(variable));
 }
 
 void Registry::remove_fat_binary(const hfb_wrapper* wrapper) {
@@ -102,7 +102,7 @@ void Registry::remove_fat_binary(const hfb_wrapper* wrapper) {
     if (!binary || --binary->references > 0) return;
     ++counters().fat_binaries_unregistered;
     // A kernel that another fat binary also has is looked up again at its next launch.
-    if (binary->program) {
+    if (binary->program()) {
       for (const SymbolLog::Entry& kernel : binary->kernels.entries()) known_kernels_.erase(kernel.symbol);
     }
     latest_ = nullptr;
@@ -110,7 +110,7 @@ void Registry::remove_fat_binary(const hfb_wrapper* wrapper) {
     if (process_stage() != Stage::running) return abandon(wrapper);
     removed = fat_binaries_.extract(wrapper);
   }
-  if (const auto& program = removed.mapped().program) unloading_may_wait() ? program->close() : program->seal();
+  if (LoadedBinary* program = removed.mapped().program()) unloading_may_wait() ? program->close() : program->seal();
   if (unloading_may_wait()) return;
   // Destroying it frees its modules and its managed variables.
   postpone(Until::waiting_is_safe, [kept = std::make_shared<FatBinaries::node_type>(std::move(removed))] {});
@@ -121,17 +121,18 @@ void Registry::move_variable(const std::shared_ptr<const ManagedVariable>& from,
                              const std::shared_ptr<const ManagedVariable>& to) {
   const std::lock_guard lock(mutex_);
   for (auto& [address, binary] : fat_binaries_) {
-    if (std::ranges::count(binary.managed, from) == 0) continue;
+    if (std::ranges::count(binary.managed(), from) == 0) continue;
     std::memmove(to->storage.data(), from->storage.data(), from->storage.size());
     *reinterpret_cast<std::byte**>(to->pointer) = to->storage.data();
-    std::ranges::replace(binary.managed, from, to);
+    std::ranges::replace(binary.managed(), from, to);
   }
 }
 
 Registry::Owner Registry::as_owner(FatBinaries::value_type& entry, std::string name) {
   auto& [address, binary] = entry;
-  if (!binary.program) binary.program = std::make_shared<LoadedBinary>(address, binary.wrapper);
-  return {address, binary.sequence, binary.program, std::move(name), binary.managed};
+  Extras& extras = binary.needed_extras();
+  if (!extras.program) extras.program = std::make_shared<LoadedBinary>(address, binary.wrapper);
+  return {address, binary.sequence, extras.program, std::move(name), extras.managed};
 }
 
 std::vector<Registry::Owner> Registry::select_owners(auto name_in) {
@@ -144,10 +145,10 @@ std::vector<Registry::Owner> Registry::select_owners(auto name_in) {
   return owners;
 }
 
-std::vector<Registry::Owner> Registry::owners_of(HostSymbol symbol, SymbolLog FatBinary::* log) {
+std::vector<Registry::Owner> Registry::owners_of(HostSymbol symbol, const char* (FatBinary::*name_of)(HostSymbol)) {
   return select_owners([&](FatBinaries::value_type& entry) {
     auto& [address, binary] = entry;
-    const char* name = (binary.*log).find(symbol);
+    const char* name = (binary.*name_of)(symbol);
     return name && (binary.references > 0 || is_still_mapped(address, binary.wrapper)) ? name : nullptr;
   });
 }
@@ -169,7 +170,7 @@ Result<Loaded<Kernel*>> Registry::kernel(HostSymbol symbol, Device& device) {
 
 Result<Loaded<Kernel*>> Registry::resolve_kernel(HostSymbol symbol, Device& device) {
   std::optional<Error> first_error;
-  for (const Owner& owner : owners_of(symbol, &FatBinary::kernels)) {
+  for (const Owner& owner : owners_of(symbol, &FatBinary::kernel_name)) {
     Result<Loaded<Kernel*>> kernel = owner.program->kernel(device, owner.name, owner.managed);
     if (!kernel) {
       if (!first_error) first_error = kernel.error();
@@ -187,7 +188,7 @@ Result<Loaded<Kernel*>> Registry::resolve_kernel(HostSymbol symbol, Device& devi
 
 Result<Loaded<MutableBytes>> Registry::variable(HostSymbol symbol, Device& device) {
   std::optional<Error> first_error;
-  for (const Owner& owner : owners_of(symbol, &FatBinary::variables)) {
+  for (const Owner& owner : owners_of(symbol, &FatBinary::variable_name)) {
     Result<Loaded<MutableBytes>> variable = owner.program->variable(device, owner.name, owner.managed);
     if (variable) return variable;
     if (!first_error) first_error = variable.error();
@@ -208,7 +209,7 @@ Result<std::vector<Loaded<MutableBytes>>> Registry::copies_of_variable(HostSymbo
                                                                        Copies which) {
   HFB_TRY(const Loaded<MutableBytes> own, variable(symbol, device));
   if (which == Copies::own) return std::vector{own};
-  const std::vector<Owner> owners = owners_of(symbol, &FatBinary::variables);
+  const std::vector<Owner> owners = owners_of(symbol, &FatBinary::variable_name);
   if (owners.empty() || !owners.front().program->has_inline_variable(device, owners.front().name))
     return std::vector{own};
   const Owner& owner = owners.front();
@@ -277,7 +278,7 @@ Result<std::shared_ptr<const LoadedImage>> Registry::preload(const hfb_wrapper* 
 std::shared_ptr<const ManagedVariable> Registry::managed_variable(HostSymbol symbol) {
   const std::lock_guard lock(mutex_);
   for (const auto& [address, binary] : fat_binaries_) {
-    for (const auto& variable : binary.managed) {
+    for (const auto& variable : binary.managed()) {
       if (variable->pointer == symbol || host_symbol(variable->storage.data()) == symbol) return variable;
     }
   }
@@ -291,7 +292,7 @@ void Registry::reset(Device& device) {
     const std::lock_guard lock(mutex_);
     forgotten.swap(known_kernels_);
     for (const auto& [address, binary] : fat_binaries_) {
-      if (binary.program) programs.push_back(binary.program);
+      if (binary.program()) programs.push_back(binary.extras->program);
     }
   }
   forgotten.clear();

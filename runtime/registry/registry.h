@@ -75,16 +75,31 @@ class Registry {
  private:
   friend Registry& registry();
 
+  // What most fat binaries of a large library never need.
+  struct Extras {
+    SymbolLog variables;
+    ManagedVariables managed;
+    std::shared_ptr<LoadedBinary> program;  // null until one of its symbols is asked for
+  };
+
   struct FatBinary {
     FatBinary(const hfb_wrapper* address, std::uint64_t sequence) : wrapper(*address), sequence(sequence) {}
+
+    Extras& needed_extras() { return *(extras ? extras : extras = std::make_unique<Extras>()); }
+    LoadedBinary* program() const { return extras ? extras->program.get() : nullptr; }
+    std::span<ManagedVariables::value_type> managed() const {
+      return extras ? extras->managed : std::span<ManagedVariables::value_type>();
+    }
+
+    // Null if it does not have the symbol.
+    const char* kernel_name(HostSymbol symbol) { return kernels.find(symbol); }
+    const char* variable_name(HostSymbol symbol) { return extras ? extras->variables.find(symbol) : nullptr; }
 
     hfb_wrapper wrapper;
     std::uint64_t sequence;
     std::uint64_t references = 0;  // 0 for one that lingers at exit
     SymbolLog kernels;
-    SymbolLog variables;
-    ManagedVariables managed;
-    std::shared_ptr<LoadedBinary> program;  // null until one of its symbols is asked for
+    std::unique_ptr<Extras> extras;
   };
   using FatBinaries = std::unordered_map<const hfb_wrapper*, FatBinary>;
 
@@ -117,7 +132,7 @@ class Registry {
 
   // Those for which `name_in(entry)` is not null, in the order of their registration.
   std::vector<Owner> select_owners(auto name_in);
-  std::vector<Owner> owners_of(HostSymbol symbol, SymbolLog FatBinary::* log);
+  std::vector<Owner> owners_of(HostSymbol symbol, const char* (FatBinary::*name_of)(HostSymbol));
   std::vector<Owner> neighbours_of(const hfb_wrapper* wrapper, const std::string& name);
   Result<Loaded<Kernel*>> resolve_kernel(HostSymbol symbol, Device& device);
 

@@ -5,7 +5,7 @@
 namespace hfb {
 namespace {
 
-constexpr std::ptrdiff_t kMaxEntrySize = 22;
+constexpr std::uint32_t kMaxEntrySize = 22;
 
 // The sign goes to the lowest bit, and then come seven bits to a byte, with the top bit set on all but the last.
 void put_distance(std::uint8_t*& out, std::uint64_t distance) {
@@ -25,38 +25,43 @@ std::uint64_t take_distance(const std::uint8_t*& in) {
 }  // namespace
 
 void SymbolLog::grow() {
-  constexpr std::size_t kFirstSize = 232;
-  const std::size_t filled = used();
-  const std::size_t size = std::max(kFirstSize, 2 * filled);
+  constexpr std::uint32_t kFirstSize = 40;
+  constexpr std::uint32_t kFactor = 4;
+  if (used_ > UINT32_MAX / kFactor) throw std::bad_alloc();
+  const std::uint32_t size = std::max(kFirstSize, kFactor * used_);
   auto larger = std::make_unique_for_overwrite<std::uint8_t[]>(size);
-  next_ = std::copy_n(encoded_.get(), filled, larger.get());
-  end_ = larger.get() + size;
+  std::copy_n(encoded_.get(), used_, larger.get());
   encoded_ = std::move(larger);
+  capacity_ = size;
 }
 
 void SymbolLog::add(HostSymbol symbol, const char* name) {
-  if (end_ - next_ < kMaxEntrySize) grow();
+  if (capacity_ - used_ < kMaxEntrySize) grow();
   lowest_ = std::min(lowest_, symbol);
   if (try_add(symbol, name)) return;
-  next_ = std::fill_n(next_, kStepSize, 0);
-  put_distance(next_, static_cast<std::uintptr_t>(symbol) - static_cast<std::uintptr_t>(last_.symbol));
-  put_distance(next_, address_of(name) - address_of(last_.name));
+  std::uint8_t* out = std::fill_n(&encoded_[used_], sizeof(Run), 0);
+  put_distance(out, static_cast<std::uintptr_t>(symbol) - static_cast<std::uintptr_t>(last_.symbol));
+  put_distance(out, address_of(name) - address_of(last_.name));
+  used_ = static_cast<std::uint32_t>(out - encoded_.get());
   highest_ = std::max(highest_, last_.symbol);
   last_ = {symbol, name};
+  last_run_ = 0;
 }
 
 std::span<const SymbolLog::Entry> SymbolLog::entries() {
-  if (!index_ || index_->covers != used()) {
-    auto index = std::make_unique<Index>(Index{used()});
+  if (!index_ || index_->covers != std::pair(used_, last_run_)) {
+    auto index = std::make_unique<Index>(Index{{used_, last_run_}});
     std::uintptr_t symbol = 0;
     std::uintptr_t name = 0;
-    for (const std::uint8_t* in = encoded_.get(); in != next_;) {
-      Step step = 0;
-      std::memcpy(&step, in, sizeof step);
-      in += kStepSize;
-      symbol += step ? sizeof(void*) : take_distance(in);
-      name += step ? step : take_distance(in);
-      index->entries.push_back({HostSymbol{symbol}, reinterpret_cast<const char*>(name)});
+    for (const std::uint8_t* in = encoded_.get(); in != encoded_.get() + used_;) {
+      Run run = 0;
+      std::memcpy(&run, in, sizeof run);
+      in += sizeof run;
+      for (int more = run / kOneMore; more >= 0; --more) {
+        symbol += run ? sizeof(void*) : take_distance(in);
+        name += run ? run & kStepMask : take_distance(in);
+        index->entries.push_back({HostSymbol{symbol}, reinterpret_cast<const char*>(name)});
+      }
     }
     std::ranges::stable_sort(index->entries, {}, &Entry::symbol);
     index_ = std::move(index);

@@ -4,7 +4,8 @@
 // and its cost is in the stores and in the page faults on fresh memory. Compilers lay out both the symbols and their
 // names nearly in the order that they register them, so an entry is kept as its distance from the one before:
 //
-//   the usual entry   the symbol is the next word; two bytes say how far on the name is
+//   the usual entry   the symbol is the next word; 12 bits say how far on the name is, and 4 more count the following
+//                     entries that are as far apart, as the instances of a template often are
 //   any other         two zero bytes, then both distances as variable-length numbers
 //
 // An index is built only when a lookup falls within the log's range.
@@ -39,13 +40,18 @@ class SymbolLog {
 
   // The same for the usual entry, with no call and no allocation. False means that nothing was done.
   [[gnu::always_inline]] bool try_add(HostSymbol symbol, const char* name) {
-    std::uint8_t* const out = next_;
     const std::uintptr_t distance = address_of(name) - address_of(last_.name);
-    const auto step = static_cast<Step>(distance);
-    if (symbol != next_word(last_.symbol) || step != distance || step == 0 || end_ - out < kStepSize) return false;
+    if (symbol != next_word(last_.symbol) || distance == 0 || distance > kStepMask) return false;
+    if (distance == (last_run_ & kStepMask) && last_run_ < kFullRun) {
+      last_run_ += kOneMore;
+    } else if (capacity_ - used_ >= sizeof last_run_) {
+      last_run_ = static_cast<Run>(distance);
+      used_ += sizeof last_run_;
+    } else {
+      return false;
+    }
     last_ = {symbol, name};
-    next_ = out + kStepSize;
-    std::memcpy(out, &step, sizeof step);
+    std::memcpy(&encoded_[used_ - sizeof last_run_], &last_run_, sizeof last_run_);
     return true;
   }
 
@@ -56,24 +62,23 @@ class SymbolLog {
   std::span<const Entry> entries();
 
  private:
-  using Step = std::uint16_t;
-  static constexpr std::ptrdiff_t kStepSize = sizeof(Step);
+  using Run = std::uint16_t;
+  static constexpr Run kOneMore = 1 << 12, kStepMask = kOneMore - 1, kFullRun = UINT16_MAX - kStepMask;
 
   static HostSymbol next_word(HostSymbol symbol) {
     return HostSymbol{static_cast<std::uintptr_t>(symbol) + sizeof(void*)};
   }
-  std::size_t used() const { return static_cast<std::size_t>(next_ - encoded_.get()); }
   void grow();
 
   std::unique_ptr<std::uint8_t[]> encoded_;
-  std::uint8_t* next_ = nullptr;
-  std::uint8_t* end_ = nullptr;
+  std::uint32_t used_ = 0, capacity_ = 0;
   Entry last_{};
+  Run last_run_ = 0;  // a copy of the last two bytes, if they are a usual entry
   HostSymbol lowest_{UINTPTR_MAX};
   HostSymbol highest_{0};  // of the entries before last_'s run of usual ones
 
   struct Index {
-    std::size_t covers;  // this much of encoded_
+    std::pair<std::uint32_t, Run> covers;  // used_ and last_run_, when it was made
     std::vector<Entry> entries;
   };
   std::unique_ptr<Index> index_;

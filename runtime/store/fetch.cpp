@@ -71,7 +71,7 @@ Result<ImageBytes> ImageFetcher::fetch_stored(const Image& image) {
   const bool is_transient = purpose_ == Purpose::load_copy && !image.side_file;
   if (image.is_compressed()) {
     HFB_CHECK(check_inflated_size(image.size));
-    HFB_TRY(std::optional<ImageBytes> shared, is_for_module && !is_transient ? share_inflated(image) : std::nullopt);
+    HFB_TRY(std::optional<ImageBytes> shared, is_for_module ? share_inflated(image) : std::nullopt);
     if (shared) return *std::move(shared);
   } else if (!is_for_module || (!is_transient && is_aligned(image.stored.data(), kReaderAlignment))) {
     if (is_for_module) counters().bytes_mapped += image.size;

@@ -18,7 +18,7 @@ enum class Purpose {
   inspect,        // nothing is counted or cached
   load_embedded,  // the fat binary lasts as long as the module: it is part of a program or library
   load_file,      // as long, but in a mapped file that can be rewritten meanwhile
-  load_copy,      // it lasts for this call only, being the caller's buffer, and is not cached
+  load_copy,      // it lasts for this call only, being the caller's buffer
 };
 
 // The first image that is inflated from a compressed bundle inflates all of it, to check it. Fetching the others in

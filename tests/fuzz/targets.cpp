@@ -152,8 +152,8 @@ void native_image(Bytes image) {
   std::ignore = tool::SizeCensus().add({}, image);
   if (!check_code_object_tables(image)) return;
   if (stripped && *stripped) require(static_cast<bool>(parse_code_object_header(**stripped)));
-  if (const auto metadata = parse_code_object_metadata(image))
-    std::ignore = plan_constructors(image, metadata->kernels);
+  if (const auto kernels = read_all_kernel_metadata(image))
+    std::ignore = plan_constructors(image, std::vector<KernelEntry>(kernels->begin(), kernels->end()));
 }
 
 void spirv_module(Bytes image) {

@@ -33,7 +33,7 @@ TEST_F(CodeObject, Versions4To6GiveTheirTargetSizeAndKernels) {
     EXPECT_EQ(header->target, (TargetId{Architecture::amdgcn, "gfx90a", Feature::any, Feature::on}));
     EXPECT_EQ(header->size, object.size());
 
-    const std::vector<KernelMetadata> kernels = parse_code_object_metadata(as_bytes(object))->kernels;
+    const std::vector<KernelMetadata> kernels = *read_all_kernel_metadata(as_bytes(object));
     EXPECT_THAT(kernels, Contains(Field(&KernelMetadata::role, KernelRole::constructor)));
     const auto deposit = std::ranges::find(kernels, "_ZN4bank7depositEiPi", &KernelMetadata::name);
     ASSERT_NE(deposit, kernels.end());
@@ -76,9 +76,9 @@ TEST_F(CodeObject, NoChangedByteOfTheMetadataPutsAnArgumentOutsideItsBlock) {
   for (std::size_t at = object.find("amdhsa.kernels") - 2; at < object.find("amdhsa.version"); ++at) {
     std::string damaged = object;
     damaged[at] = '\xdc';  // an array with a 16-bit count
-    const auto metadata = parse_code_object_metadata(as_bytes(damaged));
+    const auto metadata = read_all_kernel_metadata(as_bytes(damaged));
     refused += !metadata;
-    for (const KernelMetadata& kernel : metadata ? metadata->kernels : std::vector<KernelMetadata>()) {
+    for (const KernelMetadata& kernel : metadata ? *metadata : std::vector<KernelMetadata>()) {
       for (const ArgumentMetadata& argument : kernel.arguments) {
         EXPECT_LE(argument.offset + argument.size, kernel.kernarg_size);
       }

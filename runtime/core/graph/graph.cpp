@@ -210,7 +210,8 @@ Result<std::vector<hipGraphNode_t>> Graphs::sorted(const Graph& graph) {
   while (!ready.empty()) {
     order.push_back(ready.extract(ready.begin()).value());
     for (hipGraphNode_t after : nodes_.at(order.back()).dependents) {
-      if (++passed[after] == nodes_.at(after).dependencies.size()) ready.insert(after);
+      const std::size_t needed = nodes_.at(after).dependencies.size();
+      if (needed == 1 || ++passed[after] == needed) ready.insert(after);
     }
   }
   HFB_CHECK(require(order.size() == graph.nodes.size(), "the graph's edges form a cycle"));

@@ -17,6 +17,7 @@ struct RecordedDispatch {
 
   // Fails if the library has been unloaded.
   Result<Loaded<Kernel*>> kernel() const;
+  const std::weak_ptr<const LoadedImage>& image() const { return image_; }
 
   // The address of each argument.
   void locate_arguments(const Kernel& kernel, std::vector<const void*>& addresses) const;

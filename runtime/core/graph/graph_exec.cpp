@@ -15,6 +15,8 @@ Status add_steps(Graphs& graphs, hipGraph_t handle, Plan& plan) {
   HFB_TRY(const std::vector<hipGraphNode_t> order, graphs.sorted(*graph));
   for (const auto& [object, entry] : graph->user_objects.entries) plan.user_objects.push_back(entry.object);
   std::unordered_map<hipGraphNode_t, std::size_t> positions;
+  positions.reserve(order.size());
+  if (plan.steps.empty()) plan.steps.reserve(order.size());
   for (hipGraphNode_t each : order) {
     const Node& node = **graphs.node(each);
     const std::size_t position = positions[each] = plan.steps.size();
@@ -41,6 +43,18 @@ std::optional<Mismatch> take_work(Steps steps, Steps newer) {
   }
   for (std::size_t index = 0; index < steps.size(); ++index) std::swap(steps[index].work, newer[index].work);
   return std::nullopt;
+}
+
+// An ordinary kernel needs nothing but its module, so the first of each module stands for the others.
+std::vector<std::size_t> steps_to_check(const Plan& plan) {
+  std::vector<std::size_t> indices;
+  std::set<std::weak_ptr<const LoadedImage>, std::owner_less<>> modules;
+  for (std::size_t index = 0; index < plan.steps.size(); ++index) {
+    if (!plan.steps[index].is_enabled) continue;
+    const auto* dispatch = std::get_if<RecordedDispatch>(&plan.steps[index].work);
+    if (!dispatch || modules.insert(dispatch->image()).second || dispatch->launch.is_cooperative) indices.push_back(index);
+  }
+  return indices;
 }
 
 }  // namespace
@@ -70,8 +84,9 @@ class GraphExec::Batcher {
   // Each of these says whether the last run goes on over the step.
 
   Result<bool> take(const RecordedDispatch& dispatch) {
-    HFB_TRY(kernels_.emplace_back(), dispatch.kernel());
-    Kernel& kernel = *kernels_.back().value;
+    HFB_TRY(Loaded<Kernel*> loaded, dispatch.kernel());
+    Kernel& kernel = *loaded.value;
+    if (kernels_.empty() || kernels_.back().image != loaded.image) kernels_.push_back(std::move(loaded));
     dispatch.locate_arguments(kernel, arguments_);
     Launch launch = dispatch.launch;
     launch.arguments = arguments_;
@@ -245,9 +260,7 @@ class GraphExec::Replay {
   std::map<const std::byte*, bool> will_be_allocated_;
 };
 
-GraphExec::GraphExec(Plan plan, std::uint64_t flags) : flags(flags), plan_(std::move(plan)) {
-  for (std::size_t index = 0; index < plan_.steps.size(); ++index) positions_[plan_.steps[index].node] = index;
-}
+GraphExec::GraphExec(Plan plan, std::uint64_t flags) : flags(flags), plan_(std::move(plan)) {}
 
 Status GraphExec::make_runs(Session& session, Device& home, std::vector<Loaded<Kernel*>>& kernels) {
   const std::uint64_t revocations = session.reservations.revocations();
@@ -263,14 +276,16 @@ Status GraphExec::make_runs(Session& session, Device& home, std::vector<Loaded<K
 Status GraphExec::prepare(Session& session, Device& device) {
   std::vector<Loaded<Kernel*>> kernels;
   const std::lock_guard lock(mutex_);
+  to_check_ = steps_to_check(plan_);
   return make_runs(session, device, kernels);
 }
 
 Status GraphExec::launch(Session& session, const std::shared_ptr<Stream>& stream) {
   Replay replay(*this, session, *stream);  // it may be the last to hold a module, which must not go under the lock
   const std::lock_guard lock(mutex_);
-  for (const Plan::Step& step : plan_.steps) {
-    if (step.is_enabled) HFB_CHECK(std::visit([&](const auto& work) { return replay.check(work); }, step.work));
+  if (!runs_) to_check_ = steps_to_check(plan_);
+  for (const std::size_t index : to_check_) {
+    HFB_CHECK(std::visit([&](const auto& work) { return replay.check(work); }, plan_.steps[index].work));
   }
   if (replay.newest_allocation > premises_.newest_allocation) runs_.reset();
   HFB_CHECK(make_runs(session, stream->context().device(), replay.kernels));
@@ -341,6 +356,9 @@ Status GraphExec::update_child(hipGraphNode_t node, Plan plan) {
 }
 
 Result<Plan::Step*> GraphExec::step_of(hipGraphNode_t node) {
+  for (std::size_t index = positions_.size(); index < plan_.steps.size(); ++index) {
+    positions_[plan_.steps[index].node] = index;
+  }
   const auto found = positions_.find(node);
   if (found != positions_.end()) return &plan_.steps[found->second];
   return fail(Errc::invalid_argument, hex(node), " is not a node of the graph that was instantiated");

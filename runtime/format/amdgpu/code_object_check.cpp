@@ -153,11 +153,11 @@ Status check_code_object_tables(Bytes code_object) {
   return TableCheck(code_object, elf).run(elf.header);
 }
 
-Result<CheckedCodeObject> check_code_object(Bytes code_object) {
+Result<CodeObjectHeader> check_code_object(Bytes code_object) {
   HFB_TRY(CodeObjectHeader header, check_code_object_header(code_object));
   HFB_CHECK(check_code_object_tables(code_object));
-  HFB_TRY(CodeObjectMetadata metadata, parse_code_object_metadata(code_object));
-  return CheckedCodeObject{std::move(header), std::move(metadata)};
+  HFB_CHECK(read_all_kernel_metadata(code_object));
+  return header;
 }
 
 }  // namespace hfb

@@ -1,151 +1,136 @@
+// The note is {"amdhsa.kernels": [{".name": ..., ".args": [{".offset": ...}, ...]}, ...]}.
 #include "runtime/format/amdgpu/code_object_metadata.h"
 
-#include <limits>
-#include <msgpack/null_visitor.hpp>
-#include <msgpack/unpack.hpp>
+#include <algorithm>
 
 #include "runtime/format/amdgpu/code_object.h"
+#include "runtime/format/amdgpu/message_cursor.h"
 
 namespace hfb {
 namespace {
 
+using Token = MessageCursor::Token;
+using TokenKind = MessageCursor::Kind;
+
 constexpr std::uint32_t kMetadataNoteType = 32;
 
-// The note is {"amdhsa.kernels": [{".name": ..., ".args": [{".offset": ...}, ...]}, ...]}. It can be most of a code
-// object's bytes, so it is read in one pass with no tree, which also means that no declared count is trusted.
-class MetadataReader : public msgpack::null_visitor {
+constexpr std::pair<std::string_view, std::uint32_t KernelMetadata::*> kKernelNumbers[] = {
+    {".kernarg_segment_size", &KernelMetadata::kernarg_size},
+    {".kernarg_segment_align", &KernelMetadata::kernarg_alignment},
+    {".group_segment_fixed_size", &KernelMetadata::group_size},
+    {".private_segment_fixed_size", &KernelMetadata::private_size},
+    {".max_flat_workgroup_size", &KernelMetadata::max_block_size},
+    {".wavefront_size", &KernelMetadata::wavefront_size},
+    {".sgpr_count", &KernelMetadata::scalar_registers},
+    {".vgpr_count", &KernelMetadata::vector_registers}};
+
+Error invalid_metadata() { return fail(Errc::damaged, "the code object's metadata is not valid MessagePack"); }
+
+KernelEntry index_kernel(MessageCursor& cursor, const std::byte* start, const Token& head) {
+  KernelEntry entry;
+  cursor.for_each_pair(head, [&](std::string_view key, const Token& value) {
+    if (key == ".name") entry.name = value.text;
+    if (key == ".symbol") entry.descriptor_symbol = value.text;
+    if (key == ".kind" && value.text == "init") entry.role = KernelRole::constructor;
+    if (key == ".kind" && value.text == "fini") entry.role = KernelRole::destructor;
+    cursor.skip_items(value);
+  });
+  entry.text = {start, cursor.position()};
+  return entry;
+}
+
+// It stops at the first kernel without a name, so that a note of empty maps costs no memory.
+Status index_note(Bytes note, MetadataIndex& index) {
+  MessageCursor cursor(note);
+  bool all_are_named = true;
+  cursor.for_each_pair(cursor.next(), [&](std::string_view key, const Token& list) {
+    const std::byte* start = cursor.position();
+    cursor.for_each_item(list, [&](const Token& item) {
+      if (key == "amdhsa.kernels" && all_are_named) {
+        const KernelEntry& entry = index.kernels.emplace_back(index_kernel(cursor, start, item));
+        all_are_named = !entry.name.empty() && !entry.descriptor_symbol.empty();
+        start = cursor.position();
+        return;
+      }
+      if (key == "amdhsa.printf" && item.kind == TokenKind::text) index.printf_formats.push_back(item.text);
+      cursor.skip_items(item);
+    });
+  });
+  if (cursor.is_damaged()) return invalid_metadata();
+  return all_are_named ? Status() : fail(Errc::damaged, "the code object's metadata has a kernel with no name");
+}
+
+class KernelReader {
  public:
-  CodeObjectMetadata take() { return {std::move(kernels_), std::move(printf_formats_)}; }
+  explicit KernelReader(const KernelEntry& entry) : cursor_(entry.text), kernel_{entry} {}
 
-  bool start_array(std::uint32_t count) {
-    if (place() == Place::root && key_ == "amdhsa.kernels") return enter(Place::kernel_list);
-    if (place() == Place::root && key_ == "amdhsa.printf") return enter(Place::printf_list);
-    if (place() != Place::kernel || key_ != ".args") return enter(Place::other);
-    kernels_.back().arguments.reserve(std::min(count, kUsualArguments));
-    return enter(Place::argument_list);
-  }
-
-  bool start_map(std::uint32_t) {
-    switch (place()) {
-      case Place::outside: return enter(Place::root);
-      case Place::kernel_list: kernels_.emplace_back(); return enter(Place::kernel);
-      case Place::argument_list: kernels_.back().arguments.emplace_back(); return enter(Place::argument);
-      default: return enter(Place::other);
+  Result<KernelMetadata> read() && {
+    cursor_.for_each_pair(cursor_.next(), [this](std::string_view key, const Token& value) {
+      if (key == ".args") return cursor_.for_each_item(value, [this](const Token& item) { read_argument(item); });
+      if (key == ".uses_dynamic_stack") kernel_.uses_dynamic_stack = value.kind == TokenKind::boolean && value.value;
+      for (const auto& [name, field] : kKernelNumbers) {
+        if (key == name) kernel_.*field = number(value);
+      }
+      cursor_.skip_items(value);
+    });
+    if (cursor_.is_damaged()) return invalid_metadata();
+    if (has_bad_number_) return fail(Errc::damaged, "the metadata of ", demangle(kernel_.name), " has an impossible number");
+    for (const ArgumentMetadata& argument : kernel_.arguments) {
+      if (fits(argument.offset, argument.size, kernel_.kernarg_size)) continue;
+      return out_of_bounds(concat("an argument of ", demangle(kernel_.name)), argument.offset, argument.size,
+                           kernel_.kernarg_size);
     }
-  }
-
-  bool end_array() { return leave(); }
-  bool end_map() { return leave(); }
-  bool start_map_key() { return reading_key_ = true; }
-  bool end_map_key() { return !(reading_key_ = false); }
-
-  bool visit_str(const char* data, std::uint32_t size) {
-    const std::string_view text(data, size);
-    if (reading_key_) {
-      key_ = text;
-    } else if (place() == Place::argument && key_ == ".value_kind") {
-      kernels_.back().arguments.back().kind = text;
-    } else if (place() == Place::kernel) {
-      set_kernel_text(kernels_.back(), text);
-    } else if (place() == Place::printf_list) {
-      printf_formats_.push_back(text);
-    }
-    return true;
-  }
-
-  bool visit_positive_integer(std::uint64_t value) {
-    std::uint32_t* field = place() == Place::argument ? argument_number(kernels_.back().arguments.back())
-                           : place() == Place::kernel ? kernel_number(kernels_.back())
-                                                      : nullptr;
-    if (!field) return true;
-    *field = static_cast<std::uint32_t>(value);
-    return value <= std::numeric_limits<std::uint32_t>::max();
-  }
-
-  bool visit_boolean(bool value) {
-    if (place() == Place::kernel && key_ == ".uses_dynamic_stack") kernels_.back().uses_dynamic_stack = value;
-    return true;
+    return std::move(kernel_);
   }
 
  private:
-  enum class Place { outside, root, kernel_list, kernel, argument_list, argument, printf_list, other };
-  static constexpr std::size_t kMaxDepth = 32;
-  static constexpr std::uint32_t kUsualArguments = 32;
-
-  Place place() const { return places_.back(); }
-
-  bool enter(Place next) {
-    places_.push_back(next);
-    return places_.size() <= kMaxDepth;
+  void read_argument(const Token& head) {
+    if (head.kind != TokenKind::map) return cursor_.skip_items(head);
+    ArgumentMetadata& argument = kernel_.arguments.emplace_back();
+    cursor_.for_each_pair(head, [&](std::string_view key, const Token& value) {
+      if (key == ".value_kind") argument.kind = value.text;
+      if (key == ".offset") argument.offset = number(value);
+      if (key == ".size") argument.size = number(value);
+      cursor_.skip_items(value);
+    });
   }
 
-  bool leave() {
-    places_.pop_back();
-    return true;
+  std::uint32_t number(const Token& token) {
+    has_bad_number_ |= token.kind != TokenKind::number || token.value > UINT32_MAX;
+    return static_cast<std::uint32_t>(token.value);
   }
 
-  void set_kernel_text(KernelMetadata& kernel, std::string_view text) const {
-    if (key_ == ".name") kernel.name = text;
-    if (key_ == ".symbol") kernel.descriptor_symbol = text;
-    if (key_ == ".kind" && text == "init") kernel.role = KernelRole::constructor;
-    if (key_ == ".kind" && text == "fini") kernel.role = KernelRole::destructor;
-  }
-
-  std::uint32_t* argument_number(ArgumentMetadata& argument) const {
-    if (key_ == ".offset") return &argument.offset;
-    if (key_ == ".size") return &argument.size;
-    return nullptr;
-  }
-
-  std::uint32_t* kernel_number(KernelMetadata& kernel) const {
-    if (key_ == ".kernarg_segment_size") return &kernel.kernarg_size;
-    if (key_ == ".kernarg_segment_align") return &kernel.kernarg_alignment;
-    if (key_ == ".group_segment_fixed_size") return &kernel.group_size;
-    if (key_ == ".private_segment_fixed_size") return &kernel.private_size;
-    if (key_ == ".max_flat_workgroup_size") return &kernel.max_block_size;
-    if (key_ == ".wavefront_size") return &kernel.wavefront_size;
-    if (key_ == ".sgpr_count") return &kernel.scalar_registers;
-    if (key_ == ".vgpr_count") return &kernel.vector_registers;
-    return nullptr;
-  }
-
-  std::vector<KernelMetadata> kernels_;
-  std::vector<std::string_view> printf_formats_;
-  std::vector<Place> places_{Place::outside};
-  std::string_view key_;
-  bool reading_key_ = false;
+  MessageCursor cursor_;
+  KernelMetadata kernel_;
+  bool has_bad_number_ = false;
 };
-
-Status check(const KernelMetadata& kernel) {
-  if (kernel.name.empty() || kernel.descriptor_symbol.empty()) {
-    return fail(Errc::damaged, "the code object's metadata has a kernel with no name");
-  }
-  for (const ArgumentMetadata& argument : kernel.arguments) {
-    if (!fits(argument.offset, argument.size, kernel.kernarg_size)) {
-      return out_of_bounds(concat("an argument of ", demangle(kernel.name)), argument.offset, argument.size,
-                           kernel.kernarg_size);
-    }
-  }
-  return {};
-}
 
 }  // namespace
 
-Result<CodeObjectMetadata> parse_code_object_metadata(Bytes code_object) {
+Result<std::vector<Bytes>> find_metadata_notes(Bytes code_object) {
   HFB_TRY(const ElfFile elf, read_code_object(code_object));
-  // Link-time optimisation can split the code into partitions, and each brings a note with its own kernels.
-  const std::vector<Bytes> notes = elf.notes("AMDGPU", kMetadataNoteType);
+  std::vector<Bytes> notes = elf.notes("AMDGPU", kMetadataNoteType);
   if (notes.empty()) return fail(Errc::damaged, "the code object has no metadata note");
+  return notes;
+}
 
-  MetadataReader reader;
-  for (const Bytes note : notes) {
-    if (const std::string_view text = as_text(note); !msgpack::parse(text.data(), text.size(), reader)) {
-      return fail(Errc::damaged, "the code object's metadata is not valid MessagePack, or nests too deeply");
-    }
+Result<MetadataIndex> index_metadata(std::span<const Bytes> notes) {
+  MetadataIndex index;
+  for (const Bytes note : notes) HFB_CHECK(index_note(note, index));
+  return index;
+}
+
+Result<KernelMetadata> read_kernel_metadata(const KernelEntry& entry) { return KernelReader(entry).read(); }
+
+Result<std::vector<KernelMetadata>> read_all_kernel_metadata(Bytes code_object) {
+  HFB_TRY(const std::vector<Bytes> notes, find_metadata_notes(code_object));
+  HFB_TRY(const MetadataIndex index, index_metadata(notes));
+  std::vector<KernelMetadata> kernels;
+  kernels.reserve(index.kernels.size());
+  for (const KernelEntry& entry : index.kernels) {
+    HFB_TRY(kernels.emplace_back(), read_kernel_metadata(entry));
   }
-  CodeObjectMetadata metadata = reader.take();
-  for (const KernelMetadata& kernel : metadata.kernels) HFB_CHECK(check(kernel));
-  return metadata;
+  return kernels;
 }
 
 }  // namespace hfb

@@ -19,10 +19,15 @@ struct ArgumentMetadata {
 
 enum class KernelRole { normal, constructor, destructor };
 
-struct KernelMetadata {
+// As much as is needed to find a kernel.
+struct KernelEntry {
   std::string_view name;
   std::string_view descriptor_symbol;
   KernelRole role = KernelRole::normal;
+  Bytes text;  // its part of the note
+};
+
+struct KernelMetadata : KernelEntry {
   std::vector<ArgumentMetadata> arguments;  // each lies within kernarg_size
   std::uint32_t kernarg_size = 0;
   std::uint32_t kernarg_alignment = 0;
@@ -35,11 +40,18 @@ struct KernelMetadata {
   bool uses_dynamic_stack = false;
 };
 
-struct CodeObjectMetadata {
-  std::vector<KernelMetadata> kernels;
+struct MetadataIndex {
+  std::vector<KernelEntry> kernels;
   std::vector<std::string_view> printf_formats;  // of buffered printf, each as "0:0:HASH,FORMAT"
 };
 
-Result<CodeObjectMetadata> parse_code_object_metadata(Bytes code_object);
+// Link-time optimisation can split the code into partitions, and each brings a note with its own kernels.
+Result<std::vector<Bytes>> find_metadata_notes(Bytes code_object);
+
+Result<MetadataIndex> index_metadata(std::span<const Bytes> notes);
+Result<KernelMetadata> read_kernel_metadata(const KernelEntry& entry);
+
+// All three, for every kernel.
+Result<std::vector<KernelMetadata>> read_all_kernel_metadata(Bytes code_object);
 
 }  // namespace hfb

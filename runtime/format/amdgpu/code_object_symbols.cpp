@@ -38,7 +38,7 @@ std::vector<std::uint64_t> read_init_array(const ElfFile& elf) {
   return addresses;
 }
 
-Result<std::vector<Constructor>> follow_init_array(const ElfFile& elf, const KernelMetadata& walker,
+Result<std::vector<Constructor>> follow_init_array(const ElfFile& elf, const KernelEntry& walker,
                                                    const std::vector<Constructor>& initialisers) {
   HFB_TRY(const std::vector<NamedSymbol> symbols, elf.symbols(SHT_SYMTAB));
   const auto value_of = [&](std::string_view name) {
@@ -80,9 +80,9 @@ Result<std::vector<Constructor>> follow_init_array(const ElfFile& elf, const Ker
 Result<std::vector<KernelSummary>> code_object_kernels(Bytes image) {
   HFB_TRY(const CodeObjectHeader header, parse_code_object_header(image));
   if (header.version < 3) return fail(Errc::unsupported, "kernels cannot be read from code object v", header.version);
-  HFB_TRY(const CodeObjectMetadata metadata, parse_code_object_metadata(image));
+  HFB_TRY(const std::vector<KernelMetadata> metadata, read_all_kernel_metadata(image));
   std::vector<KernelSummary> kernels;
-  for (const KernelMetadata& kernel : metadata.kernels) {
+  for (const KernelMetadata& kernel : metadata) {
     std::uint32_t size = 0;
     for (const ArgumentMetadata& argument : kernel.arguments) {
       if (!argument.is_hidden()) size = std::max(size, argument.offset + argument.size);
@@ -107,12 +107,12 @@ Result<std::vector<VariableSummary>> code_object_variables(Bytes image) {
   return variables;
 }
 
-Result<std::vector<Constructor>> plan_constructors(Bytes code_object, std::span<const KernelMetadata> kernels) {
+Result<std::vector<Constructor>> plan_constructors(Bytes code_object, std::span<const KernelEntry> kernels) {
   std::vector<Constructor> initialisers;
-  for (const KernelMetadata& kernel : kernels) {
+  for (const KernelEntry& kernel : kernels) {
     if (kernel.role == KernelRole::constructor && kernel.name != kWalker) initialisers.push_back({&kernel, &kernel});
   }
-  const auto walker = std::ranges::find(kernels, kWalker, &KernelMetadata::name);
+  const auto walker = std::ranges::find(kernels, kWalker, &KernelEntry::name);
   if (walker == kernels.end()) return initialisers;
   if (initialisers.empty()) return std::vector<Constructor>{{&*walker, &*walker}};
   HFB_TRY(const ElfFile elf, read_code_object(code_object));

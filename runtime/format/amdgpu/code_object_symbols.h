@@ -11,10 +11,10 @@ Result<std::vector<KernelSummary>> code_object_kernels(Bytes image);
 Result<std::vector<VariableSummary>> code_object_variables(Bytes image);
 
 struct Constructor {
-  const KernelMetadata* kernel;
+  const KernelEntry* kernel;
 
   // Its descriptor lies this far from that of `anchor`, which is a kernel that the driver can find.
-  const KernelMetadata* anchor;
+  const KernelEntry* anchor;
   std::int64_t distance = 0;
 };
 
@@ -25,6 +25,6 @@ struct Constructor {
 // makes each file's initialiser a kernel, which ends the wave where a function would return, and so the files after the
 // first are never reached. Those kernels have to be dispatched one by one. Their symbols are local, so no driver finds
 // them.
-Result<std::vector<Constructor>> plan_constructors(Bytes code_object, std::span<const KernelMetadata> kernels);
+Result<std::vector<Constructor>> plan_constructors(Bytes code_object, std::span<const KernelEntry> kernels);
 
 }  // namespace hfb

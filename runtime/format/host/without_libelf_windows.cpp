@@ -22,9 +22,6 @@ Result<std::vector<KernelSummary>> code_object_kernels(Bytes) { return needs_lib
 Result<std::vector<VariableSummary>> code_object_variables(Bytes) { return needs_libelf("an AMD code object"); }
 
 // Such a build drives no AMD GPU, so the header is all that it goes by.
-Result<CheckedCodeObject> check_code_object(Bytes code_object) {
-  HFB_TRY(CodeObjectHeader header, check_code_object_header(code_object));
-  return CheckedCodeObject{std::move(header)};
-}
+Result<CodeObjectHeader> check_code_object(Bytes code_object) { return check_code_object_header(code_object); }
 
 }  // namespace hfb

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "tests/rigs/amd_gpu/settings.h"
+
 namespace hfb::sim {
 namespace {
 
@@ -77,7 +79,7 @@ void PacketProcessor::run() {
     const u64 now = now_ns();
     if (worked) {
       last_work = now;
-    } else if (now - last_work < kSpinNs) {
+    } else if (now - last_work < kSpinNs || !the<Settings>().naps) {
       std::this_thread::yield();
     } else if (sleep(std::clamp((now - last_work) / kIdleTimePerNap, kShortestNapNs, kLongestNapNs))) {
       last_work = now_ns();

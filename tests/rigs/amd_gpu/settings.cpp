@@ -68,6 +68,7 @@ Settings read_settings(bool svm_by_default) {
   settings.execute = number_setting("SIM_EXECUTE", 1) != 0;
   settings.large_bar = number_setting("SIM_LARGE_BAR", 0) != 0;
   settings.strict_order = number_setting("SIM_STRICT_ORDER", 0) != 0;
+  settings.naps = number_setting("SIM_NAPS", 1) != 0;
   settings.pcie_atomics = number_setting("SIM_PCIE_ATOMICS", 1) != 0;
   settings.shared_virtual_memory = number_setting("SIM_SVM", svm_by_default ? 1 : 0) != 0;
   settings.vram_size = u64{number_setting("SIM_VRAM_MIB", 8192)} << 20;

@@ -27,6 +27,7 @@ struct Settings {
   bool execute = true;
   bool large_bar = false;
   bool strict_order = false;
+  bool naps = true;
   bool pcie_atomics = true;
   bool shared_virtual_memory = false;
   u64 vram_size = 0;

@@ -80,16 +80,16 @@ std::vector<std::string> explicit_dispatches(const std::string& trace, const std
 TEST_F(AgainstAmd, DispatchSizesAndExplicitArgumentsAreEqual) {
   const std::string code_object =
       read_file(project / project.hipcc_program("arguments.hip", {"--genco", "--no-gpu-bundle-output"}));
-  const auto metadata = parse_code_object_metadata(as_bytes(code_object));
+  const auto metadata = read_all_kernel_metadata(as_bytes(code_object));
   ASSERT_TRUE(metadata) << metadata.error().message;
   const std::string app = project.hipcc_program("arguments.hip");
 
   EXPECT_EQ(on_ours({app}, {{"SIM_TRACE", "ours"}}), "1099511628036.75\n");
   EXPECT_EQ(on_amds({app}, {{"SIM_TRACE", "amds"}}), "1099511628036.75\n");
-  const std::vector<std::string> ours = explicit_dispatches(read_file(project / "ours"), metadata->kernels);
+  const std::vector<std::string> ours = explicit_dispatches(read_file(project / "ours"), *metadata);
   ASSERT_EQ(ours.size(), 6U);
   EXPECT_THAT(ours[0], HasSubstr("kernarg=ff feff 03000000 0000000000010000 0000003f 000000000000d03f 01 "));
-  EXPECT_EQ(ours, explicit_dispatches(read_file(project / "amds"), metadata->kernels));
+  EXPECT_EQ(ours, explicit_dispatches(read_file(project / "amds"), *metadata));
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ T must(Result<T> result) {
 
 std::vector<KernelMetadata> kernels_of(Bytes bundle, const std::string& gpu) {
   for (const Image& image : must(parse_bundle(bundle)).images) {
-    if (image.target.processor == gpu) return must(parse_code_object_metadata(image.stored)).kernels;
+    if (image.target.processor == gpu) return must(read_all_kernel_metadata(image.stored));
   }
   throw std::runtime_error("the bundle has no code for " + gpu);
 }
