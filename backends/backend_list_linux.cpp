@@ -13,7 +13,8 @@ Result<std::unique_ptr<Backend>> left_out() {
 
 std::span<const BackendEntry> backend_list() {
   static constexpr BackendEntry kBackends[] = {
-      {"hsa", HFB_WITH_HSA ? hsa::open_backend : left_out},
+      {"hsa", HFB_WITH_HSA ? hsa::open_backend : left_out, nullptr, nullptr,
+       HFB_WITH_HSA ? hsa::expected_targets : nullptr},
       {"level-zero", HFB_WITH_LEVEL_ZERO ? level_zero::open_backend : left_out,
        HFB_WITH_LEVEL_ZERO ? level_zero::open_backend_in : nullptr,
        HFB_WITH_LEVEL_ZERO ? level_zero::load_foreign : nullptr},

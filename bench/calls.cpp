@@ -1,4 +1,5 @@
-// HIP's common calls on our runtime, AMD's and the floor: the host's time, and what each asks of the GPU and the driver.
+// HIP's common calls on our runtime, AMD's and the floor: the host's time, and what each asks of the GPU and the
+// driver.
 
 #include <cmath>
 #include <fstream>

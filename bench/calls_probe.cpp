@@ -1,4 +1,5 @@
-// hfb_calls_probe LIBRARY CODE_OBJECT [CASE...]: the host's time for HIP's common calls, as lines of "case microseconds".
+// hfb_calls_probe LIBRARY CODE_OBJECT [CASE...]: the host's time for HIP's common calls, as lines of "case
+// microseconds".
 //
 // With SIM_TRACE set it measures nothing, and instead marks in that file where each case's packets begin and end.
 #include <algorithm>
@@ -97,7 +98,7 @@ class Probe {
       check(hipStreamSynchronize(stream_));
     });
     measure("fill_short", kQuick, [&] { check(hipMemsetAsync(device_, 1, kShort, stream_)); });
-    measure("fill_long", kLongTransfers, [&] { check(hipMemsetAsync(device_, 1, kLong, stream_)); });
+    measure("fill_long", {11, kQuick.calls}, [&] { check(hipMemsetAsync(device_, 1, kLong, stream_)); });
   }
 
   void events_and_streams() {
@@ -141,7 +142,8 @@ class Probe {
 
   void modules(const char* path) {
     hipModule_t module = nullptr;
-    measure("module_load", kSlow, [&] { check(hipModuleLoad(&module, path)); }, [&] { check(hipModuleUnload(module)); });
+    measure(
+        "module_load", kSlow, [&] { check(hipModuleLoad(&module, path)); }, [&] { check(hipModuleUnload(module)); });
   }
 
  private:

@@ -19,5 +19,6 @@ int main(int argc, char** argv) {
   constexpr std::chrono::milliseconds kRest(1000);
   const double before = hfb::bench::host_milliseconds();
   std::this_thread::sleep_for(kRest);
-  std::cout << "idle_percent " << std::max(0.0, 100 * (hfb::bench::host_milliseconds() - before) / kRest.count()) << '\n';
+  std::cout << "idle_percent " << std::max(0.0, 100 * (hfb::bench::host_milliseconds() - before) / kRest.count())
+            << '\n';
 }

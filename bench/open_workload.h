@@ -14,7 +14,9 @@ class OpenWorkload {
  public:
   explicit OpenWorkload(const char* path) : library_(dlopen(path, RTLD_LAZY)) { check(library_ ? 0 : 1); }
 
-  const void* kernel() const { return reinterpret_cast<const void* (*)(int)>(dlsym(library_.get(), "first_kernel_of"))(0); }
+  const void* kernel() const {
+    return reinterpret_cast<const void* (*)(int)>(dlsym(library_.get(), "first_kernel_of"))(0);
+  }
 
  private:
   struct Close {

@@ -28,7 +28,8 @@ target_include_directories(hip_fatbin INTERFACE
 # It is never unmapped, because driver threads and exit handlers call into it. Its calls to its own entry points stay
 # inside it even when another HIP runtime is loaded.
 target_link_options(hip_fatbin PRIVATE
-  LINKER:--version-script=${core_script},--no-undefined,--no-undefined-version,--as-needed,-Bsymbolic,-z,nodelete)
+  LINKER:--version-script=${core_script},--no-undefined,--no-undefined-version,--as-needed,--gc-sections
+  LINKER:-Bsymbolic,-z,nodelete)
 set_target_properties(hip_fatbin PROPERTIES
   VERSION ${HFB_CORE_SOVERSION}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
   SOVERSION ${HFB_CORE_SOVERSION}

@@ -34,6 +34,7 @@ add_library(hfb_hsa STATIC
   comgr.cpp
   device.cpp
   device_printf.cpp
+  expected_targets.cpp
   hostcall.cpp
   kernel.cpp
   memory.cpp

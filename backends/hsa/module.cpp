@@ -62,7 +62,8 @@ class HsaModule final : public Module {
       for (Bytes& note : notes) note = own_notes_.emplace_back(note.begin(), note.end());
     }
     HFB_TRY(MetadataIndex index, index_metadata(notes));
-    if (!index.printf_formats.empty()) state_.printf_formats = std::make_shared<const PrintfFormats>(index.printf_formats);
+    if (!index.printf_formats.empty())
+      state_.printf_formats = std::make_shared<const PrintfFormats>(index.printf_formats);
     entries_ = std::move(index.kernels);
     return {};
   }

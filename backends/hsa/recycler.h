@@ -6,8 +6,8 @@
 #include <mutex>
 #include <vector>
 
-#include "runtime/base/spin_mutex.h"
 #include "runtime/base/result.h"
+#include "runtime/base/spin_mutex.h"
 
 namespace hfb::hsa {
 

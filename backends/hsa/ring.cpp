@@ -209,7 +209,7 @@ Status Ring::set_mask(const std::vector<bool>& mask) {
 
 // Between 1 and `wanted`, all of which the caller must publish. The specification has a slot reserved before it is
 // filled, so that the read index never passes the write index.
-inline Result<std::size_t> Ring::reserve_slots(std::size_t wanted) {
+[[gnu::always_inline]] inline Result<std::size_t> Ring::reserve_slots(std::size_t wanted) {
   HFB_CHECK(status_.check());
   if (is_shared_) [[unlikely]] {
     ring_doorbell();  // the program's packets may wait for room behind ours
@@ -397,7 +397,7 @@ Status Ring::dispatch_cooperative(const HsaKernel& kernel, const Launch& launch)
 
 Status Ring::add_part(const HsaBatch::Part& part) {
   HFB_TRY(const MutableBytes block, take_kernarg_block(part.arguments.size(), part.alignment));
-  std::ranges::copy(part.arguments, block.begin());
+  std::copy_n(part.arguments.data(), block.size(), block.data());  // g++ 12's ranges::copy goes byte by byte
   for (const auto& [kernel, offset] : part.with_ring_arguments) {
     kernel->write_ring_arguments(block.subspan(offset), resources_);
   }

@@ -42,7 +42,8 @@ int prepare_dispatch(Dispatch* dispatch, const void* kernel, dim3 grid, dim3 blo
 static inline void write_dispatch(const Stream* stream, uint64_t index, const Dispatch* dispatch) {
   char* arguments = stream->kernargs + index % kQueueSize * kKernargSize;
   memcpy(arguments, dispatch->arguments, sizeof dispatch->arguments);
-  hsa_kernel_dispatch_packet_t* packet = (hsa_kernel_dispatch_packet_t*)stream->queue->base_address + index % kQueueSize;
+  hsa_kernel_dispatch_packet_t* packet =
+      (hsa_kernel_dispatch_packet_t*)stream->queue->base_address + index % kQueueSize;
   memcpy((char*)packet + 4, (const char*)&dispatch->packet + 4, sizeof *packet - 4);
   packet->kernarg_address = arguments;
   const uint32_t one_dimension = 1 << 16;

@@ -47,8 +47,8 @@ static hsa_status_t keep_agent(hsa_agent_t agent, void* unused) {
 
 /* The host's pool for kernel arguments, or the GPU's coarse-grained one. */
 static hsa_status_t keep_pool(hsa_amd_memory_pool_t pool, void* out) {
-  const uint32_t wanted = out == &host_pool ? HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT
-                                            : HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED;
+  const uint32_t wanted =
+      out == &host_pool ? HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT : HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED;
   uint32_t flags = 0;
   hsa_amd_memory_pool_get_info(pool, HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS, &flags);
   if (flags & wanted) *(hsa_amd_memory_pool_t*)out = pool;

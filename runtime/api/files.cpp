@@ -87,7 +87,7 @@ hfb_status hfb_read_image(const hfb_file* file, size_t index, void* buffer, size
       return fail(Errc::invalid_argument, "the image has ", size, " bytes, and the buffer ", buffer ? capacity : 0);
     }
     HFB_TRY(const ImageBytes code, ImageFetcher().fetch(*entry->image));
-    std::ranges::copy(code.bytes, static_cast<std::byte*>(buffer));
+    std::copy_n(code.bytes.data(), code.bytes.size(), static_cast<std::byte*>(buffer));
     return {};
   });
 }

@@ -10,6 +10,7 @@ add_library(hfb_core OBJECT
   graph/dot.cpp
   graph/graph.cpp
   graph/graph_exec.cpp
+  head_start.cpp
   launch.cpp
   library.cpp
   managed_variables.cpp

@@ -155,6 +155,7 @@ void Context::collect_finished() {
 
 bool Context::add_peer(Device& peer) {
   const std::lock_guard lock(mutex_);
+  has_had_peers_ = true;
   return peers_.insert(&peer).second;
 }
 
@@ -164,6 +165,7 @@ bool Context::remove_peer(Device& peer) {
 }
 
 std::set<Device*> Context::peers() {
+  if (!has_had_peers_) return {};
   const std::lock_guard lock(mutex_);
   return peers_;
 }

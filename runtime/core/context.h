@@ -95,13 +95,14 @@ class Context {
   std::atomic<std::uint32_t> last_allocation_before_loss_ = 0;
   std::atomic<std::optional<unsigned>> flags_;
 
-  SpinMutex mutex_;         // never held across a call to the backend
+  SpinMutex mutex_;          // never held across a call to the backend
   StreamSet busy_;           // the non-blocking streams with work that nobody has seen complete
   StreamSet busy_blocking_;  // the same of the blocking ones
   StreamSet unseen_;         // the blocking streams with work that the null stream has not waited for
   StreamSet::Streams abandoned_;
   std::atomic<bool> may_have_abandoned_ = false;
   std::set<Device*> peers_;
+  std::atomic<bool> has_had_peers_ = false;
 };
 
 }  // namespace hfb::hip

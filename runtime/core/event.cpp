@@ -34,6 +34,15 @@ EventSlot::Recording EventSlot::get() {
   return turn == latest_turn_ ? latest_ : Recording{shared->event_for(turn), &device, {}, true};
 }
 
+Result<bool> EventSlot::query() {
+  const Recording recording = get();
+  HFB_TRY(const bool is_complete, recording.query());
+  if (!is_complete || shared) return is_complete;
+  const std::lock_guard lock(mutex_);
+  if (latest_.event == recording.event) is_known_complete_.store(true, std::memory_order_release);
+  return true;
+}
+
 Status EventSlot::record(Stream& stream) {
   SharedEvent::Turn turn{};
   if (shared) {
@@ -44,6 +53,7 @@ Status EventSlot::record(Stream& stream) {
   const std::lock_guard lock(mutex_);
   std::swap(latest_, recording);
   latest_turn_ = turn;
+  is_known_complete_.store(false, std::memory_order_release);
   return {};
 }
 

@@ -35,6 +35,10 @@ class EventSlot {
   Recording get();
   Status record(Stream& stream);
 
+  // Recording::query() for the latest, whose answer is remembered once it is yes.
+  Result<bool> query();
+  bool is_known_complete() const { return is_known_complete_; }
+
   Device& device;
   const unsigned flags;
   const std::shared_ptr<SharedEvent> shared;  // null unless other processes can have it
@@ -43,6 +47,7 @@ class EventSlot {
   SpinMutex mutex_;
   Recording latest_;
   SharedEvent::Turn latest_turn_{};
+  std::atomic<bool> is_known_complete_ = false;
 };
 
 }  // namespace hfb::hip

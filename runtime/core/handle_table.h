@@ -9,8 +9,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/base/spin_mutex.h"
 #include "runtime/base/result.h"
+#include "runtime/base/spin_mutex.h"
 
 namespace hfb::hip {
 
@@ -50,6 +50,13 @@ class HandleTable {
     const auto found = objects_.find(handle);
     if (found == objects_.end()) return unknown(handle);
     return found->second;
+  }
+
+  // For a question that takes no time, and so needs no share in the object. False if there is none.
+  bool holds_for(Handle handle, bool (Object::*question)() const) {
+    const std::lock_guard lock(mutex_);
+    const auto found = objects_.find(handle);
+    return found != objects_.end() && (*found->second.*question)();
   }
 
   Result<std::shared_ptr<Object>> remove(Handle handle) {

@@ -65,8 +65,8 @@ Result<std::span<const void* const>> locate_arguments(const Arguments& arguments
   return std::span(pointers, count);
 }
 
-Result<Dispatch> check_launch(Session& session, Context& context, const void* function, const LaunchRequest& request,
-                              ArgumentStorage& storage) {
+[[gnu::always_inline]] inline Result<Dispatch> check_launch(Session& session, Context& context, const void* function,
+                                                            const LaunchRequest& request, ArgumentStorage& storage) {
   HFB_TRY(Loaded<Kernel*> kernel, find_kernel(session, function, context.device()));
   const KernelInfo& info = kernel.value->info();
   Launch launch{request.grid, {request.block.x, request.block.y, request.block.z}};
@@ -133,6 +133,10 @@ Status launch(Session& session, const void* kernel, const LaunchRequest& request
   ArgumentStorage storage;
   const Result<Dispatch> dispatch = check_launch(session, stream->context(), kernel, request, storage);
   HFB_CHECK(dispatch);
+  if (!request.start && !request.stop) [[likely]] {
+    HFB_CHECK(session.submit(*stream, *dispatch));
+    return {};
+  }
 
   HFB_TRY(const auto start, optional_event(session, request.start));
   HFB_TRY(const auto stop, optional_event(session, request.stop));

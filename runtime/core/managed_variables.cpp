@@ -44,7 +44,7 @@ std::shared_ptr<const ManagedVariable> create_managed_variable(HostSymbol pointe
     variable->owner = std::move(block);
     variable->device_access = out_of_reach(*variable, placed.error());
   }
-  if (first_value.data()) std::ranges::copy(first_value, variable->storage.begin());
+  if (first_value.data()) std::copy_n(first_value.data(), first_value.size(), variable->storage.data());
   return variable;
 }
 

@@ -8,8 +8,8 @@
 #include <optional>
 #include <unordered_map>
 
-#include "runtime/base/spin_mutex.h"
 #include "runtime/base/address_map.h"
+#include "runtime/base/spin_mutex.h"
 #include "runtime/device/device.h"
 
 namespace hfb::hip {

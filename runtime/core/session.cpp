@@ -4,6 +4,7 @@
 
 #include "runtime/base/os/lifecycle.h"
 #include "runtime/base/postponed_work.h"
+#include "runtime/core/head_start.h"
 #include "runtime/core/library.h"
 #include "runtime/core/thread_state.h"
 #include "runtime/registry/registry.h"
@@ -93,9 +94,9 @@ Result<std::shared_ptr<Memory>> Session::take_from_driver(Context& context, cons
 }
 
 Result<void*> Session::allocate(Context& context, const MemoryRequest& request, unsigned flags) {
-  HFB_TRY(const std::shared_ptr<Memory> memory, take_from_driver(context, request));
+  HFB_TRY(std::shared_ptr<Memory> memory, take_from_driver(context, request));
   const MutableBytes bytes = memory->bytes().first(request.size);
-  allocations.add({bytes, origin_of(request.kind), &context.device(), flags, memory});
+  allocations.add({bytes, origin_of(request.kind), &context.device(), flags, std::move(memory)});
   return bytes.data();
 }
 
@@ -229,6 +230,7 @@ Status Session::reset(Context& context) {
 }
 
 Result<Session*> open_session_slowly() {
+  if (!session_if_open() && process_stage() == Stage::running) start_inflating_ahead();
   HFB_TRY(const Platform* opened, platform());
   static Session* const session = existing_session = new Session(*opened);
   if (has_postponed_work) [[unlikely]]

@@ -5,8 +5,8 @@
 #include <functional>
 #include <mutex>
 
-#include "runtime/base/spin_mutex.h"
 #include "hip/hip_runtime_api.h"
+#include "runtime/base/spin_mutex.h"
 #include "runtime/core/stream_set.h"
 #include "runtime/device/queue.h"
 

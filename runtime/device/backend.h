@@ -66,6 +66,9 @@ struct BackendEntry {
 
   // Null if the driver has no contexts. It works whichever backend the process uses, and opens none.
   Result<ForeignModule> (*load_foreign)(const ForeignLoad& request) = nullptr;
+
+  // A guess at its devices' targets that is quick, since it does not start the driver. Null if there is none.
+  std::vector<TargetId> (*expected_targets)() = nullptr;
 };
 
 // In order of preference. Defined in backends/backend_list_*.cpp.

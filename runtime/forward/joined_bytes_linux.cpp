@@ -26,7 +26,7 @@ Status copy_to(Bytes piece, MutableBytes place) {
       MAP_FAILED) {
     return cannot_map(place.size());
   }
-  std::ranges::copy(piece, place.begin());
+  std::copy_n(piece.data(), piece.size(), place.data());
   return mprotect(place.data(), place.size(), PROT_READ) == 0 ? Status() : cannot_map(place.size());
 }
 

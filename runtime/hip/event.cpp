@@ -69,8 +69,9 @@ hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigne
 
 hipError_t hipEventQuery(hipEvent_t event) {
   return waiting_entry(__func__, [&](Session& session) -> Status {
+    if (!session.captures.any() && session.events.holds_for(event, &EventSlot::is_known_complete)) return {};
     HFB_TRY(const auto slot, event_to_ask(session, event));
-    return require_done(slot->get().query());
+    return require_done(slot->query());
   });
 }
 

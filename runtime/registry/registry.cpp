@@ -47,13 +47,14 @@ Registry& registry() {
 
 Registry::FatBinary* Registry::find(const hfb_wrapper* wrapper) {
   const auto found = fat_binaries_.find(wrapper);
-  if (found == fat_binaries_.end() || found->second.references == 0) return nullptr;
-  latest_ = &*found;
-  return &latest_->second;
+  return found == fat_binaries_.end() || found->second.references == 0 ? nullptr : &found->second;
 }
 
 // Static destructors may still read its managed variables, and the device may be busy or gone.
-void Registry::abandon(const hfb_wrapper* wrapper) { abandoned_.push_back(fat_binaries_.extract(wrapper)); }
+void Registry::abandon(const hfb_wrapper* wrapper) {
+  kernel_bounds_.clear();
+  abandoned_.push_back(fat_binaries_.extract(wrapper));
+}
 
 void Registry::add_reference(const hfb_wrapper* wrapper) {
   const auto [entry, is_new] = fat_binaries_.try_emplace(wrapper, wrapper, next_sequence_++);
@@ -81,7 +82,11 @@ void Registry::add_guarded(hfb_guard& guard, void** handle) {
 
 void Registry::add_kernel(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name) {
   const std::lock_guard lock(mutex_);
-  if (FatBinary* binary = find(wrapper)) binary->kernels.add(symbol, name);
+  const auto found = fat_binaries_.find(wrapper);
+  if (found == fat_binaries_.end() || found->second.references == 0) return;
+  kernel_bounds_.clear();
+  latest_ = &*found;
+  latest_->second.kernels.add(symbol, name);
 }
 
 void Registry::add_variable(const hfb_wrapper* wrapper, HostSymbol symbol, const char* name) {
@@ -106,6 +111,7 @@ void Registry::remove_fat_binary(const hfb_wrapper* wrapper) {
       for (const SymbolLog::Entry& kernel : binary->kernels.entries()) known_kernels_.erase(kernel.symbol);
     }
     latest_ = nullptr;
+    kernel_bounds_.clear();
     if (process_stage() == Stage::exiting && unloading_may_wait()) return;
     if (process_stage() != Stage::running) return abandon(wrapper);
     removed = fat_binaries_.extract(wrapper);
@@ -145,11 +151,32 @@ std::vector<Registry::Owner> Registry::select_owners(auto name_in) {
   return owners;
 }
 
-std::vector<Registry::Owner> Registry::owners_of(HostSymbol symbol, const char* (FatBinary::*name_of)(HostSymbol)) {
-  return select_owners([&](FatBinaries::value_type& entry) {
-    auto& [address, binary] = entry;
-    const char* name = (binary.*name_of)(symbol);
-    return name && (binary.references > 0 || is_still_mapped(address, binary.wrapper)) ? name : nullptr;
+bool Registry::is_in_use(const FatBinaries::value_type& entry) {
+  return entry.second.references > 0 || is_still_mapped(entry.first, entry.second.wrapper);
+}
+
+std::vector<Registry::Owner> Registry::owners_of_kernel(HostSymbol symbol) {
+  std::vector<Owner> owners;
+  const std::lock_guard lock(mutex_);
+  if (kernel_bounds_.empty()) {
+    latest_ = nullptr;
+    kernel_bounds_.reserve(fat_binaries_.size());
+    for (auto& entry : fat_binaries_) {
+      kernel_bounds_.push_back({entry.second.kernels.lowest(), entry.second.kernels.highest(), &entry});
+    }
+  }
+  for (const auto& [lowest, highest, entry] : kernel_bounds_) {
+    const char* name = symbol < lowest || symbol > highest ? nullptr : entry->second.kernels.find(symbol);
+    if (name && is_in_use(*entry)) owners.push_back(as_owner(*entry, name));
+  }
+  std::ranges::sort(owners, {}, &Owner::sequence);
+  return owners;
+}
+
+std::vector<Registry::Owner> Registry::owners_of_variable(HostSymbol symbol) {
+  return select_owners([&](const FatBinaries::value_type& entry) {
+    const char* name = entry.second.extras ? entry.second.extras->variables.find(symbol) : nullptr;
+    return name && is_in_use(entry) ? name : nullptr;
   });
 }
 
@@ -170,7 +197,7 @@ Result<Loaded<Kernel*>> Registry::kernel(HostSymbol symbol, Device& device) {
 
 Result<Loaded<Kernel*>> Registry::resolve_kernel(HostSymbol symbol, Device& device) {
   std::optional<Error> first_error;
-  for (const Owner& owner : owners_of(symbol, &FatBinary::kernel_name)) {
+  for (const Owner& owner : owners_of_kernel(symbol)) {
     Result<Loaded<Kernel*>> kernel = owner.program->kernel(device, owner.name, owner.managed);
     if (!kernel) {
       if (!first_error) first_error = kernel.error();
@@ -188,7 +215,7 @@ Result<Loaded<Kernel*>> Registry::resolve_kernel(HostSymbol symbol, Device& devi
 
 Result<Loaded<MutableBytes>> Registry::variable(HostSymbol symbol, Device& device) {
   std::optional<Error> first_error;
-  for (const Owner& owner : owners_of(symbol, &FatBinary::variable_name)) {
+  for (const Owner& owner : owners_of_variable(symbol)) {
     Result<Loaded<MutableBytes>> variable = owner.program->variable(device, owner.name, owner.managed);
     if (variable) return variable;
     if (!first_error) first_error = variable.error();
@@ -209,7 +236,7 @@ Result<std::vector<Loaded<MutableBytes>>> Registry::copies_of_variable(HostSymbo
                                                                        Copies which) {
   HFB_TRY(const Loaded<MutableBytes> own, variable(symbol, device));
   if (which == Copies::own) return std::vector{own};
-  const std::vector<Owner> owners = owners_of(symbol, &FatBinary::variable_name);
+  const std::vector<Owner> owners = owners_of_variable(symbol);
   if (owners.empty() || !owners.front().program->has_inline_variable(device, owners.front().name))
     return std::vector{own};
   const Owner& owner = owners.front();
@@ -270,7 +297,7 @@ Result<hfb_wrapper> Registry::recorded(const hfb_wrapper* wrapper) {
 Result<std::shared_ptr<const LoadedImage>> Registry::preload(const hfb_wrapper* wrapper, Device& device) {
   std::unique_lock lock(mutex_);
   if (!find(wrapper)) return unknown_wrapper(wrapper);
-  const Owner owner = as_owner(*latest_, "");
+  const Owner owner = as_owner(*fat_binaries_.find(wrapper), "");
   lock.unlock();
   return owner.program->image(device, owner.managed);
 }

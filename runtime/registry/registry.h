@@ -91,10 +91,6 @@ class Registry {
       return extras ? extras->managed : std::span<ManagedVariables::value_type>();
     }
 
-    // Null if it does not have the symbol.
-    const char* kernel_name(HostSymbol symbol) { return kernels.find(symbol); }
-    const char* variable_name(HostSymbol symbol) { return extras ? extras->variables.find(symbol) : nullptr; }
-
     hfb_wrapper wrapper;
     std::uint64_t sequence;
     std::uint64_t references = 0;  // 0 for one that lingers at exit
@@ -118,6 +114,11 @@ class Registry {
     ManagedVariables managed;
   };
 
+  struct KernelBounds {
+    HostSymbol lowest, highest;
+    FatBinaries::value_type* entry;
+  };
+
   struct KnownKernel {
     const Device* device;
     Loaded<Kernel*> kernel;
@@ -127,18 +128,21 @@ class Registry {
   void add_reference(const hfb_wrapper* wrapper);
   FatBinary* find(const hfb_wrapper* wrapper);
   void abandon(const hfb_wrapper* wrapper);
+  static bool is_in_use(const FatBinaries::value_type& entry);
   static Owner as_owner(FatBinaries::value_type& entry, std::string name);
   const Loaded<Kernel*>* known_kernel(HostSymbol symbol, const Device& device) const;
 
   // Those for which `name_in(entry)` is not null, in the order of their registration.
   std::vector<Owner> select_owners(auto name_in);
-  std::vector<Owner> owners_of(HostSymbol symbol, const char* (FatBinary::*name_of)(HostSymbol));
+  std::vector<Owner> owners_of_kernel(HostSymbol symbol);
+  std::vector<Owner> owners_of_variable(HostSymbol symbol);
   std::vector<Owner> neighbours_of(const hfb_wrapper* wrapper, const std::string& name);
   Result<Loaded<Kernel*>> resolve_kernel(HostSymbol symbol, Device& device);
 
   SpinMutex mutex_;
   FatBinaries fat_binaries_;
-  FatBinaries::value_type* latest_ = nullptr;  // symbols arrive in long runs for one fat binary
+  FatBinaries::value_type* latest_ = nullptr;  // kernels arrive in long runs for one fat binary
+  std::vector<KernelBounds> kernel_bounds_;    // a search's way round the table's nodes; empty unless latest_ is null
   std::uint64_t next_sequence_ = 0;
   std::unordered_map<const void*, Descriptor> descriptors_;
   std::unordered_map<HostSymbol, std::vector<KnownKernel>> known_kernels_;

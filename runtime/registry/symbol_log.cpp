@@ -70,7 +70,7 @@ std::span<const SymbolLog::Entry> SymbolLog::entries() {
 }
 
 const char* SymbolLog::find(HostSymbol symbol) {
-  if (symbol < lowest_ || symbol > std::max(highest_, last_.symbol)) return nullptr;
+  if (symbol < lowest() || symbol > highest()) return nullptr;
   const std::span<const Entry> all = entries();
   const auto found = std::ranges::lower_bound(all, symbol, {}, &Entry::symbol);
   return found != all.end() && found->symbol == symbol ? found->name : nullptr;

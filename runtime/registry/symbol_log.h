@@ -58,6 +58,10 @@ class SymbolLog {
   // Null if the symbol is not here. A symbol that was added twice keeps its first name.
   const char* find(HostSymbol symbol);
 
+  // No symbol lies outside these two.
+  HostSymbol lowest() const { return lowest_; }
+  HostSymbol highest() const { return std::max(highest_, last_.symbol); }
+
   // By symbol. Valid until the next add().
   std::span<const Entry> entries();
 

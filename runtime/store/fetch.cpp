@@ -14,22 +14,35 @@ constexpr std::size_t kReaderAlignment = 8;
 
 // The key covers the compressed data itself and not only the hash that it claims, so a damaged source never meets a
 // sound one's entry. An entry is made only of data that matched its seal, which therefore needs no second check.
-Result<std::optional<ImageBytes>> share_inflated(const Image& image) {
+Result<std::optional<DiskCache::Entry>> find_or_inflate(const Image& image) {
   const std::optional<DiskCache> cache = DiskCache::open("images");
   if (!cache) return std::nullopt;
   const Seal seal = image.seal.value_or(Seal{image.size});
   const DiskCache::Key key =
       DiskCache::key_of({image.stored, bytes_of(seal), bytes_of(image.offset), bytes_of(image.size)});
   Status inflated;
-  const auto entry =
+  auto entry =
       cache->find_or_store(key, image.size, [&](const auto& append) { return inflated = image.stream(append); });
   if (!inflated && inflated.error().code == Errc::damaged) return inflated.error();
+  return entry;
+}
+
+Result<std::optional<ImageBytes>> share_inflated(const Image& image) {
+  HFB_TRY(const std::optional<DiskCache::Entry> entry, find_or_inflate(image));
   if (!entry) return std::nullopt;
   (entry->is_new ? counters().bytes_copied : counters().bytes_mapped) += image.size;
   return ImageBytes{entry->content, entry->file, entry->hash, true};
 }
 
 }  // namespace
+
+bool add_to_cache(const Image& image) {
+  if (!image.is_compressed() || !check_inflated_size(image.size)) return false;
+  const auto entry = find_or_inflate(image);
+  if (!entry || !*entry || !(*entry)->is_new) return false;
+  counters().bytes_copied += image.size;
+  return true;
+}
 
 Result<ImageBytes> ImageFetcher::fetch(const Image& image) {
   if (!image.is_absent()) {
@@ -87,7 +100,7 @@ Result<ImageBytes> ImageFetcher::copy_out(const Image& image) {
   const auto copy = std::static_pointer_cast<std::byte>(allocate_aligned(image.size, kImageAlignment));
   // Without the memory, reading on still tells whether the size was true.
   HFB_CHECK(stream(image, [next = copy.get()](Bytes piece) mutable {
-    if (next) next = std::ranges::copy(piece, next).out;
+    if (next) next = std::copy_n(piece.data(), piece.size(), next);
     return Status();
   }));
   if (!copy) return fail(Errc::out_of_memory, "no memory for an image of ", image.size, " bytes");

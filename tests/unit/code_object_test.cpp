@@ -70,6 +70,27 @@ TEST(AmdProcessors, UnknownOneHasTheHardwareOfTheLastBeforeIt) {
   EXPECT_EQ(&amd_hardware(""), &amd_hardware("gfx600"));
 }
 
+// {"other": [one value of each form], "amdhsa.kernels": [{".name": "k", ".symbol": "k.kd", ".sgpr_count": NUMBER}]}
+std::string note_with(std::string_view number) {
+  using namespace std::string_literals;
+  return "\xde\0\2\xa5other\xdc\0\x0c\xc0\xff\xc3\xc4\1x\xc5\0\1x\xc7\1\5x\xd5\5xx\xca....\xcb........\xd1..\xda\0\1x"
+         "\xdf\0\0\0\1\x90\x91\1\xd9\x0e"s +
+         "amdhsa.kernels\xdd\0\0\0\1\x83\xa5.name\xa1k\xa7.symbol\xa4k.kd\xab.sgpr_count"s + std::string(number);
+}
+
+TEST(Metadata, IndexPassesOverEveryFormOfValueAndLeavesNumbersToTheKernelsReader) {
+  const std::string sound = note_with("\xcd\1\2"), huge = note_with("\xcf\1\1\1\1\1\1\1\1");
+  const auto kernel_of = [](std::string_view note) {
+    return index_metadata(std::array{as_bytes(note)})->kernels.at(0);
+  };
+  EXPECT_EQ(kernel_of(sound).descriptor_symbol, "k.kd");
+  EXPECT_EQ(read_kernel_metadata(kernel_of(sound))->scalar_registers, 258U);
+  EXPECT_EQ(read_kernel_metadata(kernel_of(huge)).error().message, "the metadata of k has an impossible number");
+  for (std::size_t size = 0; size < sound.size(); ++size) {
+    EXPECT_FALSE(index_metadata(std::array{as_bytes(sound).first(size)})) << size;
+  }
+}
+
 TEST_F(CodeObject, NoChangedByteOfTheMetadataPutsAnArgumentOutsideItsBlock) {
   const std::string object = build("gfx906", 5);
   int refused = 0;

@@ -193,6 +193,20 @@ TEST(SymbolLog, FindsRunsOfNeighboursWhateverTheOrderOfTheRuns) {
   EXPECT_TRUE(log.find(symbol(900)) == nullptr);
 }
 
+TEST(SymbolLog, FindsNamesOfOneLengthWhileTheirRunGrows) {
+  const std::vector<char> names(500000);
+  SymbolLog log;
+  std::size_t count = 0, offset = 0;
+  for (const std::size_t length : {1U, 4095U, 4096U, 50U}) {
+    for (int repeat = 0; repeat < 40; ++repeat, offset += length) {
+      const HostSymbol symbol{0x1000 + 8 * count++};
+      log.add(symbol, &names[offset]);
+      EXPECT_TRUE(log.find(symbol) == &names[offset]) << count;
+    }
+  }
+  EXPECT_EQ(log.entries().size(), count);
+}
+
 TEST(SymbolLog, FindsEveryNameHoweverFarApartTheAddressesLie) {
   std::mt19937_64 random(1);
   SymbolLog log;

@@ -14,6 +14,9 @@ namespace hfb {
 // The file of the program or shared library that `address` lies in.
 std::optional<std::filesystem::path> owning_module(const void* address);
 
+// Whether that is the program, which is never unloaded.
+bool is_in_executable(const void* address);
+
 // That file's name for a message, or the address itself if it lies in none.
 std::string describe_owner(const void* address);
 

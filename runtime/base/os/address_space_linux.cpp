@@ -78,6 +78,11 @@ std::uintptr_t end_of_readable_mappings(std::uintptr_t address) {
 
 }  // namespace
 
+bool is_in_executable(const void* address) {
+  const std::optional<Segment> segment = find_segment(address_of(address));
+  return segment && segment->module.empty();
+}
+
 std::optional<std::filesystem::path> owning_module(const void* address) {
   const std::optional<Segment> segment = find_segment(address_of(address));
   if (!segment) return std::nullopt;

@@ -21,6 +21,8 @@ bool is_readable(const MEMORY_BASIC_INFORMATION& region) {
 
 }  // namespace
 
+bool is_in_executable(const void* address) { return region_at(address).AllocationBase == GetModuleHandleW(nullptr); }
+
 std::optional<std::filesystem::path> owning_module(const void* address) {
   const MEMORY_BASIC_INFORMATION region = region_at(address);
   if (region.Type != MEM_IMAGE) return std::nullopt;

@@ -52,7 +52,8 @@ std::vector<std::size_t> steps_to_check(const Plan& plan) {
   for (std::size_t index = 0; index < plan.steps.size(); ++index) {
     if (!plan.steps[index].is_enabled) continue;
     const auto* dispatch = std::get_if<RecordedDispatch>(&plan.steps[index].work);
-    if (!dispatch || modules.insert(dispatch->image()).second || dispatch->launch.is_cooperative) indices.push_back(index);
+    if (!dispatch || modules.insert(dispatch->image()).second || dispatch->launch.is_cooperative)
+      indices.push_back(index);
   }
   return indices;
 }

@@ -86,7 +86,7 @@ class GraphExec {
   std::optional<std::vector<Run>> runs_;  // absent once a step has changed
   std::vector<std::size_t> to_check_;     // the steps that a launch must look at; good for as long as runs_
   Premises premises_{};
-  std::unordered_map<hipGraphNode_t, std::size_t> positions_;  // filled when a node is first asked for
+  std::unordered_map<hipGraphNode_t, std::size_t> positions_;      // filled when a node is first asked for
   std::map<const Device*, std::shared_ptr<Stream>> side_streams_;  // for kernels of other devices than the stream's
   std::shared_ptr<Event> last_end_;
   Context* last_context_ = nullptr;

@@ -34,8 +34,8 @@ Result<CodeObjectHeader> parse_code_object_header(Bytes bytes);
 // ends the process in an assertion or a wild access. The instructions and the kernel descriptors are not looked at.
 Status check_code_object_tables(Bytes code_object);
 
-// The header, the tables and then the metadata of every kernel. A load does the same, but reads a kernel's metadata only
-// when that kernel is asked for.
+// The header, the tables and then the metadata of every kernel. A load does the same, but reads a kernel's metadata
+// only when that kernel is asked for.
 Result<CodeObjectHeader> check_code_object(Bytes code_object);
 
 // The first step of that. It refuses a version that is too old.

@@ -74,7 +74,8 @@ class KernelReader {
       cursor_.skip_items(value);
     });
     if (cursor_.is_damaged()) return invalid_metadata();
-    if (has_bad_number_) return fail(Errc::damaged, "the metadata of ", demangle(kernel_.name), " has an impossible number");
+    if (has_bad_number_)
+      return fail(Errc::damaged, "the metadata of ", demangle(kernel_.name), " has an impossible number");
     for (const ArgumentMetadata& argument : kernel_.arguments) {
       if (fits(argument.offset, argument.size, kernel_.kernarg_size)) continue;
       return out_of_bounds(concat("an argument of ", demangle(kernel_.name)), argument.offset, argument.size,

@@ -1,9 +1,14 @@
 // Uses one feature of an AMD GPU, so that a test can see in the simulator's trace what the driver was asked for.
 #include <hip/hip_runtime.h>
+#include <hip_fatbin.h>
+#include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <numeric>
 #include <string>
+#include <vector>
 
 namespace {
 
@@ -14,6 +19,7 @@ void must(hipError_t result) {
 }
 
 __global__ void add(int* total, int amount) { *total += amount; }
+__global__ void multiply(int* total, int factor) { *total *= factor; }
 
 int* zero() {
   int* total = nullptr;
@@ -103,7 +109,7 @@ void masks() {
   must(hipExtStreamCreateWithCUMask(&streams[0], 1, &second));
 }
 
-void graph() {
+void graph(int kernels) {
   int* total = zero();
   hipStream_t stream;
   hipGraph_t graph;
@@ -111,7 +117,7 @@ void graph() {
   must(hipStreamCreate(&stream));
   must(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
   must(hipMemsetD32Async(total, 1000, 1, stream));
-  for (int step = 0; step < 100; ++step) add<<<1, 1, 0, stream>>>(total, 1);
+  for (int step = 0; step < kernels; ++step) add<<<1, 1, 0, stream>>>(total, 1);
   must(hipStreamEndCapture(stream, &graph));
   must(hipGraphInstantiateWithFlags(&exec, graph, 0));
   must(hipGraphLaunch(exec, stream));
@@ -135,6 +141,67 @@ void long_copies() {
   std::printf("%.2s\n", pinned);
 }
 
+// The second stream waits for an event that is held up, and then for one that has passed. The first waits for its own.
+void waits() {
+  int* total = zero();
+  hipStream_t first, second;
+  hipEvent_t event;
+  for (hipStream_t* stream : {&first, &second}) must(hipStreamCreateWithFlags(stream, hipStreamNonBlocking));
+  must(hipEventCreate(&event));
+  add<<<1, 1, 0, second>>>(total, 0);
+  must(hipStreamSynchronize(second));
+
+  std::atomic<bool> is_open = false;
+  const auto hold = [](void* gate) {
+    while (!*static_cast<std::atomic<bool>*>(gate)) usleep(1000);
+  };
+  must(hipLaunchHostFunc(first, hold, &is_open));
+  add<<<1, 1, 0, first>>>(total, 3);
+  must(hipEventRecord(event, first));
+  must(hipStreamWaitEvent(first, event, 0));
+  must(hipStreamWaitEvent(second, event, 0));
+  multiply<<<1, 1, 0, second>>>(total, 5);
+  is_open = true;
+  must(hipEventSynchronize(event));
+  must(hipStreamWaitEvent(second, event, 0));
+  multiply<<<1, 1, 0, second>>>(total, 7);
+  must(hipStreamSynchronize(second));
+  std::printf("%d\n", *total);
+}
+
+// From one buffer that changes at once, and enough of them to go round the memory for arguments.
+void short_uploads() {
+  constexpr int kUploads = 700, kWords = 250;
+  int* device = nullptr;
+  must(hipMalloc(&device, sizeof(int) * kUploads * kWords));
+  std::vector<int> words(kWords), all(kUploads * kWords);
+  for (int upload = 0; upload < kUploads; ++upload) {
+    std::iota(words.begin(), words.end(), upload * kWords);
+    must(hipMemcpyAsync(device + upload * kWords, words.data(), sizeof(int) * kWords, hipMemcpyHostToDevice));
+  }
+  must(hipMemcpy(all.data(), device, sizeof(int) * all.size(), hipMemcpyDeviceToHost));
+  int right = 0;
+  for (int expected = 0; expected < kUploads * kWords; ++expected)
+    right += all[static_cast<size_t>(expected)] == expected;
+  std::printf("%d\n", right);
+}
+
+// It launches only once its code has been inflated, or after a minute.
+void inflate_ahead() {
+  int* total = zero();
+  const auto inflated = [] {
+    hfb_counters counters{};
+    counters.struct_size = sizeof counters;
+    hfb_get_counters(&counters);
+    return counters.bytes_copied;
+  };
+  for (int tries = 0; tries < 6000 && inflated() == 0; ++tries) usleep(10'000);
+  const auto before = inflated();
+  add<<<1, 1>>>(total, 4);
+  must(hipDeviceSynchronize());
+  std::printf("%d, inflated %s\n", *total, before > 0 && inflated() == before ? "ahead" : "late");
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -144,7 +211,11 @@ int main(int argc, char** argv) {
   if (what == "priorities") priorities();
   if (what == "two-runs") two_runs();
   if (what == "masks") masks();
-  if (what == "graph") graph();
+  if (what == "graph") graph(100);
+  if (what == "long-graph") graph(1000);
+  if (what == "waits") waits();
+  if (what == "short-uploads") short_uploads();
+  if (what == "inflate-ahead") inflate_ahead();
   if (what == "long-copies") long_copies();
   if (what == "limits") limits();
   if (what == "tall-grid") tall_grid();

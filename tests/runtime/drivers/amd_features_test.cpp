@@ -88,6 +88,42 @@ TEST_F(AmdFeatures, GraphIsLaunchedWithOneDoorbell) {
   EXPECT_THAT(run.lines_with(concat("doorbell ", queue, ' ')), ElementsAre(testing::EndsWith("value=101")));
 }
 
+TEST_F(AmdFeatures, GraphRingsOnceThoughItsArgumentsFillSeveralChunks) {
+  const Traced run = use({"long-graph"});
+  EXPECT_THAT(run.outcome, Says("2000\ndone\n"));
+  const std::string queue(split(run.lines_with("kernel=__hfb_fill address").at(0), ' ')[1]);
+  EXPECT_THAT(run.lines_with(concat("doorbell ", queue, ' ')), SizeIs(1));
+}
+
+TEST_F(AmdFeatures, WaitWithinAGpuTakesOneUnfencedPacketOrNone) {
+  const Traced run = use({"waits"});
+  EXPECT_THAT(run.outcome, Says("105\ndone\n"));
+  const std::string queue(split(run.lines_with("multiply").at(1), ' ')[1]);
+  std::vector<std::string> headers;
+  for (const std::string& line : run.lines_with(concat("packet ", queue, ' ')))
+    headers.emplace_back(split(line, ' ')[2]);
+  const auto kernel = testing::EndsWith("02");
+  EXPECT_THAT(headers, ElementsAre(kernel, "header=0x1503", "header=0x0103", kernel, kernel, "header=0x1503"));
+}
+
+TEST_F(AmdFeatures, ShortUploadsTravelWithTheirArgumentsAndStartNoEngine) {
+  for (const char* in_vram : {"0", "1"}) {
+    const Traced run = use(
+        {"short-uploads"},
+        {{"SIM_GPUS", "gfx942"}, {"SIM_LARGE_BAR", "1"}, {"HIP_FORCE_DEV_KERNARG", in_vram}, {"SIM_DELAY_US", "50"}});
+    EXPECT_THAT(run.outcome, Says("175000\ndone\n"));
+    EXPECT_LT(run.lines_with("packet ").size(), 740U);
+    EXPECT_THAT(run.lines_with("engine copy bytes=700000"), SizeIs(0));
+  }
+}
+
+TEST_F(AmdFeatures, CompressedCodeOfTheProgramIsInflatedBeforeItsFirstLaunch) {
+  const TempDir cache;
+  const Traced run = run_traced(kRocr, {build_path("tests/runtime/drivers/amd_features_compressed"), "inflate-ahead"},
+                                {{"HIP_FATBIN_CACHE_DIR", cache.path()}});
+  EXPECT_THAT(run.outcome, Says("4, inflated ahead\ndone\n"));
+}
+
 TEST_F(AmdFeatures, LongCopyGoesWholeToAnEngineUnlessItWouldWaitThereForAKernel) {
   const Traced run = use({"long-copies"});
   EXPECT_THAT(run.outcome, Says("qp\ndone\n"));
