@@ -1,7 +1,9 @@
 # `cpack` writes a .deb. Its Depends are read from the binaries; what is opened at run time, or called by `cc`, is optional.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME hip-fatbin)
-set(CPACK_PACKAGE_CONTACT "The hip-fatbin maintainers")
+# Debian's policy asks for an address, and the project has none, so whoever hands the package on should give theirs.
+set(CPACK_PACKAGE_CONTACT "The hip-fatbin maintainers <maintainers@hip-fatbin.example>"
+  CACHE STRING "The Debian package's Maintainer, as NAME <ADDRESS>")
 set(CPACK_PACKAGE_DESCRIPTION "Registers the fat binaries that compilers embed, and runs their device code
 on an AMD GPU, an Intel GPU or the CPU. With a command that explains and
 reshapes binaries.")

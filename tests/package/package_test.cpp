@@ -45,6 +45,8 @@ TEST_F(Package, DebHasTrueDependenciesShadowsNothingAndServesCmakeAndPkgConfig) 
   EXPECT_THAT(output({"dpkg-deb", "--field", "ours.deb", "Depends"}),
               AllOf(HasSubstr("libelf1"), HasSubstr("libzstd1"), HasSubstr("zlib1g"), Not(HasSubstr("hsa")),
                     Not(HasSubstr("amdhip"))));
+  EXPECT_THAT(output({"dpkg-deb", "--field", "ours.deb", "Maintainer"}),
+              testing::MatchesRegex("[^<>]+ <[^<> @]+@[^<> @]+\\.[a-z]+>\n"));
   output({"dpkg-deb", "--extract", "ours.deb", "root"});
   for (const auto& file : std::filesystem::recursive_directory_iterator(path("root"))) {
     const std::string name = file.path().filename();

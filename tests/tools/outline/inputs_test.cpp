@@ -41,7 +41,7 @@ TEST_F(OutlineInputs, ObjectsOfOneNameLinkWithEachLinkerAndRun) {
   project.step({"ld", "-r", unit(1, {"-g"}), unit(2, {"--offload-compress"}), "-o", "both.o"});
   const Command objects = {outline("both.o", "a/part.o", {"--pack-dir", "../bin"}),
                            outline(unit(3, {"-fdata-sections"}), "b/part.o", {"--pack-dir=../bin", "--compress"})};
-  EXPECT_EQ(files_in("bin").size(), 4U);
+  EXPECT_EQ(files_in("bin").size(), 5U);  // one for each object and target, and one for the compressed bundle
   EXPECT_EQ(extracted("a/part.o"), extracted("both.o"));
   EXPECT_LT(size_of("b/part.o"), size_of("unit3.o") / 2);
   const Command driver = unit_driver();
@@ -53,7 +53,7 @@ TEST_F(OutlineInputs, ObjectsOfOneNameLinkWithEachLinkerAndRun) {
 
   // Outlining the program gathers its objects' packs under its own name.
   outline("bin/app", "dist/app");
-  EXPECT_THAT(files_in("dist"), ElementsAre("app", "app.gfx1030.hfbpack", "app.gfx906.hfbpack"));
+  EXPECT_THAT(files_in("dist"), ElementsAre("app", "app.gfx1030.hfbpack", "app.gfx906.hfbpack", "app.shared.hfbpack"));
   EXPECT_THAT(project.run({"dist/app"}), Prints(kThreeUnits));
 
   // A runtime that knows nothing of packs reads a bundle with no target of its own.
