@@ -11,6 +11,7 @@ namespace {
 
 // ROCr writes every slot when it makes a queue, so a deeper one would slow the first launch.
 constexpr std::uint32_t kRingSize = 1024;
+constexpr std::size_t kMostCopiesUnderWay = 512;
 constexpr std::size_t kPacketSize = 64;
 constexpr std::size_t kFirstWordSize = 4;
 constexpr std::uint64_t kPrefetchDistance = 4;
@@ -467,6 +468,23 @@ Status Ring::wait_for(HsaDevice& source, const SignalRef& signal) {
   return {};
 }
 
+Status Ring::detour(Ring& other, const std::function<Status()>& add_work) {
+  HFB_TRY(const SignalRef before, tail());
+  HFB_TRY(const SignalRef after, other.device_.signals().take_pending());
+  HFB_TRY(SignalRef resumed, device_.signals().take_pending());
+  {
+    const std::lock_guard lock(other.detour_mutex_);
+    HFB_CHECK(other.wait_for(device_, before));
+    HFB_CHECK(add_work());
+    HFB_CHECK(other.hold(nullptr, after));
+  }
+  if (&other.device_ != &device_) other.status_.add_dependant(status_, after);
+  HFB_CHECK(other.status_.check());
+  const std::lock_guard lock(mutex_);
+  HFB_CHECK(add_pending_barrier({std::move(resumed), after}));
+  return {};
+}
+
 Status Ring::follow(const Ring& source, const SignalRef& barrier) {
   if (&source.device_ == &device_) {
     HFB_CHECK(status_.check());
@@ -495,9 +513,15 @@ bool Ring::is_free_for_engine() {
 
 Result<bool> Ring::start_copy(const SignalRef& done, std::shared_ptr<const void> resource,
                               const std::function<Status(const Signal*)>& start) {
-  const std::lock_guard lock(mutex_);
-  if (!holds_only_copies()) return false;
+  std::unique_lock lock(mutex_);
   retire_barriers();
+  // These copies take no slots, which bound what all other work holds.
+  if (const SignalRef latest = last_copy_; latest && pending_.size() >= kMostCopiesUnderWay) {
+    lock.unlock();
+    HFB_CHECK(status_.wait(*latest));
+    lock.lock();
+  }
+  if (!holds_only_copies()) return false;
   // Recorded first, since a copy cannot be taken back.
   pending_.push_back({done, last_copy_, std::move(resource)});
   if (const Status started = start(last_copy_.get()); !started) {

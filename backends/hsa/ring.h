@@ -108,14 +108,8 @@ class Ring {
   Status follow(const Ring& source, const SignalRef& barrier);
 
   // Has `add_work` give work to another ring, which runs after all that is here now and before all that comes later.
-  Status detour(Ring& other, const auto& add_work) {
-    HFB_TRY(const SignalRef before, tail());
-    const std::lock_guard lock(other.detour_mutex_);
-    HFB_CHECK(other.wait_for(device_, before));
-    HFB_CHECK(add_work());
-    HFB_TRY(const SignalRef after, other.tail());
-    return wait_for(other.device_, after);
-  }
+  // Once that work is queued, it fails only on a lost device.
+  Status detour(Ring& other, const std::function<Status()>& add_work);
 
   // A copy engine serves all streams in order, and ROCr's loader too, so a copy that sat there waiting for a kernel
   // would hold them all up. This says whether the ring holds nothing, or only copies that are under way.

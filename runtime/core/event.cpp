@@ -37,7 +37,8 @@ EventSlot::Recording EventSlot::get() {
 Result<bool> EventSlot::query() {
   const Recording recording = get();
   HFB_TRY(const bool is_complete, recording.query());
-  if (!is_complete || shared) return is_complete;
+  // Another process can record a shared one again, and the program can reuse an event of its own, which has no queue.
+  if (!is_complete || shared || recording.queue == QueueId{}) return is_complete;
   const std::lock_guard lock(mutex_);
   if (latest_.event == recording.event) is_known_complete_.store(true, std::memory_order_release);
   return true;

@@ -10,7 +10,9 @@
 #include "runtime/device/backend.h"
 #include "runtime/format/bundle/bundle.h"
 #include "runtime/format/bundle/descriptors.h"
+#include "runtime/format/codec/inflater.h"
 #include "runtime/registry/registry.h"
+#include "runtime/store/image_cache.h"
 
 namespace hfb::hip {
 namespace {
@@ -34,12 +36,12 @@ std::vector<hfb_wrapper> compressed_in_executable() {
 }
 
 // Whatever goes wrong here, the launch meets again and explains.
-void inflate_best_image(const hfb_wrapper& wrapper, const DeviceTargets& targets) {
+void inflate_best_image(const hfb_wrapper& wrapper, const DeviceTargets& targets, const DiskCache& cache) {
   const std::optional<FatBinary> binary = read_live_wrapper(wrapper);
   if (!binary || binary->problem || binary->images.empty()) return;
   const Verdict best = rank_images(binary->images, targets).front();
-  if (best.suits() && add_to_cache(*best.image)) {
-    log(LogLevel::info, "the program's code for ", to_string(best.image->target), " was inflated ahead of its use");
+  if (best.suits() && best.image->is_compressed() && check_inflated_size(best.image->size)) {
+    std::ignore = find_or_inflate(cache, *best.image);
   }
 }
 
@@ -54,10 +56,13 @@ void start_inflating_ahead() {
   for (const BackendEntry& backend : backend_list()) {
     if (backend.expected_targets && targets.accepted.empty()) targets.accepted = backend.expected_targets();
   }
-  if (targets.accepted.empty()) return;
-  const auto inflate = [wrappers, targets] {
+  // The settings are read here, since the program may change its environment while the thread runs.
+  const std::optional<DiskCache> cache = targets.accepted.empty() ? std::nullopt : open_image_cache();
+  if (!cache) return;
+  log(LogLevel::debug, "the program's compressed code is inflated while the driver starts");
+  const auto inflate = [wrappers, targets, cache = *cache] {
     for (const hfb_wrapper& wrapper : wrappers)
-      attempt("inflating ahead", [&] { inflate_best_image(wrapper, targets); });
+      attempt("inflating ahead", [&] { inflate_best_image(wrapper, targets, cache); });
   };
   attempt("inflating ahead", [&] { std::thread(inflate).detach(); });
 }

@@ -35,10 +35,12 @@ class StreamSet {
     seat.is_member = true;
   }
 
+  // Whoever sees the seat taken must see `may_have_members` too.
   void join(Seat& seat) {
-    if (seat.is_member.exchange(true)) return;
+    if (seat.is_member) return;
     members_.splice(members_.end(), others_, seat.node);
     may_have_members_ = true;
+    seat.is_member = true;
   }
 
   bool may_have_members() const { return may_have_members_; }

@@ -3,7 +3,7 @@
 #include "runtime/base/aligned_memory.h"
 #include "runtime/base/counters.h"
 #include "runtime/format/pack/pack.h"
-#include "runtime/store/disk_cache.h"
+#include "runtime/store/image_cache.h"
 #include "runtime/store/side_files.h"
 
 namespace hfb {
@@ -12,37 +12,15 @@ namespace {
 // Drivers read an image's headers as structs, whose widest field has 8 bytes. None of them needs a whole page.
 constexpr std::size_t kReaderAlignment = 8;
 
-// The key covers the compressed data itself and not only the hash that it claims, so a damaged source never meets a
-// sound one's entry. An entry is made only of data that matched its seal, which therefore needs no second check.
-Result<std::optional<DiskCache::Entry>> find_or_inflate(const Image& image) {
-  const std::optional<DiskCache> cache = DiskCache::open("images");
-  if (!cache) return std::nullopt;
-  const Seal seal = image.seal.value_or(Seal{image.size});
-  const DiskCache::Key key =
-      DiskCache::key_of({image.stored, bytes_of(seal), bytes_of(image.offset), bytes_of(image.size)});
-  Status inflated;
-  auto entry =
-      cache->find_or_store(key, image.size, [&](const auto& append) { return inflated = image.stream(append); });
-  if (!inflated && inflated.error().code == Errc::damaged) return inflated.error();
-  return entry;
-}
-
 Result<std::optional<ImageBytes>> share_inflated(const Image& image) {
-  HFB_TRY(const std::optional<DiskCache::Entry> entry, find_or_inflate(image));
+  const std::optional<DiskCache> cache = open_image_cache();
+  HFB_TRY(const std::optional<DiskCache::Entry> entry, cache ? find_or_inflate(*cache, image) : std::nullopt);
   if (!entry) return std::nullopt;
-  (entry->is_new ? counters().bytes_copied : counters().bytes_mapped) += image.size;
+  if (!entry->is_new) counters().bytes_mapped += image.size;
   return ImageBytes{entry->content, entry->file, entry->hash, true};
 }
 
 }  // namespace
-
-bool add_to_cache(const Image& image) {
-  if (!image.is_compressed() || !check_inflated_size(image.size)) return false;
-  const auto entry = find_or_inflate(image);
-  if (!entry || !*entry || !(*entry)->is_new) return false;
-  counters().bytes_copied += image.size;
-  return true;
-}
 
 Result<ImageBytes> ImageFetcher::fetch(const Image& image) {
   if (!image.is_absent()) {

@@ -21,9 +21,6 @@ enum class Purpose {
   load_copy,      // it lasts for this call only, being the caller's buffer
 };
 
-// Does the slow part of fetching a compressed image for a module. Returns whether the cache has gained it.
-bool add_to_cache(const Image& image);
-
 // The first image that is inflated from a compressed bundle inflates all of it, to check it. Fetching the others in
 // order inflates it once more. It must not outlive the images' bytes, and is not safe for use by two threads at once.
 class ImageFetcher {

@@ -115,10 +115,11 @@ class Checker {
     raise(ExitCode::error);
   }
 
-  Finding examine(const OpenedFile& file) const {
-    Finding finding{.path = file.path,
-                    .is_readable = file.report_problems(),
-                    .calls = find_unsupported_calls(file.inventory.linkage)};
+  Finding examine(const OpenedFile& file) {
+    const std::vector<std::string> problems = file.problems();
+    for (const std::string& problem : problems) report({Errc::damaged, problem});
+    Finding finding{
+        .path = file.path, .is_readable = problems.empty(), .calls = find_unsupported_calls(file.inventory.linkage)};
     if (file.inventory.fat_binaries.empty()) return finding;
     for (const CheckTarget& destination : destinations_) finding.coverage.push_back(find_coverage(file, destination));
     return finding;

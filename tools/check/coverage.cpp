@@ -4,6 +4,7 @@
 #include <iostream>
 #include <map>
 
+#include "runtime/choice/choose.h"
 #include "runtime/choice/explain.h"
 #include "tools/support/folder.h"
 #include "tools/support/terminal.h"
@@ -21,9 +22,12 @@ std::string chosen_target(const Forecast& forecast) {
                 forecast.chosen->awaits_linking ? " (for the device linker)" : "");
 }
 
-void add(Coverage& coverage, Forecast forecast, std::string member) {
+void add(Coverage& coverage, Forecast forecast, const CheckTarget& destination, std::string member) {
   ++coverage.total;
   if (!forecast.chosen) ++coverage.uncovered;
+  if (forecast.chosen && rank_images({forecast.chosen, 1}, destination.targets).front().is_for_sibling) {
+    coverage.sibling = printable(forecast.chosen->target.processor);
+  }
   const std::string image = chosen_target(forecast);
   auto alike = std::ranges::find_if(coverage.outcomes, [&](const Outcome& other) {
     return other.image == image && other.verdicts == forecast.verdicts && other.device == forecast.device;
@@ -75,7 +79,7 @@ Coverage find_coverage(const OpenedFile& file, const CheckTarget& destination) {
     std::ranges::copy(binary.images, std::back_inserter(groups[index].images));
   }
   Coverage coverage;
-  for (const Group& group : groups) add(coverage, forecast(group.images, destination), group.member);
+  for (const Group& group : groups) add(coverage, forecast(group.images, destination), destination, group.member);
   return coverage;
 }
 
@@ -83,10 +87,18 @@ void LibraryCoverage::add(const OpenedFile& file, const TargetId& target) {
   processors_.insert(target.processor);
   if (std::ranges::count(destination_->targets.accepted, target.processor, &TargetId::processor) == 0) return;
   Outcome outcome = find_coverage(file, *destination_).outcomes.front();
-  const auto weight = [](const Outcome& each) {
-    return std::pair(each.is_damaged && each.image.empty(), !each.image.empty());
+  // A library has files for each state of a feature, and opens only those for the device's.
+  const TargetId& device = destination_->targets.accepted.front();
+  const auto agree = [](Feature file, Feature actual) {
+    return file == Feature::any || file == Feature::unsupported || file == actual;
   };
-  if (decisive_ && weight(outcome) <= weight(*decisive_)) return;
+  const bool is_opened = agree(target.xnack, device.xnack) && agree(target.sramecc, device.sramecc);
+  const Weight weight = !outcome.image.empty() ? Weight::suits
+                        : outcome.is_damaged   ? Weight::damaged
+                        : is_opened            ? Weight::rejected
+                                               : Weight::for_other_features;
+  if (decisive_ && weight <= weight_) return;
+  weight_ = weight;
   outcome.verdicts = concat("\n  In ", shown(file.path.filename()), ':', outcome.verdicts);
   decisive_ = std::move(outcome);
 }

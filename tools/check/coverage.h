@@ -20,6 +20,7 @@ struct Coverage {
   std::vector<Outcome> outcomes;
   std::size_t total = 0;
   std::size_t uncovered = 0;
+  std::string sibling;  // the processor whose code the device gets from some of them, if it is another
 
   bool is_damaged() const;
 };
@@ -37,9 +38,12 @@ class LibraryCoverage {
   Coverage result() const;
 
  private:
+  enum class Weight { for_other_features, suits, rejected, damaged };
+
   const CheckTarget* destination_;
   std::set<std::string> processors_;
-  std::optional<Outcome> decisive_;  // of a damaged file, or else of one that suits, or else of one that might have
+  std::optional<Outcome> decisive_;  // of the first file with the greatest weight
+  Weight weight_{};
 };
 
 // In the words of the runtime's own message. `with_verdicts` adds those of the fat binaries that are covered.

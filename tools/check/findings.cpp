@@ -16,7 +16,8 @@ constexpr std::size_t kMostLinesOfCalls = 8;
 
 Table::Cell cell_for(const Coverage& coverage) {
   if (coverage.is_damaged()) return {"damaged", Style::bad};
-  if (coverage.uncovered == 0) return {"yes", Style::good};
+  if (coverage.uncovered == 0)
+    return {coverage.sibling.empty() ? "yes" : concat("yes (", coverage.sibling, ")"), Style::good};
   if (coverage.uncovered == coverage.total) return {"NO", Style::bad};
   return {concat("NO (", coverage.uncovered, " of ", coverage.total, ')'), Style::bad};
 }

@@ -49,9 +49,9 @@ Result<PackSet::Member*> PackSet::member(const std::string& name, PackVersion ve
 }
 
 Result<std::vector<PackSet::Entry>> PackSet::add(const Payload& payload) {
-  const bool was_compressed = were_compressed(payload.images);
-  const bool compress = settings_.compress.value_or(was_compressed);
-  HFB_TRY(const bool are_apart, compress&& was_compressed ? fit_apart(payload.images) : true);
+  const bool compress = settings_.compress.value_or(were_compressed(payload.images));
+  const bool may_grow = compress && !payload.images.empty() && payload.images.front().seal;
+  HFB_TRY(const bool are_apart, may_grow ? fit_apart(payload.images) : true);
   return are_apart ? add_apart(payload.images, compress) : add_whole(payload);
 }
 

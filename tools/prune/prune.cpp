@@ -1,6 +1,7 @@
 // hip-fatbin prune: a smaller copy with ordinary bundles, which any HIP runtime loads.
 #include <iostream>
 #include <map>
+#include <ranges>
 
 #include "runtime/base/os/mapped_file.h"
 #include "runtime/format/amdgpu/code_object.h"
@@ -121,6 +122,7 @@ class Pruning {
 
   // It stays a code object, since whoever opens it may expect one.
   Result<OutputFile> prune_code_object(Bytes file, const Path& typed_output) {
+    HFB_CHECK(parse_code_object_header(file));
     Payload whole{.bytes = file, .images = {plain_image({0, file}, OffloadKind::unknown, {})}};
     HFB_CHECK(choose_images({&whole}));
     HFB_TRY(const auto stripped, options_.strip_debug ? strip_debug(file) : std::nullopt);
@@ -137,43 +139,80 @@ class Pruning {
   std::vector<std::string> warnings_;
 };
 
-// For each library with per-target files, the processors whose files go.
-using DroppedProcessors = std::map<Path, std::set<std::string>>;
-
-Result<DroppedProcessors> choose_processors(const PruneOptions& options, const Keep& keep) {
-  std::map<Path, std::map<std::string, TargetId>> libraries;
-  const auto note = [&](const OpenedFile& file) {
-    if (const auto own = as_per_target_file(options.input, file))
-      libraries[own->library][to_string(own->target)] = own->target;
-  };
-  // The copy meets the same errors, and tells of them.
-  if (!options.keep.empty()) visit_files(options.input, "Reading", note, [](const Error&) {});
-  DroppedProcessors dropped;
-  for (const auto& [library, by_name] : libraries) {
-    std::vector<TargetId> targets;
-    for (const auto& [name, target] : by_name) targets.push_back(target);
-    const std::set<std::string> kept = keep.processors_among(targets);
-    const std::string emptied = "--keep leaves none of its per-target files";
-    if (kept.empty() && !options.allow_empty)
-      return fail(Errc::invalid_argument, shown(library), ": ", emptied, kAllowEmpty);
-    if (kept.empty()) print_warnings(library, {emptied});
-    for (const TargetId& target : targets) {
-      if (!kept.contains(target.processor)) dropped[library].insert(target.processor);
+// Which files of a folder go because they are named for a processor that is not kept.
+class OtherProcessorsFiles {
+ public:
+  static Result<OtherProcessorsFiles> find(const PruneOptions& options, const Keep& keep) {
+    OtherProcessorsFiles found;
+    found.root_ = options.input;
+    std::map<Path, std::map<std::string, TargetId>> libraries;
+    const auto note = [&](const OpenedFile& file) {
+      if (const auto own = as_per_target_file(options.input, file)) {
+        libraries[own->library][to_string(own->target)] = own->target;
+      } else if (has_code_to_keep(file, keep)) {
+        found.needed_.add(file.path);
+      }
+    };
+    // The copy meets the same errors, and tells of them.
+    if (!options.keep.empty()) visit_files(options.input, "Reading", note, [](const Error&) {});
+    for (const auto& [library, by_name] : libraries) {
+      const auto targets = std::views::values(by_name);
+      HFB_CHECK(found.add_library(library, {targets.begin(), targets.end()}, keep, options.allow_empty));
     }
+    return found;
   }
-  return dropped;
-}
+
+  // The tables beside the code, such as Tensile's .dat files, are named in the same way.
+  bool holds(const Path& path) const {
+    const auto is_others = [&](const Library& library) {
+      const auto is_named_here = [&](const std::string& name) {
+        return folder_above_name(root_, path, name) == library.folder;
+      };
+      const auto is_named = [&](const std::string& name) {
+        return folder_above_name(library.folder, path, name).has_value();
+      };
+      return std::ranges::any_of(library.dropped, is_named_here) && std::ranges::none_of(library.kept, is_named);
+    };
+    return std::ranges::any_of(libraries_, is_others) && !needed_.holds(path);
+  }
+
+ private:
+  struct Library {
+    Path folder;
+    std::set<std::string> kept, dropped;  // processors
+  };
+
+  static bool has_code_to_keep(const OpenedFile& file, const Keep& keep) {
+    std::vector<TargetId> targets;
+    for (const FatBinary& binary : file.inventory.fat_binaries) {
+      for (const Image& image : binary.images) targets.push_back(image.target);
+    }
+    return !keep.serve_from(targets).processors.empty();
+  }
+
+  Status add_library(const Path& folder, const std::vector<TargetId>& targets, const Keep& keep, bool allow_empty) {
+    const Keep::Served served = keep.serve_from(targets);
+    if (served.processors.empty() && !allow_empty) {
+      return fail(Errc::invalid_argument, shown(folder), ": --keep leaves none of its per-target files", kAllowEmpty);
+    }
+    for (const std::string& device : served.devices_without_code) {
+      print_warnings(folder, {"it has no per-target files for " + device});
+    }
+    Library& library = libraries_.emplace_back(Library{folder, served.processors});
+    for (const TargetId& target : targets) {
+      if (!library.kept.contains(target.processor)) library.dropped.insert(target.processor);
+    }
+    return {};
+  }
+
+  Path root_;
+  std::vector<Library> libraries_;
+  Inputs needed_;  // whatever their names say
+};
 
 Status prune_folder(const PruneOptions& options, const Keep& keep) {
-  HFB_TRY(const DroppedProcessors dropped, choose_processors(options, keep));
-  // The tables beside the code, such as Tensile's .dat files, are named in the same way.
-  const auto drops = [&](const Path& path) {
-    return std::ranges::any_of(dropped, [&](const auto& library) {
-      return std::ranges::any_of(library.second, [&](const std::string& processor) {
-        return folder_above_name(options.input, path, processor) == library.first;
-      });
-    });
-  };
+  HFB_TRY(const OtherProcessorsFiles others, OtherProcessorsFiles::find(options, keep));
+  const auto drops = [&](const Path& path) { return others.holds(path); };
   const auto rewrite = [&](const OpenedFile& file, const Path& output, Inputs& read) -> Result<bool> {
     const Bytes bytes = file.inventory.file;
     if (!InputFile::may_hold_payloads(bytes) && !is_device_code_alone(bytes)) return false;

@@ -61,9 +61,7 @@ class Copier {
       if (is_interrupted()) return fail(Errc::file, "interrupted");
       HFB_CHECK(add(file));
     }
-    for (const Path& link : content.links) {
-      if (!is_dropped(link) && !is_spent_pack(link)) copy_symlink(link, place_of(link));
-    }
+    for (const Path& link : content.links) add_link(link);
     for (const Path& other : content.others) print_warnings(other, {"it is no file, folder or link, and is left out"});
     // Inner ones first, since an outer one may turn out not to be searchable.
     for (auto folder = content.folders.rbegin(); folder != content.folders.rend(); ++folder) {
@@ -80,6 +78,21 @@ class Copier {
 
   bool is_spent_pack(const Path& path) const {
     return path.extension() == kPackExtension && (read_.holds(path) || exists(place_of(path)));
+  }
+
+  // The same place as a path that starts with the input's. Absent if it lies outside.
+  std::optional<Path> inside_input(const Path& real) const {
+    const Path way = real.lexically_relative(canonical(input_));
+    return way.empty() || *way.begin() == ".." ? std::nullopt : std::optional(input_ / way);
+  }
+
+  // One that leads into the folder leads into the copy, or goes with its file.
+  void add_link(const Path& link) {
+    std::error_code dangling;
+    const std::optional<Path> file = inside_input(canonical(link, dangling));
+    if (is_dropped(link) || is_spent_pack(link) || (file && !is_directory(*file) && is_dropped(*file))) return;
+    const bool names_the_input = file && read_symlink(link).is_absolute();
+    create_symlink(names_the_input ? file->lexically_relative(link.parent_path()) : read_symlink(link), place_of(link));
   }
 
   Status add(const Path& path) {

@@ -40,7 +40,7 @@ Result<ImageBytes> ImageReader::read_through_file(const Image& image) const {
   return ImageBytes{mapping->bytes(), mapping};
 }
 
-bool were_compressed(std::span<const Image> images) { return !images.empty() && images.front().seal; }
+bool were_compressed(std::span<const Image> images) { return !images.empty() && images.front().is_compressed(); }
 
 Result<std::optional<std::vector<std::byte>>> rebuild_bundle(const Payload& payload, ImageReader& reader,
                                                              bool compress) {

@@ -23,7 +23,7 @@ class ImageReader {
   ImageFetcher fetcher_;
 };
 
-// Whether they come from a compressed bundle.
+// Whether they come from a compressed bundle or pack.
 bool were_compressed(std::span<const Image> images);
 
 // An ordinary bundle of the payload's images. Absent if the payload's own bytes are that already.

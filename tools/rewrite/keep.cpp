@@ -18,6 +18,10 @@ std::vector<std::size_t> suitable(std::span<const Image> entries, const CheckTar
   return indexes;
 }
 
+bool is_siblings(const Image& image, const CheckTarget& device) {
+  return rank_images({&image, 1}, device.targets).front().is_for_sibling;
+}
+
 std::vector<std::size_t> used_by(const Payload& payload, std::span<const Image> entries, const CheckTarget& device) {
   std::vector<std::size_t> used = suitable(entries, device);
   // Only its driver can judge a native Intel image, which also needs the SPIR-V beside it.
@@ -25,9 +29,14 @@ std::vector<std::size_t> used_by(const Payload& payload, std::span<const Image> 
   if (payload.is_described || used.size() <= 1) return used;
 
   // A better match that our runtime would pass over stays as well, since a vendor's may load it.
-  if (const Image* chosen = forecast(payload.images, device).chosen) {
-    used.erase(std::ranges::find(used, static_cast<std::size_t>(chosen - payload.images.data())) + 1, used.end());
-  }
+  // After a sibling's, so does AMD's SPIR-V, which is what AMD's runtime would take.
+  const Image* chosen = forecast(payload.images, device).chosen;
+  if (!chosen) return used;
+  const auto worse = std::ranges::find(used, static_cast<std::size_t>(chosen - payload.images.data())) + 1;
+  const auto goes = [&](std::size_t index) {
+    return entries[index].target.architecture != Architecture::amd_spirv || !is_siblings(*chosen, device);
+  };
+  used.erase(std::remove_if(worse, used.end(), goes), used.end());
   return used;
 }
 
@@ -60,7 +69,11 @@ void Keep::filter(Payload& payload) {
   }
   for (Named& device : devices_) {
     for (const CheckTarget& state : device.states) {
-      for (const std::size_t index : used_by(payload, entries, state)) stays[index] = device.has_code = true;
+      const std::vector<std::size_t> used = used_by(payload, entries, state);
+      for (const std::size_t index : used) stays[index] = device.has_code = true;
+      if (!used.empty() && is_siblings(entries[used.front()], state) && is_siblings(entries[used.back()], state)) {
+        device.sibling = entries[used.front()].target.processor;
+      }
     }
   }
 
@@ -78,23 +91,29 @@ void Keep::filter(Payload& payload) {
   if (payload.images.empty()) ++emptied_;
 }
 
-std::set<std::string> Keep::processors_among(std::span<const TargetId> targets) const {
+Keep::Served Keep::serve_from(std::span<const TargetId> targets) const {
   std::vector<Image> entries;
   for (const TargetId& target : targets) entries.push_back({"", target});
-  std::set<std::string> processors;
+  Served served;
   for (const Named& device : devices_) {
+    bool has_code = false;
     for (const CheckTarget& state : device.states) {
       const std::vector<std::size_t> best = suitable(entries, state);
-      if (!best.empty()) processors.insert(targets[best.front()].processor);
+      if (!best.empty()) served.processors.insert(targets[best.front()].processor);
+      has_code |= !best.empty();
     }
+    if (!has_code) served.devices_without_code.push_back(device.name);
   }
-  return processors;
+  return served;
 }
 
 std::vector<std::string> Keep::warnings() const {
   std::vector<std::string> warnings;
   for (const Named& device : devices_) {
     if (payloads_ > 0 && !device.has_code) warnings.push_back(concat("it has no code for ", device.name));
+    if (device.sibling.empty()) continue;
+    warnings.push_back(concat(device.name, " gets the code of ", printable(device.sibling),
+                              ", which AMD's runtime loads there only under HSA_OVERRIDE_GFX_VERSION"));
   }
   if (emptied_ > 0) warnings.push_back(emptied());
   return warnings;

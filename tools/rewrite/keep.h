@@ -17,7 +17,11 @@ class Keep {
   void filter(Payload& payload);
 
   // Of a library with a file for each processor, which picks by the name alone.
-  std::set<std::string> processors_among(std::span<const TargetId> targets) const;
+  struct Served {
+    std::set<std::string> processors;
+    std::vector<std::string> devices_without_code;
+  };
+  Served serve_from(std::span<const TargetId> targets) const;
 
   // Both are about the payloads so far. The second is empty unless some fat binary is left with no image.
   std::vector<std::string> warnings() const;
@@ -28,6 +32,7 @@ class Keep {
     std::string name;
     std::vector<CheckTarget> states;  // two if the card decides whether sramecc is on
     bool has_code = false;
+    std::string sibling;  // whose code is all that it gets from some fat binary
   };
 
   std::vector<Named> devices_;

@@ -18,15 +18,21 @@ std::string OpenedFile::absence() const {
   return concat(shown(path), ": no device code (", inventory.description, ')');
 }
 
-bool OpenedFile::report_problems() const {
-  bool is_sound = true;
+std::vector<std::string> OpenedFile::problems() const {
+  std::vector<std::string> messages;
   for (const FatBinary& binary : inventory.fat_binaries) {
     if (!binary.problem) continue;
-    print_error(concat(shown(path), ": ", name_of(binary), ", at offset ", inventory.offset_of(binary.bytes),
-                       binary.problem->code == Errc::damaged ? ", is damaged: " : ": ", binary.problem->message));
-    is_sound = false;
+    messages.push_back(concat(shown(path), ": ", name_of(binary), ", at offset ", inventory.offset_of(binary.bytes),
+                              binary.problem->code == Errc::damaged ? ", is damaged: " : ": ",
+                              binary.problem->message));
   }
-  return is_sound;
+  return messages;
+}
+
+bool OpenedFile::report_problems() const {
+  const std::vector<std::string> messages = problems();
+  for (const std::string& message : messages) print_error(message);
+  return messages.empty();
 }
 
 bool OpenedFile::report_damage(const FatBinary& binary, const Error& error) const {

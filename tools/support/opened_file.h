@@ -19,7 +19,8 @@ struct OpenedFile {
   // "libm.so.6: no device code (ELF shared library)".
   std::string absence() const;
 
-  // Prints an error for each fat binary that cannot be read, and returns whether there was none.
+  // An error for each fat binary that cannot be read. The second prints them, and returns whether there was none.
+  std::vector<std::string> problems() const;
   bool report_problems() const;
 
   // The same for one of its images. Returns false.

@@ -62,6 +62,8 @@ Driver level_zero_driver() {
   driver.functions.erase("zeEventDestroy");
   // Nor does a context while one of its GPUs works, and a run has only one of the two fail.
   driver.functions.erase("zeContextDestroy");
+  // Only a start in the program's own context asks for these.
+  driver.functions.erase("zeDeviceGetSubDevices");
   return driver;
 }
 
@@ -83,7 +85,8 @@ struct Record {
 // Functions that make and destroy one kind of object start alike.
 void count_objects(const std::string& function, const std::string& effect, std::map<std::string, int>& held) {
   if (function == "zeModuleCreate" && effect != "skipped") ++held["zeModuleBuildLog"];
-  if (effect != "done" || function == "hsa_amd_ipc_memory_create") return;  // which only names memory
+  // These two only name memory, or describe it.
+  if (effect != "done" || function == "hsa_amd_ipc_memory_create" || function == "zeMemGetAllocProperties") return;
   if (function == "hsa_amd_vmem_import_shareable_handle") ++held["hsa_amd_vmem_handle"];
   static const std::map<std::string, int> kVerbs = {
       {"_create", 1},  {"_destroy", -1},   {"_allocate", 1}, {"_free", -1},   {"_lock", 1},   {"_unlock", -1},
@@ -160,7 +163,7 @@ class Sweep {
       }
     }
     while (!trials.empty()) trials = run_all(trials);
-    EXPECT_EQ(spoilt_, driver_.functions) << "a scenario must reach each function";
+    EXPECT_THAT(spoilt_, testing::ContainerEq(driver_.functions)) << "a scenario must reach each function";
     std::cout << count_ << " runs, at " << sites_.size() << " sites of " << spoilt_.size() << " functions\n";
   }
 

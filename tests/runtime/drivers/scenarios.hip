@@ -139,7 +139,7 @@ void settle() {
   for (int block = 0; block < 6; ++block) {
     TRY(hipMemcpyAsync(memory, source.data(), kBlock * sizeof(int), hipMemcpyHostToDevice, streams[0]));
   }
-  for (int round = 0; round < 20; ++round) {
+  for (int round = 0; round < 100; ++round) {
     hipEvent_t event = nullptr;
     TRY(hipEventCreate(&event));
     TRY(hipEventRecord(event, streams[0]));

@@ -22,7 +22,9 @@ class Llama : public ::testing::Test {
   }
 
   Outcome run_program(const Command& command, Hip hip = Hip::ours) const {
+    // The cache of Debian's comgr 7.0 takes all compressed bundles for one, clang's own too.
     const Environment environment = {{"HIP_FATBIN_LOG", "info"},
+                                     {"AMD_COMGR_CACHE", "0"},
                                      {"ROCBLAS_TENSILE_LIBPATH", tensile_folder(libraries_)},
                                      {"GGML_NO_BACKTRACE", "1"}};
     return run(

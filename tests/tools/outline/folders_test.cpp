@@ -42,7 +42,7 @@ TEST_F(Folders, PerTargetFilesAreJudgedTogetherAndBySpellingAlone) {
             "rocm: device code in 5 of 9 files\n"
             "  file                            gfx906  gfx1031\n"
             "  lib/blas/ (4 per-target files)  yes     NO\n"
-            "  lib/libblas.so.5                yes     yes\n"
+            "  lib/libblas.so.5                yes     yes (gfx1030)\n"
             "rocm/lib/blas has no code for gfx1031\n"
             "  Its library picks files by the GPU's name, and has them for gfx906, gfx1030.\n"
             "  Rebuild that library for gfx1031.\n"
@@ -98,6 +98,36 @@ TEST_F(Folders, PruneCopiesTheTreeWithoutTheFilesOfOtherTargets) {
   EXPECT_THAT(tool({"prune", "--keep", "gfx942", "-o", "new/none", "rocm"}),
               Exits(2, "rocm/lib/blas: --keep leaves none"));
   EXPECT_THAT(files_in("new"), ElementsAre("small"));
+}
+
+TEST_F(Folders, PruneSparesWhatAKeptGpuNeedsWhateverElseItIsNamedFor) {
+  make_tree();
+  write("rocm/lib/blas/libextra-gfx1030.so", read("rocm/lib/libblas.so.5"));
+  write("rocm/lib/blas/gfx1030-gfx906/more.hsaco", read("rocm/lib/blas/Kernels-gfx906.hsaco"));
+  create_symlink("Kernels-gfx1030.hsaco", project / "rocm/lib/blas/Kernels-gfx1031.hsaco");
+  create_symlink(project / "rocm/lib/libblas.so.5", project / "rocm/share/absolute.so");
+  EXPECT_THAT(tool({"prune", "--keep", "gfx906,gfx1100", "-o", "small", "rocm"}),
+              Exits(0, "it has no per-target files for gfx1100"));
+  EXPECT_THAT(files_in("small/lib/blas"), ElementsAre("Gemm_gfx906.co", "Gemm_gfx906.dat", "Kernels-gfx906.hsaco",
+                                                      "fallback.dat", "gfx1030-gfx906", "libextra-gfx1030.so"));
+  EXPECT_THAT(files_in("small/lib/blas/gfx1030-gfx906"), ElementsAre("more.hsaco"));
+  EXPECT_EQ(read_symlink(project / "small/share/absolute.so"), "../lib/libblas.so.5");
+}
+
+TEST_F(Folders, OnePerTargetFileThatCannotLoadDecidesAndTheReasonReachesJson) {
+  make_tree();
+  constexpr std::size_t kAbiVersion = 8;
+  std::string newer = read("rocm/lib/blas/Kernels-gfx906.hsaco");
+  newer[kAbiVersion] = 4;
+  write("rocm/lib/blas/Newer-gfx906.hsaco", newer);
+  EXPECT_THAT(tool({"check", "-t", "gfx906", "--max-code-object-version", "5", "rocm"}),
+              Exits(1, "Newer-gfx906.hsaco"));
+
+  write("cut.hipfb", make_bundle({{kAmdEntry + "gfx906", "code"}}).substr(0, 200));
+  write("json", tool({"check", "--json", "-t", "gfx906", "cut.hipfb"}).out);
+  EXPECT_THAT(project.step({"jq", ".errors[0]", "json"}), HasSubstr("is damaged"));
+  write("cut.hsaco", newer.substr(0, newer.size() / 2));
+  EXPECT_EQ(tool({"prune", "-o", "out.hsaco", "cut.hsaco"}).status, 2);
 }
 
 TEST_F(Folders, OutlineGivesEachBinaryItsPacksAndLeavesOldOnesBehind) {

@@ -99,8 +99,23 @@ TEST_F(Prune, LeavesNoFatBinaryEmptyUnlessTold) {
   }
   EXPECT_THAT(tool({"prune", "--keep", "gfx942", "--allow-empty", "-o", "empty.o", "unit1.o"}), Exits(0, "warning"));
   EXPECT_THAT(targets_of("empty.o"), IsEmpty());
-  EXPECT_THAT(targets_of(prune(bundle, "one.hipfb", {"--keep", "gfx1031"})), ElementsAre("gfx1030"));
+  EXPECT_THAT(tool({"prune", "--keep", "gfx1031", "-o", "one.hipfb", bundle}), Exits(0, "HSA_OVERRIDE_GFX_VERSION"));
+  EXPECT_THAT(targets_of("one.hipfb"), ElementsAre("gfx1030"));
   EXPECT_THAT(tool({"prune", "-o", "./unit1.o", "unit1.o"}), Exits(2, "would change the input"));
+}
+
+TEST_F(Prune, AmdsSpirvStaysBehindASiblingSinceAmdsRuntimeTakesNoSibling) {
+  const std::string code = extracted(unit(1), {"--target", "gfx1030"}).at(0);
+  write("both.hipfb",
+        make_bundle({{kAmdEntry + "gfx1030", code}, {"hip-spirv64-amd-amdhsa--amdgcnspirv", "\3\2\x23\7 and more"}}));
+  EXPECT_THAT(targets_of(prune("both.hipfb", "sibling.hipfb", {"--keep", "gfx1031"})), testing::SizeIs(2));
+  EXPECT_THAT(targets_of(prune("both.hipfb", "own.hipfb", {"--keep", "gfx1030"})), ElementsAre("gfx1030"));
+}
+
+TEST_F(Prune, OutliningAgainKeepsPacksCompressed) {
+  outline(project.link(unit_driver() + Command{unit(1), unit(2), unit(3)}, "app"), "first/app", {"--compress"});
+  outline("first/app", "second/app");
+  EXPECT_EQ(size_of("second/app.gfx906.hfbpack"), size_of("first/app.gfx906.hfbpack"));
 }
 
 TEST_F(Prune, StrippingTakesWhatLlvmsStripTakesAndListCountsIt) {
