@@ -53,5 +53,5 @@ hip_fatbin_sources(device_cases ${cases} ${how})
 hip_fatbin_sources(device_cases ${rdc_cases} RDC ${how})
 
 hfb_add_test(device_test SOURCES device_test.cpp suite.cpp DEPENDS device_cases hfb_sim_kfd)
-hfb_add_test(device_variants_test SOURCES chips_test.cpp variants_test.cpp suite.cpp
-  DEPENDS hip-fatbin hfb_sim_kfd FULL)
+hfb_add_test(device_chips_test SOURCES chips_test.cpp suite.cpp DEPENDS hip-fatbin hfb_sim_kfd FULL)
+hfb_add_test(device_variants_test SOURCES variants_test.cpp suite.cpp DEPENDS hip-fatbin hfb_sim_amd_gpu PROGRAMS)

@@ -62,8 +62,8 @@ Driver level_zero_driver() {
   driver.functions.erase("zeEventDestroy");
   // Nor does a context while one of its GPUs works, and a run has only one of the two fail.
   driver.functions.erase("zeContextDestroy");
-  // Only a start in the program's own context asks for these.
-  driver.functions.erase("zeDeviceGetSubDevices");
+  // Only a program that shares the driver with HIP leads to these.
+  for (const char* function : {"zeDeviceGetSubDevices", "zeMemGetAddressRange"}) driver.functions.erase(function);
   return driver;
 }
 

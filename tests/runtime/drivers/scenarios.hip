@@ -139,7 +139,11 @@ void settle() {
   for (int block = 0; block < 6; ++block) {
     TRY(hipMemcpyAsync(memory, source.data(), kBlock * sizeof(int), hipMemcpyHostToDevice, streams[0]));
   }
-  for (int round = 0; round < 100; ++round) {
+  // On HSA a round takes one signal. On Level Zero it takes several events, and in a long run some come free by chance.
+  hipDeviceProp_t device{};
+  TRY(hipGetDeviceProperties(&device, 0));
+  const int rounds = std::string(device.gcnArchName).rfind("gfx", 0) == 0 ? 100 : 20;
+  for (int round = 0; round < rounds; ++round) {
     hipEvent_t event = nullptr;
     TRY(hipEventCreate(&event));
     TRY(hipEventRecord(event, streams[0]));
