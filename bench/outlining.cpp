@@ -9,7 +9,7 @@
 namespace hfb::bench {
 namespace {
 
-using test::operator+;
+using test::operator+;  // NOLINT(misc-unused-using-decls)
 
 constexpr std::uintmax_t kMegabyte = 1'000'000;
 

@@ -82,7 +82,7 @@ class Transfer {
     if (const auto pinned = pin(host, shape, target ? *target : *source)) {
       const Place alias{{pinned->bytes().data(), host.row_pitch, host.slice_pitch}};
       HFB_CHECK(clear_the_way(shape));
-      const Status moved = move(target.value_or(alias), source.value_or(alias), shape);
+      Status moved = move(target.value_or(alias), source.value_or(alias), shape);
       HFB_CHECK(ring_.synchronize());
       return moved;
     }

@@ -1,6 +1,7 @@
 #include "backends/hsa/virtual_memory.h"
 
 #include <array>
+#include <bit>
 
 #include "backends/hsa/device.h"
 
@@ -40,7 +41,8 @@ class HsaMapping final : public Mapping {
   void list() { listing_ = ranges_.add(bytes(), note_); }
 
   Status set_access(Device& user, Access access) override {
-    constexpr std::array kPermissions = {hsa_access_permission_t{}, HSA_ACCESS_PERMISSION_RO, HSA_ACCESS_PERMISSION_RW};
+    constexpr auto kNone = std::bit_cast<hsa_access_permission_t>(0);  // which ROCr 5.2's header does not name
+    constexpr std::array kPermissions = {kNone, HSA_ACCESS_PERMISSION_RO, HSA_ACCESS_PERMISSION_RW};
     auto& gpu = static_cast<HsaDevice&>(user);
     const AgentAccess wanted{kPermissions.at(static_cast<std::size_t>(access)), gpu.gpu().agent};
     HFB_CHECK(

@@ -88,7 +88,7 @@ Result<SignalPtr> CommandChain::append_copy(Command command, const Rows& to, con
 
 // Nothing of ours follows it, so once it has passed the program may destroy its list.
 Result<SignalPtr> CommandChain::append_last_fence() {
-  HFB_TRY(const SignalPtr signal, context_.host_signals.take());
+  HFB_TRY(SignalPtr signal, context_.host_signals.take());
   const std::lock_guard lock(mutex_);
   HFB_CHECK(append_fence(signal->handle()));
   ends_unsignalled_ = false;

@@ -103,7 +103,8 @@ Result<Owner> create(std::string_view call, auto function, auto... arguments) {
 template <class T>
 T query(auto function, auto... subject) {
   T value{};
-  return function(subject..., sizeof value, &value, nullptr) == CL_SUCCESS ? value : T{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer
+  return function(subject..., sizeof(T), &value, nullptr) == CL_SUCCESS ? value : T{};
 }
 
 std::string query_text(auto function, auto... subject) {

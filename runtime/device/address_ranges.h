@@ -31,7 +31,7 @@ class AddressRanges {
   using Listing = std::unique_ptr<const Range, Remover>;
 
   [[nodiscard]] Listing add(Bytes bytes, Note note = {}) {
-    Listing listing(new Range{bytes, note}, {this});
+    Listing listing(new Range{bytes, std::move(note)}, {this});
     const std::lock_guard lock(mutex_);
     ranges_.insert(bytes, listing.get());
     has_been_used_ = true;
@@ -40,7 +40,7 @@ class AddressRanges {
 
   // Null if it overlaps another.
   [[nodiscard]] Listing add_if_vacant(Bytes bytes, Note note = {}) {
-    Listing listing(new Range{bytes, note}, {this});  // destroyed after the lock is released
+    Listing listing(new Range{bytes, std::move(note)}, {this});  // destroyed after the lock is released
     const std::lock_guard lock(mutex_);
     if (!ranges_.overlapping(bytes).empty()) return {};
     ranges_.insert(bytes, listing.get());

@@ -63,9 +63,11 @@ Status for_each_piece(Shape whole, const auto& trim, const auto& take) {
                    piece.x || piece.y ? 1 : whole.depth - piece.z};
     piece.shape = trim(piece);
     HFB_CHECK(take(piece));
-    if ((piece.x += piece.shape.width) < whole.width) continue;
+    piece.x += piece.shape.width;
+    if (piece.x < whole.width) continue;
     piece.x = 0;
-    if ((piece.y += piece.shape.height) < whole.height) continue;
+    piece.y += piece.shape.height;
+    if (piece.y < whole.height) continue;
     piece.y = 0;
     piece.z += piece.shape.depth;
   }

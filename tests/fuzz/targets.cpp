@@ -119,7 +119,7 @@ void prune(Bytes file) {
     if (!images.empty()) images.erase(images.begin());
     auto rebuilt = tool::rebuild_bundle(*payload, reader, file.size() % 2 == 0);
     if (!rebuilt) return;
-    payload->replacement = *rebuilt ? bundles.emplace_back(**std::move(rebuilt)) : payload->bytes;
+    payload->replacement = *rebuilt ? bundles.emplace_back(**rebuilt) : payload->bytes;
     payload->alignment = kImageAlignment;
     const Result<Bundle> again = parse_bundle(payload->replacement);
     require(again && again->images.size() == images.size());

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <ranges>
 #include <thread>
 
 #include "runtime/device/device.h"

@@ -4,6 +4,7 @@
 
 #include <iostream>
 #include <map>
+#include <ranges>
 
 #include "runtime/format/pack/pack.h"
 #include "tools/support/folder.h"
@@ -64,9 +65,8 @@ class Copier {
     for (const Path& link : content.links) add_link(link);
     for (const Path& other : content.others) print_warnings(other, {"it is no file, folder or link, and is left out"});
     // Inner ones first, since an outer one may turn out not to be searchable.
-    for (auto folder = content.folders.rbegin(); folder != content.folders.rend(); ++folder) {
-      permissions(place_of(*folder), mode_for_copy_of(*folder));
-    }
+    for (const Path& folder : std::views::reverse(content.folders))
+      permissions(place_of(folder), mode_for_copy_of(folder));
     return {};
   }
 

@@ -24,7 +24,7 @@ bool may_stay(const Payload& payload, bool compress) {
 
 Result<ImageBytes> ImageReader::read(const Image& image) {
   const bool is_large = image.is_compressed() && image.size > kLargestInMemory;
-  HFB_TRY(const ImageBytes code, is_large ? read_through_file(image) : fetcher_.fetch(image));
+  HFB_TRY(ImageBytes code, is_large ? read_through_file(image) : fetcher_.fetch(image));
   if (!strips_debug_) return code;
   HFB_TRY(auto stripped, strip_debug(code.bytes));
   if (!stripped) return code;

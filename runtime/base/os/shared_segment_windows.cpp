@@ -14,7 +14,7 @@ Result<std::unique_ptr<SharedSegment>> SharedSegment::create() {
 
 Result<std::unique_ptr<SharedSegment>> SharedSegment::open(Number) { return create(); }
 
-SharedSegment::~SharedSegment() = default;
+SharedSegment::~SharedSegment() {}
 
 bool SharedSegment::is_alive(Number) { return false; }
 

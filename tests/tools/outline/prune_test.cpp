@@ -33,7 +33,7 @@ class Prune : public OutlineTest {
 
   std::uintmax_t size_of_folder(const std::string& folder) const {
     std::uintmax_t size = 0;
-    for (const std::string& file : files_in(folder)) size += size_of(folder + '/' + file);
+    for (const std::string& file : files_in(folder)) size += size_of(Path(folder) / file);
     return size;
   }
 

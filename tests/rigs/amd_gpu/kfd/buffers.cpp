@@ -204,10 +204,9 @@ int Buffers::import_name(IpcImportArgs& args) {
   return import(*descriptor, args.va_addr, args.handle);
 }
 
-int Buffers::bind(Node node, Window window) {
+int Buffers::bind(Node node, const Window& window) {
   const std::lock_guard lock(mutex_);
-  const Address address = window.address;
-  return bound_[node].try_emplace(address, std::move(window)).second ? 0 : EINVAL;
+  return bound_[node].try_emplace(window.address, window).second ? 0 : EINVAL;
 }
 
 int Buffers::unbind(Node node, Address address) {

@@ -50,7 +50,7 @@ class Buffers {
   int import_name(IpcImportArgs& args);
 
   // For libdrm, which maps a buffer for one GPU at an address of its caller's choice.
-  int bind(Node node, Window window);
+  int bind(Node node, const Window& window);
   int unbind(Node node, Address address);
 
   u64 free_vram(Node node);

@@ -94,7 +94,7 @@ int amdgpu_bo_va_op(DrmBuffer* buffer, u64 offset, u64 size, Address address, u6
   part.storage += offset;
   part.address = address;
   part.size = size;
-  return -the<Buffers>().bind(buffer->user, std::move(part));
+  return -the<Buffers>().bind(buffer->user, part);
 }
 
 int amdgpu_bo_query_info(DrmBuffer* buffer, BufferInfo* info) {
