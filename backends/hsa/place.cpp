@@ -39,7 +39,13 @@ Result<std::optional<Place>> locate(const HsaDevice& device, const Rows& rows, S
     HFB_TRY(Place place, place_among(mappings, rows, access));
     return place;
   }
-  HFB_TRY(const auto mapping, find_mapping(rows.start));
+  const auto [kind, allocator] = rows.whereabouts;
+  if (kind == Whereabouts::Kind::allocated_pinned) return Place{rows};
+  if (auto* owner = static_cast<HsaDevice*>(allocator);
+      kind == Whereabouts::Kind::allocated_on_device && owner->gpu().pools.coarse) {
+    return Place{rows, owner};
+  }
+  HFB_TRY(const auto mapping, kind == Whereabouts::Kind::unknown_to_driver ? std::nullopt : find_mapping(rows.start));
   if (mapping && mapping->type != HSA_EXT_POINTER_TYPE_LOCKED) {
     if (HsaDevice* owner = machine.device_of(mapping->agentOwner)) return Place{rows, owner};
   }

@@ -41,6 +41,7 @@ class AddressMap {
   auto entries() const { return std::views::values(entries_); }
 
   void erase(const Entry& entry) { entries_.erase(address_of(entry.range.data())); }
+  Value take(const Entry& entry) { return std::move(entries_.extract(address_of(entry.range.data())).mapped().value); }
   void erase_if(auto matches) {
     std::erase_if(entries_, [&](const auto& node) { return matches(node.second.value); });
   }

@@ -58,6 +58,15 @@ bool is_private_to(const Device& device, const std::optional<Allocation>& alloca
          !allocation->syncs_transfers;
 }
 
+Whereabouts whereabouts_of(const std::optional<Allocation>& allocation, Device& device, const Region& region) {
+  using Kind = Whereabouts::Kind;
+  if (!allocation) return {device.knows(region.start) ? Kind::not_asked : Kind::unknown_to_driver};
+  if (allocation->memory && allocation->origin == Origin::device)
+    return {Kind::allocated_on_device, allocation->device};
+  if (allocation->memory && allocation->origin == Origin::pinned) return {Kind::allocated_pinned, allocation->device};
+  return {};
+}
+
 // HIP 5 waited in any case.
 bool must_wait(Schedule schedule, bool host_can_tell) {
   host_can_tell |= release() == Release::v5;
@@ -133,13 +142,16 @@ Status transfer(Session& session, Copy copy, Schedule schedule) {
   Device& device = stream->context().device();
   HFB_TRY(const Ends ends, check_ends(session, device, copy));
   const auto& [target, source] = ends;
+  const Whereabouts to = whereabouts_of(target, device, copy.to), from = whereabouts_of(source, device, copy.from);
   // What we do not know may be device memory that the program has from the driver.
-  const auto is_on_host = [&](const std::optional<Allocation>& allocation, const Region& region) {
-    return allocation ? !is_on_device(allocation) : !device.knows(region.start);
+  const auto is_on_host = [](const std::optional<Allocation>& allocation, Whereabouts place) {
+    return allocation ? !is_on_device(allocation) : place.kind == Whereabouts::Kind::unknown_to_driver;
   };
   const bool waits = must_wait(schedule, !is_private_to(device, target) || !is_private_to(device, source)) ||
-                     (!is_on_device(source) && is_on_host(target, copy.to) && is_on_host(source, copy.from)) ||
-                     (!target && is_on_host(target, copy.to));  // which the queue waits for anyway
+                     (!is_on_device(source) && is_on_host(target, to) && is_on_host(source, from)) ||
+                     (!target && is_on_host(target, to));  // which the queue waits for anyway
+  // By the time that a graph runs, the addresses may be other memory's.
+  if (!stream->is_captured) std::tie(copy.to.whereabouts, copy.from.whereabouts) = std::pair(to, from);
   return submit_and_wait(session, *stream, copy, schedule, waits);
 }
 
@@ -151,6 +163,7 @@ Status transfer(Session& session, Fill fill, Schedule schedule) {
   // AMD's runtime also waits for a fill that starts inside an allocation.
   const bool waits =
       must_wait(schedule, !is_private_to(stream->context().device(), allocation) || named != allocation->bytes.data());
+  if (!stream->is_captured) fill.to.whereabouts = whereabouts_of(allocation, stream->context().device(), fill.to);
   return submit_and_wait(session, *stream, fill, schedule, waits);
 }
 

@@ -109,15 +109,14 @@ std::optional<Allocation> Allocations::remove(const void* pointer) {
   const std::lock_guard lock(mutex_);
   const auto* found = added_at(pointer);
   if (!found) return std::nullopt;
-  Allocation removed = found->value.allocation;
-  if (removed.belongs_to_graph) {
-    Entry tracked{removed, removed.memory};
-    tracked.allocation.memory = nullptr;
-    insert(std::move(tracked));
-  } else {
-    bytes_on_[removed.device] -= found->value.device_bytes();
-    ranges_.erase(*found);
+  if (!found->value.allocation.belongs_to_graph) {
+    bytes_on_[found->value.allocation.device] -= found->value.device_bytes();
+    return ranges_.take(*found).allocation;
   }
+  Allocation removed = found->value.allocation;
+  Entry tracked{removed, removed.memory};
+  tracked.allocation.memory = nullptr;
+  insert(std::move(tracked));
   return removed;
 }
 

@@ -16,7 +16,7 @@ Shape Rows::within(Shape shape, std::size_t limit) const {
 void merge_rows(Rows& to, Rows& from, Shape& shape) {
   const auto slices_become_rows = [&] {
     shape = {shape.width, shape.depth};
-    for (Rows* rows : {&to, &from}) *rows = {rows->start, rows->slice_pitch};
+    for (Rows* rows : {&to, &from}) rows->row_pitch = std::exchange(rows->slice_pitch, 0);
   };
   const auto slices_adjoin = [&](const Rows& rows) { return rows.slice_pitch == rows.row_pitch * shape.height; };
   if (shape.height == 1) slices_become_rows();

@@ -22,6 +22,18 @@ struct Piece {
   Shape shape;
 };
 
+class Device;
+
+// What the caller has found out about some memory just now, so that a backend need not ask its driver again.
+struct Whereabouts {
+  enum class Kind { not_asked, allocated_on_device, allocated_pinned, unknown_to_driver };
+
+  Kind kind = Kind::not_asked;
+  Device* device = nullptr;  // that allocated it
+
+  bool operator==(const Whereabouts&) const = default;
+};
+
 // Where the rows of a shape lie. The shapes that its methods take are not empty.
 struct Rows {
   Rows(const void* start, std::size_t row_pitch = 0, std::size_t slice_pitch = 0)
@@ -47,6 +59,7 @@ struct Rows {
   std::byte* start;
   std::size_t row_pitch;
   std::size_t slice_pitch;
+  Whereabouts whereabouts;
 };
 
 // Restates a transfer in as few dimensions as it can have. Rows with no gaps between them become one.
