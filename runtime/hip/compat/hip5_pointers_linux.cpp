@@ -65,6 +65,6 @@ HFB_EXPORT_AS("hipPointerGetAttribute@hip_5.0", pointer_attribute_by_release)
 
 // An object file names no version, so the linker cannot tell which numbers it expects. But only HIP 5's headers make it
 // ask for the device properties by their plain name, and GNU ld and gold print this if it does.
-[[gnu::used, gnu::section(".gnu.warning.hipGetDeviceProperties")]] static const char kHip5ObjectWarning[] =
+[[gnu::used, gnu::retain, gnu::section(".gnu.warning.hipGetDeviceProperties")]] static const char kHip5ObjectWarning[] =
     "this was compiled with the headers of HIP 5 or hip-fatbin 0.1, and libhip_fatbin.so.1 answers "
     "hipPointerGetAttributes with HIP 7's memory types. Compile it again with the present headers.";
