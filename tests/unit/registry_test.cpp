@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include <barrier>
+#include <atomic>
 #include <list>
 #include <random>
 
@@ -130,11 +130,13 @@ TEST_F(RegistryTest, WrapperOfAnotherKindIsExplainedAtFirstUse) {
 TEST_F(RegistryTest, RacingThreadsLoadOnce) {
   add({{"gfx906", "k"}});
   gpu.during_load = [] { std::this_thread::sleep_for(std::chrono::milliseconds(20)); };
-  std::barrier start(8);
+  // Not a std::barrier: with MinGW's GCC 12 it can miss its wake-up and hang.
+  std::atomic<int> missing = 8;
   std::array<std::jthread, 8> threads;
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
-      start.arrive_and_wait();
+      --missing;
+      while (missing > 0) std::this_thread::yield();
       EXPECT_EQ(look_up(), "k");
     });
   }
