@@ -4,12 +4,7 @@
 
 #include "hip_runtime.h"
 
-#if defined(__HIP_DEVICE_COMPILE__)
-/* Host code is only parsed in this pass, where a kernel may have a calling convention of its own. */
-template <class _Kernel, class... _Arguments>
-void hipExtLaunchKernelGGL(_Kernel*, dim3, dim3, uint32_t, hipStream_t, hipEvent_t, hipEvent_t, uint32_t,
-                           _Arguments&&...) {}
-#elif defined(__cplusplus)
+#ifdef __cplusplus
 /* The arguments are converted to the kernel's own types first. */
 template <class... _Parameters, class... _Arguments>
 void hipExtLaunchKernelGGL(void (*__func)(_Parameters...), dim3 __grid_dim, dim3 __block_dim, uint32_t __shared_size,

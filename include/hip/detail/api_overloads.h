@@ -112,7 +112,7 @@ hipError_t hipMemcpyFromSymbolAsync(void* __to, _Tp&& __symbol, size_t __size, s
 
 #undef __HFB_SYMBOL
 
-/* Kernels. In a SPIR-V pass they have their own calling convention, so no plain function pointer would match. */
+/* Kernels. */
 
 template <class _Kernel>
 hipError_t hipLaunchKernel(_Kernel* __func, dim3 __grid_dim, dim3 __block_dim, void** __arguments,
@@ -120,12 +120,6 @@ hipError_t hipLaunchKernel(_Kernel* __func, dim3 __grid_dim, dim3 __block_dim, v
   return hipLaunchKernel((const void*)__func, __grid_dim, __block_dim, __arguments, __shared_size, __stream);
 }
 
-#ifdef __HIP_DEVICE_COMPILE__
-template <class _Kernel, class... _Arguments>
-hipError_t hipLaunchKernelEx(const hipLaunchConfig_t*, _Kernel*, _Arguments&&...) {
-  return hipErrorNotSupported; /* host code is only parsed in this pass */
-}
-#else
 /* The arguments are converted to the kernel's own types first. */
 template <class... _Parameters, class... _Arguments>
 hipError_t hipLaunchKernelEx(const hipLaunchConfig_t* __config, void (*__func)(_Parameters...),
@@ -135,7 +129,6 @@ hipError_t hipLaunchKernelEx(const hipLaunchConfig_t* __config, void (*__func)(_
     return hipLaunchKernelExC(__config, (const void*)__func, __addresses);
   }(static_cast<_Arguments&&>(__arguments)...);
 }
-#endif
 
 template <class _Kernel>
 hipError_t hipLaunchCooperativeKernel(_Kernel* __func, dim3 __grid_dim, dim3 __block_dim, void** __arguments,

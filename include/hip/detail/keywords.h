@@ -16,10 +16,19 @@
 #ifdef __HIP__
 #define __host__ __attribute__((__host__))
 #define __device__ __attribute__((__device__))
-#define __global__ __attribute__((__global__))
 #define __shared__ __attribute__((__shared__))
 #define __constant__ __attribute__((__constant__))
 #define __managed__ __attribute__((__managed__))
+
+/* For SPIR-V, clang puts a calling convention into a kernel's type, and host code can then keep it in no function
+ * pointer. Naming a convention that neither side has gives the type the default one. The code is still a kernel's. */
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__SPIRV__)
+#define __global__                                                                              \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wignored-attributes\"") \
+      __attribute__((__global__, __pcs__("aapcs"))) _Pragma("clang diagnostic pop")
+#else
+#define __global__ __attribute__((__global__))
+#endif
 
 /* Clang's <new> needs these two declared. There is no device heap, so a kernel that calls them fails to link. */
 extern "C" __device__ void* malloc(__SIZE_TYPE__ __size);

@@ -172,6 +172,33 @@ TEST_F(Headers, ThinOnesServeAndThePlatformIsAmds) {
   EXPECT_EQ(output_of("a.out", TestBackend::hsa), "2147483647");
 }
 
+TEST_F(Headers, HostCodeKeepsAKernelInAFunctionPointer) {
+  REQUIRE_TRANSLATOR();
+  write("pointers.hip", R"(
+    #include <hip/hip_ext.h>
+    template <int digit> static __global__ void append(long* number) { *number = 10 * *number + digit; }
+    __global__ void append_digit(long* number, long digit) { *number = 10 * *number + digit; }
+    using Kernel = void (*)(long*);
+    void launch(Kernel kernel, long* number) { kernel<<<1, 1>>>(number); }
+    int main(int count, char**) {
+      long* number = nullptr;
+      if (hipHostMalloc(&number, sizeof *number)) return 1;
+      *number = 0;
+      Kernel chosen = append<9>;
+      if (count == 1) chosen = append<1>;
+      for (Kernel kernel : {chosen, &append<2>}) launch(kernel, number);
+      void (*plain)(long*, long) = append_digit;
+      hipExtLaunchKernelGGL(plain, 1, 1, 0, nullptr, nullptr, nullptr, 0, number, 3);
+      const hipLaunchConfig_t config = {1, 1, 0, nullptr, nullptr, 0};
+      return hipLaunchKernelEx(&config, append_digit, number, 4) || hipDeviceSynchronize() || !printf("%ld", *number);
+    })");
+  must_run_here(cc() + Command{"--offload-arch=gfx906,spirv", "-Wall", "-Wextra", "-Werror", "pointers.hip"});
+  for (const TestBackend backend : {TestBackend::hsa, TestBackend::level_zero, TestBackend::opencl}) {
+    REQUIRE_BACKEND(backend);
+    EXPECT_EQ(output_of("a.out", backend), "1234") << backend_name(backend);
+  }
+}
+
 TEST_F(Headers, AreNeverMixedWithAmds) {
   create_directories(path("rocm/hip"));
   for (const char* name : {"hip_runtime_api.h", "hip_gl_interop.h"}) write(Path("rocm/hip") / name, "#error theirs");
