@@ -17,10 +17,11 @@ TEST_F(LargeSources, GgmlsKernelsComputeALayer) {
   write("ggml-version.h", "#define GGML_VERSION \"\"\n#define GGML_COMMIT \"\"\n");  // ggml's build generates it
   // The program uses little of ggml's core, so the rest of it is left out of the link.
   must_run_here({"cc", "-c", "-ffunction-sections", "-fdata-sections", "-D_GNU_SOURCE", "-I.", "-I", ggml("include"),
-                 ggml("src/ggml.c")});
+                 "-I", ggml("src"), ggml("src/ggml.c"), ggml("src/ggml-quants.c")});
   must_run_here(compile_for("gfx906,spirv") + Command{"-ffunction-sections", "-Wl,--gc-sections", "ggml.o",
-                                                      program("ggml_layer.hip"), ggml("src/ggml-cuda/norm.cu"),
-                                                      ggml("src/ggml-cuda/mmvf.cu"), ggml("src/ggml-cuda/softmax.cu")});
+                                                      "ggml-quants.o", program("ggml_layer.hip"),
+                                                      ggml("src/ggml-cuda/norm.cu"), ggml("src/ggml-cuda/mmvf.cu"),
+                                                      ggml("src/ggml-cuda/softmax.cu")});
   expect_output("layer: 96 of 96 agree\n", {hsa, level_zero, opencl});
 }
 
