@@ -363,7 +363,13 @@ class Generator {
   Fragment early_return(const Place& /*place*/) {
     const std::string condition =
         threads_return_ ? pick({"t >= $T - $s", "$e % 8 == 0", "t / 32 == one"}) : "blockIdx.x == 1 && $b";
-    return say(concat("if (", condition, ") { out[id] = ", kDigest, "; return; }"));
+    Fragment code = say(concat("if (", condition, ") { out[id] = ", kDigest, "; return; }"));
+    // No later barrier orders what a thread did before it left. Clang moves such an access into the path that returns,
+    // which an AMD GPU may run after the rest of the warp has gone on. So leaving races with every access before it.
+    if (threads_return_) {
+      for (const std::string& array : arrays_) code.first.push_back({array, true, ""});
+    }
+    return code;
   }
 
   Fragment helper_call(const Place& place) {
