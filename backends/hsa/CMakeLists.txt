@@ -26,16 +26,17 @@ add_custom_command(OUTPUT ${builtin_images}
 add_custom_target(hfb_builtin_images DEPENDS ${builtin_images})
 
 add_library(hfb_hsa STATIC
-  amd_spirv.cpp
+  amd_spirv/code_object.cpp
+  amd_spirv/comgr.cpp
   api.cpp
   backend.cpp
   batch.cpp
   builtin/builtin_kernels.cpp
-  comgr.cpp
   device.cpp
   device_printf.cpp
   expected_targets.cpp
   hostcall.cpp
+  kernarg_memory.cpp
   kernel.cpp
   memory.cpp
   module.cpp

@@ -1,4 +1,4 @@
-// One hardware queue, and the memory from which its kernels read their arguments.
+// One hardware queue, and what its packets hold until they have completed.
 //
 // Two things must outlive the packet that names them, and the read index proves neither, since it moves when a packet
 // is fetched and not when it completes. Argument blocks are therefore handed out in chunks, each closed by a barrier
@@ -10,36 +10,13 @@
 #include <functional>
 #include "backends/hsa/batch.h"
 #include "backends/hsa/hostcall.h"
+#include "backends/hsa/kernarg_memory.h"
 #include "backends/hsa/kernel.h"
 #include "backends/hsa/memory.h"
 #include "backends/hsa/signal.h"
 #include "runtime/base/spin_mutex.h"
 
 namespace hfb::hsa {
-
-// A short kernel starts sooner if its arguments are in VRAM. The host then writes them through the BAR, where they can
-// be overtaken by the doorbell unless they are flushed.
-class KernargMemory {
- public:
-  static Result<KernargMemory> allocate(const Topology& topology, const Gpu& gpu, std::size_t size);
-
-  MutableBytes bytes() const { return memory_->bytes(); }
-
-  // Between writing a block and publishing its packet.
-  void flush(MutableBytes block) const {
-    if (flush_ != Flush::none && !block.empty()) flush_through_bar(block);
-  }
-
- private:
-  enum class Flush { none, fence, flush_register, read_back };
-
-  static std::optional<Flush> flush_for_vram(const Gpu& gpu);
-  void flush_through_bar(MutableBytes block) const;
-
-  std::unique_ptr<Memory> memory_;
-  Flush flush_ = Flush::none;
-  volatile std::uint32_t* flush_register_ = nullptr;
-};
 
 class HsaDevice;
 

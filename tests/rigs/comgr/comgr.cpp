@@ -1,7 +1,7 @@
 // Passes every call on to the comgr that SIM_COMGR names, and takes over only the step from SPIR-V to bitcode.
 #include <cstdlib>
 
-#include "backends/hsa/comgr_api.h"
+#include "backends/hsa/amd_spirv/comgr_api.h"
 #include "runtime/base/log.h"
 #include "runtime/base/settings.h"
 #include "tests/support/process.h"

@@ -1,5 +1,5 @@
 // An amdgcnspirv image becomes a code object, which comes from the cache or else from comgr.
-#include "backends/hsa/comgr.h"
+#include "backends/hsa/amd_spirv/comgr.h"
 #include "backends/hsa/device.h"
 #include "runtime/base/counters.h"
 #include "runtime/base/settings.h"

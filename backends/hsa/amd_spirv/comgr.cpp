@@ -1,10 +1,10 @@
-#include "backends/hsa/comgr.h"
+#include "backends/hsa/amd_spirv/comgr.h"
 
 #include <array>
 #include <utility>
 
 #include "backends/common/function_table.h"
-#include "backends/hsa/comgr_api.h"
+#include "backends/hsa/amd_spirv/comgr_api.h"
 #include "runtime/base/log.h"
 #include "runtime/base/os/address_space.h"
 #include "runtime/format/spirv/image.h"
