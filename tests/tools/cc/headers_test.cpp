@@ -193,7 +193,7 @@ TEST_F(Headers, HostCodeKeepsAKernelInAFunctionPointer) {
       return hipLaunchKernelEx(&config, append_digit, number, 4) || hipDeviceSynchronize() || !printf("%ld", *number);
     })");
   must_run_here(cc() + Command{"--offload-arch=gfx906,spirv", "-Wall", "-Wextra", "-Werror", "pointers.hip"});
-  for (const TestBackend backend : {TestBackend::hsa, TestBackend::level_zero, TestBackend::opencl}) {
+  for (const TestBackend backend : kAllBackends) {
     REQUIRE_BACKEND(backend);
     EXPECT_EQ(output_of("a.out", backend), "1234") << backend_name(backend);
   }
