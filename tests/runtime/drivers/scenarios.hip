@@ -116,12 +116,31 @@ namespace {
 constexpr size_t kMany = 600'000;  // ints; more than two staging blocks
 constexpr size_t kManyBytes = kMany * sizeof(int);
 
+bool is_counted() { return std::getenv("INTERPOSER_LOG") != nullptr; }
+
+bool is_on_hsa() {
+  hipDeviceProp_t device{};
+  TRY(hipGetDeviceProperties(&device, 0));
+  return std::string(device.gcnArchName).rfind("gfx", 0) == 0;
+}
+
+// On HSA, the ring that works for another GPU holds the signals of whatever was unfinished when it was last given work.
+// Behind a gate that is one whole command, where otherwise it is a matter of luck.
+void settle_errands(int* on_other_gpu) {
+  if (!is_counted() || !is_on_hsa()) return;
+  HostFence gate(nullptr);
+  TRY(hipMemsetD32Async(on_other_gpu, 0, 1, nullptr));
+  gate.open();
+  TRY(hipStreamSynchronize(nullptr));
+}
+
 // Frees what the scenario made, and then needs more of each pooled thing at once than it can have left in a pool. What
 // the driver holds after that is the same in every run, unless something was lost.
+// Each GPU has pools of its own. This does the current one's, so a scenario that works another settles that too.
 // Only a run that is counted does this: a real driver may make the caller wait for a copy from ordinary memory, which
 // here lies behind a gate.
 void settle() {
-  if (!std::getenv("INTERPOSER_LOG")) return;
+  if (!is_counted()) return;
   TRY(hipDeviceReset());
   constexpr size_t kBlock = 1 << 18;
   int* memory = device_ints(kBlock);
@@ -140,9 +159,7 @@ void settle() {
     TRY(hipMemcpyAsync(memory, source.data(), kBlock * sizeof(int), hipMemcpyHostToDevice, streams[0]));
   }
   // On HSA a round takes one signal. On Level Zero it takes several events, and in a long run some come free by chance.
-  hipDeviceProp_t device{};
-  TRY(hipGetDeviceProperties(&device, 0));
-  const int rounds = std::string(device.gcnArchName).rfind("gfx", 0) == 0 ? 100 : 20;
+  const int rounds = is_on_hsa() ? 100 : 20;
   for (int round = 0; round < rounds; ++round) {
     hipEvent_t event = nullptr;
     TRY(hipEventCreate(&event));
@@ -224,6 +241,7 @@ void peers() {
     }
   };
   exchange();
+  settle_errands(memory[1]);
   for (int device : {0, 1}) {
     int can_access = 0;
     TRY(hipSetDevice(device));
@@ -292,7 +310,11 @@ void rows() {
   TRY(hipMemcpy2D(second + 1, kPitch, first, kPitch, 3 * sizeof(int), kRows, hipMemcpyDeviceToDevice));
   TRY(hipMemcpy(back.data(), second, kRows * kPitch, hipMemcpyDeviceToHost));
   for (int i = 0; i < static_cast<int>(back.size()); ++i) CHECK(back[i] == (i % 4 == 0 ? 9 : i % 4 == 3 ? 7 : i));
+  settle_errands(second);
   TRY(hipFree(second));
+  TRY(hipSetDevice(count - 1));
+  settle();
+  TRY(hipSetDevice(0));
 }
 
 void graph() {
